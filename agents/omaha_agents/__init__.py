@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from omaha_agents.evaluation import match, tournament
     from omaha_agents.evaluation.best_response import exploit
     from omaha_agents.loading import BASELINES, load
+    from omaha_agents.solving import solve
     from omaha_agents.training import train
 
-__all__ = ["BASELINES", "Agent", "AgentError", "advise", "exploit", "load", "match", "tournament", "train"]
+__all__ = ["BASELINES", "Agent", "AgentError", "advise", "exploit", "load", "match", "solve", "tournament", "train"]
 
 # Imported on first use, so that `omaha --help` does not wait for Numba.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "exploit": "evaluation.best_response",
     "load": "loading",
     "match": "evaluation",
+    "solve": "solving",
     "tournament": "evaluation",
     "train": "training",
 }

@@ -27,6 +27,9 @@ class Agent(ABC):
     `menu` is the environment's, if that has other than the default actions.
     """
 
+    generation: str | None = None
+    """Of a shipped policy: which it is, such as "pretrained-v1"."""
+
     def __init__(self, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> None:
         self.rules = as_rules(rules)
         self.menu = menu or ActionMenu(self.rules)

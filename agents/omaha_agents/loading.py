@@ -1,6 +1,8 @@
 """From what a user calls an agent to the agent."""
 
+import contextlib
 import os
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +11,17 @@ from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, RandomAgent
 from omaha_agents.baselines.tight import TightAgent
 from omaha_agents.custom import adopt, import_bot
-from omaha_agents.policies import Policy, PolicyAgent
-from omaha_agents.policies.pretrained import pretrained_fits, pretrained_policy
-from omaha_env import ActionMenu
-from omaha_env.checks import one_of
+from omaha_agents.policies import PolicyAgent
+from omaha_agents.policies.pretrained import (
+    GENERATIONS,
+    PRETRAINED,
+    newest_generation,
+    pretrained_fits,
+    pretrained_policy,
+)
+from omaha_agents.policies.stored import StoredPolicy
+from omaha_env import ActionMenu, Rules
+from omaha_env.checks import one_of, unknown
 from omaha_env.rules import Game, as_rules
 
 __all__ = ["BASELINES", "PRETRAINED", "load", "pretrained_fits"]
@@ -26,48 +35,91 @@ _BASELINES: dict[str, type[Agent]] = {
     "equity": EquityAgent,
 }
 BASELINES = tuple(_BASELINES)
-PRETRAINED = "pretrained"
+_NAMES = (*BASELINES, PRETRAINED, *GENERATIONS)
 
 
 def load(agent: Any, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> Agent:
     """An agent for `rules`, from a name, a policy file, a run folder, `module:attribute`, `file.py:attribute` or a bot.
 
-    The names are the baselines' and "pretrained"; a folder with one of them is `./NAME`. `seed` fixes the agent's
-    random choices. `menu` is the environment's, if that has other than the default actions. Without it, a policy keeps
-    the menu that it was trained with.
+    The names are the baselines', "pretrained-v0", "pretrained-v1", and "pretrained" for the newest of those that fits.
+    A folder with one of them is `./NAME`. `seed` fixes the agent's random choices. `menu` is the environment's, if that
+    has other than the default actions. Without it, a policy keeps the menu that it was trained with.
     """
     rules = as_rules(rules)
-    if isinstance(agent, Policy):
+    if isinstance(agent, StoredPolicy):
         return PolicyAgent(agent, rules, seed, menu)
     if not isinstance(agent, str | os.PathLike):
         return adopt(agent, rules, seed, menu)
-    name = os.fspath(agent)
-    if not isinstance(agent, str):
-        return PolicyAgent(Policy.load(agent), rules, seed, menu, name)
-    try:
-        name = one_of("agent", name, (*BASELINES, PRETRAINED))
-    except ValueError as error:
-        path = os.path.expanduser(name)  # noqa: PTH111 (this and the next never raise)
-        if name.endswith(".py"):
-            raise ValueError(f"name the bot in that file too, as in {name}:my_bot") from None
-        if os.path.exists(path):  # noqa: PTH110
-            return PolicyAgent(Policy.load(path), rules, seed, menu, name)
-        if not _names_attribute(name):
-            raise _not_found(name, error) from None
+    name = _known_name(agent) or os.fspath(agent)
+    loaded: Agent
+    if policy := stored_policy(agent, rules):
+        loaded = PolicyAgent(policy, rules, seed, menu, name)
+        if _known_name(agent):
+            loaded.generation = newest_generation(rules) if name == PRETRAINED else name
+    elif name in _BASELINES:
+        loaded = _BASELINES[name](rules, seed, menu)
+    elif name.endswith(".py"):
+        raise ValueError(f"name the bot in that file too, as in {name}:my_bot")
+    elif _names_attribute(name):
         loaded = adopt(import_bot(name), rules, seed, menu)
     else:
-        if name == PRETRAINED:
-            return PolicyAgent(pretrained_policy(rules), rules, seed, menu, name)
-        loaded = _BASELINES[name](rules, seed, menu)
+        raise _not_found(name)
     loaded.name = name
     return loaded
+
+
+def stored_policy(agent: Any, rules: Rules) -> StoredPolicy | None:
+    """The policy that `agent` stands for, if it is one. `rules` only chooses among the shipped ones."""
+    if name := _known_name(agent):
+        return None if name in _BASELINES else pretrained_policy(rules, name)
+    return _users_policy(agent)
+
+
+def game_for(game: "Game | None", agents: Iterable[Any]) -> Game:
+    """`game`, or else that of the first run folder or policy among `agents` at a depth that it has played, or plo."""
+    if game is not None:
+        return game
+    for agent in agents.values() if isinstance(agents, Mapping) else agents:
+        if not _known_name(agent) and (policy := _users_policy(agent)):
+            with contextlib.suppress(KeyError, TypeError, ValueError):
+                return played_rules(policy.rules, policy.training["config"]["stack_range"])
+            return policy.rules
+    return "plo"
+
+
+def played_rules(rules: Rules, stack_range: Sequence[int] | None) -> Rules:
+    """`rules`, with stacks from the middle of the range if their own are outside it."""
+    if stack_range is None or all(stack_range[0] <= stack <= stack_range[1] for stack in rules.seat_stacks):
+        return rules
+    return Rules.preset(rules, stacks=sum(stack_range) // 2)
+
+
+def meant(agent: Any, generation: str | None) -> Any:
+    """`agent`, unless it is "pretrained" and that is known to have meant `generation`."""
+    return generation if generation and _known_name(agent) == PRETRAINED else agent
+
+
+def _known_name(agent: Any) -> str | None:
+    with contextlib.suppress(ValueError):
+        return one_of("agent", agent, _NAMES) if isinstance(agent, str) else None
+    return None
+
+
+def _users_policy(agent: Any) -> StoredPolicy | None:
+    if isinstance(agent, str):
+        path = os.path.expanduser(agent)  # noqa: PTH111 (this and the next never raise)
+        return StoredPolicy.load(path) if os.path.exists(path) and not path.endswith(".py") else None  # noqa: PTH110
+    if isinstance(agent, os.PathLike):
+        return StoredPolicy.load(agent)
+    return agent if isinstance(agent, StoredPolicy) else None
 
 
 def _names_attribute(name: str) -> bool:
     return ":" in name.removeprefix(Path(name).drive)
 
 
-def _not_found(name: str, unknown_name: ValueError) -> ValueError:
+def _not_found(name: str) -> ValueError:
     if Path(name).suffix or len(Path(name).parts) > 1:
         return ValueError(f"cannot load agent {name!r}: there is no such file or folder")
+    unknown_name = unknown("agent", name, _NAMES)
     return ValueError(f"{unknown_name}, or give a policy file, a run folder, module:attribute or file.py:attribute")

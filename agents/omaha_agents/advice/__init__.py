@@ -36,7 +36,7 @@ def advise(
 
     Args:
         agent: Anything that `load` takes. By default "pretrained" where one fits the game, else "equity".
-        game: With `hole`: a preset's name, a TOML file or `Rules`. By default "plo".
+        game: With `hole`: a preset's name, a TOML file or `Rules`. By default a run folder's own, or else "plo".
         hole: The cards of whoever is to act after `actions`.
         board: With `hole`: the face-up cards.
         actions: With `hole`: every move since the blinds, such as "r6 c / check, pot".
@@ -59,7 +59,7 @@ def advise(
         raise ValueError("a hand's label and a point in it go with a PHH file")
     chip_value = 1.0
     if hole is not None:
-        hand = described_spot(as_rules("plo" if game is None else game), hole, board, actions)
+        hand = described_spot(as_rules(loading.game_for(game, [agent])), hole, board, actions)
     elif phh is not None:
         replay = recorded_spot(phh, label, at)
         hand, chip_value = replay.hand, float(replay.unit)

@@ -44,6 +44,8 @@ class Advice:
     choices: tuple[Choice, ...]
     chip_value: float = 1.0
     """What one chip stands for in a hand history. Less than 1 if that has fractional amounts."""
+    generation: str | None = None
+    """Of a shipped policy: which it is, such as "pretrained-v1"."""
 
     @property
     def likeliest(self) -> Choice:
@@ -89,6 +91,7 @@ def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
         equity_standard_error=showdowns.standard_error[0],
         pot_odds=_pot_odds(hand, seat),
         choices=tuple(Choice(each, sizes[each], move, float(probabilities[each])) for each, move in moves.items()),
+        generation=agent.generation,
     )
 
 

@@ -1,6 +1,5 @@
 """`omaha advise`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,12 +7,11 @@ import typer
 from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out, print_json
-from omaha_agents.cli.options import AGENT_HELP, GAME_HELP, JsonOption, PlayersOption, SeedOption
+from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, PlayersOption, SeedOption, rules_for, seating
 from omaha_agents.cli.table.cards import cards_text
 
 if TYPE_CHECKING:
     from omaha_agents.advice import Advice
-    from omaha_env import Rules
 
 _BAR_WIDTH = 20
 _MOST_ROWS = 20
@@ -28,7 +26,7 @@ def advise(
     agent: Annotated[
         str | None, typer.Option(help=f"{AGENT_HELP} By default pretrained where one fits, else equity.")
     ] = None,
-    game: Annotated[str | None, typer.Option("--game", "-g", help=f"{GAME_HELP} By default plo.")] = None,
+    game: GameOption = None,
     players: PlayersOption = None,
     stacks: Annotated[
         str | None, typer.Option(help='Starting chips: one number, or one a seat ending with the button, as "80 200".')
@@ -50,7 +48,7 @@ def advise(
         raise ValueError("give either hole cards, as in `omaha advise AsKsQdJd`, or a hand history with --phh")
     advice = omaha_agents.advice.advise(
         agent,
-        _rules(game, players, stacks),
+        rules_for(game, players, stacks, [agent]) if game or seating(players, stacks) else None,
         hole=hole or None,
         board=board,
         actions=actions,
@@ -91,24 +89,3 @@ def print_advice(advice: "Advice") -> None:
     out.print(table)
     if len(likeliest) < len(advice.choices):
         out.print(f"These are the likeliest {len(likeliest)} of {len(advice.choices):,} actions.", style="dim")
-
-
-def _rules(game: str | None, players: int | None, stacks: str | None) -> "Rules | None":
-    from omaha_env import Rules
-
-    changes: dict[str, object] = {}
-    if stacks is not None:
-        chips = _stacks(stacks)
-        changes = {"stacks": chips[0]} if len(chips) == 1 else {"stacks": chips, "players": len(chips)}
-    if players is not None:
-        changes["players"] = players
-    return Rules.preset(game or "plo", **changes) if game or changes else None
-
-
-def _stacks(text: str) -> list[int]:
-    if re.search(r"\d,\d{3}\b", text):
-        raise ValueError(f"a comma in --stacks {text} could mark thousands or seats: use only spaces, between seats")
-    words = text.replace(",", " ").split()
-    if not words or not all(word.isdecimal() for word in words):
-        raise ValueError(f'--stacks takes whole chips, such as 100 or "80 200", not {text!r}')
-    return list(map(int, words))

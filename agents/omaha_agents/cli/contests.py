@@ -105,7 +105,7 @@ def write_outputs(result: "MatchResult | TournamentResult", csv: Path | None, re
 
 
 @contextlib.contextmanager
-def playing(game: str, players: int | None, raw: bool) -> Iterator["Progress"]:
+def playing(game: str | None, players: int | None, stacks: str | None, raw: bool) -> Iterator["Progress"]:
     """A progress bar. What bots print stays out of the result, and a bot's failure gets the command to replay it."""
     from omaha_agents.evaluation import MatchError
 
@@ -113,7 +113,8 @@ def playing(game: str, players: int | None, raw: bool) -> Iterator["Progress"]:
         with contextlib.redirect_stdout(sys.stderr), progress_bar("Playing") as progress:
             yield progress
     except MatchError as error:
-        words = ["omaha", "match", *error.names, "--game", game, "--seed", str(error.seed)]
-        words += ["--players", str(players)] * (players is not None) + ["--raw"] * raw
+        options = {"--game": game, "--seed": error.seed, "--players": players, "--stacks": stacks}
+        given = [word for name, value in options.items() if value is not None for word in (name, str(value))]
+        words = ["omaha", "match", *error.names, *given, *["--raw"] * raw]
         command = shlex.join([*words, "--replay-hand", error.line])
         raise ValueError(f"{error.fault}. To replay that hand:\n  {command}") from error

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from omaha_agents.cli.console import new_table, notices, out, print_json
-from omaha_agents.cli.options import GAME_HELP, JsonOption, SeedOption, rules_for
+from omaha_agents.cli.options import GAME_HELP, JsonOption, SeedOption
 
 
 def equity(
@@ -26,7 +26,7 @@ def equity(
     import omaha_env
     from omaha_env.cards import CARD_NAMES, UNKNOWN, parse_cards
 
-    rules = None if game is None else rules_for(game)
+    rules = None if game is None else omaha_env.Rules.preset(game)
     hi_lo, hole_cards = (rules.hi_lo, rules.hole_cards) if rules else (False, None)
     holes = [None if hand.lower() in ("random", "?") else hand for hand in hands]
     with notices.status("Counting showdowns"):

@@ -1,21 +1,33 @@
 """`omaha match`."""
 
 import traceback
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from omaha_agents.cli import contests
 from omaha_agents.cli.console import notices, out, print_json
-from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, PlayersOption, SeedOption
+from omaha_agents.cli.options import (
+    AGENT_HELP,
+    GameOption,
+    JsonOption,
+    PlayersOption,
+    SeedOption,
+    StacksOption,
+    rules_for,
+)
+
+if TYPE_CHECKING:
+    from omaha_env.rules import Game
 
 Command = contests.RayCommand
 
 
 def match(
     agents: Annotated[list[str], typer.Argument(help=f"Two or more of {AGENT_HELP}")],
-    game: GameOption = "plo",
+    game: GameOption = None,
     players: PlayersOption = None,
+    stacks: StacksOption = None,
     hands: Annotated[
         int | None, typer.Option(help="10,000 by default. It is rounded up to a multiple of the number of agents.")
     ] = None,
@@ -43,14 +55,15 @@ def match(
     from omaha_agents import evaluation
     from omaha_agents.cli.standings import print_match
 
+    table = game if stacks is None else rules_for(game, players, stacks, agents, len(agents))
     if replay_hand is not None:
-        _show_hand(agents, game, replay_hand, seed, players, raw)
+        _show_hand(agents, table, replay_hand, seed, players, raw)
         return
     contests.check_outputs(csv, report, save_hands)
-    with contests.playing(game, players, raw) as progress:
+    with contests.playing(game, players, stacks, raw) as progress:
         result = evaluation.match(
             agents,
-            game,
+            table,
             hands,
             seed,
             players=players,
@@ -75,7 +88,7 @@ def match(
         contests.write_outputs(result, csv, report)
 
 
-def _show_hand(agents: list[str], game: str, line: str, seed: int, players: int | None, raw: bool) -> None:
+def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, players: int | None, raw: bool) -> None:
     from omaha_agents import evaluation
     from omaha_env.checks import printable
     from omaha_env.render.text import describe_table

@@ -1,6 +1,8 @@
 """The options that several commands share."""
 
-from typing import TYPE_CHECKING, Annotated
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,18 +10,51 @@ if TYPE_CHECKING:
     from omaha_env import Rules
 
 AGENT_HELP = (
-    "fold, call, random, maniac, tight, equity, pretrained, a policy file, a run folder, "
-    "module:attribute or file.py:attribute."
+    "fold, call, random, maniac, tight, equity, pretrained (or pretrained-v0, pretrained-v1), a policy file, "
+    "a run folder, module:attribute or file.py:attribute."
 )
 GAME_HELP = "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, or a TOML file of rules."
 
-GameOption = Annotated[str, typer.Option("--game", "-g", help=GAME_HELP)]
+GameOption = Annotated[
+    str | None, typer.Option("--game", "-g", help=f"{GAME_HELP} By default a run folder's own game, or else plo.")
+]
+StacksOption = Annotated[
+    str | None,
+    typer.Option(
+        "--stacks",
+        help='Starting chips: one number, or one for each seat, as "80 200". In the presets a big blind is 2.',
+    ),
+]
 PlayersOption = Annotated[int | None, typer.Option("--players", help="Seats at the table.", show_default=False)]
 SeedOption = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def rules_for(game: str, players: int | None = None) -> "Rules":
+def seating(players: int | None, stacks: str | None) -> dict[str, Any]:
+    """The fields of `Rules` that --players and --stacks change."""
+    changes: dict[str, Any] = {}
+    if stacks is not None:
+        chips = _stacks(stacks)
+        changes = {"stacks": chips[0]} if len(chips) == 1 else {"stacks": chips, "players": len(chips)}
+    return changes if players is None else changes | {"players": players}
+
+
+def rules_for(
+    game: str | None, players: int | None, stacks: str | None, agents: Iterable[Any], seats: int = 2
+) -> "Rules":
+    """The table that the options describe. Unless they fix its size, it grows to `seats`."""
+    from omaha_agents.loading import game_for
     from omaha_env import Rules
 
-    return Rules.preset(game) if players is None else Rules.preset(game, players=players)
+    base, changes = game_for(game, agents), seating(players, stacks)
+    rules = Rules.preset(base, **changes)
+    return rules if "players" in changes or rules.players >= seats else Rules.preset(rules, players=seats)
+
+
+def _stacks(text: str) -> list[int]:
+    if re.search(r"\d,\d{3}\b", text):
+        raise ValueError(f"a comma in --stacks {text} could mark thousands or seats: use only spaces, between seats")
+    words = text.replace(",", " ").split()
+    if not words or not all(word.isdecimal() for word in words):
+        raise ValueError(f'--stacks takes whole chips, such as 100 or "80 200", not {text!r}')
+    return list(map(int, words))

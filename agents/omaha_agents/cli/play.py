@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from omaha_agents.cli.console import out
-from omaha_agents.cli.options import AGENT_HELP, GameOption, PlayersOption, rules_for
+from omaha_agents.cli.options import AGENT_HELP, GameOption, PlayersOption, StacksOption, rules_for
 
 if TYPE_CHECKING:
     from omaha_env import Rules
@@ -21,8 +21,9 @@ def play(
         list[str] | None,
         typer.Argument(help=f"Your opponents, repeated to fill the seats: {AGENT_HELP}", show_default=False),
     ] = None,
-    game: GameOption = "plo",
+    game: GameOption = None,
     players: PlayersOption = None,
+    stacks: StacksOption = None,
     hands: Annotated[int | None, typer.Option(min=1, help="Stop after this many hands.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="The same seed deals the same cards.")] = None,
     save_hands: Annotated[Path | None, typer.Option(help="Keep the finished hands in this PHH file.")] = None,
@@ -40,7 +41,7 @@ def play(
     from omaha_agents.loading import load
     from omaha_env.render.view import game_title
 
-    rules = _seated_rules(game, players, len(agents or ()))
+    rules = _seated_rules(game, players, stacks, agents or [])
     seed = secrets.randbelow(10**9) if seed is None else seed
     deals, choices = np.random.default_rng(seed).spawn(2)
     opponents = itertools.islice(itertools.cycle(agents or [default_agent(rules)]), rules.players - 1)
@@ -55,11 +56,11 @@ def play(
     Game(rules, bots, deals, record).run(hands)
 
 
-def _seated_rules(game: str, players: int | None, opponents: int) -> "Rules":
+def _seated_rules(game: str | None, players: int | None, stacks: str | None, agents: list[str]) -> "Rules":
     """The game's table, made larger if more opponents are named than it seats."""
-    rules = rules_for(game, players)
-    if opponents < rules.players:
-        return rules
-    if players is not None:
-        raise ValueError(f"you and {opponents} agents need {opponents + 1} seats, but --players is {players}")
-    return rules_for(game, opponents + 1)
+    seats = len(agents) + 1
+    rules = rules_for(game, players, stacks, agents, seats)
+    if rules.players < seats:
+        size = f"--stacks names {rules.players}" if players is None else f"--players is {players}"
+        raise ValueError(f"you and {len(agents)} agents need {seats} seats, but {size}")
+    return rules

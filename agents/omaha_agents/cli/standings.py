@@ -27,6 +27,7 @@ def print_match(result: MatchResult) -> None:
     for agent in result.agents:
         table.add_row(printable(agent.label), _coloured(agent, f"{agent.bb_per_100:+z,.1f}"), f"{agent.ci95:,.1f}")
     _print_heading(result.hands, result.settings)
+    print_generations(result.agents)
     out.print(table)
     _print_details(result.agents, result.settings)
 
@@ -41,6 +42,7 @@ def print_tournament(result: TournamentResult) -> None:
         cells = (_coloured(rate) for rate in rates if rate)
         table.add_row(str(agent.rank), printable(agent.label), f"{agent.nash_weight:.0%}", *cells)
     _print_heading(result.hands, result.settings)
+    print_generations(result.agents)
     out.print()
     out.print(table)
 
@@ -54,6 +56,13 @@ def print_tournament(result: TournamentResult) -> None:
     ]
     _print_rates("What each row wins from each column", ranking, [agent.label for agent in ranking], rows)
     _print_details(ranking, result.settings)
+
+
+def print_generations(agents: Sequence[AgentResult | Standing]) -> None:
+    """Say which shipped policy played under another name."""
+    for name, generation in dict.fromkeys((agent.name, agent.generation) for agent in agents):
+        if generation not in (None, name):
+            out.print(f"{printable(name)} is {generation}", style="dim")
 
 
 def _print_heading(hands: int, settings: Settings) -> None:

@@ -6,15 +6,24 @@ import typer
 
 from omaha_agents.cli import contests
 from omaha_agents.cli.console import print_json
-from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, PlayersOption, SeedOption
+from omaha_agents.cli.options import (
+    AGENT_HELP,
+    GameOption,
+    JsonOption,
+    PlayersOption,
+    SeedOption,
+    StacksOption,
+    rules_for,
+)
 
 Command = contests.RayCommand
 
 
 def tournament(
     agents: Annotated[list[str], typer.Argument(help=f"Two or more of {AGENT_HELP}")],
-    game: GameOption = "plo",
+    game: GameOption = None,
     players: PlayersOption = None,
+    stacks: StacksOption = None,
     hands: Annotated[int | None, typer.Option(help="In each match: 10,000 by default.")] = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
@@ -36,14 +45,14 @@ def tournament(
     from omaha_agents import evaluation
     from omaha_agents.cli.standings import print_tournament
 
+    table = rules_for(game, players, stacks, agents)
     contests.check_outputs(csv, report)
-    with contests.playing(game, players, raw) as progress:
+    with contests.playing(game, players, stacks, raw) as progress:
         result = evaluation.tournament(
             agents,
-            game,
+            table,
             hands,
             seed,
-            players=players,
             raw=raw,
             reruns=reruns,
             precision=precision,

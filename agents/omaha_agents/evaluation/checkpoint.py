@@ -12,6 +12,7 @@ from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.fingerprint import fingerprint, is_same_agent
 from omaha_agents.evaluation.results import Settings
 from omaha_agents.evaluation.tally import Tally
+from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
 from omaha_env.checks import shown
 from omaha_env.files import atomic_write, read_text
 
@@ -43,7 +44,7 @@ class Checkpoint:
             self._check_same(path, wanted, prints)
         else:
             self._make_folder()
-            _write(path, {"settings": wanted, "fingerprints": prints})
+            _write(path, {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)})
         self._check_writable()
 
     def load(self, job: Job) -> Tally | None:
@@ -84,6 +85,14 @@ class Checkpoint:
                 raise ValueError(
                     f"agent {name!r} has changed since the checkpoint in {self._folder} was begun: restore it, {advice}"
                 )
+
+
+def generation_in(folder: str | os.PathLike[str] | None) -> str | None:
+    """What `pretrained` meant when the checkpoint in `folder` was begun, if there is one."""
+    if folder is None or not os.path.exists(path := Path(folder, _SETTINGS_FILE)):  # noqa: PTH110 (it never raises)
+        return None
+    saved = _read(path)
+    return saved.get("pretrained", FIRST_GENERATION)
 
 
 def _digest(content: Any) -> str:

@@ -121,6 +121,7 @@ class Contest:
                     counted=self._rate(tally.counted, index),
                     statistics=Statistics.from_counts(tally.events[index], rules.hi_lo),
                     positions=positions,
+                    generation=entrant.agent.generation,
                 )
             )
         hands = self.schedule.replay((number, actions) for _, number, actions in tally.largest)

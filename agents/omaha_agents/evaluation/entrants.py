@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
-from omaha_agents.loading import load
+from omaha_agents.loading import PRETRAINED, game_for, load, meant
 from omaha_agents.policies import PolicyAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown
@@ -36,9 +36,10 @@ def count_agents(agents: Any, most: int, event: str) -> int:
     return len(agents)
 
 
-def match_rules(game: Game, players: int | None, agents: Any) -> Rules:
+def match_rules(game: "Game | None", players: int | None, agents: Any) -> Rules:
     """The rules for a match. Unless its size was chosen, the table grows to seat every agent."""
     count = count_agents(agents, MAX_SEATS, "match")
+    game = game_for(game, agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     if count <= rules.players:
         return rules
@@ -47,9 +48,15 @@ def match_rules(game: Game, players: int | None, agents: Any) -> Rules:
     raise ValueError(f"{count} agents do not fit {rules.players} seats: add players, or play a tournament")
 
 
-def enter(agents: Sequence[Any] | Mapping[str, Any], rules: Rules) -> tuple[list[Entrant], ActionMenu]:
-    """Load the agents. If one of them has an action menu of its own, all play with that."""
-    sources = list(agents.values() if isinstance(agents, Mapping) else agents)
+def enter(
+    agents: Sequence[Any] | Mapping[str, Any], rules: Rules, pretrained: str | None = None
+) -> tuple[list[Entrant], ActionMenu]:
+    """Load the agents. If one of them has an action menu of its own, all play with that.
+
+    `pretrained` is the generation that this name must mean, if not the newest.
+    """
+    given = list(agents.values() if isinstance(agents, Mapping) else agents)
+    sources = [meant(source, pretrained) for source in given]
     loaded = [load(source, rules) for source in sources]
     usual = ActionMenu(rules)
     menu = next((agent.menu for agent in loaded if agent.menu != usual), usual)
@@ -57,8 +64,10 @@ def enter(agents: Sequence[Any] | Mapping[str, Any], rules: Rules) -> tuple[list
         agent if agent.menu == menu else load(source, rules, menu=menu)
         for source, agent in zip(sources, loaded, strict=True)
     ]
-    for agent in loaded:
+    for agent, asked, source in zip(loaded, given, sources, strict=True):
         _check_menu(agent, menu)
+        if source is not asked:
+            agent.name = PRETRAINED
     names = list(map(str, agents)) if isinstance(agents, Mapping) else [agent.name for agent in loaded]
     return [Entrant(*fields) for fields in zip(sources, loaded, names, _labels(names), strict=True)], menu
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from omaha_agents.evaluation.checkpoint import Checkpoint
+from omaha_agents.evaluation.checkpoint import Checkpoint, generation_in
 from omaha_agents.evaluation.contest import Contest, Job, Outcome, checked_settings
 from omaha_agents.evaluation.entrants import enter, match_rules
 from omaha_agents.evaluation.pools import open_pool
@@ -17,7 +17,7 @@ from omaha_env.rules import Game
 
 def match(
     agents: Sequence[Any] | Mapping[str, Any],
-    game: Game = "plo",
+    game: "Game | None" = None,
     hands: int | None = None,
     seed: int | None = 0,
     *,
@@ -38,6 +38,8 @@ def match(
     equally often. Each deal is played in duplicate and luck is taken out, with `reruns` on other boards; `raw` counts
     plain chips on independent deals. With `precision` play stops once every interval is that narrow, or at `hands`.
 
+    `game` is by default that of the first run folder or policy among the agents, or else "plo".
+
     Neither `workers` nor `ray` (True, or a cluster's address) changes the result. A `checkpoint` folder lets an
     interrupted match resume. `save_hands` is a PHH file for every hand.
 
@@ -47,7 +49,7 @@ def match(
     settings = checked_settings(match_rules(game, players, agents), seed, raw, precision, reruns)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
-    entrants, menu = enter(agents, settings.rules)
+    entrants, menu = enter(agents, settings.rules, generation_in(checkpoint))
     contest = Contest(entrants, range(len(entrants)), menu, settings, hands)
     with open_pool(entrants, workers, ray) as pool:
         kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, [contest])

@@ -52,7 +52,7 @@ def match_error(misplay: Misplay, contest: Contest) -> MatchError:
 
 def replay_hand(
     agents: Sequence[Any] | Mapping[str, Any],
-    game: Game,
+    game: "Game | None",
     hand: int | str,
     seed: int = 0,
     *,

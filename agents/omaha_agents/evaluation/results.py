@@ -32,6 +32,8 @@ class AgentResult:
     statistics: Statistics
     positions: dict[str, Rate]
     """Clockwise from the button."""
+    generation: str | None = None
+    """Of a shipped policy: which it was, such as "pretrained-v1"."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -134,6 +136,8 @@ class Standing:
     """At tables with two or more different opponents, if there were any."""
     statistics: Statistics
     positions: dict[str, Rate]
+    generation: str | None = None
+    """Of a shipped policy: which it was, such as "pretrained-v1"."""
 
 
 @dataclasses.dataclass(frozen=True, repr=False)

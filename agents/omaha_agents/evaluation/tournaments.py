@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.evaluation.checkpoint import Checkpoint
+from omaha_agents.evaluation.checkpoint import Checkpoint, generation_in
 from omaha_agents.evaluation.contest import Contest, checked_settings
 from omaha_agents.evaluation.entrants import Entrant, count_agents, enter
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
@@ -20,6 +20,7 @@ from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standin
 from omaha_agents.evaluation.running import Progress, run_contests
 from omaha_agents.evaluation.statistics import EVENTS, Statistics, position_names
 from omaha_agents.evaluation.tally import LARGEST_POTS
+from omaha_agents.loading import game_for
 from omaha_env import Rules
 from omaha_env.rules import Game, as_rules
 
@@ -28,7 +29,7 @@ _MIXED_LINEUPS = 12
 
 def tournament(
     agents: Sequence[Any] | Mapping[str, Any],
-    game: Game = "plo",
+    game: "Game | None" = None,
     hands: int | None = None,
     seed: int | None = 0,
     *,
@@ -47,9 +48,10 @@ def tournament(
     and `precision` are for each match.
     """
     count = count_agents(agents, MAX_ENTRANTS, "tournament")
+    game = game_for(game, agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     settings = checked_settings(rules, seed, raw, precision, reruns)
-    entrants, menu = enter(agents, rules)
+    entrants, menu = enter(agents, rules, generation_in(checkpoint))
     lineups = [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, settings.seed)]
     contests = [Contest(entrants, lineup, menu, _own_seed(settings, lineup), hands) for lineup in lineups]
     with open_pool(entrants, workers, ray) as pool:
@@ -114,6 +116,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
                 name: _mean([agent.positions[name] for agent in paired[place]])
                 for name in position_names(settings.rules)
             },
+            generation=entrant.agent.generation,
         )
         for place, entrant in enumerate(entrants)
     )

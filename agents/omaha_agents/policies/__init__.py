@@ -3,5 +3,6 @@
 from omaha_agents.policies.agent import PolicyAgent
 from omaha_agents.policies.encoding import Encoder
 from omaha_agents.policies.policy import Policy
+from omaha_agents.policies.solved import SolvedPolicy
 
-__all__ = ["Encoder", "Policy", "PolicyAgent"]
+__all__ = ["Encoder", "Policy", "PolicyAgent", "SolvedPolicy"]

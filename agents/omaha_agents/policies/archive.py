@@ -28,8 +28,10 @@ def write_archive(
                 np.save(member, array, allow_pickle=False)
 
 
-def read_archive(path: str | os.PathLike[str], kind: str, newest: int) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """The header and the arrays, which the zip's checksums have vouched for."""
+def read_archive(
+    path: str | os.PathLike[str], kind: str, newest: int, also: Mapping[str, int] | None = None
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The header and the arrays, which the zip's checksums have vouched for. `also` has other kinds that will do."""
     try:
         file = Path(path).open("rb")  # noqa: SIM115 (only a failure to open is reported this way)
     except OSError as error:
@@ -39,7 +41,8 @@ def read_archive(path: str | os.PathLike[str], kind: str, newest: int) -> tuple[
             header, arrays = _contents(archive)
     except Exception as error:  # zipfile and NumPy meet damage with errors of a dozen types
         raise damaged(path, kind, error) from None
-    if header.get("kind") != kind:
+    newest = {kind: newest, **(also or {})}.get(str(header.get("kind")), 0)
+    if not newest:
         raise ValueError(f"{path} is not a {kind} file: it holds a {shown(header.get('kind'))}")
     if header.get("format") not in range(1, newest + 1):
         raise ValueError(f"{path} has format {shown(header.get('format'))}; this release reads formats up to {newest}")

@@ -1,31 +1,46 @@
-"""The policies that ship with the package, one for each recipe."""
+"""The policies that ship with the package, in generations. A generation's play never changes once it is released."""
 
 from functools import cache
 from pathlib import Path
 
-from omaha_agents.policies.policy import Policy
+from omaha_agents.policies.stored import StoredPolicy
 from omaha_env.rules import Game, as_rules
 
 SHIPPED = Path(__file__).parent / "shipped"
+PRETRAINED = "pretrained"
+FIRST_GENERATION = "pretrained-v0"
+"""What `pretrained` means in a checkpoint or a run that does not say."""
+GENERATIONS = {"pretrained-v1": SHIPPED / "v1", FIRST_GENERATION: SHIPPED}
+"""Newest first."""
+
+
+def newest_generation(rules: Game) -> str | None:
+    """What `pretrained` means in this game at this table size, if anything."""
+    return next((name for name in GENERATIONS if _fitting(name, rules)), None)
 
 
 def pretrained_fits(rules: Game) -> bool:
     """Whether the agent `pretrained` can play this game at this table size."""
-    return any(not policy.differences(as_rules(rules)) for policy in _shipped())
+    return newest_generation(rules) is not None
 
 
-def pretrained_policy(rules: Game) -> Policy:
-    rules = as_rules(rules)
-    for policy in _shipped():
-        if not policy.differences(rules):
+def pretrained_policy(rules: Game, name: str = PRETRAINED) -> StoredPolicy:
+    rules, generations = as_rules(rules), list(GENERATIONS) if name == PRETRAINED else [name]
+    for generation in generations:
+        if policy := _fitting(generation, rules):
             return policy
-    games = ", ".join(f"{policy.rules.name} with {policy.rules.players} players" for policy in _shipped())
+    games = ", ".join(policy.game for policy in _shipped(generations[0]))
     raise ValueError(
-        f"there is no pretrained policy for {rules.name} with {rules.players} players, only for {games}; "
-        "`omaha train` makes one for any game"
+        f"there is no {name} policy for {rules.name} with {rules.players} players, only for {games}; "
+        "`omaha solve` makes one for up to 6 players, and `omaha train` for any table"
     )
 
 
+def _fitting(generation: str, rules: Game) -> StoredPolicy | None:
+    rules = as_rules(rules)
+    return next((policy for policy in _shipped(generation) if not policy.differences(rules)), None)
+
+
 @cache
-def _shipped() -> tuple[Policy, ...]:
-    return tuple(Policy.load(path) for path in sorted(SHIPPED.glob("*.npz")))
+def _shipped(generation: str) -> tuple[StoredPolicy, ...]:
+    return tuple(map(StoredPolicy.load, sorted(GENERATIONS[generation].glob("*.npz"))))

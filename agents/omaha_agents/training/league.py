@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.loading import load
-from omaha_agents.policies import Policy, PolicyAgent
+from omaha_agents.loading import load, meant
+from omaha_agents.policies import Encoder, Policy, PolicyAgent
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays
 from omaha_agents.training.config import Config, LeagueMix
 from omaha_env.engine.actions import LEAST_ACTION
@@ -17,11 +17,13 @@ _BOLDNESS = 3  # added to the logits of the bluffer's bets and raises
 
 
 class League:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, pretrained: str | None = None) -> None:
         self._mix = (
             LeagueMix(current=0, bluffer=0, past=0, agents={config.against: 1}) if config.against else config.league
         )
-        self._fixed = [load(name, config.game_rules(), menu=config.menu()) for name in self._mix.agents]
+        self._fixed = [
+            load(meant(name, pretrained), config.game_rules(), menu=config.menu()) for name in self._mix.agents
+        ]
         self.snapshots: dict[int, Layers] = {}
         """By the step at which each was taken."""
 
@@ -62,12 +64,12 @@ class _Bluffer(PolicyAgent):
         biases = biases.copy()
         biases[LEAST_ACTION:] += _BOLDNESS
         self._bold = dataclasses.replace(policy, layers=(*hidden, (weights, biases)))
-        self._gives_up = gives_up
+        self._usual, self._gives_up, self._encode = policy, gives_up, Encoder(policy.rules)
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         inputs, seen = self._encode(observations), self.layout.split(observations)
         chances = self._bold.probabilities(inputs, masks)
         if self._gives_up:
             was_raised = (seen["raises"][:, :, 0] * seen["street"]).any(axis=1)
-            chances[was_raised] = self.policy.probabilities(inputs[was_raised], masks[was_raised])
+            chances[was_raised] = self._usual.probabilities(inputs[was_raised], masks[was_raised])
         return chances

@@ -1,6 +1,7 @@
 """`exploit`: tune the exploiter on pilot deals, then count what it wins on fresh ones."""
 
 import collections
+import dataclasses
 import itertools
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -17,7 +18,7 @@ from omaha_agents.evaluation.entrants import enter
 from omaha_agents.evaluation.pools import Pool, Work, open_pool
 from omaha_agents.evaluation.running import Progress
 from omaha_agents.evaluation.schedule import Schedule
-from omaha_agents.loading import BASELINES
+from omaha_agents.loading import BASELINES, game_for
 from omaha_env.checks import whole_number
 from omaha_env.engine.state import RIVER
 from omaha_env.rules import Game, as_rules
@@ -33,7 +34,7 @@ _PILOT_ROUNDS = 3
 
 def exploit(
     agent: Any,
-    game: Game = "plo",
+    game: "Game | None" = None,
     hands: int | None = None,
     seed: int | None = 0,
     *,
@@ -47,8 +48,9 @@ def exploit(
 
     The exploiter weighs about `range_size` of the agent's possible hands at each decision, and only checks and calls
     in the first `call_rounds` betting rounds. It is tuned on `pilot_hands` other hands, by default a third of `hands`.
+    `game` is by default a run folder's own, or else "plo".
     """
-    settings = checked_settings(as_rules(game), seed, raw=False, precision=None)
+    settings = checked_settings(as_rules(game_for(game, [agent])), seed, raw=False, precision=None)
     if settings.rules.players != 2:
         raise ValueError(f"a best response is played heads-up, so the game needs 2 seats, not {settings.rules.players}")
     (target,), menu = enter([agent], settings.rules)
@@ -69,7 +71,14 @@ def exploit(
         strategy = _tuned(strategy, runner, pilot)
         for tally in runner.play(play_measured, range(contest.most_hands), strategy):
             contest.add(tally)
-    return ExploitResult(contest.result(), pilot, strategy.range_size, strategy.call_rounds)
+    played = contest.result()
+    exploiter = dataclasses.replace(played.agents[0], generation=None)
+    return ExploitResult(
+        dataclasses.replace(played, agents=(exploiter, played.agents[1])),
+        pilot,
+        strategy.range_size,
+        strategy.call_rounds,
+    )
 
 
 def _defaults(agent: Agent) -> tuple[int, int]:

@@ -26,7 +26,7 @@ def recipe_for(result: Result) -> Recipe:
     played = result.match if isinstance(result, ExploitResult) else result
     rules, seed, raw, precision = (getattr(played.settings, name) for name in ("rules", "seed", "raw", "precision"))
     preset = next((name for name in PRESETS if _is_preset(rules, name)), None)
-    names = [agent.name for agent in played.agents]
+    names = [agent.generation or agent.name for agent in played.agents]
     options: dict[str, object] = {"game": preset or _GAME_FILE}
     settings = {
         "Game": game_title(rules),
@@ -37,6 +37,8 @@ def recipe_for(result: Result) -> Recipe:
         + ", and reruns" * played.settings.reruns,
         "Seed": str(seed),
     }
+    if shipped := {each.name: each.generation for each in played.agents if each.generation not in (None, each.name)}:
+        settings["Shipped policy"] = ", ".join(f"{name} is {generation}" for name, generation in shipped.items())
     if isinstance(result, ExploitResult):
         verb, names, switches = "exploit", names[1:], []
         options |= {"hands": result.hands, "pilot-hands": result.pilot_hands, "range-size": result.range_size}

@@ -1,10 +1,11 @@
 """Where a run stands."""
 
 import dataclasses
+import math
 from pathlib import Path
 from typing import NamedTuple
 
-from omaha_agents.training.config import Config
+from omaha_agents.runs.config import RunConfig
 
 
 class Score(NamedTuple):
@@ -21,11 +22,13 @@ class Run:
     """A run so far. `load` and every command take its `folder` as an agent."""
 
     folder: Path
-    config: Config = dataclasses.field(repr=False)
+    config: RunConfig = dataclasses.field(repr=False)
     steps: int = 0
     seconds: float = 0
     """Spent in training and matches, over all its sittings."""
     scores: list[Score] = dataclasses.field(default_factory=list, repr=False)
+    exploitability: list[Score] = dataclasses.field(default_factory=list, repr=False)
+    """What a best response took from the policy at those times. Only `solve` measures it."""
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -34,7 +37,7 @@ class Run:
     def progress(self) -> float:
         """From 0 to 1, by steps or by the time limit."""
         by_time = self.seconds / (60 * self.config.minutes) if self.config.minutes and self.steps else 0
-        return min(max(self.steps / self.config.steps, by_time), 1)
+        return min(max(self.steps / (self.config.step_limit or math.inf), by_time), 1)
 
     @property
     def latest_scores(self) -> list[Score]:

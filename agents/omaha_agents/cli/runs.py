@@ -1,0 +1,92 @@
+"""What `omaha train` and `omaha solve` share: options, the lines of progress, and the result."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from omaha_agents.cli.console import new_table, notices, out, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from omaha_agents.runs.run import Run, Score
+
+_INTERRUPTED = 130
+
+OutOption = Annotated[Path | None, typer.Option("--out", help="The run's folder. By default, runs/NAME.")]
+ResumeOption = Annotated[bool, typer.Option("--resume", help="Carry on from the folder's last checkpoint.")]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace the run that the folder holds.")]
+RunSeedOption = Annotated[int | None, typer.Option(min=0, help="The same seed and steps give the same policy.")]
+MinutesOption = Annotated[float | None, typer.Option(help="A time limit, to which the schedules are fitted.")]
+StackRangeOption = Annotated[
+    tuple[int, int] | None, typer.Option(metavar="LEAST MOST", help="Learn every depth between these, in chips.")
+]
+
+
+def run_and_show(launch: Callable[..., "Run"], given: dict[str, Any], as_json: bool) -> None:
+    """`launch` takes `watch`, and those of the `given` settings that are not None."""
+    reporter = _Reporter()
+    try:
+        with progress_bar("Learning") as advance:
+
+            def watch(run: "Run") -> None:
+                advance(run.progress, 1)
+                reporter.report(run)
+
+            run = launch(watch=watch, **{key: value for key, value in given.items() if value is not None})
+    except KeyboardInterrupt:
+        if stopped := reporter.run:
+            folder = shlex.quote(str(stopped.folder))
+            notices.print(f"Stopped. To carry on: omaha {stopped.config.COMMAND} {folder} --resume")
+        raise typer.Exit(_INTERRUPTED) from None
+    _show(run, as_json)
+
+
+class _Reporter:
+    """Says where the run starts, and then gives a line for each round of matches."""
+
+    def __init__(self) -> None:
+        self.run: Run | None = None
+        self._figures_seen = 0
+
+    def report(self, run: "Run") -> None:
+        config, figures = run.config, len(run.scores) + len(run.exploitability)
+        if not self.run:
+            self.run, rules = run, config.game_rules()
+            start = f", after {run.steps:,} {config.STEPS}" if run.steps else ""
+            notices.print(f"{config.ACTIVITY.title()} {rules.name} with {rules.players} players in {run.folder}{start}")
+        elif figures > self._figures_seen:
+            rates = [f"{score.opponent} {score.bb_per_100:+z,.0f}" for score in run.latest_scores]
+            rates += [
+                f"exploited for {score.bb_per_100:z,.0f} ± {score.ci95:,.0f}" for score in run.exploitability[-1:]
+            ]
+            done = f"{run.progress:4.0%} {run.steps:>12,} {config.STEPS} {_clock(run.seconds):>7}"
+            notices.print(f"{done}   bb/100: {', '.join(rates)}")
+        self._figures_seen = figures
+
+
+def _show(run: "Run", as_json: bool) -> None:
+    taken = run.exploitability[-1] if run.exploitability else None
+    if as_json:
+        facts = {"folder": str(run.folder), "steps": run.steps, "seconds": round(run.seconds, 1)}
+        scores = [score._asdict() for score in run.latest_scores]
+        print_json({"format": 1, **facts, "scores": scores, "exploitability": taken and taken._asdict()})
+        return
+    if run.scores:
+        table = new_table("against", "bb/100", "95%")
+        for score in run.latest_scores:
+            table.add_row(score.opponent, f"{score.bb_per_100:+z,.1f}", f"± {score.ci95:,.1f}")
+        out.print(table)
+    if taken:
+        out.print(_exploitability_line(taken), soft_wrap=True)
+    work = f"{run.steps:,} {run.config.STEPS} in {_clock(run.seconds)}"
+    out.print(f"Trained on {work}. Every command takes {run.folder} as an agent.", soft_wrap=True)
+
+
+def _exploitability_line(taken: "Score") -> str:
+    return f"A quick {taken.opponent} takes {taken.bb_per_100:z,.0f} ± {taken.ci95:,.0f} bb/100, a lower bound."
+
+
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))

@@ -1,0 +1,47 @@
+"""What a solved policy's networks are fed. Solving and play share this code, and observations decide it all."""
+
+import numpy as np
+
+from omaha_agents.policies.inputs.board import BOARD, write_boards
+from omaha_agents.policies.inputs.hand import HAND, write_hands
+from omaha_agents.policies.inputs.line import LINE, write_lines
+from omaha_env import Layout, Rules
+from omaha_env.engine.bits import CARDS
+from omaha_env.engine.odds import odds_for
+
+INPUTS = 1
+"""The version that policy files record. It changes whenever any number that `Inputs` gives does."""
+HAND_SIZE, BOARD_SIZE, LINE_SIZE = (record.itemsize // 4 for record in (HAND, BOARD, LINE))
+
+
+class Inputs:
+    """Float32 numbers, mostly from -3 to 3. Cards are bit sets, and a board is the sets of its flop, turn and river."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.layout = rules, Layout(rules)
+
+    def cards(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The hole and the board of each observation."""
+        fields = [observations[:, self.layout.slices[name]] > 0 for name in ("hole", "flop", "turn", "river")]
+        bits = np.zeros((len(observations), len(fields), 64), bool)
+        bits[..., :CARDS] = np.stack(fields, axis=1)
+        sets = np.packbits(bits, bitorder="little").view("<i8").reshape(len(observations), len(fields))
+        return sets[:, 0].copy(), sets[:, 1:].copy()
+
+    def hands(self, holes: np.ndarray, boards: np.ndarray) -> np.ndarray:
+        """For a row of holes on each board."""
+        inputs = np.zeros((*holes.shape, HAND_SIZE), np.float32)
+        write_hands(odds_for(self.rules.hole_cards, self.rules.hi_lo), holes, boards, inputs.view(HAND)[..., 0])
+        return inputs
+
+    def boards(self, boards: np.ndarray) -> np.ndarray:
+        inputs = np.zeros((len(boards), BOARD_SIZE), np.float32)
+        write_boards(boards, self.rules.hi_lo, inputs.view(BOARD)[:, 0])
+        return inputs
+
+    def lines(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The betting's inputs, and the logits to which the network's are added."""
+        inputs, starts = np.zeros((len(masks), LINE_SIZE), np.float32), np.empty(masks.shape, np.float32)
+        table = self.layout._offsets, self.rules.players, self.rules.betting == "fixed-limit"
+        write_lines(*table, observations, masks, inputs.view(LINE)[:, 0], starts)
+        return inputs, starts

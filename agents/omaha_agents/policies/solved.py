@@ -1,0 +1,105 @@
+"""A policy that `solve` made."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from omaha_agents.policies.inputs import INPUTS, Inputs
+from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, widths_of
+from omaha_agents.policies.stored import Player, StoredPolicy
+from omaha_env import ActionMenu, Rules
+from omaha_env.checks import whole_number
+from omaha_env.engine.state import STREETS
+
+_ROWS_AT_ONCE = 4096  # keeps the layers' outputs in the processor's cache
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class SolvedPolicy(StoredPolicy):
+    """It plays tables of `least_players` up to those of its `rules`."""
+
+    KIND: ClassVar = "solved policy"
+    FORMAT: ClassVar = 1
+
+    rules: Rules
+    menu: ActionMenu
+    layers: Mapping[str, np.ndarray] = dataclasses.field(repr=False)
+    """float16, in the shapes of `layer_shapes`."""
+    least_players: int
+    training: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+    @property
+    def seats(self) -> range:
+        return range(self.least_players, self.rules.players + 1)
+
+    def player(self, rules: Rules) -> Player:
+        return partial(self._probabilities, Inputs(rules))
+
+    def _probabilities(self, inputs: Inputs, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        logits = np.zeros(masks.shape)
+        for rows, found in decision_logits(self._networks, inputs, observations, masks):
+            logits[rows] = found
+        logits[masks == 0] = np.finfo(np.float32).min
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * (masks != 0)
+        return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1)
+
+    @cached_property
+    def _networks(self) -> list[StreetNetwork]:
+        layers = {name: layer.astype(np.float32) for name, layer in self.layers.items()}
+        return [
+            StreetNetwork({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, _rectify)
+            for street in range(STREETS)
+        ]
+
+    def _header(self) -> dict[str, Any]:
+        return {"inputs": INPUTS, "least_players": self.least_players}
+
+    def _arrays(self) -> Mapping[str, np.ndarray]:
+        return self.layers
+
+    @classmethod
+    def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
+        return [f"inputs is {header['inputs']} in the file and {INPUTS} here"] * (header["inputs"] != INPUTS)
+
+    @classmethod
+    def _restored(
+        cls, rules: Rules, menu: ActionMenu, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+    ) -> Self:
+        for name, layer in arrays.items():
+            if layer.ndim != 3 or not layer.size or layer.dtype != np.float16 or not np.isfinite(layer).all():
+                raise ValueError(f"layer {name} is not a stack of matrices of finite float16 numbers")
+        shapes = layer_shapes(widths_of(arrays), menu.size)
+        for name in shapes | dict(arrays):
+            if arrays[name].shape != shapes.get(name):
+                raise ValueError(f"layer {name} has shape {arrays[name].shape}, not {shapes.get(name)}")
+        least_players = whole_number("least_players", header["least_players"], 2, rules.players)
+        return cls(rules, menu, {name: arrays[name] for name in shapes}, least_players, dict(header["training"]))
+
+
+def decision_logits(
+    networks: Sequence[StreetNetwork],
+    inputs: Inputs,
+    observations: np.ndarray,
+    masks: np.ndarray,
+    convert: Callable[[np.ndarray], Array] = np.asarray,
+) -> Iterator[tuple[np.ndarray, Array]]:
+    """The rows of a batch in groups, each with its logits. `convert` makes the kind of array that `networks` take."""
+    observations = np.require(inputs.layout.without_features(observations), requirements=["C", "W"])
+    holes, boards = inputs.cards(observations)
+    lines, starts = inputs.lines(observations, np.ascontiguousarray(masks != 0).view(np.int8))
+    streets = observations[:, inputs.layout.slices["street"]].argmax(axis=1)
+    for street, network in enumerate(networks):
+        on_street = np.flatnonzero(streets == street)
+        for first in range(0, len(on_street), _ROWS_AT_ONCE):
+            rows = on_street[first : first + _ROWS_AT_ONCE]
+            for_hand, for_line = network.board(convert(inputs.boards(boards[rows])))
+            traits = network.hand(convert(inputs.hands(holes[rows, None], boards[rows])[:, 0]), for_hand)
+            worths = network.line(convert(lines[rows]), for_line)
+            yield rows, convert(starts[rows]) + (worths @ traits[..., None])[..., 0]
+
+
+def _rectify(values: np.ndarray) -> np.ndarray:
+    return np.maximum(values, 0, out=values)

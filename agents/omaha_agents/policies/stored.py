@@ -1,0 +1,101 @@
+"""What every kind of policy has: the game that it is for, and a file."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+
+from omaha_agents.policies.archive import damaged, read_archive, write_archive
+from omaha_env import ActionMenu, Rules
+
+POLICY_FILE = "policy.npz"
+"""Its name in a run folder."""
+_FIXED_RULES = ("betting", "hi_lo", "hole_cards", "courchevel")
+
+Player: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""From a batch of observations and masks to probabilities."""
+
+
+class StoredPolicy(ABC):
+    KIND: ClassVar[str]
+    FORMAT: ClassVar[int]
+
+    rules: Rules
+    menu: ActionMenu
+    training: Mapping[str, Any]
+    """How it was made. Play does not depend on this."""
+
+    @abstractmethod
+    def player(self, rules: Rules) -> Player:
+        """For a game that has no `differences`."""
+
+    @property
+    def seats(self) -> range:
+        """The table sizes that it plays."""
+        return range(self.rules.players, self.rules.players + 1)
+
+    @property
+    def game(self) -> str:
+        """What it plays, in words."""
+        return f"{self.rules.name} with {self._seats_in_words} players"
+
+    def differences(self, rules: Rules) -> list[str]:
+        """Why this policy cannot play by `rules`. Stacks, blinds and antes may be any."""
+        ours, theirs = self.rules.to_dict(), rules.to_dict()
+        found = [f"{name} is {theirs[name]}, not {ours[name]}" for name in _FIXED_RULES if ours[name] != theirs[name]]
+        return found + [f"players is {rules.players}, not {self._seats_in_words}"] * (rules.players not in self.seats)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        header = {
+            "rules": self.rules.to_dict(),
+            "menu": {"pot_fractions": self.menu.pot_fractions, "actions": self.menu.names},
+            **self._header(),
+            "training": dict(self.training),
+        }
+        write_archive(path, self.KIND, self.FORMAT, header, self._arrays())
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "StoredPolicy":
+        """Read a policy file of any kind, or the policy in a run folder."""
+        file = Path(path)
+        if file.is_dir():
+            file /= POLICY_FILE
+            if not file.exists():
+                raise ValueError(f"{path} holds no {POLICY_FILE}: it is no run folder, or its run has yet to save one")
+        kinds = {kind.KIND: kind for kind in StoredPolicy.__subclasses__()}
+        formats = {name: kind.FORMAT for name, kind in kinds.items()}
+        header, arrays = read_archive(file, "policy", formats["policy"], also=formats)
+        kind = kinds[header["kind"]]
+        try:
+            rules = Rules.from_dict(header["rules"])
+            menu = ActionMenu(rules, header["menu"]["pot_fractions"])
+            if not (changes := kind._input_changes(header, rules)):
+                return kind._restored(rules, menu, header, arrays)
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(file, "policy", error) from None
+        raise ValueError(f"{file} was made for another observation layout: {'; '.join(changes)}")
+
+    @property
+    def _seats_in_words(self) -> str:
+        return " to ".join(map(str, sorted({self.seats[0], self.seats[-1]})))
+
+    @abstractmethod
+    def _header(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _arrays(self) -> Mapping[str, np.ndarray]: ...
+
+    @classmethod
+    @abstractmethod
+    def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
+        """How the inputs that a file was made for differ from this release's."""
+
+    @classmethod
+    @abstractmethod
+    def _restored(
+        cls, rules: Rules, menu: ActionMenu, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+    ) -> Self:
+        """It raises ValueError if the arrays make no policy."""

@@ -1,0 +1,1 @@
+"""What `train` and `solve` share: settings, the run folder, and the loop of rounds and checkpoints."""

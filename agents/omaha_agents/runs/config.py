@@ -1,0 +1,133 @@
+"""The settings that every run has, and the recipes and TOML files that hold them."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
+
+from omaha_agents.runs.settings import Section, list_of, positive, table, text, whole
+from omaha_env import PRESETS, ActionMenu, Rules
+from omaha_env.checks import one_of
+from omaha_env.files import CONFIGS, read_config
+from omaha_env.limits import MAX_CHIPS
+
+CONFIG_FORMAT = 1
+
+
+@dataclasses.dataclass(frozen=True)
+class Matches(Section):
+    """The matches that draw the learning curve. They have no effect on the policy."""
+
+    opponents: Annotated[tuple[str, ...], list_of(text)] = ("call", "random", "maniac", "equity")
+    count: Annotated[int, whole(1, 10_000)] = 10
+    """How many times in the run, at most."""
+    hands: Annotated[int, whole(100, 10**8)] = 5000
+
+
+@dataclasses.dataclass(frozen=True)
+class RunConfig(Section):
+    """The fields are the keys and tables of its TOML file. Each kind of run adds its own, `matches` among them."""
+
+    COMMAND: ClassVar[str]
+    ACTIVITY: ClassVar[str]
+    """The folder of its recipes, and the word for it in a run folder."""
+    STEPS: ClassVar[str]
+    """What its steps are."""
+
+    game: Annotated[str, text] = "plo"
+    rules: Annotated[dict[str, Any], table] = dataclasses.field(default_factory=dict)
+    """Changes to the game's rules."""
+    pot_fractions: Annotated[tuple[float, ...] | None, list_of(positive)] = None
+    stack_range: Annotated[tuple[int, int] | None, list_of(whole(1, MAX_CHIPS), 2, 2)] = None
+    seed: Annotated[int, whole(0, 2**63 - 1)] = 0
+    steps: Annotated[int | None, whole(1, 10**15)] = None
+    """Rounded up to a whole update."""
+    minutes: Annotated[float | None, positive] = None
+    """A time limit. Schedules follow whichever of steps and time is further on."""
+    checkpoint_every: Annotated[int, whole(1)] = 16
+    """Updates between checkpoints."""
+
+    @classmethod
+    def recipes(cls) -> tuple[str, ...]:
+        return tuple(sorted(path.stem for path in (CONFIGS / cls.ACTIVITY).glob("*.toml")))
+
+    @classmethod
+    def load(cls, source: "ConfigSource", **changes: Any) -> Self:
+        """From a recipe's or a game's name, `Rules`, a TOML file or a dict like it, with any top-level keys changed.
+
+        `players` and `stacks` change the game's rules.
+        """
+        settings = {**cls._settings(source), **changes}
+        if seating := {name: settings.pop(name) for name in ("players", "stacks") if name in changes}:
+            settings["rules"] = table("rules", settings.get("rules", {})) | seating
+        if "stacks" in changes and "stack_range" not in changes:
+            settings.pop("stack_range", None)
+        config = cls._from_table("", settings)
+        config._check_game()
+        return config
+
+    def game_rules(self) -> Rules:
+        # Rules given in full need no game file, which may have moved since the run began.
+        complete = self.rules.keys() == Rules().to_dict().keys()
+        return Rules.from_dict(self.rules if complete else Rules.preset(self.game).to_dict() | self.rules)
+
+    def menu(self) -> ActionMenu:
+        return ActionMenu(self.game_rules(), self.pot_fractions)
+
+    @property
+    def step_limit(self) -> int | None:
+        return self.steps
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every setting, in values that TOML can hold."""
+        return _without_none(dataclasses.asdict(self))
+
+    def _check_game(self) -> None:
+        self.menu()
+        if self.stack_range and self.stack_range[0] > self.stack_range[1]:
+            raise ValueError(f"stack_range must be the least and then the most chips, not {list(self.stack_range)}")
+
+    @classmethod
+    def _settings(cls, source: "ConfigSource") -> Mapping[str, Any]:
+        if isinstance(source, Rules):
+            return {"rules": source.to_dict()}
+        if isinstance(source, RunConfig):
+            return source.to_dict()
+        if isinstance(source, Mapping):
+            return source
+        path = cls._file(text("the config", source))
+        if path.parent == CONFIGS:
+            return {"game": path.stem}
+        settings = read_config(path, CONFIG_FORMAT)
+        try:
+            return cls.load(settings).to_dict()
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    @classmethod
+    def _file(cls, name: str) -> Path:
+        if os.path.isfile(name):  # noqa: PTH113 (it never raises)
+            return Path(name)
+        # A recipe answers to its path in a clone too, so that the same command works from an installed package.
+        short = name.removeprefix(f"configs/{cls.ACTIVITY}/").removesuffix(".toml")
+        try:
+            found = one_of("recipe or game", short, (*cls.recipes(), *PRESETS))
+        except ValueError as error:
+            if name.lower().endswith(".toml"):
+                return Path(name)
+            raise ValueError(f"{error}, or give a TOML file") from None
+        if found in cls.recipes():
+            return CONFIGS / cls.ACTIVITY / f"{found}.toml"
+        return Path(name) if name.lower().endswith(".toml") else CONFIGS / f"{found}.toml"
+
+
+ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | RunConfig | Rules
+
+
+def _without_none(settings: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _without_none(value) if isinstance(value, dict) else value
+        for key, value in settings.items()
+        if value is not None
+    }

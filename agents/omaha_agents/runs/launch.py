@@ -1,0 +1,53 @@
+"""From what a user gives `train` or `solve` to the run's settings and its folder."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from omaha_agents.runs.config import CONFIG_FORMAT, ConfigSource, RunConfig
+from omaha_agents.runs.folder import CONFIG_FILE, RunFolder
+from omaha_env import Rules
+from omaha_env.extras import require
+from omaha_env.files import read_config
+from omaha_env.rules import FIELDS
+
+Kind = TypeVar("Kind", bound=RunConfig)
+_LIBRARIES = ("torch", "tensorboard", "matplotlib", "filelock")
+
+
+def prepare(
+    kind: type[Kind],
+    source: ConfigSource,
+    out: str | os.PathLike[str] | None,
+    resume: bool,
+    overwrite: bool,
+    changes: Mapping[str, Any],
+) -> tuple[Kind, RunFolder]:
+    """Check the settings, the folder and the libraries, and write nothing."""
+    source, path = _source_and_folder(kind, source, out, resume)
+    config = kind.load(source, **changes)
+    config = dataclasses.replace(config, rules=config.game_rules().to_dict())
+    folder = RunFolder(path, resume, overwrite)
+    folder.check_free(config)
+    for library in _LIBRARIES:
+        require(library, "train")
+    return config, folder
+
+
+def _source_and_folder(
+    kind: type[RunConfig], source: ConfigSource, out: str | os.PathLike[str] | None, resume: bool
+) -> tuple[ConfigSource, str | os.PathLike[str]]:
+    if not isinstance(source, str | os.PathLike):
+        return source, out or "runs/run"
+    path = Path(source)
+    own = RunFolder(path.parent if path.name == CONFIG_FILE else path)
+    if own.holds_run():
+        own.check_kind(kind)
+        return own.config, out or own.path
+    if resume and path.is_dir() and not out:
+        raise ValueError(f"{path} holds no run to resume")
+    if os.path.isfile(path) and read_config(path, CONFIG_FORMAT).keys() <= set(FIELDS):  # noqa: PTH113
+        source = {"game": os.fspath(path), "rules": Rules.preset(path).to_dict()}
+    return source, out or Path("runs", path.stem.lower())

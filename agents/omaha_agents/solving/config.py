@@ -1,0 +1,103 @@
+"""The settings of a solving run."""
+
+import dataclasses
+from functools import partial
+from typing import Annotated, ClassVar
+
+from omaha_agents.runs.config import Matches, RunConfig
+from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, text, whole
+from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
+from omaha_env.house import make_house
+from omaha_env.limits import MAX_THREADS
+
+DEFAULT_DEALS = 100_000
+MAX_WIDTH = 512
+MAX_TRAITS = 64
+
+
+@dataclasses.dataclass(frozen=True)
+class Method(Section):
+    """A pair of values runs from the first at the start of the run to the second at its end."""
+
+    temperature: Annotated[tuple[float, float] | None, partial(schedule, each=positive)] = None
+    """The share of the pot that makes one action e times as likely as another. By default it goes by `start`."""
+    magnet: Annotated[float, number] = 0.3
+    """The pull, in the same units, towards the slow network, which keeps self-play from cycling."""
+    lag: Annotated[int, whole(1)] = 20
+    """About how many updates the slow network trails by. It is the one that is saved."""
+    balance: Annotated[float, number] = 25.0
+    """How far the opponent answers the range on each river itself: the shift in logits for an advantage of one pot."""
+    learning_rate: Annotated[tuple[float, float], schedule] = (5e-3, 0.0)
+    weight_decay: Annotated[float, number] = 0.15
+    batch: Annotated[tuple[int, int], partial(schedule, each=whole(1, 2**16))] = (32, 64)
+    """Deals in an update, rounded to a multiple of 32."""
+    walks: Annotated[int, whole(1, 24)] = 2
+    """On each deal, with the learner's seat going round the table."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Network(Section):
+    """The widths of each street's layers."""
+
+    board: Annotated[int, whole(1, MAX_WIDTH)] = 64
+    hand: Annotated[int, whole(1, MAX_WIDTH)] = 96
+    hand_top: Annotated[int, whole(1, MAX_WIDTH)] = 64
+    line: Annotated[int, whole(1, MAX_WIDTH)] = 128
+    traits: Annotated[int, whole(1, MAX_TRAITS)] = 32
+
+
+@dataclasses.dataclass(frozen=True)
+class SolveMatches(Matches):
+    opponents: Annotated[tuple[str, ...], list_of(text)] = ("equity",)
+    count: Annotated[int, whole(1, 10_000)] = 5
+    exploit_hands: Annotated[int | None, whole(0, 10**6)] = None
+    """Spent on the best response each time. By default it takes about an eighth of the run, and 0 turns it off."""
+
+
+@dataclasses.dataclass(frozen=True)
+class SolveConfig(RunConfig):
+    """Everything that decides a run's result. Its steps are deals."""
+
+    COMMAND: ClassVar = "solve"
+    ACTIVITY: ClassVar = "solving"
+    STEPS: ClassVar = "deals"
+
+    checkpoint_every: Annotated[int, whole(1)] = 40
+    least_players: Annotated[int | None, whole(2, MAX_PLAYERS)] = None
+    """The policy also learns the tables from this size up to the game's."""
+    own_stacks: Annotated[float, partial(number, most=1)] = 0
+    """With a `stack_range`, the share of hands that keep the game's own stacks."""
+    start: Annotated[str | None, text] = None
+    """An agent to start from."""
+    start_game: Annotated[str | None, text] = None
+    """The game whose `pretrained` policy that is, if not this one."""
+    threads: Annotated[int, whole(1, MAX_THREADS)] = 1
+    method: Annotated[Method, Method._from_table] = dataclasses.field(default_factory=Method)
+    network: Annotated[Network | None, Network._from_table] = None
+    """By default that of `start`, if it was solved."""
+    matches: Annotated[SolveMatches, SolveMatches._from_table] = dataclasses.field(default_factory=SolveMatches)
+
+    @property
+    def step_limit(self) -> int | None:
+        return self.steps or (None if self.minutes else DEFAULT_DEALS)
+
+    @property
+    def temperature(self) -> tuple[float, float]:
+        """A fresh policy starts warm, since a cold one cycles."""
+        return self.method.temperature or (0.02 if self.start else 0.05, 0.012)
+
+    def _check_game(self) -> None:
+        super()._check_game()
+        rules = self.game_rules()
+        if rules.players > MAX_PLAYERS:
+            raise ValueError(
+                f"solving takes 2 to {MAX_PLAYERS} players, not {rules.players}; `omaha train` learns at any table"
+            )
+        if (self.least_players or 0) > rules.players:
+            raise ValueError(f"least_players is {self.least_players}, and the game has only {rules.players} players")
+        if self.start_game and not self.start:
+            raise ValueError("start_game says which game the agent in start plays, and no start is given")
+        make_house(rules, self.stack_range, "chips", False, 1)
+
+
+RECIPES = SolveConfig.recipes()

@@ -1,0 +1,62 @@
+"""A batch of deals. Each is a board and HANDS hands, from which every seat's range is made.
+
+How often a range bluffs or folds on one board is what self-play must learn, and a plain sample shows that badly: few of
+its hands are strong. So the hands are a stratified sample of a larger pool, by strength on the river, with more of the
+strong ones and weights to make up for that. Every estimate over pairs of hands stays unbiased.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools
+from omaha_agents.solving.kernels.lanes import HANDS
+from omaha_env import Rules
+from omaha_env.engine.state import BOARD_CARDS
+
+_POOL = 768
+_STRATA = HANDS // 2  # two hands from each, so that a hand can meet its like
+_TOP_DENSITY, _TOP_POWER = 4, 5  # the nuts are drawn about five times as often as the weakest hands
+_LOW_CLASSES = (0.5, 0.75, 0.9)  # in hi-lo, hands are first sorted by the share of lows that theirs matches or beats
+
+
+class Deals(NamedTuple):
+    boards: np.ndarray
+    """Five sets of one card each."""
+    holes: np.ndarray
+    records: np.ndarray
+    """DEAL records."""
+
+    @classmethod
+    def draw(cls, rules: Rules, count: int, rng: np.random.Generator) -> Self:
+        boards, (pool, high, low, turn) = (
+            np.empty((count, BOARD_CARDS), np.int64),
+            np.empty((4, count, _POOL), np.int64),
+        )
+        draw_pools(int(rng.integers(2**63)), rules.hole_cards, boards, pool, high, low, turn)
+        merit, key = _percentiles(high), high << 16 | turn
+        if rules.hi_lo:
+            low_merit = _percentiles(low) * (low > 0)
+            merit, key = np.maximum(merit, low_merit), np.digitize(low_merit, _LOW_CLASSES) << 32 | key
+        order = key.argsort(axis=1, kind="stable")
+        places, sizes = _two_per_stratum(1 + _TOP_DENSITY * np.take_along_axis(merit, order, 1) ** _TOP_POWER, rng)
+        chosen = np.take_along_axis(order, places, 1)
+        holes, high, low = (np.take_along_axis(values, chosen, 1) for values in (pool, high, low))
+        records = np.empty(count, DEAL)
+        compare_hands(holes, high.astype(np.float32), low.astype(np.float32), sizes, rules.hi_lo, records)
+        return cls(boards, holes, records)
+
+
+def _percentiles(values: np.ndarray) -> np.ndarray:
+    """The share of its row that each value matches or beats."""
+    return np.array([np.bincount(row).cumsum()[row] for row in values]) / values.shape[1]
+
+
+def _two_per_stratum(densities: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Cut each row into runs of about equal density. Returns two places in each run, and the length of their run."""
+    marks = densities.cumsum(axis=1) * (_STRATA / densities.sum(axis=1, keepdims=True))
+    starts = np.array([row.searchsorted(np.arange(_STRATA)) for row in marks])
+    sizes = np.diff(starts, append=_POOL)
+    first = rng.integers(sizes)
+    second = (first + rng.integers(1, sizes)) % sizes
+    return (starts[..., None] + np.stack([first, second], axis=2)).reshape(-1, HANDS), sizes.repeat(2, axis=1)

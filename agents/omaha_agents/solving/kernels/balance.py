@@ -1,0 +1,81 @@
+"""On the river, the opponent also answers the learner's range on this very board.
+
+A network takes many deals to notice that one kind of board is bluffed too often, and by then the error has moved on, so
+such errors circle and hardly fade. Here the opponent's undecided hands shift at once towards what pays against this
+deal's range, to first order. That pulls each board's bluffs and folds towards balance. It applies between two players.
+"""
+
+import numpy as np
+
+from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, larger, load, mean, spread, store, total, twins
+from omaha_agents.solving.kernels.payoffs import opposing_mass
+from omaha_agents.solving.kernels.tree import SETTLED, Tree
+from omaha_env.engine.actions import FOLD_ACTION
+from omaha_env.engine.betting import to_call
+from omaha_env.engine.bits import size
+from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
+from omaha_env.engine.state import RIVER
+
+_BLUFFS_SHIFT = 1.6  # bluffs are few, so they shift further than calls do
+_AIR = 1 / 6  # a hand with less of the pot than this is more or less a bluff
+_TINY = 1e-30
+_new_range = scratch_record(np.dtype([("reach", np.float32, HANDS)]))
+
+
+@threaded_entry
+def add_balance(tree: Tree, count: int, deals: np.ndarray, strength: float) -> None:
+    """`strength` is how far an undecided hand's logit shifts for an advantage of one pot."""
+    for index in range(count):
+        node, table = tree.nodes[index], tree.tables[index]
+        if node.street != RIVER or not node.facing_bet or size(table.live) != 2:
+            continue
+        owed = to_call(table, table.actor)
+        call = owed / table.rules.big_blind
+        pot = node.pot - (table.price - table.seats[table.actor].bet - owed) / table.rules.big_blind
+        if not node.learning:
+            _shift_calls(tree, index, deals[node.deal], call, pot, strength)
+        elif not tree.nodes[node.parent].facing_bet:
+            _shift_bluffs(tree, index, deals[node.deal], call, pot, strength * _BLUFFS_SHIFT)
+
+
+@inlined
+def _share(reach: np.ndarray, deal: Record, hi_lo: bool) -> Lanes:
+    """Each hand's share of the pot, summed over a range."""
+    share = spread(0)
+    for half in range(1 + hi_lo):
+        share += combine(reach, deal.beats[half]) + 0.5 * combine(reach, deal.ties[half])
+    return share * (1 / (1 + hi_lo))
+
+
+@inlined
+def _range_mean(values: Lanes, weights: Lanes) -> Lanes:
+    """For each hand, with its twin in its place: in a sample this small, a hand would otherwise answer to itself."""
+    return (total(values) - values + twins(values)) / larger(total(weights) - weights + twins(weights), _TINY)
+
+
+@compiled
+def _shift_calls(tree: Tree, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
+    """The opponent faces the learner's bet, and calls more if that pays."""
+    learner, table, ranges = tree.nodes[index].learner, tree.tables[index], tree.ranges[index]
+    reach, met = load(ranges[learner].reach), combine(tree.undecided[index], deal.meets)
+    gain = (met - _share(tree.undecided[index], deal, table.rules.hi_lo)) * pot - met * call
+    advantage = _range_mean(reach * gain, reach * met)
+    folded = opposing_mass(ranges, learner) / larger(load(ranges[table.actor].mass), _TINY)
+    settled = tree.values[index, SETTLED]
+    store(settled, load(settled) - advantage * gain * folded * (strength / pot))
+
+
+@compiled
+def _shift_bluffs(tree: Tree, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
+    """The learner faces a bet, and the opponent bluffs more with hands that might have checked, if that pays."""
+    node, ranges, own = tree.nodes[index], tree.ranges[index], _new_range()
+    reach, weights = load(ranges[node.learner].reach), load(deal.weights)
+    store(own.reach, reach / weights)
+    shares = _share(own.reach, deal, tree.tables[index].rules.hi_lo) / larger(combine(own.reach, deal.meets), _TINY)
+    bets = load(ranges[tree.tables[node.parent].actor].reach) * weights
+    bluffs = bets * load(tree.undecided[node.parent]) * larger(1 - shares * (1 / _AIR), 0)
+    if mean(bluffs) > _TINY:
+        folds = _range_mean(reach * load(tree.chances[index, FOLD_ACTION]), reach)
+        advantage = folds * (pot - call) - (call + mean(bluffs * shares) / mean(bluffs) * (pot - 2 * call))
+        restraint = tree.restraints[index, FOLD_ACTION]
+        store(restraint, load(restraint) + advantage * (strength * mean(bluffs) * (1 - call / pot) / node.stakes))

@@ -1,0 +1,253 @@
+"""Growing the trees. Every move is played by the engine, on a copy of the parent's table.
+
+At the learner's nodes the fold, the call and a sample of the raise sizes are all followed. At an opponent's, the
+actions that end the hand are counted exactly, and one of the others is drawn.
+"""
+
+import math
+
+import numpy as np
+
+from omaha_agents.solving.kernels.lanes import combine, larger, load, mean, store
+from omaha_agents.solving.kernels.payoffs import write_payoff
+from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, Tree, soften, write_logits
+from omaha_env.engine.actions import (
+    CALL_ACTION,
+    FIRST_FRACTION_ACTION,
+    FOLD_ACTION,
+    LEAST_ACTION,
+    MAX_FRACTIONS,
+    order_of,
+    write_mask,
+)
+from omaha_env.engine.betting import play, raise_range, start_hand, to_call
+from omaha_env.engine.bits import has, size
+from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
+from omaha_env.engine.observation import write_observation
+from omaha_env.engine.state import NOBODY, RIVER, STREETS
+from omaha_env.engine.streams import random_bits
+
+MOST_CHILDREN = 5
+_RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes are affordable
+_SIZES_BY_USE = 0.5  # the rest of the learner's choice of a size is uniform
+_EXPLORING = 0.4  # the part of a lone opponent's choice that ignores its policy
+_RARE_LINE_POWER = 0.5  # at 1 a line counts as often as it is played, and at 0 as often as it is drawn
+_LEAST_FOLLOWED, _MOST_FOLLOWED = 0.15, 0.9  # the chance of following a raise when a call would end the hand
+_FAINTEST_REACH = 1e-12
+
+_new_shares = scratch_record(
+    np.dtype([(name, np.float64, FIRST_FRACTION_ACTION + MAX_FRACTIONS + 1) for name in ("played", "drawn")])
+)
+
+
+@inlined
+def _uniform(stream: Record) -> float:
+    return random_bits(stream) / 2.0**63
+
+
+@threaded_entry
+def plant(tree: Tree, menus: np.ndarray, deals: np.ndarray, walks: np.ndarray, stacks: np.ndarray) -> int:
+    """Start a hand for each walk, given as its deal, learner and button, on the empty table in its row of the tree.
+
+    Returns the number of roots. A hand that the blinds finish has none.
+    """
+    count = 0
+    for walk in range(len(walks)):
+        table, node = tree.tables[count], tree.nodes[count]
+        node.parent, node.slot, node.deal, node.learner = NO_PARENT, walk, walks[walk, 0], walks[walk, 1]
+        node.weight = node.scale = 1
+        for seat in range(table.rules.players):
+            table.seats[seat].stack = stacks[walk, seat]
+            store(tree.ranges[count, seat].reach, 1)
+            _write_mass(tree.ranges[count, seat], deals[node.deal])
+        start_hand(table, walks[walk, 2])
+        if table.actor != NOBODY:
+            _open(tree, count, menus[0])
+            count += 1
+    return count
+
+
+@compiled
+def _write_mass(hands: Record, deal: Record) -> None:
+    store(hands.mass, combine(hands.reach, deal.meets))
+
+
+@compiled
+def _open(tree: Tree, index: int, menu: Record) -> None:
+    table, node, mask = tree.tables[index], tree.nodes[index], tree.masks[index]
+    for action in range(len(mask)):
+        mask[action] = 0
+    write_mask(table, menu, mask)
+    owed = to_call(table, table.actor)
+    node.street, node.learning, node.facing_bet, node.waiting = (
+        table.street,
+        table.actor == node.learner,
+        owed > 0,
+        True,
+    )
+    # Where little can be bet, as in fixed limit, little is at stake whatever the pot.
+    most = max(owed, raise_range(table)[1] - table.seats[table.actor].bet, 1)
+    node.pot = (table.pot + owed) / table.rules.big_blind
+    node.stakes = min(node.pot, 3 * most / table.rules.big_blind)
+
+
+@compiled
+def _try(tree: Tree, index: int, action: int, child: int, menu: Record) -> bool:
+    """Play an action into the free row `child`, and say whether the learner's hand is then over."""
+    tree.tables[child] = tree.tables[index]
+    table = tree.tables[child]
+    play(table, order_of(table, menu, action))
+    return table.actor == NOBODY or not has(table.live, tree.nodes[index].learner)
+
+
+@compiled
+def _inherit(tree: Tree, index: int, slot: int, child: int) -> None:
+    tree.nodes[child] = tree.nodes[index]
+    node = tree.nodes[child]
+    node.parent, node.slot, node.scale = index, slot, 1
+    for seat in range(tree.ranges.shape[1]):
+        tree.ranges[child, seat] = tree.ranges[index, seat]
+
+
+@threaded_entry
+def branch(
+    tree: Tree,
+    count: int,
+    rows: np.ndarray,
+    menus: np.ndarray,
+    deals: np.ndarray,
+    usage: np.ndarray,
+    streams: np.ndarray,
+) -> int:
+    """Grow the learner's nodes in `rows`, and return the new number of nodes."""
+    for index in rows:
+        node, boosts = tree.nodes[index], tree.boosts[index]
+        node.waiting = False
+        sizes = _RIVER_BET_SIZES if node.street == RIVER and not node.facing_bet else 1
+        _draw_sizes(tree.masks[index], usage[node.street, int(node.facing_bet)], sizes, _uniform(streams[0]), boosts)
+        for action in range(len(boosts)):
+            if not boosts[action]:
+                continue
+            if _try(tree, index, action, count, menus[0]):
+                payoffs = tree.values[index, action]
+                write_payoff(tree.tables[count], node.learner, deals[node.deal], tree.ranges[index], payoffs)
+            else:
+                _inherit(tree, index, action, count)
+                _open(tree, count, menus[0])
+                count += 1
+    return count
+
+
+@compiled
+def _draw_sizes(mask: np.ndarray, usage: np.ndarray, wanted: int, offset: float, boosts: np.ndarray) -> None:
+    """A systematic sample of up to `wanted` raise sizes."""
+    boosts[FOLD_ACTION], boosts[CALL_ACTION] = mask[FOLD_ACTION], 1
+    legal, used = 0, 0.0
+    for action in range(LEAST_ACTION, len(mask)):
+        legal += mask[action]
+        used += mask[action] * usage[action]
+    for action in range(LEAST_ACTION, len(mask)):
+        boosts[action] = 0
+        if mask[action]:
+            share = _SIZES_BY_USE * usage[action] / used + (1 - _SIZES_BY_USE) / legal
+            chance = 1.0 if legal <= wanted else min(wanted * share, 1)
+            offset += chance
+            if offset >= 1:
+                boosts[action], offset = 1 / chance, offset - 1
+
+
+@threaded_entry
+def respond(
+    tree: Tree,
+    count: int,
+    rows: np.ndarray,
+    menus: np.ndarray,
+    deals: np.ndarray,
+    lines: np.ndarray,
+    starts: np.ndarray,
+    traits: np.ndarray,
+    streams: np.ndarray,
+) -> int:
+    """Grow the opponents' nodes in `rows`, given the network's outputs there. Returns the new number of nodes."""
+    for row, index in enumerate(rows):
+        node, shares = tree.nodes[index], _new_shares()
+        deal, mask, seat = deals[node.deal], tree.masks[index], tree.tables[index].actor
+        node.waiting = False
+        reaches = tree.chances[index]
+        write_logits(mask, lines[row], traits[node.deal], reaches)
+        soften(mask, starts[row], reaches)
+        undecided = load(reaches[CALL_ACTION])
+        if node.facing_bet:
+            undecided *= load(reaches[FOLD_ACTION]) * load(tree.ranges[index, seat].reach)
+        store(tree.undecided[index], undecided)
+        store(tree.values[index, SETTLED], 0)
+        store(tree.values[index, SAMPLED], 0)
+        _inherit(tree, index, SAMPLED, count)
+        hands = tree.ranges[count, seat]
+        for action in range(len(mask)):
+            if not mask[action]:
+                continue
+            store(reaches[action], load(reaches[action]) * load(tree.ranges[index, seat].reach))
+            if action < LEAST_ACTION and _try(tree, index, action, count, menus[0]):
+                store(hands.reach, load(reaches[action]))
+                _write_mass(hands, deal)
+                write_payoff(tree.tables[count], node.learner, deal, tree.ranges[count], reaches[action])
+                store(tree.values[index, SETTLED], load(tree.values[index, SETTLED]) + load(reaches[action]))
+            else:
+                shares.played[action] = max(mean(load(reaches[action]) * load(deal.weights)), _FAINTEST_REACH)
+
+        exploring = _EXPLORING / (size(tree.tables[index].live) - 1)
+        action = _draw_action(starts[row], exploring, _uniform(streams[0]), shares)
+        if action >= 0:
+            # The range is scaled back up to a mean of 1, so that rare lines are learnt as well as common ones.
+            store(hands.reach, larger(load(reaches[action]) * (1 / shares.played[action]), _FAINTEST_REACH))
+            _write_mass(hands, deal)
+            child = tree.nodes[count]
+            child.scale = shares.played[action] / shares.drawn[action]
+            child.weight *= child.scale**_RARE_LINE_POWER
+            _try(tree, index, action, count, menus[0])
+            _open(tree, count, menus[0])
+            count += 1
+    return count
+
+
+@compiled
+def _draw_action(starts: np.ndarray, exploring: float, uniform: float, shares: Record) -> int:
+    """One of the actions that have a `played` share, or -1. Its chance is left in `drawn`."""
+    played = even = 0.0
+    for action in range(len(starts)):
+        if shares.played[action]:
+            shares.drawn[action] = math.exp(starts[action])
+            played += shares.played[action]
+            even += shares.drawn[action]
+    followed = 1.0 if shares.played[CALL_ACTION] else min(_LEAST_FOLLOWED + 2 * played, _MOST_FOLLOWED)
+    for action in range(len(starts)):
+        if shares.played[action]:
+            mixed = (1 - exploring) * shares.played[action] / played + exploring * shares.drawn[action] / even
+            shares.drawn[action] = followed * mixed
+            uniform -= shares.drawn[action]
+            if uniform < 0:
+                return action
+    return -1
+
+
+@threaded_entry
+def next_to_grow(nodes: np.ndarray, rows: np.ndarray) -> int:
+    """List the waiting nodes of one kind: the learner's, or else the opponents' on the earliest street."""
+    first, found = STREETS, 0
+    for index in range(len(nodes)):
+        if nodes[index].waiting:
+            kind = -1 if nodes[index].learning else nodes[index].street
+            if kind < first:
+                first, found = kind, 0
+            if kind == first:
+                rows[found] = index
+                found += 1
+    return found
+
+
+@threaded_entry
+def observe(tables: np.ndarray, rows: np.ndarray, offsets: np.ndarray, out: np.ndarray) -> None:
+    """The actors' observations, of which only the betting means anything."""
+    for row, index in enumerate(rows):
+        write_observation(tables[index], tables[index].actor, offsets[0], out[row])

@@ -1,0 +1,86 @@
+"""The sampled betting trees of a batch of walks. A node is a decision, and always comes after its parent."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from omaha_agents.solving.kernels.lanes import HANDS, combine, exp, larger, load, spread, store
+from omaha_agents.solving.kernels.payoffs import RANGE
+from omaha_env.engine.jit import compiled
+from omaha_env.engine.state import TABLE
+
+NO_PARENT = -1
+SETTLED, SAMPLED = range(2)
+"""An opponent's node has two values: of the actions that end the hand, and of the one that was followed."""
+
+NODE = np.dtype(
+    [
+        ("parent", np.int32),
+        ("slot", np.int32),  # which of the parent's values this node gives
+        ("deal", np.int32),
+        ("weight", np.float32),  # of its lessons, as far as the opponents' play sets that
+        ("scale", np.float32),  # turns its value into its part of the parent's
+        ("stakes", np.float32),  # in big blinds: what the temperature is measured against
+        ("pot", np.float32),
+        ("learner", np.int8),
+        ("street", np.int8),
+        ("learning", np.bool_),  # whether the learner is to act
+        ("facing_bet", np.bool_),
+        ("waiting", np.bool_),  # for its children
+    ],
+    align=True,
+)
+
+
+class Tree(NamedTuple):
+    """A row for each node. The last five are by action."""
+
+    nodes: np.ndarray
+    tables: np.ndarray
+    ranges: np.ndarray
+    """By seat."""
+    undecided: np.ndarray
+    """At an opponent's node: each hand's reach times its chances of a fold and a call, or its chance of a check."""
+    masks: np.ndarray
+    boosts: np.ndarray
+    """At the learner's nodes: one over the chance that the action was followed, or 0 if it was not."""
+    values: np.ndarray
+    chances: np.ndarray
+    restraints: np.ndarray
+    """At the learner's nodes: what the temperature and the magnet take off each value, as a share of the stakes."""
+
+
+def empty_tree(rows: int, players: int, actions: int) -> Tree:
+    return Tree(
+        np.empty(rows, NODE),
+        np.empty(rows, TABLE),
+        np.empty((rows, players), RANGE),
+        np.empty((rows, HANDS), np.float32),
+        np.empty((rows, actions), np.int8),
+        np.empty((rows, actions), np.float32),
+        *(np.empty((rows, actions, HANDS), np.float32) for _ in range(3)),
+    )
+
+
+@compiled
+def write_logits(mask: np.ndarray, line: np.ndarray, traits: np.ndarray, out: np.ndarray) -> None:
+    for action in range(len(mask)):
+        if mask[action]:
+            store(out[action], combine(line[action], traits))
+
+
+@compiled
+def soften(mask: np.ndarray, starts: np.ndarray, logits: np.ndarray) -> None:
+    """Turn each hand's logits for the legal actions into chances, in place."""
+    top, whole = spread(-np.inf), spread(0)
+    for action in range(len(mask)):
+        if mask[action]:
+            top = larger(top, load(logits[action]) + starts[action])
+    for action in range(len(mask)):
+        if mask[action]:
+            store(logits[action], exp(load(logits[action]) + starts[action] - top))
+            whole += load(logits[action])
+    part = 1 / whole
+    for action in range(len(mask)):
+        if mask[action]:
+            store(logits[action], load(logits[action]) * part)

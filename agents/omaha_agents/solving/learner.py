@@ -1,0 +1,136 @@
+"""The fast and the slow network, and one update of them. Importing this loads torch."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import torch
+
+from omaha_agents.solving.optimiser import Soap, Tensors
+from omaha_agents.solving.seating import Seating
+from omaha_agents.solving.walk import DEALS, Lesson, Restraint, Walker
+from omaha_env import ActionMenu
+from omaha_env.engine.state import STREETS
+
+Spread: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""Like `map`, perhaps on several threads."""
+
+_WARM_UP = 20  # updates
+_USAGE_MEMORY = 0.95
+_LARGE_BLOCK_BYTES = 30 * 2**20
+
+
+class Pace(NamedTuple):
+    """The settings of one update."""
+
+    batches: int
+    learning_rate: float
+    weight_decay: float
+    restraint: Restraint
+    lag: float
+
+
+class Learner:
+    """Given `opponents`, it learns a best response to them and not self-play. Threads never change its results."""
+
+    def __init__(
+        self,
+        layers: Tensors,
+        seating: Seating,
+        menu: ActionMenu,
+        walks: int,
+        spread: Spread,
+        opponents: Tensors | None = None,
+    ) -> None:
+        self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
+        self.usage = np.ones((STREETS, 2, menu.size))
+        self.updates = 0
+        self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
+        self._setup, self._spread, self._opponents = (seating, menu, walks), spread, opponents
+        self._idle_walkers: SimpleQueue[Walker] = SimpleQueue()
+
+    def update(self, pace: Pace, rng: np.random.Generator) -> int:
+        """Returns the number of deals played."""
+
+        def learn(rng: np.random.Generator) -> Lesson:
+            with self._walker() as walker:
+                return walker.learn(self.fast, self.slow, self._opponents, self.usage, pace.restraint, rng)
+
+        def step(name: str) -> None:
+            rate = pace.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
+            self.fast[name].mul_(max(1 - pace.weight_decay * rate, 0))
+            self._optimisers[name].step(gradients[name] / pace.batches, rate, self.updates)
+            self.slow[name].lerp_(self.fast[name], 1 / min(pace.lag, 1 + self.updates / 5))
+
+        lessons = self._spread(learn, rng.spawn(pace.batches))
+        gradients, usage = next(lessons)
+        for lesson in lessons:
+            usage += lesson.usage
+            for name, gradient in gradients.items():
+                gradient += lesson.gradients[name]
+        if not all(gradient.square().sum().isfinite() for gradient in gradients.values()):
+            raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
+        list(self._spread(step, reversed(self.fast)))  # the largest first, so that threads finish together
+        self.usage = _USAGE_MEMORY * self.usage + usage / pace.batches + 1e-6
+        self.updates += 1
+        return pace.batches * DEALS
+
+    def warm_up(self) -> None:
+        """Have the walk compiled, which on a first run would otherwise use up the time limit."""
+        with self._walker() as walker:
+            walker.learn(self.fast, self.slow, None, self.usage, Restraint(balance=1.0), np.random.default_rng(0))
+
+    def gains(self, batches: int, rng: np.random.Generator) -> np.ndarray:
+        """For each of so many batches of deals: the big blinds a hand by which it does better than `opponents` do."""
+        assert self._opponents
+
+        def gain(rng: np.random.Generator) -> float:
+            with self._walker() as walker:
+                ours, theirs = walker.results([self.slow, opponents], opponents, self.usage, rng)
+            return float((ours - theirs).mean())
+
+        opponents = self._opponents
+        return np.array(list(self._spread(gain, rng.spawn(batches))))
+
+    def state(self) -> dict[str, np.ndarray]:
+        tensors = {name: tensor.numpy() for name, tensor in self._tensors().items()}
+        return tensors | {"usage": self.usage, "updates": np.array(self.updates)}
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        for name, tensor in self._tensors().items():
+            tensor.copy_(torch.tensor(arrays[name]).reshape_as(tensor))
+        self.usage, self.updates = arrays["usage"].astype(float).reshape(self.usage.shape), int(arrays["updates"])
+
+    def _tensors(self) -> Tensors:
+        tensors: Tensors = {}
+        for name, optimiser in self._optimisers.items():
+            tensors |= {f"fast/{name}": self.fast[name], f"slow/{name}": self.slow[name]}
+            tensors |= {f"soap/{name}/{key}": tensor for key, tensor in optimiser.state.items()}
+        return tensors
+
+    @contextlib.contextmanager
+    def _walker(self) -> Iterator[Walker]:
+        try:
+            walker = self._idle_walkers.get_nowait()
+        except Empty:
+            walker = Walker(*self._setup)
+        yield walker
+        self._idle_walkers.put(walker)
+
+
+@contextlib.contextmanager
+def workforce(threads: int) -> Iterator[Spread]:
+    """Whole batches are spread over the threads. Torch's own would share out matrices too small to gain by it."""
+    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every tensor afresh.
+    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
+    earlier = torch.get_num_threads()
+    torch.set_num_threads(1)
+    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        yield map if threads == 1 else pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(earlier)

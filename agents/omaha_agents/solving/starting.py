@@ -1,0 +1,92 @@
+"""The network that a run starts with: a new one, an earlier policy's, or one that imitates another agent."""
+
+import numpy as np
+import torch
+
+from omaha_agents.agent import Agent
+from omaha_agents.loading import load, stored_policy
+from omaha_agents.policies import SolvedPolicy
+from omaha_agents.policies.inputs import Inputs
+from omaha_agents.policies.network import Widths, layer_shapes, widths_of
+from omaha_agents.policies.solved import decision_logits
+from omaha_agents.solving.config import Network, SolveConfig
+from omaha_agents.solving.optimiser import Soap, Tensors
+from omaha_agents.solving.walk import street_networks
+from omaha_env import ActionMenu, Rules, Tables, sample_actions
+from omaha_env.engine.actions import CALL_ACTION, LEAST_ACTION
+
+# The last layer starts at 0, so that play starts from the plain odds of `write_lines`.
+_GAINS = {"line_out": 0.0, "hand_out": 0.5, "board_for_hand": 0.5, "board_for_line": 0.5}
+_IMITATION_UPDATES, _IMITATION_TABLES, _IMITATION_RATE = 200, 1024, 0.01
+_SMOOTHING = 0.03  # an action that the teacher never takes must stay within reach
+_WANDERING = 0.3  # the share of moves that lead off the teacher's own lines
+
+
+def new_layers(widths: Widths, menu: ActionMenu, rng: np.random.Generator) -> Tensors:
+    layers = {}
+    for name, shape in layer_shapes(widths, menu.size).items():
+        layers[name] = torch.tensor(rng.standard_normal(shape, np.float32) * _GAINS.get(name, 1) / shape[1] ** 0.5)
+        layers[name][:, -1] = 0
+    return layers
+
+
+class Start:
+    """Making one finds and checks the agent. `layers` does the work."""
+
+    def __init__(self, config: SolveConfig) -> None:
+        self._config, self._rules, self._menu = config, config.game_rules(), config.menu()
+        self._widths = Widths(**vars(config.network or Network()))
+        self._solved: SolvedPolicy | None = None
+        self._teacher: Agent | None = None
+        if not config.start:
+            return
+        game = Rules.preset(config.start_game) if config.start_game else self._rules
+        policy = stored_policy(config.start, game)
+        if isinstance(policy, SolvedPolicy) and (not config.network or widths_of(policy.layers) == self._widths):
+            self._solved = policy
+        else:
+            self._teacher = load(config.start, self._rules, menu=self._menu)
+
+    def layers(self, rng: np.random.Generator) -> Tensors:
+        if self._solved:
+            return _adapted(self._solved, self._rules, self._menu)
+        layers = new_layers(self._widths, self._menu, rng)
+        if self._teacher:
+            self._imitate(self._teacher, layers, rng)
+        return layers
+
+    def _imitate(self, teacher: Agent, layers: Tensors, rng: np.random.Generator) -> None:
+        options = {"pot_fractions": self._config.pot_fractions, "stack_range": self._config.stack_range}
+        tables = Tables(self._rules, _IMITATION_TABLES, int(rng.integers(2**63)), **options)  # type: ignore[arg-type]
+        step, inputs = tables.reset(), Inputs(self._rules)
+        optimisers = {name: Soap(layer) for name, layer in layers.items()}
+        for update in range(_IMITATION_UPDATES):
+            masks = step.action_mask
+            answers = teacher.checked_probabilities(step.observation, masks)
+            even = masks / masks.sum(axis=1, keepdims=True)
+            targets = torch.tensor((1 - _SMOOTHING) * answers + _SMOOTHING * even)
+            leaves = {name: layer.detach().requires_grad_() for name, layer in layers.items()}
+            groups = decision_logits(street_networks(leaves), inputs, step.observation, masks, torch.from_numpy)
+            likelihood = torch.stack([(logits.log_softmax(1) * targets[rows]).sum() for rows, logits in groups]).sum()
+            rate = _IMITATION_RATE * min((update + 1) / 10, 1 - update / _IMITATION_UPDATES)
+            for name, gradient in zip(leaves, torch.autograd.grad(likelihood, list(leaves.values())), strict=True):
+                optimisers[name].step(gradient, rate, update)
+            wandering = (even + (np.arange(self._menu.size) == CALL_ACTION)) / 2
+            step = tables.step(sample_actions((1 - _WANDERING) * answers + _WANDERING * wandering, rng))
+
+
+def _adapted(policy: SolvedPolicy, rules: Rules, menu: ActionMenu) -> Tensors:
+    """The inputs mean the same in every game. Each raise size takes after the nearest one that the policy has."""
+    layers = {name: torch.tensor(layer, dtype=torch.float32) for name, layer in policy.layers.items()}
+    if menu != policy.menu:
+        distances = np.abs(np.log(_sizes(rules, menu)[:, None] / _sizes(policy.rules, policy.menu)))
+        nearest = [*range(LEAST_ACTION), *(LEAST_ACTION + distances.argmin(axis=1)).tolist()]
+        layers["line_out"] = layers["line_out"].unflatten(2, (policy.menu.size, -1))[:, :, nearest].flatten(2)
+    return layers
+
+
+def _sizes(rules: Rules, menu: ActionMenu) -> np.ndarray:
+    """About what share of the pot each raise is."""
+    if rules.betting == "fixed-limit":
+        return np.array([0.3])
+    return np.array([0.1, *menu.pot_fractions, 1 if rules.betting == "pot-limit" else 5])

@@ -1,0 +1,86 @@
+"""A solved policy's inputs, its play and its file."""
+
+import pickle
+import random
+
+import numpy as np
+import pytest
+
+from omaha_agents import load
+from omaha_agents.policies import Policy
+from omaha_agents.policies.archive import read_archive, write_archive
+from omaha_agents.policies.inputs import Inputs
+from omaha_env import ActionMenu, Hand, Layout, Rules
+from tests.solving.support import as_policy, random_layers
+from tests.support import GAMES, play, random_rules
+from tests.training.support import decisions
+
+POLICY = as_policy(random_layers(ActionMenu("plo8")), Rules(hi_lo=True))
+
+
+def all_inputs(rules, observations, masks):
+    inputs = Inputs(rules)
+    holes, boards = inputs.cards(observations)
+    return np.hstack(
+        [inputs.hands(holes[:, None], boards)[:, 0], inputs.boards(boards), inputs.lines(observations, masks)[0]]
+    )
+
+
+def inputs_at(hand):
+    return all_inputs(hand.rules, Layout(hand.rules).observe(hand)[None], ActionMenu(hand.rules).mask(hand)[None])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_inputs_are_bounded_and_owe_nothing_to_the_other_rows(game):
+    rules = random_rules(game, random.Random(game))
+    observations, masks = decisions(rules, 8, 40)
+    inputs = all_inputs(rules, observations, masks)
+    assert np.abs(inputs).max() < 12
+    assert np.array_equal(inputs[::-1], all_inputs(rules, observations[::-1].copy(), masks[::-1].copy()))
+
+
+def test_play_ignores_the_names_of_suits_and_the_size_of_a_chip():
+    observations, masks = decisions("plo8")
+    renamed = observations.copy()
+    for name in ("hole", "flop", "turn", "river"):
+        at = Layout("plo8").slices[name]
+        renamed[:, at] = np.roll(observations[:, at], 13, axis=1)
+    dearer = load(POLICY, Rules.preset("plo8", blinds=(50, 100), stacks=10_000))
+    assert np.allclose(
+        load(POLICY, "plo8").probabilities(observations, masks), dearer.probabilities(renamed, masks), atol=1e-4
+    )
+
+
+def test_a_smaller_table_looks_like_a_larger_one_whose_first_players_have_folded():
+    cards = {"holes": ["AsKsQdJd"], "board": "Ts9s3h"}
+    six, four = play(Hand(Rules(players=6), **cards), "f f r7 c c f"), play(Hand(Rules(players=4), **cards), "r7 c c f")
+    assert np.allclose(inputs_at(six), inputs_at(four), atol=1e-6)
+
+
+def test_a_file_and_a_pickle_give_back_the_same_play(tmp_path):
+    POLICY.save(tmp_path / "bot.npz")
+    agent, spots = load(POLICY, "plo8"), decisions("plo8")
+    expected = agent.checked_probabilities(*spots)
+    for twin in (load(tmp_path / "bot.npz", "plo8"), pickle.loads(pickle.dumps(agent))):
+        assert np.array_equal(twin.checked_probabilities(*spots), expected)
+    assert agent.probabilities(spots[0][:0], spots[1][:0]).shape == (0, 7)
+
+
+@pytest.mark.parametrize(
+    ("header", "arrays", "message"),
+    [
+        ({"inputs": 0}, {}, "inputs is 0 in the file and 1 here"),
+        ({"format": 2}, {}, "format 2; this release reads formats up to 1"),
+        ({"least_players": 3}, {}, "damaged.*least_players"),
+        ({"menu": {"pot_fractions": []}}, {}, "damaged.*line_out has shape"),
+        ({}, {"board": np.full((4, 65, 4), np.inf, np.float16)}, "damaged.*finite"),
+        ({}, {"hand_in": np.zeros((4, 3, 8), np.float16)}, "damaged.*hand_in has shape"),
+        ({}, {"line_in": np.zeros(3, np.float16)}, "damaged.*stack of matrices"),
+    ],
+)
+def test_contents_that_make_no_policy_are_refused(header, arrays, message, tmp_path):
+    POLICY.save(path := tmp_path / "bot.npz")
+    old_header, old_arrays = read_archive(path, "solved policy", 1)
+    write_archive(path, "solved policy", 1, old_header | header, old_arrays | arrays)
+    with pytest.raises(ValueError, match=message):
+        Policy.load(path)

@@ -1,0 +1,145 @@
+"""The walk against the engine played one hand at a time."""
+
+import random
+
+import numba
+import numpy as np
+import pytest
+from scipy import stats
+
+from omaha_agents import match
+from omaha_agents.solving.deals import Deals
+from omaha_agents.solving.kernels.lanes import HANDS, exp, load, store, total
+from omaha_agents.solving.kernels.payoffs import RANGE, write_payoff
+from omaha_agents.solving.seating import Seating
+from omaha_agents.solving.walk import Restraint, Walker
+from omaha_env import ActionMenu, Hand, Rules
+from omaha_env.cards import names_in
+from tests.solving.support import as_policy, random_layers
+from tests.support import GAMES, play_out
+
+
+@numba.njit
+def payoff(tables, learner, deals, ranges, out):
+    write_payoff(tables[0], learner, deals[0], ranges, out)
+
+
+def test_lanes_do_what_numpy_does():
+    @numba.njit
+    def work(left, right, out):
+        store(out, exp(0 - load(left)) * (load(left) > load(right)) + 2 / (load(right) + 1))
+        return total(load(left))
+
+    left, right = np.random.default_rng(0).uniform(0, 12, (2, HANDS)).astype(np.float32)
+    out = np.empty(HANDS, np.float32)
+    assert work(left, right, out) == pytest.approx(left.sum())
+    assert out == pytest.approx(np.exp(-left) * (left > right) + 2 / (right + 1), abs=1e-5)
+
+
+@pytest.mark.parametrize("hi_lo", [False, True])
+def test_the_weights_make_up_for_drawing_more_strong_hands(hi_lo):
+    boards, holes, deals = Deals.draw(Rules(hi_lo=hi_lo), 1500, np.random.default_rng(0))
+    assert not (holes & boards.sum(axis=1, keepdims=True)).any()
+    assert stats.chisquare([(boards >> card & 1).sum() for card in range(52)]).pvalue > 0.001
+
+    aces, weights = sum(holes >> card & 1 for card in (12, 25, 38, 51)), deals["weights"]
+    pairs = deals["meets"] * weights[:, None, :] / HANDS
+    for found, expected in [
+        ((aces * weights).mean(axis=1), 4 / 13),
+        (np.einsum("dto,dt,do->d", pairs, aces, aces), 4 / 13 * 4 * 3 / 51),
+    ]:
+        assert abs(found.mean() - expected) < 3.5 * stats.sem(found) < 0.1 * expected
+    assert aces.mean() > 4 / 13 + 0.01
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_payoffs_are_the_engines_with_side_pots_and_split_pots(game):
+    """Each opponent's range is one hand, or heads-up any mixture. Large blinds make odd chips too small to count."""
+    rng, checked = random.Random(game), 0
+    for trial in range(12):
+        players = 2 + trial % (9 - GAMES[game]["hole_cards"])
+        stacks = [rng.randint(3, 30) * 10**5 for _ in range(players)]
+        antes = {"ante": rng.choice([0, 10**4]), "big_blind_ante": rng.choice([0, 10**5])}
+        rules = Rules(players=players, blinds=(10**5 // 2, 10**5), stacks=stacks, **antes, **GAMES[game])
+        (board,), (holes,), deals = Deals.draw(rules, 1, np.random.default_rng(trial))
+        line, learner = play_out(Hand(rules), rng), rng.randrange(players)
+        others = [seat for seat in range(players) if seat != learner]
+        lineups = [apart(holes, players - 1, rng) for _ in range(3 if players == 2 else 1)]
+        ranges = np.zeros(players, RANGE)
+        for weight, lineup in enumerate(lineups, 1):
+            ranges["reach"][others, lineup] += weight
+        ranges["mass"] = ranges["reach"] @ deals[0]["meets"]
+        found = np.empty(HANDS, np.float32)
+        payoff(line._table, learner, deals, ranges, found)
+
+        for ours in range(0, HANDS, 3 if players < 4 else 1):
+            expected = mass = 0
+            for weight, lineup in enumerate(lineups, 1):
+                if not (holes[lineup] & holes[ours]).any():
+                    seats = dict(zip(others, lineup, strict=True)) | {learner: ours}
+                    cards = [names_in(int(holes[seats[seat]])) for seat in range(players)]
+                    hand = replayed(line, cards, [names_in(int(card))[0] for card in board])
+                    chance = weight * deals[0]["meets"][lineup, ours].prod()
+                    expected, mass = expected + chance * hand.payoffs[learner] / rules.big_blind, mass + chance
+                    checked += 1
+            assert abs(found[ours] - expected) <= 1e-3 * mass
+    assert checked > 50
+
+
+def apart(holes, count, rng):
+    """Some hands that share no card."""
+    while True:
+        chosen = []
+        for hand in rng.sample(range(HANDS), HANDS):
+            if not (holes[chosen] & holes[hand]).any():
+                chosen.append(hand)
+        if len(chosen) >= count:
+            return chosen[:count]
+
+
+def replayed(line, holes, board):
+    hand = Hand(line.rules, holes=holes, board=board)
+    for move in line.actions:
+        if move.kind in ("bet", "raise"):
+            hand.raise_to(move.amount)
+        else:
+            hand.fold() if move.kind == "fold" else hand.check_or_call()
+    return hand
+
+
+@pytest.mark.parametrize(
+    ("rules", "fractions"),
+    [(Rules(stacks=24), None), (Rules.preset("courchevel8", betting="no-limit", stacks=(16, 30), ante=1), [0.6])],
+    ids=["plo", "courchevel"],
+)
+def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
+    menu, rng = ActionMenu(rules, fractions), np.random.default_rng(0)
+    ours, theirs = random_layers(menu, 1), random_layers(menu, 2)
+    walker, usage = Walker(Seating(rules, 2, None, 0), menu, 8), rng.uniform(0.1, 1, (4, 2, menu.size))
+    walks = [100 * walker.results([ours], theirs, usage, rng).mean() for _ in range(50)]
+    played = match([as_policy(layers, rules, menu) for layers in (ours, theirs)], rules, 40_000, reruns=False).agents[0]
+    margin = 1.5 * np.hypot(played.ci95, 2 * stats.sem(walks))
+    assert abs(np.mean(walks) - played.bb_per_100) < margin < abs(played.bb_per_100)
+
+
+def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
+    rules, menu = Rules(players=3, stacks=30, hi_lo=True), ActionMenu("plo8")
+    layers, walker, usage = random_layers(menu), Walker(Seating(rules, 3, None, 0), menu, 6), np.ones((4, 2, menu.size))
+    gradients = walker.learn(layers, layers, None, usage, Restraint(), np.random.default_rng(0)).gradients
+    stepped = [
+        {name: layer + sign * 0.1 * gradients[name] / gradients[name].norm() for name, layer in layers.items()}
+        for sign in (1, 0, -1)
+    ]
+    rng = np.random.default_rng(1)
+    up, level, down = np.mean([walker.results(stepped, layers, usage, rng) for _ in range(8)], axis=(0, 2))
+    assert up > level > down
+
+
+def test_seatings_cover_the_tables_the_seats_and_the_depths():
+    walks, stacks = Seating(Rules(players=6), 3, (20, 400), 0.25).draw(2000, 2, np.random.default_rng(0))
+    _, learners, buttons = walks.T
+    seated, rows = (stacks > 0).sum(axis=1), np.arange(len(walks))
+    assert set(seated) == {3, 4, 5, 6} and stacks[rows, learners].all() and stacks[rows, buttons].all()
+    assert stats.chisquare(np.bincount((learners - buttons)[seated == 6][::2] % 6)).pvalue > 0.001
+    assert (stacks[stacks > 0].min(), stacks.max()) == (20, 400)
+    assert (stacks[:, :3] == 200).all(axis=1).mean() == pytest.approx(0.25, abs=0.03)
