@@ -19,6 +19,7 @@ lint: .venv/with-test .venv/with-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # The property tests again, with every index in compiled code checked.
 bounds: .venv/with-test

@@ -17,7 +17,7 @@ from ray.rllib.core.rl_module.torch import TorchRLModule
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 
 import omaha_env
-from omaha_agents.evaluation.ray_cluster import LOCAL, connected_ray
+from omaha_agents.evaluation.execution.ray_cluster import LOCAL, connected_ray
 
 POLICY = "shared"
 

@@ -1,21 +1,25 @@
 """Omaha poker for reinforcement learning. The names here are the public interface."""
 
-from omaha_env.actions import ActionMenu, sample_actions
 from omaha_env.envs.aec import OmahaEnv, env
 from omaha_env.envs.parallel import parallel_env
 from omaha_env.envs.registry import register_all
-from omaha_env.hand import Hand
-from omaha_env.hand_value import HandValue, evaluate
-from omaha_env.moves import Move, Pot
-from omaha_env.observation import Layout
-from omaha_env.rules import PRESETS, Rules
-from omaha_env.showdown_equity import Equity, equity
-from omaha_env.tables import Step, Tables
+from omaha_env.game.actions import ActionMenu, sample_actions
+from omaha_env.game.events import Event
+from omaha_env.game.hand import Hand
+from omaha_env.game.hand_value import HandValue, evaluate
+from omaha_env.game.moves import Move, Pot
+from omaha_env.game.observation import Layout
+from omaha_env.game.rules import PRESETS, Rules
+from omaha_env.game.showdown_equity import Equity, equity
+from omaha_env.game.tables import Step, Tables
+from omaha_env.moved import forward
+from omaha_env.render.modes import notebook_display
 
 __all__ = [
     "PRESETS",
     "ActionMenu",
     "Equity",
+    "Event",
     "Hand",
     "HandValue",
     "Layout",
@@ -33,3 +37,7 @@ __all__ = [
 ]
 
 register_all()
+Hand._repr_mimebundle_ = notebook_display  # type: ignore[attr-defined]  # here, as the game knows nothing of pictures
+
+_MOVED = "actions cards deals hand hand_value house moves observation rules showdown_equity tables"
+__getattr__ = forward(__name__, {name: f"{__name__}.game.{name}" for name in _MOVED.split()})

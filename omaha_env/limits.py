@@ -1,5 +1,6 @@
 """The stated limits. Each is far above real use, and past it comes a refusal instead of an overflow or a stall."""
 
+MAX_SEATS = 10
 MAX_CHIPS = 10**12
 """In a stack, a blind or an ante. Sums over ten seats and all run-outs still fit 64 bits."""
 MAX_BET_CAP = 250

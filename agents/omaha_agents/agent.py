@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_env import ActionMenu, Layout, sample_actions
 from omaha_env.checks import instance_of, seed_number
-from omaha_env.rules import Game, as_rules
+from omaha_env.game.rules import Game, as_rules
 
 _SUM_TOLERANCE = 1e-3
 

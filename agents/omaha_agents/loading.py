@@ -10,7 +10,7 @@ from omaha_agents.agent import Agent
 from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, RandomAgent
 from omaha_agents.baselines.tight import TightAgent
-from omaha_agents.custom import adopt, import_bot
+from omaha_agents.bots.custom import adopt, import_bot
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import (
     GENERATIONS,
@@ -22,7 +22,7 @@ from omaha_agents.policies.pretrained import (
 from omaha_agents.policies.stored import StoredPolicy
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
-from omaha_env.rules import Game, as_rules
+from omaha_env.game.rules import Game, as_rules
 
 __all__ = ["BASELINES", "PRETRAINED", "load", "pretrained_fits"]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from omaha_agents import Agent
 from omaha_env import equity
-from omaha_env.cards import CARD_NAMES
+from omaha_env.game.cards import CARD_NAMES
 
 FOLD, CALL = 0, 1
 RANGE_HANDS = 16

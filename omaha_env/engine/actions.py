@@ -10,6 +10,8 @@ FOLD_ACTION, CALL_ACTION, LEAST_ACTION, FIRST_FRACTION_ACTION = range(4)
 EXACT_OFFSET = LEAST_ACTION - 1
 """In exact mode an action less this is the amount to raise to."""
 MAX_FRACTIONS = 64
+MAX_ACTIONS = FIRST_FRACTION_ACTION + MAX_FRACTIONS + 1
+"""Outside exact mode."""
 
 MENU = np.dtype(
     [("size", np.int64), ("exact", np.bool_), ("fractions", np.float64, MAX_FRACTIONS)],

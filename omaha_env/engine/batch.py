@@ -88,3 +88,9 @@ def advance(
 def observe(tables: np.ndarray, offsets: np.ndarray, chosen: np.ndarray, seats: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(chosen)):
         write_observation(tables[chosen[row]], seats[row], offsets[0], out[row])
+
+
+@threaded_entry
+def payoffs(tables: np.ndarray, chosen: np.ndarray, runouts: int, unit: float, out: np.ndarray) -> None:
+    for row in range(len(chosen)):
+        write_payoffs(tables[chosen[row]], runouts, unit, out[row])

@@ -16,16 +16,17 @@ import numba
 import numpy as np
 import platformdirs
 
-ENGINE = Path(__file__).parent
+from omaha_env.engine.sources import sources_of
 
 
 @cache
-def cache_folder(sources: Path = ENGINE) -> Path | None:
-    """A writable folder for what is built from the engine and from `sources`, or None if there is none."""
+def cache_folder(module: str) -> Path | None:
+    """A writable folder for what is built from `module`, or None if there is none or it has no file."""
+    if not (sources := sources_of(module)):
+        return None
     digest = hashlib.sha256(f"{numba.__version__} {np.__version__} {os.getenv('NUMBA_BOUNDSCHECK')}".encode())
-    for folder in dict.fromkeys((ENGINE, sources)):
-        for path in sorted(folder.glob("*.py")):
-            digest.update(path.read_bytes())
+    for name in sorted(sources):
+        digest.update(sources[name].read_bytes())
     for root in (os.getenv("NUMBA_CACHE_DIR"), platformdirs.user_cache_dir()):
         if root:
             folder = Path(root, "omaha-env", digest.hexdigest()[:16])
@@ -38,7 +39,7 @@ def cache_folder(sources: Path = ENGINE) -> Path | None:
 
 def cached_record(name: str, dtype: np.dtype, build: Callable[[], np.ndarray]) -> np.ndarray:
     """The one-record array that `build` returns, read from disk if an earlier run left it there whole."""
-    folder = cache_folder()
+    folder = cache_folder(build.__module__)
     if folder is None:
         return build()
     path = folder / f"{name}.bin"

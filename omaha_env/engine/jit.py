@@ -1,8 +1,6 @@
 """How the engine is compiled: the decorators, and the two kinds of memory that compiled code uses without a heap."""
 
-import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import llvmlite.binding
@@ -13,6 +11,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
 from omaha_env.engine.cache import cache_folder
+from omaha_env.engine.sources import kernel_packages
 
 Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads and writes its fields as attributes."""
@@ -25,18 +24,18 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled code calls."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(**_OPTIONS)(_noted(function))
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a function in a hot loop whose call would cost more than its body."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    return register_jitable(forceinline=True, **_OPTIONS)(_noted(function))
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and cache it on disk.
 
-    It may call compiled code from the engine and from its own folder: edits there renew the cache.
+    An edit to any file that its module imports, from a package with compiled code, renews the cache.
     """
     return _cached(function, nogil=False)
 
@@ -46,8 +45,13 @@ def threaded_entry(function: Function) -> Function:
     return _cached(function, nogil=True)
 
 
+def _noted(function: Function) -> Function:
+    kernel_packages.add(function.__module__.partition(".")[0])
+    return function
+
+
 def _cached(function: Function, nogil: bool) -> Any:
-    folder = cache_folder(Path(inspect.getfile(function)).parent)
+    folder = cache_folder(_noted(function).__module__)
     settings: Any = numba.config
     users_folder, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
     try:

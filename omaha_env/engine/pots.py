@@ -32,15 +32,32 @@ SHOWDOWN = np.dtype(
     align=True,
 )
 new_showdown = scratch_record(SHOWDOWN)
+_DEEP_STAKE = 100  # big blinds, beside which odd chips hardly count
 
 
 @compiled
 def cut_pots(table: Record, showdown: Record) -> None:
     """Set the uncalled bet aside, and cut the rest at the amounts that live players have in."""
+    _cut(table, showdown, True)
+
+
+@compiled
+def cut_gathered_pots(table: Record, showdown: Record) -> None:
+    """The pots of the finished rounds, without the bets that are still in front of the players."""
+    _cut(table, showdown, False)
+
+
+@inlined
+def _stake(table: Record, seat: int, with_bets: bool) -> int:
+    return table.seats[seat].invested - (0 if with_bets else table.seats[seat].bet)
+
+
+@inlined
+def _cut(table: Record, showdown: Record, with_bets: bool) -> None:
     players = table.rules.players
     most = called = 0
     for seat in range(players):
-        invested = table.seats[seat].invested
+        invested = _stake(table, seat, with_bets)
         if invested > most:
             most, called, showdown.uncalled_seat = invested, most, seat
         else:
@@ -52,10 +69,10 @@ def cut_pots(table: Record, showdown: Record) -> None:
         ceiling = called
         for seat in range(players):
             if has(eligible, seat):
-                ceiling = min(ceiling, table.seats[seat].invested)
+                ceiling = min(ceiling, _stake(table, seat, with_bets))
         amount, deeper = dead, 0
         for seat in range(players):
-            invested = min(table.seats[seat].invested, called)
+            invested = min(_stake(table, seat, with_bets), called)
             amount += max(min(invested, ceiling) - floor, 0)
             deeper |= (invested > ceiling) << seat
         showdown.amount[showdown.pots], showdown.eligible[showdown.pots] = amount, eligible
@@ -144,23 +161,52 @@ def _pay_runouts(table: Record, known: int, runouts: int, showdown: Record) -> i
     return min(boards, runouts)
 
 
-@compiled
-def write_payoffs(table: Record, runouts: int, unit: float, payoffs: np.ndarray) -> None:
-    """Each seat's net result from a finished hand, in `unit`s of chips.
-
-    With `runouts`, a hand that was all-in before the river pays its mean over the boards that could have come.
-    """
-    showdown = new_showdown()
+@inlined
+def _settle(table: Record, known: int, runouts: int, showdown: Record) -> int:
+    """Fill `showdown.won` with each seat's chips summed over some boards, and return how many."""
     boards = 1
     if size(table.live) == 1:
         showdown.won[lowest(table.live)] = table.pot
     else:
         cut_pots(table, showdown)
-        known = face_up_on(table, table.street)
         if runouts and known < BOARD_CARDS:
             boards = _pay_runouts(table, known, runouts, showdown)
         else:
             _pay_pots(table, board_set(table, BOARD_CARDS), showdown)
         showdown.won[showdown.uncalled_seat] += showdown.uncalled * boards
+    return boards
+
+
+@compiled
+def write_payoffs(table: Record, runouts: int, unit: float, payoffs: np.ndarray) -> None:
+    """Each seat's net result if nobody bets again, in `unit`s of chips.
+
+    With `runouts`, a hand whose betting stops before the river pays its mean over the boards that could come.
+    """
+    showdown = new_showdown()
+    boards = _settle(table, face_up_on(table, table.street), runouts, showdown)
     for seat in range(table.rules.players):
         payoffs[seat] = (showdown.won[seat] - chips_in(table, seat) * boards) / (boards * unit)
+
+
+@compiled
+def write_winnings(table: Record, known: int, runouts: int, winnings: np.ndarray) -> None:
+    """The chips that each seat takes from the pots as they stand, as a mean over boards that keep `known` cards.
+
+    That is exact if there are at most `runouts` boards, and otherwise an unbiased sample. With 0 it is the board dealt.
+    """
+    showdown = new_showdown()
+    boards = _settle(table, known, runouts, showdown)
+    for seat in range(table.rules.players):
+        winnings[seat] = showdown.won[seat] / boards
+
+
+@compiled
+def write_even_shares(table: Record, runouts: int, shares: np.ndarray) -> None:
+    """Each seat's share of one deep pot that all the live ones had paid alike."""
+    showdown = new_showdown()
+    amount = size(table.live) * _DEEP_STAKE * table.rules.big_blind + table.dead_ante
+    showdown.pots, showdown.amount[0], showdown.eligible[0] = 1, amount, table.live
+    boards = _pay_runouts(table, face_up_on(table, table.street), runouts, showdown)
+    for seat in range(table.rules.players):
+        shares[seat] = showdown.won[seat] / (boards * amount)

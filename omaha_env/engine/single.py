@@ -8,8 +8,8 @@ from omaha_env.engine.bits import size
 from omaha_env.engine.dealing import CARD_STREAM, deal_cards, deal_hand, deal_playable_hand, seed_table, stream_start
 from omaha_env.engine.jit import Record, compiled, entry
 from omaha_env.engine.observation import write_observation
-from omaha_env.engine.pots import cut_pots, pay_pot, rank_live_hands, write_payoffs
-from omaha_env.engine.state import BOARD_CARDS, NOBODY, board_set
+from omaha_env.engine.pots import cut_gathered_pots, cut_pots, pay_pot, rank_live_hands, write_payoffs
+from omaha_env.engine.state import BOARD_CARDS, NOBODY, board_set, chips_in
 from omaha_env.engine.streams import subkey
 
 LoggedMove = tuple[int, int, int, int, bool]
@@ -29,6 +29,15 @@ def deal(tables: np.ndarray, houses: np.ndarray, button: int) -> int:
     else:
         deal_hand(tables[0], houses[0], button)
     return tables[0].actor
+
+
+@entry
+def restart(tables: np.ndarray) -> None:
+    """Take back every move. The cards stay."""
+    table = tables[0]
+    for seat in range(table.rules.players):
+        table.seats[seat].stack += chips_in(table, seat)
+    betting.start_hand(table, table.button + 0)
 
 
 @entry
@@ -97,6 +106,11 @@ def observe(tables: np.ndarray, seat: int, offsets: np.ndarray, out: np.ndarray)
 @entry
 def payoffs(tables: np.ndarray, runouts: int, unit: float, out: np.ndarray) -> None:
     write_payoffs(tables[0], runouts, unit, out)
+
+
+@entry
+def gather_pots(tables: np.ndarray, showdowns: np.ndarray) -> None:
+    cut_gathered_pots(tables[0], showdowns[0])
 
 
 @entry

@@ -3,8 +3,8 @@
 import numpy as np
 
 from omaha_env.engine.jit import Record, inlined
+from omaha_env.limits import MAX_SEATS
 
-MAX_SEATS = 10
 BOARD_CARDS = 5
 PREFLOP, FLOP, TURN, RIVER = range(4)
 STREETS = 4

@@ -7,17 +7,17 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from omaha_env.actions import ActionMenu, action_number
 from omaha_env.checks import flag, instance_of, seed_number, unknown, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.state import NOBODY
 from omaha_env.envs.session import Session
 from omaha_env.envs.spaces import Actions, observation_space, vector_space
-from omaha_env.hand import Hand, copy_table
-from omaha_env.house import DEFAULT_RUNOUTS, deepest_stack, make_house
-from omaha_env.observation import Layout
+from omaha_env.game.actions import ActionMenu, action_number
+from omaha_env.game.hand import Hand, copy_table
+from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
+from omaha_env.game.observation import Layout
+from omaha_env.game.rules import FIELDS, Game, Rules, empty_tables
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
-from omaha_env.rules import FIELDS, Game, Rules, empty_tables
 
 Observation = dict[str, np.ndarray]
 _OPTIONS = (

@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from omaha_env.actions import action_number
 from omaha_env.checks import shown, unknown
 from omaha_env.envs.aec import Observation, OmahaEnv
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
 from omaha_env.envs.spaces import Actions
-from omaha_env.hand import Hand
-from omaha_env.rules import Game
+from omaha_env.game.actions import action_number
+from omaha_env.game.hand import Hand
+from omaha_env.game.rules import Game
 
 Infos = dict[str, dict[str, Any]]
 

@@ -3,7 +3,7 @@
 import gymnasium
 import pettingzoo
 
-from omaha_env.rules import PRESETS
+from omaha_env.game.rules import PRESETS
 
 
 def register_all() -> None:

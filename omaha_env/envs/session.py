@@ -4,8 +4,8 @@ import numpy as np
 
 from omaha_env.checks import whole_number
 from omaha_env.engine import single
-from omaha_env.hand import Hand, copy_table
-from omaha_env.house import fixed_stacks
+from omaha_env.game.hand import Hand, copy_table
+from omaha_env.game.house import fixed_stacks
 from omaha_env.limits import MAX_SESSION_HANDS
 
 

@@ -4,15 +4,14 @@ import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from omaha_env.cards import CARD_NAMES, UNKNOWN, parse_cards
 from omaha_env.checks import shown
+from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
 from omaha_env.phh.amounts import Amount, amount
 from omaha_env.phh.errors import HandError
 
 DEAL_HOLE, DEAL_BOARD, FOLD, CALL, RAISE, SHOW = "dh", "db", "f", "cc", "cbr", "sm"
 MUCK = "muck"
 """Written as `sm` with no cards."""
-HIDDEN = "??"
 
 _PLAYER = re.compile(r"p([0-9]{1,3})")
 _NUMBER = re.compile(r"([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+|(?=\.[0-9]))(\.[0-9]*)?(e[+-]?[0-9]{1,3})?")

@@ -7,10 +7,10 @@ from typing import Any
 
 from omaha_env.checks import flag, shown, whole_number
 from omaha_env.engine.state import MAX_SEATS
+from omaha_env.game.rules import Rules
 from omaha_env.phh.amounts import Amount, amount, in_chips, unit_for
 from omaha_env.phh.notation import Action, parse_actions
 from omaha_env.phh.stakes import EXTENSION, FORMAT, Stakes, bet_fields, implied_rules, known_variant, stakes_of
-from omaha_env.rules import Rules
 
 
 @dataclass(frozen=True)

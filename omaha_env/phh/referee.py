@@ -1,6 +1,7 @@
 """Playing a record's actions on the engine, and refusing any that the rules forbid."""
 
-from omaha_env.hand import Hand
+from omaha_env.game.hand import Hand
+from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.phh.amounts import in_chips, spelt
 from omaha_env.phh.errors import HandError
 from omaha_env.phh.notation import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, HIDDEN, MUCK, SHOW, Action
@@ -80,7 +81,7 @@ class _Referee:
         hand = self.hand
         is_last_with_chips = seat in hand.showdown_order and seat not in hand.all_in
         moves = [move for move in hand.actions if move.street == hand.street]
-        is_same_round = self.board_count == {"flop": 3, "turn": 4, "river": 5}.get(hand.street, hand.rules.courchevel)
+        is_same_round = self.board_count == board_sizes(hand.rules.courchevel)[STREETS.index(hand.street)]
         has_acted = any(move.seat == seat for move in moves)
         if not (action.verb == CALL and self.may_check_idly and is_last_with_chips and is_same_round) or has_acted:
             raise ValueError(self._whose_turn())

@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 from omaha_env.checks import one_of, whole_number
-from omaha_env.hand import Hand
-from omaha_env.moves import STREETS, Move
+from omaha_env.game.hand import Hand
+from omaha_env.game.moves import STREETS, Move
 from omaha_env.phh.dealing import KnownCards, deal, known_cards
 from omaha_env.phh.errors import HandError, place
 from omaha_env.phh.notation import HIDDEN
@@ -70,7 +70,7 @@ class Replay:
             return self
         hand = self._start.copy()
         for move in played[:count]:
-            repeat(move, hand)
+            hand.apply(move)
         gap = _board_gap(hand, self.known_board)
         return dataclasses.replace(
             self,
@@ -84,15 +84,6 @@ class Replay:
 
     def __repr__(self) -> str:
         return f"<Replay of {place(self.file, self.label)}>"
-
-
-def repeat(move: Move, hand: Hand) -> None:
-    if move.kind == "fold":
-        hand.fold()
-    elif move.kind in ("check", "call"):
-        hand.check_or_call()
-    else:
-        hand.raise_to(move.amount)
 
 
 def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:

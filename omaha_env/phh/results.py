@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from omaha_env.hand import Hand
+from omaha_env.game.hand import Hand
 from omaha_env.phh.amounts import FLOAT_NOISE, Amount
 from omaha_env.phh.record import Record
 

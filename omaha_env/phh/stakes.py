@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from omaha_env.checks import shown
-from omaha_env.rules import BETTING, Rules
+from omaha_env.game.rules import BETTING, Rules
 
 EXTENSION = "_omaha_env"
 """The field for what PHH lacks: a `format` version, and any rule that the standard fields do not imply."""

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from omaha_env.checks import printable
-from omaha_env.hand_value import evaluate
-from omaha_env.moves import STREETS, Move
+from omaha_env.game.events import FORCED_BETS, Event
+from omaha_env.game.hand_value import evaluate
+from omaha_env.game.moves import PREFLOP, STREETS, Move
+from omaha_env.game.wording import game_title, halves_shown, pot_title
 from omaha_env.phh.amounts import spelt
 from omaha_env.phh.errors import place
 from omaha_env.phh.notation import HIDDEN
-from omaha_env.phh.replay import Replay, repeat
+from omaha_env.phh.replay import Replay
 
 _VERBS = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
 
@@ -24,78 +26,72 @@ def describe(replay: Replay) -> str:
 
 class _Story:
     def __init__(self, replay: Replay) -> None:
-        self.replay, self.start, self.end = replay, replay._start, replay._end
-        self.names = [printable(name) for name in replay.names]
-        rules, stacks = self.start.rules, self.start.starting_stacks
-        clockwise = sorted(range(rules.players), key=lambda seat: (seat - self.start.button - 1) % rules.players)
-        self.order = [seat for seat in clockwise if stacks[seat]]
+        self.replay, self.hand, self.events = replay, replay._end, replay._end.events()
+        self.names, self.order = [printable(name) for name in replay.names], self.hand._seated()
 
     def heading(self) -> Iterator[str]:
-        replay, rules = self.replay, self.start.rules
+        replay, rules = self.replay, self.hand.rules
         yield printable(place(replay.file, replay.label))
         if isinstance(replay.fields.get("event"), str):
             yield printable(replay.fields["event"])
-        blinds = rules.blinds[1:] if rules.dead_small_blind else rules.blinds
-        extras = {"ante": rules.ante, "big-blind ante": rules.big_blind_ante, "straddle": rules.straddle}
-        stakes = [f"{'big blind' if rules.dead_small_blind else 'blinds'} {'/'.join(map(self._amount, blinds))}"]
-        stakes += [f"{name} {self._amount(chips)}" for name, chips in extras.items() if chips]
-        yield ", ".join([rules.name[0].upper() + rules.name[1:], *stakes])
+        yield game_title(rules, self._amount, f"big blind {self._amount(rules.big_blind)}" * rules.dead_small_blind)
 
     def seats(self) -> Iterator[str]:
-        stacks, posted, rows = self.start.starting_stacks, self.start.invested, []
+        stacks, rows = self.hand.starting_stacks, []
         for seat in self.order:
-            notes = ["button"] * (seat == self.start.button) + [f"posts {self._amount(posted[seat])}"] * (
-                posted[seat] > 0
-            )
+            posted = sum(event.amount for event in self._events(*FORCED_BETS) if event.seat == seat)
+            notes = ["button"] * (seat == self.hand.button) + [f"posts {self._amount(posted)}"] * (posted > 0)
             hole = " ".join(self.replay.known_holes[seat])
             rows.append((self.names[seat], hole, self._amount(stacks[seat]), ", ".join(notes)))
         return _columns(rows, "<<><")
 
     def betting(self) -> Iterator[str]:
-        hand, board, moves = self.start.copy(), self.replay.known_board, self.replay.moves
-        for street, face_up in zip(STREETS, (int(hand.rules.courchevel), 3, 4, 5), strict=True):
-            if len(board) < face_up:
-                return
-            pot = "" if hand.is_over or street == STREETS[0] else f"(pot {self._amount(hand.pot)})"
-            yield "  ".join(filter(None, (street.capitalize(), " ".join(board[:face_up]), pot)))
-            for move in moves:
-                if move.street == street:
-                    yield f"  {self._move(move)}"
-                    repeat(move, hand)
+        known, face_up = self.replay.known_board, 0
+        if not self.hand.rules.courchevel:
+            yield STREETS[PREFLOP].capitalize()
+        for event in self.events:
+            if move := event.move:
+                yield f"  {self._move(move)}"
+            elif event.kind == "board":
+                if len(known) < (face_up := face_up + len(event.cards)):
+                    return
+                is_played = PREFLOP < STREETS.index(event.street) <= STREETS.index(self.hand.street)
+                pot = f"  (pot {self._amount(event.pot)})" * is_played
+                yield f"{event.street.capitalize()}  {' '.join(known[:face_up])}{pot}"
 
     def showdown(self) -> Iterator[str]:
-        hand, board = self.end, self.replay.known_board
-        if hand.showdown_order:
+        board, shows = self.replay.known_board, self._events("show", "muck")
+        if shows:
             yield "Showdown"
-        for seat in hand.showdown_order:
-            hole = self.replay.known_holes[seat]
-            if seat in hand.mucked:
-                yield f"  {self.names[seat]} mucks"
-            elif HIDDEN not in hole and board == hand.board:
+        for event in shows:
+            if event.kind == "muck":
+                yield f"  {self._name(event)} mucks"
+            elif HIDDEN not in (hole := self.replay.known_holes[event.seat or 0]) and board == self.hand.board:
                 value = evaluate(hole, board)
-                line = f"  {self.names[seat]} shows {value.description} ({' '.join(value.high_cards)})"
-                yield line + (f" and {value.low_description}" if hand.rules.hi_lo else "")
+                high, *low = (words for words, _ in halves_shown(value, self.hand.rules.hi_lo))
+                yield " and ".join([f"  {self._name(event)} shows {high} ({' '.join(value.high_cards)})", *low])
 
     def result(self) -> Iterator[str]:
-        hand, pots = self.end, self.end.pots
-        payoffs, stacks, invested = hand.payoffs, hand.stacks, hand.invested
+        payoffs, stacks, pots = self.hand.payoffs, self.hand.stacks, len(self.hand.pots)
         yield "Result"
-        if uncalled := hand.pot - sum(pot.amount for pot in pots):
-            won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots) for seat in range(len(stacks))]
-            owner = next(seat for seat in self.order if payoffs[seat] + invested[seat] > won[seat])
-            yield f"  {self.names[owner]} takes back {self._amount(uncalled)} uncalled"
-        for index, pot in enumerate(pots):
-            title = "the pot" if len(pots) == 1 else f"side pot {index}" if index else "the main pot"
-            for half, winners in (("high in ", pot.high), ("low in ", pot.low)):
-                for seat, chips in winners.items():
-                    source = f"for {half}{title}" if pot.low else f"from {title}"
-                    yield f"  {self.names[seat]} wins {self._amount(chips)} {source}"
+        for event in self._events("return"):
+            yield f"  {self._name(event)} takes back {self._amount(event.amount)} uncalled"
+        for award in self._events("award"):
+            title = f"{'the ' * (not award.pot_index)}{pot_title(award.pot_index or 0, pots).lower()}"
+            source = f"for {award.half} in {title}" if award.half else f"from {title}"
+            yield f"  {self._name(award)} wins {self._amount(award.amount)} {source}"
         yield "Final stacks" + (", as recorded" if self.replay.checked and not self.replay.notes else "")
         changes = [f"{'+' * (payoff > 0)}{self._amount(payoff)}" for payoff in payoffs]
         yield from _columns(
             [(self.names[seat], self._amount(stacks[seat]), changes[seat]) for seat in self.order], "<>>"
         )
         yield from self.replay.notes
+
+    def _events(self, *kinds: str) -> list[Event]:
+        return [event for event in self.events if event.kind in kinds]
+
+    def _name(self, event: Event) -> str:
+        return self.names[event.seat or 0]
 
     def _move(self, move: Move) -> str:
         amount = f" {self._amount(move.amount)}" if move.amount else ""

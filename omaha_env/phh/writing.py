@@ -3,21 +3,20 @@
 import itertools
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from omaha_env.checks import shown
 from omaha_env.files import atomic_write
-from omaha_env.hand import Hand
-from omaha_env.moves import STREETS
+from omaha_env.game.hand import Hand
+from omaha_env.game.text import seat_names
 from omaha_env.phh.notation import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 from omaha_env.phh.stakes import EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
-from omaha_env.render.text import seat_names
 
 NamedHand: TypeAlias = Hand | tuple[Hand, Sequence[str]]
 
-_VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
+_VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE, "show": SHOW, "muck": SHOW}
 
 
 def write(path: str | os.PathLike[str], hands: Hand | Iterable[NamedHand]) -> int:
@@ -47,8 +46,9 @@ def _table(item: NamedHand) -> str:
 
 
 def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
-    rules, stacks, button = hand.rules, hand.starting_stacks, hand.button
-    seats = [seat for seat in (*range(button + 1, rules.players), *range(button + 1)) if stacks[seat]]
+    if hand._taken_at is not None:
+        raise ValueError("this hand was taken from Tables in mid-play, so it lacks its earlier moves; use deal_at")
+    rules, stacks, seats = hand.rules, hand.starting_stacks, hand._seated()
     stakes = stakes_of(rules, len(seats))
     fields = {
         "variant": stakes.variant,
@@ -57,7 +57,7 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
         "blinds_or_straddles": stakes.blinds,
         **{name: size * stakes.least_bet for name, size in bet_fields(stakes.variant).items()},
         "starting_stacks": [stacks[seat] for seat in seats],
-        "actions": _actions(hand, seats),
+        "actions": list(_actions(hand, seats)),
         "players": [str(names[seat]) for seat in seats],
         "seats": [seat + 1 for seat in seats],
         "seat_count": rules.players,
@@ -70,26 +70,17 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     return fields | {EXTENSION: {"format": FORMAT} | unsaid}
 
 
-def _actions(hand: Hand, seats: list[int]) -> list[str]:
-    players = {seat: f"p{number}" for number, seat in enumerate(seats, 1)}
-    holes, board, moves, mucked = hand.holes, hand.board, hand.actions, hand.mucked
-    shows = [
-        f"{players[seat]} {SHOW}" + ("" if seat in mucked else f" {''.join(holes[seat])}")
-        for seat in hand.showdown_order
-    ]
-    actions = [f"d {DEAL_HOLE} {players[seat]} {''.join(holes[seat])}" for seat in seats]
-    dealt = 0
-    for street, face_up in zip(STREETS, (int(hand.rules.courchevel), 3, 4, 5), strict=True):
-        if dealt < face_up <= len(board):
-            actions.append(f"d {DEAL_BOARD} {''.join(board[dealt:face_up])}")
-            dealt = face_up
-        for move in moves:
-            if move.street == street:
-                verb = _VERBS[move.kind]
-                actions.append(f"{players[move.seat]} {verb}" + (f" {move.amount}" if verb == RAISE else ""))
-        if street == hand.street:  # players who are all-in show before the rest of the board
-            actions += shows
-    return actions
+def _actions(hand: Hand, seats: list[int]) -> Iterator[str]:
+    """Forced bets and payments follow from the other fields."""
+    players: dict[int | None, str] = {seat: f"p{number}" for number, seat in enumerate(seats, 1)}
+    for event in hand.events():
+        player, cards = players.get(event.seat), "".join(event.cards)
+        if event.kind == "hole":
+            yield f"d {DEAL_HOLE} {player} {cards}"
+        elif event.kind == "board":
+            yield f"d {DEAL_BOARD} {cards}"
+        elif verb := _VERBS.get(event.kind):
+            yield f"{player} {verb} {event.amount if verb == RAISE else cards}".rstrip()
 
 
 def _toml(value: Any) -> str:

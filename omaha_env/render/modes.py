@@ -9,13 +9,13 @@ import numpy as np
 
 from omaha_env.checks import one_of, whole_number
 from omaha_env.extras import MissingExtraError
-from omaha_env.render.text import describe_table
+from omaha_env.game.text import describe_table
 from omaha_env.render.window import NoDisplayError, Window
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from omaha_env.hand import Hand
+    from omaha_env.game.hand import Hand
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 RENDER_FPS = 2
@@ -64,7 +64,7 @@ class Renderer:
             print(describe_table(hand, self.viewer), end="\n\n")
 
 
-def notebook_display(hand: "Hand") -> dict[str, Any]:
+def notebook_display(hand: "Hand", **_: Any) -> dict[str, Any]:
     """The hand in each form that a notebook may show, by MIME type."""
     png = io.BytesIO()
     _picture(hand, None).save(png, "PNG")

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from omaha_env.game.view import TableView, view_of
+from omaha_env.game.wording import capitalised, game_title
 from omaha_env.render import pieces
 from omaha_env.render.shapes import Sprite, label, put
-from omaha_env.render.view import TableView, capitalised, game_title, view_of
 
 if TYPE_CHECKING:
-    from omaha_env.hand import Hand
+    from omaha_env.game.hand import Hand
 
 WIDTH, HEIGHT = 1280, 768
 

@@ -4,9 +4,10 @@ from functools import cache
 
 from PIL import Image, ImageOps
 
-from omaha_env.moves import Pot
+from omaha_env.game.moves import Pot
+from omaha_env.game.view import SeatView, TableView
+from omaha_env.game.wording import capitalised
 from omaha_env.render.shapes import LEAST_SHRINK, Sprite, blank, box, chip, disc, label, pip, put, row
-from omaha_env.render.view import SeatView, TableView, capitalised
 
 ROOM, PLATE, EDGE = "#12161d", "#1c232e", "#3a4556"
 FELT_LIGHT, FELT_DARK, FELT_SHADE, FELT_LINE = "#1f7d58", "#12513a", "#0d3b2b", "#2a8562"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from omaha_env import equity, showdown_equity
-from omaha_env.cards import CARD_NAMES
+from omaha_env.game.cards import CARD_NAMES
 from tests.engine import brute_force
 
 HANDS = ["AsAh2s3h", "KdKcQdJc", "Ad2c5s6s"]

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from omaha_env import evaluate
-from omaha_env.cards import CARD_NAMES
 from omaha_env.engine.lookup import CATEGORIES, CATEGORY_STARTS
 from omaha_env.engine.ranking import best_high, flush_suit, rank_hand, rank_row
+from omaha_env.game.cards import CARD_NAMES
 from tests.engine import brute_force
 
 CASES = json.loads((Path(__file__).parent / "cases" / "hands.json").read_text())

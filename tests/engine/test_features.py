@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from omaha_env import Hand, Layout, Rules, Tables, equity, evaluate
-from omaha_env.cards import CARD_NAMES
+from omaha_env.game.cards import CARD_NAMES
 from tests.engine import brute_force
 
 

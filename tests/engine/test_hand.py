@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from omaha_env import Hand, Move, Rules
-from omaha_env.cards import CARD_NAMES
+from omaha_env.game.cards import CARD_NAMES
 from tests.support import play, play_out
 
 

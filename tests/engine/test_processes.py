@@ -67,6 +67,34 @@ def test_an_edit_to_a_called_function_is_never_missed(installed_copy):
     assert low_in(installed_copy, NUMBA_CACHE_DIR=cache) == "None"
 
 
+KERNELS = {
+    "mine/__init__.py": "",
+    "mine/top/__init__.py": "",
+    "mine/top/main.py": "from omaha_env.kernels import entry\nfrom ..other import middle\n"
+    "@entry\ndef answer():\n    return middle.twice()\n",
+    "mine/other/__init__.py": "",
+    "mine/other/middle.py": "from omaha_env.kernels import compiled\nfrom mine.sizes import SIZE\n"
+    "from theirs import one\n@compiled\ndef twice():\n    return 2 * SIZE + one()\n",
+    "mine/sizes.py": "SIZE = 10\n",
+    "theirs.py": "from omaha_env.kernels import inlined\n@inlined\ndef one():\n    return 1\n",
+}
+
+
+def test_nor_is_an_edit_in_another_folder_or_package_or_to_a_constant(tmp_path):
+    def answer():
+        code = "from mine.top.main import answer; print(answer(), sum(answer.stats.cache_hits.values()))"
+        return python("-B", "-c", code, cwd=tmp_path, env={"NUMBA_CACHE_DIR": str(tmp_path / "cache")}).stdout.split()
+
+    for name, text in KERNELS.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert [answer(), answer()] == [["21", "0"], ["21", "1"]]
+    (tmp_path / "mine/sizes.py").write_text("SIZE = 20\n")
+    assert answer() == ["41", "0"]
+    (tmp_path / "theirs.py").write_text(KERNELS["theirs.py"].replace("return 1", "return 3"))
+    assert answer() == ["43", "0"]
+
+
 def test_it_runs_with_nowhere_to_write_and_leaves_its_own_folder_alone(installed_copy):
     nowhere, before = str(installed_copy / "configs" / "plo.toml" / "cache"), set(installed_copy.rglob("*"))
     assert low_in(installed_copy, NUMBA_CACHE_DIR=nowhere, XDG_CACHE_HOME=nowhere, HOME=nowhere) == "(8, 4, 3, 2, 1)"

@@ -11,8 +11,8 @@ import time
 import pytest
 
 from omaha_agents import load, match, tournament
-from omaha_agents.evaluation import contest, running
-from omaha_agents.evaluation.checkpoint import CHECKPOINT_FORMAT
+from omaha_agents.evaluation.execution import contest, running
+from omaha_agents.evaluation.execution.checkpoint import CHECKPOINT_FORMAT
 from omaha_env import Rules
 
 AGENTS = ["call", "random", "maniac"]

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from omaha_agents import load, match
-from omaha_agents.evaluation import luck
-from omaha_agents.evaluation.fitting import fitted_luck
-from omaha_agents.evaluation.play import Lines
-from omaha_agents.evaluation.schedule import Schedule
+from omaha_agents.evaluation.luck import ledger
+from omaha_agents.evaluation.luck.fitting import fitted_luck
+from omaha_agents.evaluation.play.lines import Lines
+from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_env import ActionMenu, Rules
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.evaluation.measure import METHODS
@@ -42,9 +42,9 @@ def test_luck_has_mean_zero_and_sums_to_zero(game, monkeypatch):
     """With bots that read their cards, at awkward tables. Each fitted term is checked alone, whatever its weight."""
     rules, kept = random_rules(game, random.Random(game)), []
     agents = [load(name, rules) for name in ("equity", "random", "tight")[: rules.players]]
-    monkeypatch.setattr(luck, "fitted_luck", lambda *inputs: kept.append(inputs[2]) or fitted_luck(*inputs))
+    monkeypatch.setattr(ledger, "fitted_luck", lambda *inputs: kept.append(inputs[2]) or fitted_luck(*inputs))
     schedule = schedule_for(rules, len(agents), reruns=len(game) % 2 == 0)
-    played = luck.play_without_luck(schedule, agents, np.arange(600))
+    played = ledger.play_without_luck(schedule, agents, np.arange(600))
 
     terms = np.dstack([played.payoffs - played.values, *kept])
     assert np.abs(terms.sum(axis=1)).max() < 1e-8

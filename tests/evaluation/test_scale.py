@@ -32,7 +32,7 @@ def test_workers_change_nothing(league):
 
 def test_ray_changes_nothing(league):
     ray = pytest.importorskip("ray")
-    from omaha_agents.evaluation.ray_cluster import connected_ray
+    from omaha_agents.evaluation.execution.ray_cluster import connected_ray
 
     with connected_ray(True, cpus=2):
         assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"]

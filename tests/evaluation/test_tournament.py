@@ -7,7 +7,7 @@ import pytest
 
 from omaha_agents import match, tournament
 from omaha_agents.evaluation import write_csv
-from omaha_agents.evaluation.nash import nash_mixture
+from omaha_agents.evaluation.results.nash import nash_mixture
 from omaha_agents.evaluation.tournaments import mixed_lineups
 
 CYCLE = np.array([[0, 1, -1], [-1, 0, 1], [1, -1, 0]])

@@ -144,7 +144,7 @@ def test_hidden_cards_change_nothing_that_is_returned(features):
         holes = twin.solo.tables._tables["seats"]["hole"][0]
         others = [seat for seat in range(3) if seat != info["seat"]]
         holes[others] = holes[others[::-1]]
-        assert env.solo.tables._snapshot(0).holes != twin.solo.tables._snapshot(0).holes
+        assert env.solo.tables.hand_at(0).holes != twin.solo.tables.hand_at(0).holes
         for action in (1, 2, 1):
             assert data_equivalence(env.step(action), twin.step(action), exact=True)
     assert info.keys() == {"action_mask", "illegal_action", "seat", "skipped_hands", "skipped_reward"}

@@ -8,7 +8,7 @@ import pytest
 from phevaluator import evaluate_cards, evaluate_omaha_cards
 
 from omaha_env import equity, evaluate
-from omaha_env.cards import CARD_NAMES
+from omaha_env.game.cards import CARD_NAMES
 
 RANKS = 7463  # phevaluator counts down from the best hand, and we count up to it
 

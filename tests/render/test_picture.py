@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from omaha_env import Hand, Rules, env
+from omaha_env.game.view import view_of
 from omaha_env.render.picture import HEIGHT, WIDTH, arrange, draw_table
 from omaha_env.render.pieces import chips_text
 from omaha_env.render.shapes import corner
-from omaha_env.render.view import view_of
 from tests.support import GAMES, play_out, random_move, random_rules
 
 TABLES = [(cards, players) for cards, most in ((4, 10), (5, 9), (6, 7)) for players in range(2, most + 1)]

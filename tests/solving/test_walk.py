@@ -14,7 +14,8 @@ from omaha_agents.solving.kernels.payoffs import RANGE, write_payoff
 from omaha_agents.solving.seating import Seating
 from omaha_agents.solving.walk import Restraint, Walker
 from omaha_env import ActionMenu, Hand, Rules
-from omaha_env.cards import names_in
+from omaha_env.game.cards import names_in
+from omaha_env.kernels import hand_record
 from tests.solving.support import as_policy, random_layers
 from tests.support import GAMES, play_out
 
@@ -70,7 +71,7 @@ def test_payoffs_are_the_engines_with_side_pots_and_split_pots(game):
             ranges["reach"][others, lineup] += weight
         ranges["mass"] = ranges["reach"] @ deals[0]["meets"]
         found = np.empty(HANDS, np.float32)
-        payoff(line._table, learner, deals, ranges, found)
+        payoff(hand_record(line), learner, deals, ranges, found)
 
         for ours in range(0, HANDS, 3 if players < 4 else 1):
             expected = mass = 0
@@ -100,10 +101,7 @@ def apart(holes, count, rng):
 def replayed(line, holes, board):
     hand = Hand(line.rules, holes=holes, board=board)
     for move in line.actions:
-        if move.kind in ("bet", "raise"):
-            hand.raise_to(move.amount)
-        else:
-            hand.fold() if move.kind == "fold" else hand.check_or_call()
+        hand.apply(move)
     return hand
 
 

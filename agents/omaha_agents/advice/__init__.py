@@ -9,11 +9,13 @@ from omaha_agents import loading
 from omaha_agents.advice.answer import Advice, Choice, ask
 from omaha_agents.advice.spots import check_undecided, described_spot, recorded_spot
 from omaha_env import Hand, Rules
-from omaha_env.cards import Cards
 from omaha_env.checks import shown
-from omaha_env.rules import Game, as_rules
+from omaha_env.game.cards import Cards
+from omaha_env.game.rules import Game, as_rules
+from omaha_env.moved import forward
 
 __all__ = ["Advice", "Choice", "advise"]
+__getattr__ = forward(__name__, {"notation": "omaha_env.game.notation"})
 
 
 def advise(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from omaha_agents import asking
 from omaha_agents.advice.spots import position
 from omaha_agents.agent import Agent
 from omaha_env import Hand, Move, equity
@@ -70,8 +71,7 @@ class Advice:
 
 def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
     """The advice for the actor of a hand in play. No card that the actor cannot see has any part in it."""
-    observation, mask = agent.layout.observe(hand), agent.menu.mask(hand)
-    probabilities = agent.checked_probabilities(observation[None], mask[None])[0]
+    (probabilities,) = asking.ask(agent, *asking.decision_in(hand, agent))
     moves, sizes = agent.menu.legal_moves(hand), agent.menu.names
     seat, opponents = hand.actor or 0, len(hand.live) - 1
     showdowns = equity([hand.holes[seat], *[None] * opponents], hand.board, hand.rules.hi_lo, samples, seed)

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Sequence
 
-from omaha_agents.advice.notation import ROUND_END, Written, play_written, read_moves
 from omaha_env import Hand, Rules, phh
-from omaha_env.cards import CARD_NAMES, Cards, check_distinct, parse_cards
 from omaha_env.checks import shown
-from omaha_env.moves import STREETS
+from omaha_env.game.cards import CARD_NAMES, Cards, check_distinct, parse_cards
+from omaha_env.game.moves import STREETS
+from omaha_env.game.notation import ROUND_END, Written, play_written, read_moves
 
 _STREET_AFTER = {0: "preflop", 1: "preflop", 3: "flop", 4: "turn", 5: "river"}
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.baselines.spots import Spots
-from omaha_env.engine.outlook import OPPONENTS
+from omaha_env.game.observation import EQUITY_OPPONENTS
 
 _CALLING_SHARE = 0.35  # of the opponents who have yet to match the price
 # A bet or raise makes an opponent's hand count as the best of this many more random ones, by street.
@@ -46,7 +46,7 @@ class EquityAgent(Agent):
 def _share_against(equities: np.ndarray, hands: np.ndarray) -> np.ndarray:
     """The share against any number of random hands, from those against 1, 2, 4 and 8."""
     place = np.log2(hands)
-    lower = np.minimum(place.astype(int), len(OPPONENTS) - 2)
+    lower = np.minimum(place.astype(int), len(EQUITY_OPPONENTS) - 2)
     rows, part = np.arange(len(hands)), place - lower
     near, far = (np.maximum(equities[rows, column], 1e-6) for column in (lower, lower + 1))
     return near * (far / near) ** part

@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_env.engine.actions import CALL_ACTION
+from omaha_env import ActionMenu
 
 
 class FoldAgent(Agent):
@@ -17,7 +17,7 @@ class CallAgent(Agent):
     """Always checks or calls."""
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        return _always(CALL_ACTION, masks)
+        return _always(ActionMenu.CALL, masks)
 
 
 class RandomAgent(Agent):

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_env.engine.actions import CALL_ACTION, EXACT_OFFSET, FOLD_ACTION, LEAST_ACTION
+from omaha_env import ActionMenu
 
 
 class Spots:
@@ -48,10 +48,10 @@ class Spots:
         """
         masks, attack = self._masks, np.asarray(attack, float)
         out = np.zeros(masks.shape)
-        out[:, FOLD_ACTION] = (1 - attack) * (1 - np.asarray(stay, float)) * masks[:, FOLD_ACTION]
-        raising = attack * masks[:, LEAST_ACTION:].any(axis=1)
+        out[:, ActionMenu.FOLD] = (1 - attack) * (1 - np.asarray(stay, float)) * masks[:, ActionMenu.FOLD]
+        raising = attack * masks[:, ActionMenu.LEAST :].any(axis=1)
         out[np.arange(len(masks)), self._nearest_raise(pot_fraction)] = raising
-        out[:, CALL_ACTION] = np.maximum(1 - out[:, FOLD_ACTION] - raising, 0)
+        out[:, ActionMenu.CALL] = np.maximum(1 - out[:, ActionMenu.FOLD] - raising, 0)
         return out
 
     def _nearest_raise(self, pot_fraction: np.ndarray | float) -> np.ndarray:
@@ -60,7 +60,7 @@ class Spots:
         wanted = np.clip(price + pot_fraction * pot, seen["least_raise"], seen["most_raise"])
         if menu.exact:
             chips = np.rint(wanted.astype(float) / seen["big_blind"] * rules.big_blind).astype(int)
-            return np.clip(chips + EXACT_OFFSET, LEAST_ACTION, menu.size - 1)
+            return np.clip(chips + ActionMenu.EXACT_OFFSET, ActionMenu.LEAST, menu.size - 1)
         sizes = [seen["least_raise"], *(price + each * pot for each in menu.pot_fractions), seen["most_raise"]]
-        gaps = np.abs(np.stack(sizes[: menu.size - LEAST_ACTION], axis=1) - wanted[:, None])
-        return LEAST_ACTION + np.where(self._masks[:, LEAST_ACTION:], gaps, np.inf).argmin(axis=1)
+        gaps = np.abs(np.stack(sizes[: menu.size - ActionMenu.LEAST], axis=1) - wanted[:, None])
+        return ActionMenu.LEAST + np.where(self._masks[:, ActionMenu.LEAST :], gaps, np.inf).argmin(axis=1)

@@ -17,7 +17,7 @@ from omaha_agents.cli.console import notices, progress_bar
 
 if TYPE_CHECKING:
     from omaha_agents.evaluation import MatchResult, TournamentResult
-    from omaha_agents.evaluation.running import Progress
+    from omaha_agents.evaluation.execution.jobs import Progress
 
 _RAY_ADDRESS = re.compile(r"local|auto|\w+://.*|.*:\d+|[\d.]+")
 _COUNTING, _OUTPUT, _SCALE = "Counting", "Output", "Scale"

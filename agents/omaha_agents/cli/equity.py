@@ -24,7 +24,7 @@ def equity(
     Example: omaha equity AsAh2s3h KdKcQdJc --board 4c5d9h --game plo8
     """
     import omaha_env
-    from omaha_env.cards import CARD_NAMES, UNKNOWN, parse_cards
+    from omaha_env.game.cards import CARD_NAMES, UNKNOWN, parse_cards
 
     rules = None if game is None else omaha_env.Rules.preset(game)
     hi_lo, hole_cards = (rules.hi_lo, rules.hole_cards) if rules else (False, None)

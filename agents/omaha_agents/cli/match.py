@@ -18,7 +18,7 @@ from omaha_agents.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from omaha_env.rules import Game
+    from omaha_env.game.rules import Game
 
 Command = contests.RayCommand
 
@@ -91,7 +91,7 @@ def match(
 def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, players: int | None, raw: bool) -> None:
     from omaha_agents import evaluation
     from omaha_env.checks import printable
-    from omaha_env.render.text import describe_table
+    from omaha_env.game.text import describe_table
 
     try:
         played, failure = evaluation.replay_hand(agents, game, line, seed, players=players, raw=raw), None

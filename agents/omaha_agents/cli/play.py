@@ -39,7 +39,7 @@ def play(
     from omaha_agents.cli.table.game import Game, table_names
     from omaha_agents.cli.table.record import Record
     from omaha_agents.loading import load
-    from omaha_env.render.view import game_title
+    from omaha_env.game.wording import game_title
 
     rules = _seated_rules(game, players, stacks, agents or [])
     seed = secrets.randbelow(10**9) if seed is None else seed

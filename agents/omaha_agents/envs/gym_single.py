@@ -7,10 +7,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from omaha_agents.envs.gym_vector import Info, SoloVectorEnv
-from omaha_env.actions import action_number
 from omaha_env.checks import shown, whole_number
+from omaha_env.game.actions import action_number
+from omaha_env.game.rules import Game
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
-from omaha_env.rules import Game
 
 
 class SoloEnv(gymnasium.Env[np.ndarray, Any]):
@@ -61,7 +61,7 @@ class SoloEnv(gymnasium.Env[np.ndarray, Any]):
             return None
         self.solo.action_masks()  # refuses before the first deal
         self._renderer.viewer = self.solo.seats.item()
-        return self._renderer.render(self.solo.tables._snapshot(0))
+        return self._renderer.render(self.solo.tables.hand_at(0))
 
     def close(self) -> None:
         self._renderer.close()

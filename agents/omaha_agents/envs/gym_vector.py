@@ -12,7 +12,7 @@ from omaha_env import Rules
 from omaha_env.checks import one_of, shown, unknown, whole_number, whole_numbers
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
 from omaha_env.envs.spaces import Actions, vector_space
-from omaha_env.rules import FIELDS, Game
+from omaha_env.game.rules import FIELDS, Game
 
 Info = dict[str, Any]
 _TABLE_OPTIONS = (

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 from omaha_agents.envs.solo import SoloTables
 from omaha_env.extras import require
-from omaha_env.rules import Game
+from omaha_env.game.rules import Game
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv

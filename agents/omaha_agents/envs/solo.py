@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.asking import ask_seated, draw
 from omaha_agents.loading import load
 from omaha_env import Layout, Step, Tables
 from omaha_env.checks import flag, seed_number, shown, whole_number
-from omaha_env.rules import Game
+from omaha_env.game.rules import Game
 
 _MOST_REDEALS = 1000
 
@@ -193,11 +194,7 @@ class SoloTables:
 
     def _opponents_actions(self, tables: np.ndarray) -> np.ndarray:
         movers = self._lineups[tables, self._actors[tables]]
-        actions = np.empty(len(tables), np.int64)
-        for mover in np.unique(movers):
-            turn = movers == mover
-            actions[turn] = self.opponents[mover].act_batch(self._observations[tables[turn]], self._masks[tables[turn]])
-        return actions
+        return ask_seated(self.opponents, movers, self._observations[tables], self._masks[tables], draw)
 
     def _seen(self, observations: np.ndarray) -> np.ndarray:
         if not self.layout.features:

@@ -5,14 +5,15 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from omaha_agents.evaluation.checkpoint import Checkpoint, generation_in
-from omaha_agents.evaluation.contest import Contest, Job, Outcome, checked_settings
-from omaha_agents.evaluation.entrants import enter, match_rules
-from omaha_agents.evaluation.pools import open_pool
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint, generation_in
+from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome, checked_settings
+from omaha_agents.evaluation.execution.jobs import Progress
+from omaha_agents.evaluation.execution.pools import open_pool
+from omaha_agents.evaluation.execution.running import run_contests
+from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.results import MatchResult
-from omaha_agents.evaluation.running import Progress, run_contests
 from omaha_env import Hand, phh
-from omaha_env.rules import Game
+from omaha_env.game.rules import Game
 
 
 def match(

@@ -10,19 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.evaluation.checkpoint import Checkpoint, generation_in
-from omaha_agents.evaluation.contest import Contest, checked_settings
-from omaha_agents.evaluation.entrants import Entrant, count_agents, enter
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint, generation_in
+from omaha_agents.evaluation.execution.contest import Contest, checked_settings
+from omaha_agents.evaluation.execution.jobs import Progress
+from omaha_agents.evaluation.execution.pools import open_pool
+from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
-from omaha_agents.evaluation.nash import nash_mixture
-from omaha_agents.evaluation.pools import open_pool
+from omaha_agents.evaluation.play.entrants import Entrant, count_agents, enter
 from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standing, TournamentResult
-from omaha_agents.evaluation.running import Progress, run_contests
-from omaha_agents.evaluation.statistics import EVENTS, Statistics, position_names
-from omaha_agents.evaluation.tally import LARGEST_POTS
+from omaha_agents.evaluation.results.nash import nash_mixture
+from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
+from omaha_agents.evaluation.results.tally import LARGEST_POTS
 from omaha_agents.loading import game_for
 from omaha_env import Rules
-from omaha_env.rules import Game, as_rules
+from omaha_env.game.rules import Game, as_rules
 
 _MIXED_LINEUPS = 12
 

@@ -5,7 +5,7 @@ import numpy as np
 from omaha_agents.agent import Agent
 from omaha_agents.policies.stored import StoredPolicy
 from omaha_env import ActionMenu
-from omaha_env.rules import Game
+from omaha_env.game.rules import Game
 
 
 class PolicyAgent(Agent):

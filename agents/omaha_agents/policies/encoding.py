@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from omaha_env import Layout
-from omaha_env.engine.bits import RANKS, SUITS
-from omaha_env.rules import Game
+from omaha_env.game.cards import RANKS, SUITS
+from omaha_env.game.rules import Game
 
 ENCODING = 1
 """The version that policy files record. It changes whenever any number that `Encoder` gives does."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from omaha_agents.policies.inputs import BOARD_SIZE, HAND_SIZE, LINE_SIZE
-from omaha_env.engine.state import STREETS
+from omaha_env.game.moves import STREETS
 
 Array: TypeAlias = Any
 
@@ -35,7 +35,7 @@ def layer_shapes(widths: Widths, actions: int) -> dict[str, tuple[int, int, int]
         "line_mid": (widths.line, widths.line),
         "line_out": (widths.line, actions * widths.traits),
     }
-    return {name: (STREETS, inputs + 1, outputs) for name, (inputs, outputs) in sizes.items()}
+    return {name: (len(STREETS), inputs + 1, outputs) for name, (inputs, outputs) in sizes.items()}
 
 
 LAYERS = tuple(layer_shapes(Widths(1, 1, 1, 1, 1), 1))

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from omaha_agents.policies.stored import StoredPolicy
-from omaha_env.rules import Game, as_rules
+from omaha_env.game.rules import Game, as_rules
 
 SHIPPED = Path(__file__).parent / "shipped"
 PRETRAINED = "pretrained"

@@ -12,7 +12,7 @@ from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, wi
 from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import whole_number
-from omaha_env.engine.state import STREETS
+from omaha_env.game.moves import STREETS
 
 _ROWS_AT_ONCE = 4096  # keeps the layers' outputs in the processor's cache
 
@@ -51,7 +51,7 @@ class SolvedPolicy(StoredPolicy):
         layers = {name: layer.astype(np.float32) for name, layer in self.layers.items()}
         return [
             StreetNetwork({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, _rectify)
-            for street in range(STREETS)
+            for street in range(len(STREETS))
         ]
 
     def _header(self) -> dict[str, Any]:

@@ -13,7 +13,6 @@ from omaha_env import ActionMenu, Rules
 
 POLICY_FILE = "policy.npz"
 """Its name in a run folder."""
-_FIXED_RULES = ("betting", "hi_lo", "hole_cards", "courchevel")
 
 Player: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From a batch of observations and masks to probabilities."""
@@ -44,9 +43,11 @@ class StoredPolicy(ABC):
 
     def differences(self, rules: Rules) -> list[str]:
         """Why this policy cannot play by `rules`. Stacks, blinds and antes may be any."""
-        ours, theirs = self.rules.to_dict(), rules.to_dict()
-        found = [f"{name} is {theirs[name]}, not {ours[name]}" for name in _FIXED_RULES if ours[name] != theirs[name]]
-        return found + [f"players is {rules.players}, not {self._seats_in_words}"] * (rules.players not in self.seats)
+        found = self.rules.game_differences(rules)
+        found.pop("players", None)
+        if rules.players not in self.seats:
+            found["players"] = self._seats_in_words, rules.players
+        return [f"{name} is {theirs}, not {ours}" for name, (ours, theirs) in found.items()]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         header = {

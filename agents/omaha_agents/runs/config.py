@@ -13,6 +13,11 @@ from omaha_env.files import CONFIGS, read_config
 from omaha_env.limits import MAX_CHIPS
 
 CONFIG_FORMAT = 1
+_FIRST_RULES = {
+    *("players", "betting", "hi_lo", "hole_cards", "courchevel", "blinds", "ante", "big_blind_ante", "straddle"),
+    *("stacks", "bet_cap", "odd_chips", "dead_small_blind"),
+}
+"""The fields that every run has recorded. Any later one has a default that keeps the play of those runs."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -69,7 +74,7 @@ class RunConfig(Section):
 
     def game_rules(self) -> Rules:
         # Rules given in full need no game file, which may have moved since the run began.
-        complete = self.rules.keys() == Rules().to_dict().keys()
+        complete = self.rules.keys() >= _FIRST_RULES
         return Rules.from_dict(self.rules if complete else Rules.preset(self.game).to_dict() | self.rules)
 
     def menu(self) -> ActionMenu:

@@ -123,7 +123,10 @@ class RunFolder:
 
     def _check_same(self, config: RunConfig) -> None:
         self.check_kind(type(config))
-        then, now = _flat(config.load(self.config).to_dict()), _flat(config.to_dict())
+        then, now = (
+            _flat(each.to_dict() | {"rules": each.game_rules().to_dict()})
+            for each in (config.load(self.config), config)
+        )
         changes = [
             f"{key} was {then.get(key, 'not set')} and is now {now.get(key, 'not set')}"
             for key in then | now

@@ -11,7 +11,7 @@ from omaha_agents.runs.folder import CONFIG_FILE, RunFolder
 from omaha_env import Rules
 from omaha_env.extras import require
 from omaha_env.files import read_config
-from omaha_env.rules import FIELDS
+from omaha_env.game.rules import FIELDS
 
 Kind = TypeVar("Kind", bound=RunConfig)
 _LIBRARIES = ("torch", "tensorboard", "matplotlib", "filelock")

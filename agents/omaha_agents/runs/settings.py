@@ -10,7 +10,7 @@ from typing import Any, Self, get_args
 import numpy as np
 
 from omaha_env.checks import shown, unknown, whole_number
-from omaha_env.rules import FIELDS
+from omaha_env.game.rules import FIELDS
 
 Check = Callable[[str, Any], Any]
 """Takes a setting's name and value, and returns the value in its plain form or raises ValueError."""

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, text, whole
 from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
-from omaha_env.house import make_house
+from omaha_env.game.house import make_house
 from omaha_env.limits import MAX_THREADS
 
 DEFAULT_DEALS = 100_000

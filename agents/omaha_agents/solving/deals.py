@@ -12,7 +12,7 @@ import numpy as np
 from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools
 from omaha_agents.solving.kernels.lanes import HANDS
 from omaha_env import Rules
-from omaha_env.engine.state import BOARD_CARDS
+from omaha_env.kernels import BOARD_CARDS
 
 _POOL = 768
 _STRATA = HANDS // 2  # two hands from each, so that a hand can meet its like

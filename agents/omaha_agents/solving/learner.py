@@ -13,7 +13,7 @@ from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.seating import Seating
 from omaha_agents.solving.walk import DEALS, Lesson, Restraint, Walker
 from omaha_env import ActionMenu
-from omaha_env.engine.state import STREETS
+from omaha_env.game.moves import STREETS
 
 Spread: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Like `map`, perhaps on several threads."""
@@ -46,7 +46,7 @@ class Learner:
         opponents: Tensors | None = None,
     ) -> None:
         self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
-        self.usage = np.ones((STREETS, 2, menu.size))
+        self.usage = np.ones((len(STREETS), 2, menu.size))
         self.updates = 0
         self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
         self._setup, self._spread, self._opponents = (seating, menu, walks), spread, opponents

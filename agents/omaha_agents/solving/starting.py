@@ -13,7 +13,6 @@ from omaha_agents.solving.config import Network, SolveConfig
 from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.walk import street_networks
 from omaha_env import ActionMenu, Rules, Tables, sample_actions
-from omaha_env.engine.actions import CALL_ACTION, LEAST_ACTION
 
 # The last layer starts at 0, so that play starts from the plain odds of `write_lines`.
 _GAINS = {"line_out": 0.0, "hand_out": 0.5, "board_for_hand": 0.5, "board_for_line": 0.5}
@@ -71,7 +70,7 @@ class Start:
             rate = _IMITATION_RATE * min((update + 1) / 10, 1 - update / _IMITATION_UPDATES)
             for name, gradient in zip(leaves, torch.autograd.grad(likelihood, list(leaves.values())), strict=True):
                 optimisers[name].step(gradient, rate, update)
-            wandering = (even + (np.arange(self._menu.size) == CALL_ACTION)) / 2
+            wandering = (even + (np.arange(self._menu.size) == ActionMenu.CALL)) / 2
             step = tables.step(sample_actions((1 - _WANDERING) * answers + _WANDERING * wandering, rng))
 
 
@@ -80,7 +79,7 @@ def _adapted(policy: SolvedPolicy, rules: Rules, menu: ActionMenu) -> Tensors:
     layers = {name: torch.tensor(layer, dtype=torch.float32) for name, layer in policy.layers.items()}
     if menu != policy.menu:
         distances = np.abs(np.log(_sizes(rules, menu)[:, None] / _sizes(policy.rules, policy.menu)))
-        nearest = [*range(LEAST_ACTION), *(LEAST_ACTION + distances.argmin(axis=1)).tolist()]
+        nearest = [*range(ActionMenu.LEAST), *(ActionMenu.LEAST + distances.argmin(axis=1)).tolist()]
         layers["line_out"] = layers["line_out"].unflatten(2, (policy.menu.size, -1))[:, :, nearest].flatten(2)
     return layers
 

@@ -14,9 +14,8 @@ from omaha_agents.solving.kernels.balance import add_balance
 from omaha_agents.solving.kernels.tree import empty_tree
 from omaha_agents.solving.seating import Seating
 from omaha_env import ActionMenu
-from omaha_env.engine.state import BOARD_CARDS, STREETS
-from omaha_env.engine.streams import STREAM
-from omaha_env.rules import empty_tables
+from omaha_env.game.moves import board_sizes
+from omaha_env.kernels import BOARD_CARDS, STREAM, STREETS, empty_records, layout_record, menu_record
 
 Layers = Mapping[str, torch.Tensor]
 DEALS = 16
@@ -60,7 +59,7 @@ class Walker:
     """It keeps its memory from batch to batch, so each thread needs its own."""
 
     def __init__(self, seating: Seating, menu: ActionMenu, walks_per_deal: int) -> None:
-        self._seating, self._menu, self._walks = seating, menu._record, DEALS * walks_per_deal
+        self._seating, self._menu, self._walks = seating, menu_record(menu), DEALS * walks_per_deal
         self._inputs = Inputs(seating.rules)
         self._deals: np.ndarray
         self.tree, self.count = empty_tree(self._walks, seating.rules.players, menu.size), 0
@@ -114,7 +113,7 @@ class Walker:
         rules = self._inputs.rules
         boards, holes, self._deals = Deals.draw(rules, DEALS, rng)
         cards = []
-        for face_up in (int(rules.courchevel), 3, 4, 5):
+        for face_up in board_sizes(rules.courchevel):
             shown = np.add.reduceat(boards * (np.arange(BOARD_CARDS) < face_up), [0, 3, 4], axis=1)
             inputs = self._inputs.hands(holes, shown), self._inputs.boards(shown)
             cards.append(_Cards(*map(torch.from_numpy, inputs)))
@@ -123,7 +122,9 @@ class Walker:
     @torch.no_grad()
     def _grow(self, opponents: Sequence[_View], usage: np.ndarray, rng: np.random.Generator) -> None:
         streams = rng.integers(2**63, size=1).view(STREAM)
-        self.tree.tables[: self._walks].view(np.uint8)[:] = empty_tables(self._inputs.rules, self._walks).view(np.uint8)
+        self.tree.tables[: self._walks].view(np.uint8)[:] = empty_records(self._inputs.rules, self._walks).view(
+            np.uint8
+        )
         walks, stacks = self._seating.draw(DEALS, self._walks // DEALS, rng)
         self.count = growing.plant(self.tree, self._menu, self._deals, walks, stacks)
         while True:
@@ -159,7 +160,7 @@ class Walker:
     def _betting(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         layout = self._inputs.layout
         observations = np.zeros((len(rows), layout.size), np.float32)
-        growing.observe(self.tree.tables, rows, layout._offsets, observations)
+        growing.observe(self.tree.tables, rows, layout_record(layout), observations)
         return *self._inputs.lines(observations, self.tree.masks[rows]), self.tree.nodes["deal"][rows]
 
     def _make_room(self, rows: int) -> None:

@@ -10,7 +10,7 @@ from omaha_agents.loading import load, meant
 from omaha_agents.policies import Encoder, Policy, PolicyAgent
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays
 from omaha_agents.training.config import Config, LeagueMix
-from omaha_env.engine.actions import LEAST_ACTION
+from omaha_env import ActionMenu
 
 _PAST_AT_ONCE = 2  # each more opponent splits the tables' batches further
 _BOLDNESS = 3  # added to the logits of the bluffer's bets and raises
@@ -62,7 +62,7 @@ class _Bluffer(PolicyAgent):
         super().__init__(policy, policy.rules)
         *hidden, (weights, biases) = policy.layers
         biases = biases.copy()
-        biases[LEAST_ACTION:] += _BOLDNESS
+        biases[ActionMenu.LEAST :] += _BOLDNESS
         self._bold = dataclasses.replace(policy, layers=(*hidden, (weights, biases)))
         self._usual, self._gives_up, self._encode = policy, gives_up, Encoder(policy.rules)
 

@@ -8,7 +8,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from omaha_agents.policies import Encoder
-from omaha_env.engine.actions import LEAST_ACTION
+from omaha_env import ActionMenu
 
 
 class PokerNetwork(MaskableActorCriticPolicy):
@@ -29,12 +29,12 @@ class PokerNetwork(MaskableActorCriticPolicy):
         log_chances = self.action_net(latent).masked_fill(action_masks == 0, -1e8).log_softmax(dim=1)
         chances = log_chances.exp()
         surprises = -chances * log_chances
-        raising = chances[:, LEAST_ACTION:].sum(dim=1)
+        raising = chances[:, ActionMenu.LEAST :].sum(dim=1)
         raise_surprise = -raising * (raising + 1e-12).log()
-        sizes = action_masks[:, LEAST_ACTION:].sum(dim=1).clamp(min=1)
+        sizes = action_masks[:, ActionMenu.LEAST :].sum(dim=1).clamp(min=1)
         # The chance of a raise, times the divergence of its size from an even mix.
-        unevenness = raising * sizes.log() + raise_surprise - surprises[:, LEAST_ACTION:].sum(dim=1)
-        entropy = surprises[:, :LEAST_ACTION].sum(dim=1) + raise_surprise - self._size_mixing * unevenness
+        unevenness = raising * sizes.log() + raise_surprise - surprises[:, ActionMenu.LEAST :].sum(dim=1)
+        entropy = surprises[:, : ActionMenu.LEAST].sum(dim=1) + raise_surprise - self._size_mixing * unevenness
         return self.value_net(value_latent), log_chances.gather(1, actions[:, None])[:, 0], entropy
 
 

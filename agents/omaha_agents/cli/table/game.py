@@ -12,8 +12,8 @@ from rich.rule import Rule
 from rich.text import Text
 
 from omaha_agents.advice.answer import ask
-from omaha_agents.advice.notation import MOVES_HELP, ROUND_END, play_written, read_moves
 from omaha_agents.agent import Agent
+from omaha_agents.asking import decision_in, draw
 from omaha_agents.cli.advise import print_advice
 from omaha_agents.cli.console import out
 from omaha_agents.cli.table import screen
@@ -21,9 +21,10 @@ from omaha_agents.cli.table.record import Record
 from omaha_agents.cli.table.screen import YOU
 from omaha_env import Hand, Rules
 from omaha_env.checks import shown
-from omaha_env.render.view import view_of
+from omaha_env.game.events import FORCED_BETS
+from omaha_env.game.moves import STREETS, board_sizes
+from omaha_env.game.view import view_of
 
-_BOARD_SIZES = {"flop": 3, "turn": 4, "river": 5}
 _QUIT, _HELP, _HINT, _SCORE = ("q", "quit", "exit"), ("?", "h", "help"), ("hint", "advise"), ("s", "score")
 _HINT_SAMPLES = 20_000
 
@@ -68,22 +69,29 @@ class Game:
         self._hands_unasked += 1
         out.print()
         out.print(Rule(Text(f"Hand {self._played + 1:,}", "bold"), style="dim"), width=screen.width())
-        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, hand.invested, strict=True) if chips]
+        forced = [event for event in hand.events() if event.kind in FORCED_BETS]
+        totals = [sum(event.amount for event in forced if event.seat == seat) for seat in range(self.rules.players)]
+        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, totals, strict=True) if chips]
         out.print(f"Forced bets: {', '.join(posted)}", style="dim")
-        face_up = 0
-        while True:
-            for street, size in _BOARD_SIZES.items():
-                if face_up < size <= len(hand.board):
-                    out.print(screen.street_line(street, hand.board[:size]))
-            seat, face_up = hand.actor, len(hand.board)
-            if seat is None:
-                break
+        told = self._tell(hand, 0)
+        while (seat := hand.actor) is not None:
             if seat == YOU:
                 self._ask_user(hand)
             else:
-                self._ask_bot(self._bots[seat - 1], hand)
-            out.print(screen.move_line(self.names[seat], hand.actions[-1]))
+                bot = self._bots[seat - 1]
+                bot.menu.play(hand, draw(bot, *decision_in(hand, bot))[0])
+            told = self._tell(hand, told)
         self._settle(hand)
+
+    def _tell(self, hand: Hand, told: int) -> int:
+        """Print the moves and streets that follow the first `told` events, and return how many there are."""
+        events = hand.events(YOU)
+        for event in events[told:]:
+            if move := event.move:
+                out.print(screen.move_line(self.names[move.seat], move))
+            elif event.kind == "board" and (street := STREETS.index(event.street)):
+                out.print(screen.street_line(event.street, hand.board[: board_sizes(self.rules.courchevel)[street]]))
+        return len(events)
 
     def _settle(self, hand: Hand) -> None:
         self._totals = [total + payoff for total, payoff in zip(self._totals, hand.payoffs, strict=True)]
@@ -91,15 +99,11 @@ class Game:
         if self._record:
             self._record.add(hand)
             self._record.save(lazily=not self._typed)
-        view = view_of(hand, YOU, self.names)
         if hand.showdown_order:
-            out.print(screen.table_panel(view))
-        for line in screen.result_lines(view, hand.showdown_order):
+            out.print(screen.table_panel(view_of(hand, YOU, self.names)))
+        for line in screen.result_lines(hand, self.names):
             out.print(line)
         out.print(screen.tally_line(hand.payoffs[YOU], self._totals[YOU], self._played))
-
-    def _ask_bot(self, bot: Agent, hand: Hand) -> None:
-        bot.menu.play(hand, bot.act({"observation": bot.layout.observe(hand), "action_mask": bot.menu.mask(hand)}))
 
     def _ask_user(self, hand: Hand) -> None:
         self._hands_unasked = 0
@@ -111,7 +115,7 @@ class Game:
                 print_advice(ask(self._bots[0], hand, _HINT_SAMPLES, seed=0))
             elif answer and not self._obey(answer):
                 try:
-                    return _play_answer(hand, answer)
+                    return hand.apply(answer)
                 except ValueError as error:
                     out.print(f"Try again: {error}.", style="red")
 
@@ -148,13 +152,6 @@ class Game:
             out.print(screen.score_table(self.names, self._totals, self._played, self.rules.big_blind))
         else:
             out.print("No hand has been finished.")
-
-
-def _play_answer(hand: Hand, answer: str) -> None:
-    moves = list(read_moves(answer))
-    if len(moves) != 1 or moves[0].kind == ROUND_END or answer.startswith("-"):
-        raise ValueError(f"{shown(answer)} is not one move: {MOVES_HELP}")
-    play_written(hand, moves[0])
 
 
 @contextlib.contextmanager

@@ -9,16 +9,18 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from omaha_agents.advice.notation import raise_verb
 from omaha_agents.cli.console import new_table, out
 from omaha_agents.cli.table.cards import cards_text, has_colour, tall_cards
 from omaha_env import Hand, Move
-from omaha_env.render.view import SeatView, TableView
+from omaha_env.game import wording
+from omaha_env.game.notation import raise_verb
+from omaha_env.game.view import SeatView, TableView
 
 YOU = 0
 """The user's seat."""
 
 _FELT, _HIGH, _LOW = "color(231) on color(22)", "yellow", "cyan"
+_STYLES = {"": "", "title": "bold", "high": _HIGH, "low": _LOW}
 _WIDEST, _NAME_WIDTH = 78, 18
 _OTHER_LINES = 14  # that should fit on the screen with the seats: the felt, the frame, the last moves and the prompt
 _HELP = (
@@ -68,25 +70,11 @@ def offer(hand: Hand) -> Text:
     return Text("  ").join(Text.assemble((f"[{key}]", "bold cyan"), f" {meaning}") for key, meaning in moves)
 
 
-def result_lines(view: TableView, order: Sequence[int]) -> Iterator[Text]:
-    """What each player showed, which two cards played, and who took which half of which pot."""
-    for seat in order:
-        player = view.seats[seat]
-        if value := player.value:
-            line = Text(f"{_subject(player.name, seat, 'show')} {value.description}")
-            line += Text.assemble(" (playing ", cards_text(value.high_hole), ")")
-            if view.rules.hi_lo:
-                line += f" and {value.low_description}"
-                line += Text.assemble(" (playing ", cards_text(value.low_hole), ")") if value.low else ""
-            yield line
-    for title, pot in view.pots.items():
-        halves = ((" for high", pot.high, _HIGH), (" for low", pot.low, _LOW)) if pot.low else (("", pot.high, _HIGH),)
-        shares = (
-            Text(f"{_subject(view.seats[seat].name, seat, 'take')} {chips:,}{half}", style)
-            for half, winners, style in halves
-            for seat, chips in winners.items()
+def result_lines(hand: Hand, names: Sequence[str]) -> Iterator[Text]:
+    for line in wording.result_lines(hand, lambda seat, verb: _subject(names[seat], seat, verb), "{:,}".format):
+        yield Text.assemble(
+            *(cards_text(text.split()) if role == "cards" else (text, _STYLES[role]) for text, role in line)
         )
-        yield Text.assemble((f"{title} of {pot.amount:,}: ", "bold"), Text(", ").join(shares))
 
 
 def tally_line(payoff: int, total: int, hands: int) -> Text:

@@ -2,5 +2,7 @@
 
 from omaha_agents.evaluation.best_response.measure import exploit
 from omaha_agents.evaluation.best_response.result import ExploitResult
+from omaha_env.moved import forward
 
+__getattr__ = forward(__name__, {"tree": "omaha_env.game.tree"})
 __all__ = ["ExploitResult", "exploit"]

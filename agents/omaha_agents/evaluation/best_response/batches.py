@@ -10,16 +10,15 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.evaluation.best_response.duel import Outcome, duel
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.questions import Question, Unanswered, run_together
-from omaha_agents.evaluation.best_response.tree import BettingTree
 from omaha_agents.evaluation.best_response.values import Lesson
 from omaha_agents.evaluation.limits import MAX_HANDS
-from omaha_agents.evaluation.play import Played, Turn, seeded
-from omaha_agents.evaluation.records import records_of
-from omaha_agents.evaluation.schedule import Schedule
-from omaha_agents.evaluation.tally import Tally
+from omaha_agents.evaluation.play.lines import Played, Turn, seeded
+from omaha_agents.evaluation.play.schedule import Schedule
+from omaha_agents.evaluation.results.tally import Tally
 from omaha_env import ActionMenu
-from omaha_env.cards import CARD_NAMES, names_in
-from omaha_env.engine.actions import FOLD_ACTION, LEAST_ACTION
+from omaha_env.game.cards import CARD_NAMES, names_in
+from omaha_env.game.tree import BettingTree
+from omaha_env.kernels import FOLD_ACTION, LEAST_ACTION, table_records
 
 _BATCH_HANDS = 64
 _tree_for = lru_cache(1)(BettingTree)
@@ -95,7 +94,7 @@ def _as_played(batch: Batch, outcomes: Sequence[Outcome]) -> Played:
     """The hands in the form that matches keep them in, from which the statistics are counted."""
     numbers = np.array(batch.hands)
     tables, step = batch.schedule.deal(numbers)
-    records, lengths = records_of(tables), np.array([len(outcome.actions) for outcome in outcomes])
+    records, lengths = table_records(tables), np.array([len(outcome.actions) for outcome in outcomes])
     rows, turns = np.arange(len(numbers)), []
     for index in range(lengths.max()):
         running = lengths[rows] > index

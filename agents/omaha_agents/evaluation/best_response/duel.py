@@ -8,10 +8,10 @@ from omaha_agents.evaluation.best_response.exploiter import Exploiter, Strategy
 from omaha_agents.evaluation.best_response.luck import LuckLedger
 from omaha_agents.evaluation.best_response.questions import Asking
 from omaha_agents.evaluation.best_response.ranges import View
-from omaha_agents.evaluation.best_response.tree import BettingTree
 from omaha_agents.evaluation.best_response.values import Lesson
 from omaha_env import Hand
-from omaha_env.cards import card_set, parse_cards
+from omaha_env.game.cards import card_set, parse_cards
+from omaha_env.game.tree import BettingTree
 
 
 class Outcome(NamedTuple):

@@ -12,9 +12,9 @@ import numpy as np
 
 from omaha_agents.evaluation.best_response.questions import Asking, Question
 from omaha_agents.evaluation.best_response.ranges import Range, Standing, View
-from omaha_agents.evaluation.best_response.tree import Spot
 from omaha_agents.evaluation.best_response.values import Lesson, Valuation
 from omaha_env import sample_actions
+from omaha_env.game.tree import Spot
 
 # Both are for each hand in the exploiter's range and each big blind in the pot.
 _DRAWS, _SHOWDOWNS = 0.08, 0.8

@@ -1,27 +1,25 @@
 """`exploit`: tune the exploiter on pilot deals, then count what it wins on fresh ones."""
 
-import collections
 import dataclasses
 import itertools
 from collections.abc import Iterator
-from concurrent.futures import Future
 from typing import Any
 
 from omaha_agents.agent import Agent
-from omaha_agents.custom import FunctionAgent
-from omaha_agents.evaluation.best_response.batches import Batch, batches, first_pilot_hand, play_measured, play_pilot
+from omaha_agents.bots.custom import FunctionAgent
+from omaha_agents.evaluation.best_response.batches import batches, first_pilot_hand, play_measured, play_pilot
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.result import ExploitResult
 from omaha_agents.evaluation.best_response.values import Lesson, Valuation
-from omaha_agents.evaluation.contest import Contest, checked_settings
-from omaha_agents.evaluation.entrants import enter
-from omaha_agents.evaluation.pools import Pool, Work, open_pool
-from omaha_agents.evaluation.running import Progress
-from omaha_agents.evaluation.schedule import Schedule
+from omaha_agents.evaluation.execution.contest import Contest, checked_settings
+from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
+from omaha_agents.evaluation.execution.pools import Pool, Work, open_pool
+from omaha_agents.evaluation.play.entrants import enter
+from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_agents.loading import BASELINES, game_for
 from omaha_env.checks import whole_number
-from omaha_env.engine.state import RIVER
-from omaha_env.rules import Game, as_rules
+from omaha_env.game.moves import RIVER
+from omaha_env.game.rules import Game, as_rules
 
 EXPLOITER = "best response"
 MAX_RANGE_SIZE = 2048
@@ -101,14 +99,7 @@ class _Runner:
 
     def play(self, work: Work, hands: range, strategy: Strategy) -> Iterator[Any]:
         """What `work` makes of each batch of these hands. They come in order, whichever worker is first."""
-        waiting = batches(self.schedule, hands, strategy)
-        flights: collections.deque[tuple[Batch, Future]] = collections.deque()
-        while True:
-            for batch in itertools.islice(waiting, self._pool.width - len(flights)):
-                flights.append((batch, self._pool.submit(work, batch)))
-            if not flights:
-                return
-            batch, future = flights.popleft()
+        for batch, future in run_in_order(self._pool, work, batches(self.schedule, hands, strategy)):
             yield future.result()
             self._hands += len(batch.hands)
             if self._progress:

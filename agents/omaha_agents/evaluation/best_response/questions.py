@@ -4,14 +4,16 @@ Each hand is a generator that yields its questions and is sent the answers. So t
 agent gets the large batches that it is fast on.
 """
 
+import itertools
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
+from omaha_agents.asking import ask
 from omaha_agents.evaluation.best_response.kernels.holdings import write_observations
-from omaha_agents.evaluation.best_response.tree import Spot
+from omaha_env.game.tree import Spot
 
 _ROWS_PER_BATCH = 2048
 
@@ -61,7 +63,9 @@ def run_together(agent: Agent, askers: Sequence[Asking[Result]]) -> list[Result]
         try:
             answers = _ask(agent, list(batch.values()))
         except AgentError as error:
-            raise _trace(agent, batch, error) from error
+            if error.row is None:
+                raise
+            raise Unanswered(error, *next(itertools.islice(_one_by_one(batch), error.row, None))) from error
         for asker, answer in zip(batch, answers, strict=True):
             resume(asker, answer)
     return [results[asker] for asker in range(len(askers))]
@@ -76,24 +80,11 @@ def _ask(agent: Agent, questions: list[Question]) -> list[np.ndarray]:
         views = np.array([spot.view(board) for spot in spots])
         write_observations(views, holdings, agent.layout.slices["hole"].start, observations[part])
         masks[part].reshape(len(holdings), len(spots), -1)[:] = [spot.mask for spot in spots]
-    answers = agent.checked_probabilities(observations, masks)
+    answers = ask(agent, observations, masks)
     return [
         answers[part].reshape(len(question.holdings), len(question.spots), -1)
         for question, part in zip(questions, parts, strict=True)
     ]
-
-
-def _trace(agent: Agent, batch: dict[int, Question], error: AgentError) -> Exception:
-    """Find the decision behind a fault. If the error names no row, the rows are tried one at a time."""
-    for row, (asker, single) in enumerate(_one_by_one(batch)):
-        if row == error.row:
-            return Unanswered(error, asker, single)
-        if error.row is None:
-            try:
-                _ask(agent, [single])
-            except AgentError as alone:
-                return Unanswered(alone, asker, single)
-    return AgentError(f"{error}, on a batch of decisions that it answers one at a time")
 
 
 def _one_by_one(batch: dict[int, Question]) -> Iterator[tuple[int, Question]]:

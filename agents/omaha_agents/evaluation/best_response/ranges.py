@@ -7,8 +7,8 @@ import numpy as np
 
 from omaha_agents.evaluation.best_response.kernels.holdings import draw_holdings, write_shares
 from omaha_agents.evaluation.best_response.questions import Asking, Question
-from omaha_agents.evaluation.best_response.tree import Spot
-from omaha_env.cards import card_set
+from omaha_env.game.cards import card_set
+from omaha_env.game.tree import Spot
 
 
 class View(NamedTuple):

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.evaluation.best_response.ranges import Standing
-from omaha_agents.evaluation.best_response.tree import Spot
-from omaha_env.engine.state import PREFLOP, STREETS
+from omaha_env.game.moves import PREFLOP, STREETS
+from omaha_env.game.tree import Spot
 
 _WEIGHTS = 8
 _SHARE_SCALE = 4  # makes a term in the share about as large as the others
@@ -39,11 +39,14 @@ class Lesson(NamedTuple):
 class Valuation(NamedTuple):
     """By street, a weight for each of `_terms` and one for the swing. All zeros give the paper's values."""
 
-    weights: tuple[tuple[float, ...], ...] = ((0.0,) * _WEIGHTS,) * STREETS
+    weights: tuple[tuple[float, ...], ...] = ((0.0,) * _WEIGHTS,) * len(STREETS)
 
     @classmethod
     def fit(cls, lessons: Iterable[Lesson]) -> Self:
-        squares, products = np.tile(_CAUTION * np.eye(_WEIGHTS), (STREETS, 1, 1)), np.zeros((STREETS, _WEIGHTS, 1))
+        squares, products = (
+            np.tile(_CAUTION * np.eye(_WEIGHTS), (len(STREETS), 1, 1)),
+            np.zeros((len(STREETS), _WEIGHTS, 1)),
+        )
         for street, terms, gain in lessons:
             squares[street] += np.outer(terms, terms)
             products[street, :, 0] += np.multiply(terms, gain)
@@ -55,7 +58,7 @@ class Valuation(NamedTuple):
         if reached.winner is not None:
             return reached.invested[1 - seat] if reached.winner == seat else -reached.invested[seat]
         called = _checked_down(reached, seat, standing.share)
-        if next_street < STREETS:
+        if next_street < len(STREETS):
             gain = sum(map(operator.mul, self.weights[next_street], _terms(reached, seat, standing)))
             called += gain * _leverage(reached)
         return max(called, -reached.invested[seat]) if reached.actor == seat and reached.to_call else called

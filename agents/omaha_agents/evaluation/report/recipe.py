@@ -8,8 +8,8 @@ import tomli_w
 from omaha_agents.evaluation.best_response import ExploitResult
 from omaha_agents.evaluation.results import MatchResult, TournamentResult
 from omaha_env import PRESETS, Rules
-from omaha_env.render.view import game_title
-from omaha_env.rules import GAME_FORMAT
+from omaha_env.game.rules import GAME_FORMAT
+from omaha_env.game.wording import game_title
 
 Result = MatchResult | TournamentResult | ExploitResult
 _GAME_FILE = "game.toml"
@@ -63,7 +63,7 @@ def recipe_for(result: Result) -> Recipe:
 
 
 def _is_preset(rules: Rules, name: str) -> bool:
-    return Rules.preset(name).to_dict() | {"players": rules.players} == rules.to_dict()
+    return Rules.preset(name).differences(rules).keys() <= {"players"}
 
 
 def _hands_asked(matches: tuple[MatchResult, ...], precision: float | None) -> int:

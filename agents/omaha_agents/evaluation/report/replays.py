@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from omaha_agents.evaluation.results import PlayedHand
-from omaha_agents.evaluation.statistics import position_names
+from omaha_agents.evaluation.results.statistics import position_names
 from omaha_env import Hand, Move
-from omaha_env.moves import STREETS
-from omaha_env.render.view import SeatView, capitalised, view_of
+from omaha_env.game.moves import PREFLOP, STREETS, board_sizes
+from omaha_env.game.view import SeatView, view_of
+from omaha_env.game.wording import capitalised, halves_shown
 
 
 class Frame(NamedTuple):
@@ -43,33 +44,23 @@ def replay_of(played: PlayedHand) -> dict[str, Any]:
 
 
 def _frames(hand: Hand) -> Iterator[Frame]:
-    dealt = Hand(hand.rules, button=hand.button)
-    stacks = tuple(stack - chips for stack, chips in zip(dealt.starting_stacks, dealt.invested, strict=True))
-    face_up = int(hand.rules.courchevel)
-    frame = Frame(None, "Preflop", face_up, dealt.pot, stacks, dealt.bets, ("",) * len(stacks), ())
+    events, face_up = hand.events(), board_sizes(hand.rules.courchevel)
+    dealt = next(event for event in events if event.kind == "hole")
+    frame = Frame(None, "Preflop", face_up[PREFLOP], dealt.pot, dealt.stacks, dealt.bets, ("",) * len(dealt.bets), ())
     yield frame
-    for street, face_up in zip(STREETS, (0, 3, 4, 5), strict=True):
-        if frame.face_up < face_up <= len(hand.board):
-            yield (frame := _swept(frame, capitalised(street), face_up))
-        for move in hand.actions:
-            if move.street == street:
-                yield (frame := _after(frame, move))
+    for event in events:
+        if move := event.move:
+            yield (frame := _after(frame, move)._replace(pot=event.pot, stacks=event.stacks, bets=event.bets))
+        elif event.kind == "board" and (street := STREETS.index(event.street)):
+            yield (frame := _swept(frame, capitalised(event.street), face_up[street]))
 
 
 def _after(frame: Frame, move: Move) -> Frame:
     seat = move.seat
-    added = move.amount - frame.bets[seat] if move.kind in ("bet", "raise") else move.amount
-
-    def changed(values: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
-        return (*values[:seat], value, *values[seat + 1 :])
-
     return frame._replace(
         seat=seat,
         caption=str(move).replace(move.kind, f"{move.kind}s"),
-        pot=frame.pot + added,
-        stacks=changed(frame.stacks, frame.stacks[seat] - added),
-        bets=changed(frame.bets, frame.bets[seat] + added),
-        notes=changed(frame.notes, "all-in" if move.all_in else move.kind),
+        notes=(*frame.notes[:seat], "all-in" if move.all_in else move.kind, *frame.notes[seat + 1 :]),
         folded=(*frame.folded, seat) if move.kind == "fold" else frame.folded,
     )
 
@@ -89,7 +80,7 @@ def _ending(seat: SeatView, hi_lo: bool) -> dict[str, Any]:
     elif seat.won:
         parts.append(f"wins {seat.won:,}")
     if value:
-        shown = f"{value.description}; {value.low_description}" if hi_lo else value.description
+        shown = "; ".join(words for words, _ in halves_shown(value, hi_lo))
         parts.append(f"with {shown}" if seat.won else f"shows {shown}")
         cards += (value.high_cards if seat.won_high else ()) + (value.low_cards if seat.won_low else ())
     return {"text": " ".join(parts), "won": seat.won, "cards": cards}

@@ -6,8 +6,7 @@ from omaha_agents.policies.inputs.board import BOARD, write_boards
 from omaha_agents.policies.inputs.hand import HAND, write_hands
 from omaha_agents.policies.inputs.line import LINE, write_lines
 from omaha_env import Layout, Rules
-from omaha_env.engine.bits import CARDS
-from omaha_env.engine.odds import odds_for
+from omaha_env.kernels import CARDS, layout_record, odds_for
 
 INPUTS = 1
 """The version that policy files record. It changes whenever any number that `Inputs` gives does."""
@@ -42,6 +41,6 @@ class Inputs:
     def lines(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The betting's inputs, and the logits to which the network's are added."""
         inputs, starts = np.zeros((len(masks), LINE_SIZE), np.float32), np.empty(masks.shape, np.float32)
-        table = self.layout._offsets, self.rules.players, self.rules.betting == "fixed-limit"
+        table = layout_record(self.layout), self.rules.players, self.rules.betting == "fixed-limit"
         write_lines(*table, observations, masks, inputs.view(LINE)[:, 0], starts)
         return inputs, starts

@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from omaha_env.engine.bits import (
+from omaha_env.kernels import (
     RANKS,
+    STRAIGHT_SETS,
     SUITS,
+    Record,
+    compiled,
     count_of_rank,
     highest,
+    inlined,
+    low_ranks,
     lowest,
     lowest_rank,
     ranks_in_suit,
     size,
+    threaded_entry,
     without_lowest,
 )
-from omaha_env.engine.jit import Record, compiled, inlined, threaded_entry
-from omaha_env.engine.lookup import STRAIGHT_SETS
-from omaha_env.engine.ranking import low_ranks
 
 DEALINGS = 3
 """A board is given as the sets of cards of the flop, the turn and the river."""

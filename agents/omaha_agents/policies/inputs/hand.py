@@ -5,26 +5,37 @@ import math
 import numpy as np
 
 from omaha_agents.policies.inputs.board import height, paired_ranks, ranks_of, without_highest
-from omaha_env.engine.bits import (
+from omaha_env.kernels import (
     ALL_RANKS,
+    BOARD_CARDS,
     CARDS,
     DEUCES,
+    FEATURES,
+    FIELDS,
+    FLUSH,
+    LOW_SETS,
     RANKS,
+    STRAIGHT,
+    STRAIGHT_SETS,
     SUITS,
+    Record,
+    compiled,
     count_of_rank,
+    describe_hand,
+    flush_suit,
     has,
     highest,
+    inlined,
+    lookup,
+    low_ranks,
     lowest_rank,
+    rank_row,
     ranks_in_suit,
+    scratch_record,
     size,
+    threaded_entry,
     without_lowest,
 )
-from omaha_env.engine.features import FEATURES, describe_hand
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
-from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lookup
-from omaha_env.engine.outlook import FIELDS
-from omaha_env.engine.ranking import flush_suit, low_ranks, rank_row
-from omaha_env.engine.state import BOARD_CARDS
 
 _TIERS = 3  # of the opponent's holdings, flushes aside: good, very good, and the best
 _SUITS_TOLD = 2

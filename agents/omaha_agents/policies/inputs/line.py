@@ -8,9 +8,19 @@ import math
 
 import numpy as np
 
-from omaha_env.engine.actions import CALL_ACTION, FOLD_ACTION, LEAST_ACTION
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
-from omaha_env.engine.state import MAX_SEATS, PREFLOP, STREETS
+from omaha_env.kernels import (
+    CALL_ACTION,
+    FOLD_ACTION,
+    LEAST_ACTION,
+    MAX_SEATS,
+    PREFLOP,
+    STREETS,
+    Record,
+    compiled,
+    inlined,
+    scratch_record,
+    threaded_entry,
+)
 
 ILLEGAL = -1e9
 """The starting logit of an action that the mask forbids."""

@@ -10,11 +10,17 @@ import numpy as np
 from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, larger, load, mean, spread, store, total, twins
 from omaha_agents.solving.kernels.payoffs import opposing_mass
 from omaha_agents.solving.kernels.tree import SETTLED, Tree
-from omaha_env.engine.actions import FOLD_ACTION
-from omaha_env.engine.betting import to_call
-from omaha_env.engine.bits import size
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
-from omaha_env.engine.state import RIVER
+from omaha_env.kernels import (
+    FOLD_ACTION,
+    RIVER,
+    Record,
+    compiled,
+    inlined,
+    scratch_record,
+    size,
+    threaded_entry,
+    to_call,
+)
 
 _BLUFFS_SHIFT = 1.6  # bluffs are few, so they shift further than calls do
 _AIR = 1 / 6  # a hand with less of the pot than this is more or less a bluff

@@ -3,10 +3,19 @@
 import numpy as np
 
 from omaha_agents.solving.kernels.lanes import HANDS, equal, load, mean, spread, store
-from omaha_env.engine.jit import Record, compiled, threaded_entry
-from omaha_env.engine.ranking import best_high, best_low, flush_suit, rank_row
-from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.engine.streams import draw_cards, new_stream, subkey
+from omaha_env.kernels import (
+    BOARD_CARDS,
+    Record,
+    best_high,
+    best_low,
+    compiled,
+    draw_cards,
+    flush_suit,
+    new_stream,
+    rank_row,
+    subkey,
+    threaded_entry,
+)
 
 HALVES = 2
 DEAL = np.dtype(

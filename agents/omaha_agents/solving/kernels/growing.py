@@ -11,21 +11,30 @@ import numpy as np
 from omaha_agents.solving.kernels.lanes import combine, larger, load, mean, store
 from omaha_agents.solving.kernels.payoffs import write_payoff
 from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, Tree, soften, write_logits
-from omaha_env.engine.actions import (
+from omaha_env.kernels import (
     CALL_ACTION,
-    FIRST_FRACTION_ACTION,
     FOLD_ACTION,
     LEAST_ACTION,
-    MAX_FRACTIONS,
+    MAX_ACTIONS,
+    NOBODY,
+    RIVER,
+    STREETS,
+    Record,
+    compiled,
+    has,
+    inlined,
     order_of,
+    play,
+    raise_range,
+    random_bits,
+    scratch_record,
+    size,
+    start_hand,
+    threaded_entry,
+    to_call,
     write_mask,
+    write_observation,
 )
-from omaha_env.engine.betting import play, raise_range, start_hand, to_call
-from omaha_env.engine.bits import has, size
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
-from omaha_env.engine.observation import write_observation
-from omaha_env.engine.state import NOBODY, RIVER, STREETS
-from omaha_env.engine.streams import random_bits
 
 MOST_CHILDREN = 5
 _RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes are affordable
@@ -35,9 +44,7 @@ _RARE_LINE_POWER = 0.5  # at 1 a line counts as often as it is played, and at 0 
 _LEAST_FOLLOWED, _MOST_FOLLOWED = 0.15, 0.9  # the chance of following a raise when a call would end the hand
 _FAINTEST_REACH = 1e-12
 
-_new_shares = scratch_record(
-    np.dtype([(name, np.float64, FIRST_FRACTION_ACTION + MAX_FRACTIONS + 1) for name in ("played", "drawn")])
-)
+_new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn")]))
 
 
 @inlined

@@ -12,7 +12,7 @@ import numba
 from llvmlite import ir
 from numba.extending import models, overload, register_model
 
-from omaha_env.engine.jit import inlined, instruction
+from omaha_env.kernels import inlined, instruction
 
 HANDS = 64
 Lanes: TypeAlias = Any

@@ -5,8 +5,7 @@ import numpy as np
 from omaha_agents.solving.kernels.lanes import Lanes, load, mean, spread, store, total
 from omaha_agents.solving.kernels.payoffs import opposing_mass
 from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, Tree, soften, write_logits
-from omaha_env.engine.actions import CALL_ACTION
-from omaha_env.engine.jit import inlined, threaded_entry
+from omaha_env.kernels import CALL_ACTION, inlined, threaded_entry
 
 _OFF_RANGE = 0.1  # hands that seldom come this way still learn, so that they can find out whether they should
 _REACH_POWER = 0.3  # likewise for lines that the learner seldom takes

@@ -6,10 +6,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.deals import HALVES
 from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, larger, load, spread, store
-from omaha_env.engine.bits import has, size
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
-from omaha_env.engine.pots import cut_pots, new_showdown
-from omaha_env.engine.state import chips_in
+from omaha_env.kernels import Record, chips_in, compiled, cut_pots, has, inlined, new_showdown, scratch_record, size
 
 MAX_PLAYERS = 6
 RANGE = np.dtype(

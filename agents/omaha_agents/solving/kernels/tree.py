@@ -6,8 +6,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.lanes import HANDS, combine, exp, larger, load, spread, store
 from omaha_agents.solving.kernels.payoffs import RANGE
-from omaha_env.engine.jit import compiled
-from omaha_env.engine.state import TABLE
+from omaha_env.kernels import TABLE, compiled
 
 NO_PARENT = -1
 SETTLED, SAMPLED = range(2)

@@ -2,11 +2,21 @@
 
 import numpy as np
 
-from omaha_env.engine.bits import lowest, size, without_lowest
-from omaha_env.engine.jit import entry, inlined
-from omaha_env.engine.ranking import best_high, best_low, flush_suit, rank_row
-from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.engine.streams import draw_cards, new_stream, subkey
+from omaha_env.kernels import (
+    BOARD_CARDS,
+    best_high,
+    best_low,
+    draw_cards,
+    entry,
+    flush_suit,
+    inlined,
+    lowest,
+    new_stream,
+    rank_row,
+    size,
+    subkey,
+    without_lowest,
+)
 
 _RUNOUTS_PER_RANDOM_HAND = 4
 

@@ -1,0 +1,1 @@
+"""Adapters that make agents of users' own bots."""

@@ -1,0 +1,122 @@
+"""A folder that keeps every finished chunk, so that interrupted work goes on where it stopped."""
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
+from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
+from omaha_agents.evaluation.play.entrants import Entrant
+from omaha_agents.evaluation.results import Settings
+from omaha_agents.evaluation.results.tally import Tally
+from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
+from omaha_env import Rules
+from omaha_env.checks import shown
+from omaha_env.files import atomic_write, read_text
+
+CHECKPOINT_FORMAT = 1
+"""It also rises when a seed comes to give other figures, so that two methods are never mixed."""
+_SETTINGS_FILE = "settings.json"
+_MAX_FILE_BYTES = 2**24
+
+
+class Checkpoint:
+    """It holds `settings.json`, and a file for each chunk. A chunk whose file is damaged is played again."""
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        entrants: Sequence[Entrant],
+        settings: Settings,
+        contests: Sequence[Contest],
+    ) -> None:
+        self._folder = Path(folder)
+        wanted = settings.to_dict() | {
+            "agents": [entrant.name for entrant in entrants],
+            "hands": contests[0].most_hands,
+            "line-ups": [list(contest.lineup) for contest in contests],
+            "actions": repr(contests[0].schedule.menu),
+        }
+        prints, path = [fingerprint(entrant) for entrant in entrants], self._folder / _SETTINGS_FILE
+        if path.exists():
+            self._check_same(path, wanted, prints)
+        else:
+            self._make_folder()
+            _write(path, {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)})
+        self._check_writable()
+
+    def load(self, job: Job) -> Outcome | None:
+        try:
+            return Outcome(Tally.from_dict(_read(self._path(job))), [])
+        except ValueError:
+            return None
+
+    def save(self, job: Job, result: Outcome) -> None:
+        _write(self._path(job), result.tally.to_dict())
+
+    def _path(self, job: Job) -> Path:
+        return self._folder / f"agents-{'-'.join(map(str, job.lineup))}-from-{job.hands.start + 1}.json"
+
+    def _make_folder(self) -> None:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise OSError(error.errno, f"cannot make the checkpoint folder {self._folder}: {error.strerror}") from None
+        if any(not path.name.startswith(".") for path in self._folder.iterdir()):
+            raise ValueError(f"{self._folder} holds other files, and no checkpoint: name a new or an empty folder")
+
+    def _check_writable(self) -> None:
+        if not os.access(self._folder, os.W_OK):
+            raise PermissionError(f"cannot write to the checkpoint folder {self._folder}")
+
+    def _check_same(self, path: Path, wanted: dict[str, Any], prints: list[dict[str, Any]]) -> None:
+        saved, advice = _read(path), "or name another folder to start afresh"
+        old, new = (
+            each | Rules.from_dict(each["rules"]).to_dict() | {"rules": None} for each in (saved["settings"], wanted)
+        )
+        for name, value in new.items():
+            if old.get(name) != value:
+                raise ValueError(
+                    f"the checkpoint in {self._folder} was played with {name} {shown(old.get(name))}, "
+                    f"not {shown(value)}: give the same settings, {advice}"
+                )
+        for name, before, now in zip(wanted["agents"], saved["fingerprints"], prints, strict=True):
+            if not is_same_agent(before, now):
+                raise ValueError(
+                    f"agent {name!r} has changed since the checkpoint in {self._folder} was begun: restore it, {advice}"
+                )
+
+
+def generation_in(folder: str | os.PathLike[str] | None) -> str | None:
+    """What `pretrained` meant when the checkpoint in `folder` was begun, if there is one."""
+    if folder is None or not os.path.exists(path := Path(folder, _SETTINGS_FILE)):  # noqa: PTH110 (it never raises)
+        return None
+    saved = _read(path)
+    return saved.get("pretrained", FIRST_GENERATION)
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _write(path: Path, content: dict[str, Any]) -> None:
+    with atomic_write(path) as file:
+        file.write(json.dumps({"format": CHECKPOINT_FORMAT, "sha256": _digest(content), "content": content}).encode())
+
+
+def _read(path: Path) -> dict[str, Any]:
+    text = read_text(path, _MAX_FILE_BYTES)
+    try:
+        saved = json.loads(text)
+        version = saved["format"]
+        is_whole = version != CHECKPOINT_FORMAT or saved["sha256"] == _digest(saved["content"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        is_whole = False
+    if not is_whole:
+        raise ValueError(f"{path} is damaged, or is not a checkpoint's: name another folder to start afresh")
+    if version != CHECKPOINT_FORMAT:
+        raise ValueError(f"{path} has format {shown(version)}; this release resumes format {CHECKPOINT_FORMAT}")
+    return saved["content"]

@@ -1,0 +1,147 @@
+"""One match in progress: the chunks that it needs, their running tally, and its result."""
+
+import math
+from collections.abc import Iterator, Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from omaha_agents.agent import Agent
+from omaha_agents.evaluation.limits import MAX_HANDS
+from omaha_agents.evaluation.luck.ledger import play_without_luck
+from omaha_agents.evaluation.play.entrants import Entrant
+from omaha_agents.evaluation.play.lines import actions_of, play_raw, seeded
+from omaha_agents.evaluation.play.schedule import Schedule
+from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Settings
+from omaha_agents.evaluation.results.statistics import Statistics, position_names
+from omaha_agents.evaluation.results.tally import Moments, Tally
+from omaha_env import ActionMenu, Rules
+from omaha_env.checks import flag, seed_number, shown, whole_number
+
+DEFAULT_HANDS = 10_000
+LEAST_DEALS_FOR_PRECISION = 4000
+"""A sample that has missed the rare large pots looks steadier than it is, so no match stops sooner."""
+_LARGE_BLOCK_BYTES = 30 * 2**20
+
+
+class Job(NamedTuple):
+    """A chunk of hands, as it is sent to whichever process plays it."""
+
+    schedule: Schedule
+    lineup: tuple[int, ...]
+    """Places in the list of entrants."""
+    hands: range
+    keep_actions: bool
+
+
+class Outcome(NamedTuple):
+    tally: Tally
+    actions: list[list[int]]
+    """Of each hand, if the job asked for them."""
+
+
+def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
+    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every step's arrays afresh.
+    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
+    schedule, numbers = job.schedule, np.arange(job.hands.start, job.hands.stop)
+    seated = [agents[place] for place in job.lineup]
+    with seeded(seated, schedule.rng("agents", job.hands.start)):
+        played = (play_without_luck if schedule.duplicate else play_raw)(schedule, seated, numbers)
+    actions = actions_of(played.turns, np.arange(len(numbers))) if job.keep_actions else []
+    return Outcome(Tally.of(schedule, played), actions)
+
+
+def checked_settings(rules: Rules, seed: Any, raw: Any, precision: Any, reruns: Any = False) -> Settings:
+    is_number = isinstance(precision, Real) and not isinstance(precision, bool)
+    if precision is not None and not (is_number and 0 < precision < math.inf):
+        raise ValueError(f"precision must be a number of bb/100 above 0, not {shown(precision)}")
+    raw, precision = flag("raw", raw), None if precision is None else float(precision)
+    return Settings(rules, seed_number(seed), raw, precision, flag("reruns", reruns) and not raw)
+
+
+class Contest:
+    def __init__(
+        self, entrants: Sequence[Entrant], lineup: Sequence[int], menu: ActionMenu, settings: Settings, hands: Any
+    ) -> None:
+        self.lineup, self.settings = tuple(lineup), settings
+        self.entrants = [entrants[place] for place in lineup]
+        self.schedule = Schedule(settings.rules, menu, len(lineup), settings.seed, not settings.raw, settings.reruns)
+        self._open_ended = hands is None and settings.precision is not None
+        if hands is None:
+            hands = MAX_HANDS if self._open_ended else DEFAULT_HANDS
+        self.most_hands = -(-whole_number("hands", hands, 1, MAX_HANDS) // len(lineup)) * len(lineup)
+        self._least_hands = min(LEAST_DEALS_FOR_PRECISION * len(lineup), self.most_hands)
+        self.hands = 0
+        self.expected_hands = self.most_hands if settings.precision is None else self._least_hands
+        """How many hands the match will have, as far as can be told by now."""
+        self.tally: Tally
+
+    def jobs(self, keep_actions: bool = False) -> Iterator[Job]:
+        """The chunks in order, until the match is over."""
+        for hands in self.schedule.chunks(self.most_hands):
+            if self.is_over:
+                return
+            yield Job(self.schedule, self.lineup, hands, keep_actions)
+
+    def add(self, tally: Tally) -> None:
+        """Count the next chunk."""
+        self.tally = self.tally.joined(tally) if self.hands else tally
+        self.hands += tally.winnings.samples * len(self.lineup)
+        if self.settings.precision is None:
+            return
+        widest = float(self._intervals(self.tally.winnings).max())
+        shortfall = widest / self.settings.precision
+        needed = self.hands * shortfall * shortfall
+        if self._open_ended and self.hands >= self._least_hands and needed > MAX_HANDS:
+            raise ValueError(
+                f"a precision of {self.settings.precision:g} bb/100 would take more than the limit of "
+                f"{MAX_HANDS:,} hands: after {self.hands:,} the interval is ± {widest:.3g}"
+            )
+        self.expected_hands = math.ceil(min(max(needed, self._least_hands), self.most_hands))
+
+    @property
+    def is_over(self) -> bool:
+        return self.hands >= self.expected_hands
+
+    def labels(self, number: int) -> tuple[str, ...]:
+        """Who sits in each seat of a hand."""
+        return tuple(self.entrants[agent].label for agent in self.schedule.seating(number))
+
+    def result(self) -> MatchResult:
+        tally, rules = self.tally, self.settings.rules
+        agents = []
+        for index, entrant in enumerate(self.entrants):
+            positions = {name: self._rate(tally.positions, index, at) for at, name in enumerate(position_names(rules))}
+            agents.append(
+                AgentResult(
+                    entrant.name,
+                    entrant.label,
+                    **vars(self._rate(tally.winnings, index)),
+                    counted=self._rate(tally.counted, index),
+                    statistics=Statistics.from_counts(tally.events[index], rules.hi_lo),
+                    positions=positions,
+                    generation=entrant.agent.generation,
+                )
+            )
+        hands = self.schedule.replay((number, actions) for _, number, actions in tally.largest)
+        largest = tuple(
+            PlayedHand(number + 1, pot, self.labels(number), hand)
+            for (pot, number, _), hand in zip(tally.largest, hands, strict=True)
+        )
+        return MatchResult(self.settings, self.hands, tuple(agents), self._curve(), largest, *tally.decisions.tolist())
+
+    def _intervals(self, moments: Moments) -> np.ndarray:
+        rules = self.settings.rules
+        return 100 * moments.ci95(widest=sum(rules.seat_stacks) / rules.big_blind)
+
+    def _rate(self, moments: Moments, *index: int) -> Rate:
+        # Rounded so that an exact draw is 0 ± 0, and not the dust of floating point.
+        figures = 100 * moments.mean[index], self._intervals(moments)[index]
+        return Rate(*(round(float(figure), 10) + 0.0 for figure in figures))
+
+    def _curve(self) -> Curve:
+        points = np.vstack([np.zeros(len(self.lineup) + 1), self.tally.curve]) * len(self.lineup)
+        hands, winnings = points[:, 0], points[:, 1:].T
+        band = np.outer(self._intervals(self.tally.winnings) / 100, np.sqrt(hands * self.hands))
+        return Curve(hands.astype(int).tolist(), winnings.round(3).tolist(), band.round(3).tolist())

@@ -1,0 +1,57 @@
+"""Telling whether an agent is still the one that a checkpoint was played with."""
+
+import contextlib
+import hashlib
+import inspect
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from omaha_agents.agent import AgentError
+from omaha_agents.bots.custom import import_bot
+from omaha_agents.evaluation.play.entrants import Entrant
+from omaha_agents.evaluation.play.lines import seeded
+from omaha_env import Tables, sample_actions
+
+_TABLES, _STEPS, _MIXTURES = 32, 12, 8
+_ROUNDING = 1e-4  # a network's sums differ a little between processors
+
+
+def fingerprint(entrant: Entrant) -> dict[str, Any]:
+    """A digest of a user's source file, and a summary of how the agent plays some fixed decisions."""
+    first, second = _answers(entrant), _answers(entrant)
+    return {"source": _source_digest(entrant), "play": first if first == second else None}
+
+
+def is_same_agent(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """A bot with randomness of its own never answers alike twice, so only its source can be compared."""
+    if old["source"] != new["source"]:
+        return False
+    return None in (old["play"], new["play"]) or np.allclose(old["play"], new["play"], rtol=0, atol=_ROUNDING)
+
+
+def _source_digest(entrant: Entrant) -> str | None:
+    if not entrant.is_imported:
+        return None
+    source, bot = entrant.source.rpartition(":")[0], import_bot(entrant.source)
+    with contextlib.suppress(OSError, TypeError):
+        path = source if source.endswith(".py") else inspect.getfile(bot if hasattr(bot, "__name__") else type(bot))
+        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+    return None
+
+
+def _answers(entrant: Entrant) -> list[float] | None:
+    agent, menu, rng = entrant.agent, entrant.agent.menu, np.random.default_rng(0)
+    tables = Tables(agent.rules, _TABLES, pot_fractions=None if menu.exact else menu.pot_fractions, exact=menu.exact)
+    step, total = tables.reset(), np.zeros(_MIXTURES)
+    with seeded([agent], rng):
+        for _ in range(_STEPS):
+            try:
+                answers = agent.checked_probabilities(step.observation, step.action_mask)
+            except AgentError:
+                return None  # the match will say where it fails, and how to replay that
+            total += rng.standard_normal((_MIXTURES, _TABLES)) @ answers @ rng.standard_normal(menu.size)
+            mostly_calls = step.action_mask / step.action_mask.sum(axis=1, keepdims=True) + (np.arange(menu.size) == 1)
+            step = tables.step(sample_actions(mostly_calls, rng))
+    return total.tolist()

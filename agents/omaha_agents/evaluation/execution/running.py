@@ -1,0 +1,35 @@
+"""Running matches to their end."""
+
+from collections.abc import Iterator, Sequence
+
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint
+from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome, run_job
+from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
+from omaha_agents.evaluation.execution.pools import Pool
+from omaha_agents.evaluation.execution.replaying import match_error
+from omaha_agents.evaluation.play.lines import Misplay
+
+
+def run_contests(
+    contests: Sequence[Contest],
+    pool: Pool,
+    checkpoint: Checkpoint | None,
+    progress: Progress | None,
+    keep_actions: bool = False,
+) -> Iterator[tuple[Job, Outcome]]:
+    """Play until every contest is over, and yield each chunk as it is counted."""
+    by_lineup = {contest.lineup: contest for contest in contests}
+    jobs = (job for contest in contests for job in contest.jobs(keep_actions))
+    # A contest may reach its precision while some of its chunks are in flight.
+    for job, future in run_in_order(pool, run_job, jobs, checkpoint, lambda job: not by_lineup[job.lineup].is_over):
+        try:
+            outcome = future.result()
+        except Misplay as error:
+            misplay = getattr(error, "cause", error)  # Ray wraps what a task raises
+            raise match_error(misplay, by_lineup[job.lineup]) from misplay.__cause__
+        by_lineup[job.lineup].add(outcome.tally)
+        if progress:
+            progress(
+                sum(each.hands for each in contests), sum(max(each.expected_hands, each.hands) for each in contests)
+            )
+        yield job, outcome

@@ -1,0 +1,25 @@
+"""What matches and tournaments return, and the counting and statistics behind it."""
+
+from omaha_agents.evaluation.results.types import (
+    RESULT_FORMAT,
+    AgentResult,
+    Curve,
+    MatchResult,
+    PlayedHand,
+    Rate,
+    Settings,
+    Standing,
+    TournamentResult,
+)
+
+__all__ = [
+    "RESULT_FORMAT",
+    "AgentResult",
+    "Curve",
+    "MatchResult",
+    "PlayedHand",
+    "Rate",
+    "Settings",
+    "Standing",
+    "TournamentResult",
+]

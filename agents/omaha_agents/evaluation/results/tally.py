@@ -1,0 +1,112 @@
+"""What is kept of the hands played. Its size does not grow with their number."""
+
+import dataclasses
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from omaha_agents.evaluation.play.lines import Played, actions_of
+from omaha_agents.evaluation.play.schedule import Schedule
+from omaha_agents.evaluation.results.statistics import called_chips, count_events
+
+LARGEST_POTS = 10
+_CURVE_POINTS = 256
+_MOMENTS, _ARRAYS = ("winnings", "counted", "positions"), ("events", "decisions", "curve")
+
+
+class Moments(NamedTuple):
+    """The count, mean and summed squared deviations of samples, each of which is an array."""
+
+    samples: int
+    mean: np.ndarray
+    squares: np.ndarray
+
+    @classmethod
+    def of(cls, samples: np.ndarray) -> Self:
+        mean = samples.mean(axis=0)
+        return cls(len(samples), mean, np.square(samples - mean).sum(axis=0))
+
+    def joined(self, other: "Moments") -> "Moments":
+        samples, gap = self.samples + other.samples, other.mean - self.mean
+        squares = self.squares + other.squares + gap**2 * (self.samples * other.samples / samples)
+        return Moments(samples, self.mean + gap * (other.samples / samples), squares)
+
+    def ci95(self, widest: float) -> np.ndarray:
+        """The half-width of Student's interval. One sample says nothing of the spread, so it gives `widest`."""
+        if self.samples < 2:
+            return np.full_like(self.mean, widest)
+        return stdtrit(self.samples - 1, 0.975) * np.sqrt(self.squares / (self.samples - 1) / self.samples)
+
+
+@dataclasses.dataclass(frozen=True)
+class Tally:
+    """The sample is a deal, and winnings are in big blinds for each hand and seat."""
+
+    winnings: Moments
+    """By agent, less luck."""
+    counted: Moments
+    """By agent, as the chips fell."""
+    positions: Moments
+    """By agent and seat from the button, less luck."""
+    events: np.ndarray
+    """By agent and `statistics.EVENTS`."""
+    decisions: np.ndarray
+    """How many the agents made in the hands as dealt, and how many in reruns."""
+    curve: np.ndarray
+    """Rows of the deals so far, and each agent's summed `winnings` over them."""
+    largest: list[tuple[int, int, list[int]]]
+    """The chips, hand number and actions of the largest pots."""
+
+    @classmethod
+    def of(cls, schedule: Schedule, played: Played) -> Self:
+        """The tally of whole deals."""
+        seating, buttons = schedule.seating(played.numbers), played.records["button"][:: schedule.agents]
+        counted = schedule.by_agent(played.payoffs / schedule.rules.big_blind)
+        by_seat = schedule.by_agent(played.values / schedule.rules.big_blind)
+        clockwise = (buttons[:, None, None] + np.arange(schedule.rules.players)) % schedule.rules.players
+        winnings = by_seat.mean(axis=2)
+
+        pots = called_chips(played).sum(axis=1) + played.records["dead_ante"]
+        rows = np.argsort(-pots, kind="stable")[:LARGEST_POTS]
+        largest = zip(pots[rows].tolist(), played.numbers[rows].tolist(), actions_of(played.turns, rows), strict=True)
+        curve = np.column_stack([np.arange(1, len(winnings) + 1), winnings.cumsum(axis=0)])
+        # Later chunks are a smaller part of the match, so they need fewer points.
+        points = max(_CURVE_POINTS // (1 + played.numbers[0] // schedule.chunk_hands), 1)
+        return cls(
+            winnings=Moments.of(winnings),
+            counted=Moments.of(counted.mean(axis=2)),
+            positions=Moments.of(np.take_along_axis(by_seat, clockwise, axis=2)),
+            events=count_events(played, seating, schedule.agents),
+            decisions=np.array([sum(len(turn.rows) for turn in played.turns), played.rerun_decisions]),
+            curve=_thinned(curve, points),
+            largest=list(largest),
+        )
+
+    def joined(self, later: "Tally") -> "Tally":
+        curve = np.concatenate([self.curve, later.curve + self.curve[-1]])
+        return Tally(
+            winnings=self.winnings.joined(later.winnings),
+            counted=self.counted.joined(later.counted),
+            positions=self.positions.joined(later.positions),
+            events=self.events + later.events,
+            decisions=self.decisions + later.decisions,
+            curve=_thinned(curve, _CURVE_POINTS) if len(curve) > 2 * _CURVE_POINTS else curve,
+            largest=sorted(self.largest + later.largest, key=lambda pot: -pot[0])[:LARGEST_POTS],
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        moments = {name: [np.asarray(part).tolist() for part in getattr(self, name)] for name in _MOMENTS}
+        return moments | {name: getattr(self, name).tolist() for name in _ARRAYS} | {"largest": self.largest}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        fields: dict[str, Any] = {name: Moments(saved[name][0], *map(np.array, saved[name][1:])) for name in _MOMENTS}
+        fields |= {name: np.array(saved[name]) for name in _ARRAYS}
+        return cls(**fields, largest=[tuple(pot) for pot in saved["largest"]])
+
+
+def _thinned(curve: np.ndarray, points: int) -> np.ndarray:
+    """At most `points` rows, evenly spread over the deals and ending with the last."""
+    deals = curve[:, 0]
+    return curve[np.unique(deals.searchsorted(np.linspace(0, deals[-1], points + 1)[1:]))]

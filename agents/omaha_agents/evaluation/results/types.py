@@ -1,0 +1,179 @@
+"""What matches and tournaments return. Rates are in big blinds per 100 hands in one seat; `ci95` is a half-width."""
+
+import dataclasses
+from typing import Any
+
+from omaha_agents.evaluation.results.statistics import Statistics
+from omaha_env import Hand, Rules
+
+RESULT_FORMAT = 1
+
+
+@dataclasses.dataclass(frozen=True)
+class Rate:
+    bb_per_100: float
+    ci95: float
+
+    def __str__(self) -> str:
+        return f"{self.bb_per_100:+z,.1f} ± {self.ci95:,.1f}"
+
+
+@dataclasses.dataclass(frozen=True)
+class AgentResult:
+    """How one agent did in a match."""
+
+    name: str
+    label: str
+    """The name, numbered if another agent has it too."""
+    bb_per_100: float
+    ci95: float
+    counted: Rate
+    """The chips as they fell in the same hands, with no luck taken out."""
+    statistics: Statistics
+    positions: dict[str, Rate]
+    """Clockwise from the button."""
+    generation: str | None = None
+    """Of a shipped policy: which it was, such as "pretrained-v1"."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Curve:
+    """Winnings so far, in big blinds for one seat. `winnings` and `ci95` have a list for each agent."""
+
+    hands: list[int]
+    winnings: list[list[float]]
+    ci95: list[list[float]]
+
+
+@dataclasses.dataclass(frozen=True)
+class PlayedHand:
+    number: int
+    """Within its match, from 1."""
+    pot: int
+    """In chips, without an uncalled bet."""
+    names: tuple[str, ...]
+    """The agents' labels, by seat."""
+    hand: Hand = dataclasses.field(compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """`Hand(rules, button=button, holes=holes, board=board)` and the `moves` give the hand again."""
+        hand = self.hand
+        return {
+            "number": self.number,
+            "pot": self.pot,
+            "names": list(self.names),
+            "button": hand.button,
+            "holes": ["".join(hole) for hole in hand.holes],
+            "board": "".join(hand.board),
+            "moves": [move._asdict() for move in hand.actions],
+            "payoffs": list(hand.payoffs),
+        }
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    rules: Rules
+    seed: int
+    raw: bool
+    """Plain chips on independent deals, in place of duplicate with luck taken out."""
+    precision: float | None
+    """The `ci95` that was asked for, if any."""
+    reruns: bool
+    """Whether hands were also played on from each street with other boards."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"game": self.rules.name, **vars(self), "rules": self.rules.to_dict()}
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class MatchResult:
+    settings: Settings
+    hands: int
+    agents: tuple[AgentResult, ...]
+    """In the order given."""
+    curve: Curve
+    largest_pots: tuple[PlayedHand, ...]
+    decisions: int
+    """How many the agents made in the hands."""
+    rerun_decisions: int
+    """How many more they made in reruns."""
+
+    def to_dict(self, brief: bool = False) -> dict[str, Any]:
+        """As `omaha match --json` prints it. A `brief` one has no largest pots."""
+        return {
+            "format": RESULT_FORMAT,
+            "kind": "match",
+            "hands": self.hands,
+            "agents": [dataclasses.asdict(agent) for agent in self.agents],
+            "settings": self.settings.to_dict(),
+            "decisions": self.decisions,
+            "rerun_decisions": self.rerun_decisions,
+            "curve": dataclasses.asdict(self.curve),
+            "largest_pots": [] if brief else [pot.to_dict() for pot in self.largest_pots],
+        }
+
+    def __repr__(self) -> str:
+        rates = ", ".join(f"{agent.label} {Rate(agent.bb_per_100, agent.ci95)}" for agent in self.agents)
+        return f"<Match of {self.hands:,} hands of {self.settings.rules.name}, in bb/100: {rates}>"
+
+
+@dataclasses.dataclass(frozen=True)
+class Standing:
+    """How one agent did in a tournament."""
+
+    name: str
+    label: str
+    rank: int
+    """From 1, by `against_nash`, then `nash_weight`, then `bb_per_100`."""
+    bb_per_100: float
+    """The mean of its matches against each other agent."""
+    ci95: float
+    nash_weight: float
+    """Its share in the Nash mixture of the matrix."""
+    against_nash: Rate
+    """Against an opponent drawn from that mixture: 0 for the agents in it, and at most 0 for the rest."""
+    mixed: Rate | None
+    """At tables with two or more different opponents, if there were any."""
+    statistics: Statistics
+    positions: dict[str, Rate]
+    generation: str | None = None
+    """Of a shipped policy: which it was, such as "pretrained-v1"."""
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class TournamentResult:
+    settings: Settings
+    hands: int
+    """In all its matches together."""
+    agents: tuple[Standing, ...]
+    """In the order given, which is that of the matrix."""
+    matrix: list[list[float]]
+    """What the row's agent wins from the column's."""
+    matrix_ci95: list[list[float]]
+    matches: tuple[MatchResult, ...]
+    """Every pair, and then the mixed line-ups."""
+    largest_pots: tuple[PlayedHand, ...]
+
+    @property
+    def ranking(self) -> list[Standing]:
+        """Best first."""
+        return sorted(self.agents, key=lambda agent: agent.rank)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `omaha tournament --json` prints it."""
+        return {
+            "format": RESULT_FORMAT,
+            "kind": "tournament",
+            "hands": self.hands,
+            "agents": [dataclasses.asdict(agent) for agent in self.agents],
+            "ranking": [agent.label for agent in self.ranking],
+            "matrix": self.matrix,
+            "matrix_ci95": self.matrix_ci95,
+            "settings": self.settings.to_dict(),
+            "matches": [match.to_dict(brief=True) for match in self.matches],
+            "largest_pots": [pot.to_dict() for pot in self.largest_pots],
+        }
+
+    def __repr__(self) -> str:
+        ranking = ", ".join(agent.label for agent in self.ranking)
+        return f"<Tournament of {self.hands:,} hands of {self.settings.rules.name}, best first: {ranking}>"

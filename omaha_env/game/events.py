@@ -1,0 +1,142 @@
+"""The one history of a hand. Files, text, pictures and pages are all told from it."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from omaha_env.game.cards import HIDDEN
+from omaha_env.game.moves import KINDS, STREETS, Move, board_sizes
+
+if TYPE_CHECKING:
+    from omaha_env.game.hand import Hand
+
+FORCED_BETS = ("ante", "small blind", "big blind", "big-blind ante", "straddle")
+
+
+class Event(NamedTuple):
+    """One thing that happened, and the chips just after it. Tuples are by seat."""
+
+    kind: str
+    """One of FORCED_BETS, "hole", "board", a move's kind, "return" of an uncalled bet, "show", "muck" or "award"."""
+    street: str
+    seat: int | None
+    """None for the board."""
+    amount: int
+    """As in `Move`, or else the chips posted, returned or won."""
+    cards: tuple[str, ...]
+    """Those dealt or shown, with "??" for any that the viewer did not see."""
+    all_in: bool
+    """Whether this bet was the seat's last chips."""
+    stacks: tuple[int, ...]
+    bets: tuple[int, ...]
+    pot: int
+    """With this round's bets, and less what has been paid out."""
+    pot_index: int | None = None
+    """Of an award: its place in `Hand.pots`."""
+    half: str | None = None
+    """Of an award from a split pot: "high" or "low"."""
+
+    @property
+    def move(self) -> Move | None:
+        """The player's decision, if it is one."""
+        if self.kind not in KINDS or self.seat is None:
+            return None
+        return Move(self.seat, self.street, self.kind, self.amount, self.all_in)
+
+
+def holes_in(events: Iterable[Event]) -> dict[int, tuple[str, ...]]:
+    """Each seat's cards, as far as these events reveal them."""
+    return {event.seat or 0: event.cards for event in events if event.kind in ("hole", "show")}
+
+
+def events_of(hand: "Hand", viewer: int | None) -> Iterator[Event]:
+    story = _Story(hand)
+    yield from story.opening(viewer)
+    for move in hand.actions:
+        if move.street != story.street:
+            yield from story.board(move.street)
+        yield story.move(move)
+    yield from story.board(hand.street)
+    if hand.is_over:
+        yield from story.ending()
+
+
+class _Story:
+    """It only keeps count. What is posted, whose turn it is and who wins all come from the engine."""
+
+    def __init__(self, hand: "Hand") -> None:
+        self._hand, self._start = hand, hand._beginning()
+        self._holes, self._board, self._sizes = hand.holes, hand.board, board_sizes(hand.rules.courchevel)
+        self._stacks, self._bets = list(hand.starting_stacks), [0] * hand.rules.players
+        self._pot = self._face_up = 0
+        self.street = STREETS[0]
+
+    def opening(self, viewer: int | None) -> Iterator[Event]:
+        start, seats = self._start, self._hand._seated()
+        if self._hand._taken_at is None:
+            yield from self._forced_bets(seats)
+        else:
+            self._stacks = [stack - chips for stack, chips in zip(self._stacks, start.invested, strict=True)]
+            self._pot = start.pot
+        for seat in seats:
+            hole = self._holes[seat]
+            yield self._event("hole", seat, cards=hole if viewer in (None, seat) else (HIDDEN,) * len(hole))
+        yield from self.board(start.street)
+        self._bets = list(start._by_seat("bet"))
+
+    def board(self, up_to: str) -> Iterator[Event]:
+        """Deal on to a street."""
+        for street, size in zip(STREETS[: STREETS.index(up_to) + 1], self._sizes, strict=False):
+            if self._face_up < size:
+                if street != self.street:
+                    self.street, self._bets = street, [0] * len(self._bets)
+                cards, self._face_up = self._board[self._face_up : size], size
+                yield self._event("board", None, cards=cards)
+
+    def move(self, move: Move) -> Event:
+        self._bet(move.seat, move.amount - self._bets[move.seat] * (move.kind in ("bet", "raise")))
+        return self._event(move.kind, move.seat, move.amount, all_in=move.all_in)
+
+    def ending(self) -> Iterator[Event]:
+        """Players who are all-in show before the rest of the board is dealt."""
+        hand, pots, self._bets = self._hand, self._hand.pots, [0] * len(self._bets)
+        if uncalled := self._pot - sum(pot.amount for pot in pots):
+            invested = hand._by_seat("invested")
+            yield self._payment("return", invested.index(max(invested)), uncalled)
+        if order := hand.showdown_order:
+            mucked = hand.mucked
+            for seat in order:
+                yield (
+                    self._event("muck", seat) if seat in mucked else self._event("show", seat, cards=self._holes[seat])
+                )
+            yield from self.board(STREETS[-1])
+        for index, pot in enumerate(pots):
+            for half, winners in ({"high": pot.high, "low": pot.low} if pot.low else {None: pot.high}).items():
+                for seat, chips in winners.items():
+                    yield self._payment("award", seat, chips)._replace(pot_index=index, half=half)
+
+    def _forced_bets(self, seats: list[int]) -> Iterator[Event]:
+        start = self._start
+        invested, bets, big = start._by_seat("invested"), start._by_seat("bet"), start._field("big_blind_seat")
+        before, after = (seats[(seats.index(big) + step) % len(seats)] for step in (-1, 1))
+        posts = [("ante", seat, invested[seat] - bets[seat]) for seat in seats]
+        posts += [("small blind", before, bets[before] * (not start.rules.dead_small_blind))]
+        posts += [("big blind", big, bets[big]), ("big-blind ante", big, start._field("dead_ante"))]
+        posts += [("straddle", after, bets[after] * (len(seats) > 2))]
+        for kind, seat, chips in posts:
+            if chips:
+                self._bet(seat, chips, live=not kind.endswith("ante"))
+                yield self._event(kind, seat, chips, all_in=not self._stacks[seat])
+
+    def _bet(self, seat: int, chips: int, live: bool = True) -> None:
+        self._stacks[seat] -= chips
+        self._bets[seat] += chips * live
+        self._pot += chips
+
+    def _payment(self, kind: str, seat: int, chips: int) -> Event:
+        self._bet(seat, -chips, live=False)
+        return self._event(kind, seat, chips)
+
+    def _event(
+        self, kind: str, seat: int | None, amount: int = 0, cards: tuple[str, ...] = (), all_in: bool = False
+    ) -> Event:
+        return Event(kind, self.street, seat, amount, cards, all_in, tuple(self._stacks), tuple(self._bets), self._pot)

@@ -1,0 +1,330 @@
+"""One hand of Omaha, for people and for search."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from omaha_env.checks import instance_of, one_of, seed_number, whole_number
+from omaha_env.engine import single
+from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
+from omaha_env.engine.pots import SHOWDOWN
+from omaha_env.engine.state import MAX_SEATS, NOBODY, TABLE
+from omaha_env.game.cards import CARD_NAMES, Cards, names_in
+from omaha_env.game.deals import Holes, fixed_cards, stacked_deck
+from omaha_env.game.events import Event, events_of
+from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
+from omaha_env.game.moves import KINDS, STREETS, Move, Pot
+from omaha_env.game.notation import play_written, read_move
+from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
+from omaha_env.game.text import describe_table
+from omaha_env.limits import MAX_RUNOUTS
+
+
+class Hand:
+    """A hand from the blinds to the payout. It knows every card, so agents are given observations instead.
+
+    `button` defaults to the last seat. `holes` (by seat) and `board` fix cards, and `seed` deals the rest.
+    Or `deck` stacks the deck, top card first, burns included. An illegal move raises ValueError and changes nothing.
+
+    >>> hand = Hand("plo", holes=["AsKsQdJd", "7h7c2d2s"], board="Ts9s3s4h5d")
+    >>> hand.actor, hand.to_call, hand.raise_range
+    (1, 1, (4, 6))
+    >>> hand.raise_to(6)
+    >>> while not hand.is_over:
+    ...     hand.check_or_call()
+    >>> hand.payoffs
+    (6, -6)
+    """
+
+    rules: Rules
+    _table: np.ndarray
+    _log: list[single.LoggedMove]
+    _taken_at: np.ndarray | None = None
+    """The table where the log begins, if that is later than the deal."""
+
+    def __init__(
+        self,
+        rules: Game,
+        seed: int | None = 0,
+        button: int | None = None,
+        holes: Holes | None = None,
+        board: Cards | None = None,
+        deck: Cards | None = None,
+    ) -> None:
+        self.rules = rules = as_rules(rules)
+        self._table, self._log = empty_tables(rules), []
+        button = rules.players - 1 if button is None else whole_number("button", button, 0, rules.players - 1)
+        single.seed(self._table, seed_number(seed))
+        single.deal(self._table, fixed_stacks(rules.seat_stacks), button)
+        self._fix_cards(holes, board, deck)
+
+    @classmethod
+    def _at(cls, rules: Rules, table: np.ndarray) -> Self:
+        """The hand that has just been dealt at `table`, which it takes over."""
+        hand = cls.__new__(cls)
+        hand.rules, hand._table, hand._log = rules, table, []
+        return hand
+
+    def _fix_cards(self, holes: Holes | None, board: Cards | None, deck: Cards | None) -> None:
+        if deck is not None:
+            if holes is not None or board is not None:
+                raise ValueError("give either a deck, or holes and a board, not both")
+            single.fix_cards(self._table, stacked_deck(self.rules, deck, self.button))
+        elif holes is not None or board is not None:
+            single.fix_cards(self._table, fixed_cards(self.rules, holes, board))
+
+    # The decision
+
+    @property
+    def actor(self) -> int | None:
+        """The seat to act, or None once the hand is over."""
+        actor = self._field("actor")
+        return None if actor == NOBODY else actor
+
+    @property
+    def to_call(self) -> int:
+        """The chips that the actor must add to stay in, at most the whole stack."""
+        return single.prices(self._table)[0]
+
+    @property
+    def raise_range(self) -> tuple[int, int] | None:
+        """The least and the most that the actor may bet or raise to, or None."""
+        _, least, most = single.prices(self._table)
+        return (least, most) if least else None
+
+    def fold(self) -> None:
+        self._check_running()
+        self._log.append(single.play_order(self._table, FOLD_ORDER))
+
+    def check_or_call(self) -> None:
+        self._check_running()
+        self._log.append(single.play_order(self._table, CALL_ORDER))
+
+    def raise_to(self, amount: int) -> None:
+        """Bet or raise so that the actor has `amount` chips in for this round."""
+        self._check_running()
+        span = self.raise_range
+        if span is None:
+            passive = f"call {self.to_call}" if self.to_call else "check"
+            raise ValueError(f"seat {self.actor} may not raise now, only {passive} or fold")
+        amount = whole_number(f"seat {self.actor}'s bet or raise", amount, *span)
+        self._log.append(single.play_order(self._table, amount))
+
+    def apply(self, move: Move | str) -> None:
+        """Play a `Move`, or one written in the move notation, such as "raise to 12" or "1/2 pot"."""
+        self._check_running()
+        if isinstance(move, str):
+            return play_written(self, read_move(move))
+        instance_of("a move that is not text", move, Move)
+        actor, kind = self.actor, move.kind if move.kind in KINDS else one_of("kind of move", move.kind, KINDS)
+        if (move.seat, move.street) != (actor, self.street):
+            raise ValueError(
+                f"the move is seat {move.seat}'s ({move.street}), and seat {actor} is to act ({self.street})"
+            )
+        if kind == "fold":
+            return self.fold()
+        if kind in ("bet", "raise"):
+            return self.raise_to(move.amount)
+        if (owed := self.to_call) != move.amount * (kind == "call"):
+            raise ValueError(f"seat {actor} has {owed} to call, so cannot {move}")
+        return self.check_or_call()
+
+    def muck(self, seat: int) -> None:
+        """Give up `seat`'s claim at the showdown, as players in recorded hands do. Otherwise cards speak."""
+        if seat not in self.showdown_order:
+            raise ValueError(f"seat {seat} is not in a showdown")
+        mucked = {seat, *self.mucked}
+        if any(len(pot.eligible) > 1 and mucked.issuperset(pot.eligible) for pot in self.pots):
+            raise ValueError(f"seat {seat} has the last claim to a pot, and cannot muck")
+        self._table["mucked"] |= 1 << int(seat)
+
+    # The table
+
+    @property
+    def button(self) -> int:
+        return self._field("button")
+
+    @property
+    def street(self) -> str:
+        """The current betting round, or the last one that was played: "preflop", "flop", "turn" or "river"."""
+        return STREETS[self._field("street")]
+
+    @property
+    def board(self) -> tuple[str, ...]:
+        """The face-up cards, in the order dealt."""
+        return tuple(CARD_NAMES[card] for card in self._table["board"][0, : self._field("face_up")])
+
+    @property
+    def holes(self) -> tuple[tuple[str, ...], ...]:
+        """Each seat's cards, highest first."""
+        return tuple(map(names_in, self._by_seat("hole")))
+
+    @property
+    def pot(self) -> int:
+        """All chips put in so far, this round's bets included."""
+        return self._field("pot")
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """What each seat has put in during this round."""
+        return (0,) * self.rules.players if self.is_over else self._by_seat("bet")
+
+    @property
+    def invested(self) -> tuple[int, ...]:
+        """What each seat has put in during the hand, antes included."""
+        invested = list(self._by_seat("invested"))
+        invested[self._field("big_blind_seat")] += self._field("dead_ante")
+        return tuple(invested)
+
+    @property
+    def starting_stacks(self) -> tuple[int, ...]:
+        """By seat. It is 0 for a seat whose player has left a session."""
+        return tuple(stack + chips for stack, chips in zip(self._by_seat("stack"), self.invested, strict=True))
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """The chips that each seat has behind, with its winnings once the hand is over."""
+        if not self.is_over:
+            return self._by_seat("stack")
+        return tuple(stack + payoff for stack, payoff in zip(self.starting_stacks, self.payoffs, strict=True))
+
+    @property
+    def live(self) -> tuple[int, ...]:
+        """The seats that have not folded."""
+        return _seats_in(self._field("live"))
+
+    @property
+    def all_in(self) -> tuple[int, ...]:
+        return _seats_in(self._field("all_in"))
+
+    @property
+    def mucked(self) -> tuple[int, ...]:
+        return _seats_in(self._field("mucked"))
+
+    @property
+    def actions(self) -> tuple[Move, ...]:
+        """Every move so far."""
+        return tuple(Move._from_engine(*move) for move in self._log)
+
+    def events(self, seat: int | None = None) -> tuple[Event, ...]:
+        """All that has happened, in order, with the chips after each. With a `seat`, only the cards that it saw.
+
+        >>> hand = Hand("plo")
+        >>> hand.apply("fold")
+        >>> [event.kind for event in hand.events()]
+        ['small blind', 'big blind', 'hole', 'hole', 'fold', 'return', 'award']
+        """
+        return tuple(events_of(self, None if seat is None else whole_number("seat", seat, 0, self.rules.players - 1)))
+
+    # The result
+
+    @property
+    def is_over(self) -> bool:
+        return self._field("actor") == NOBODY
+
+    @property
+    def payoffs(self) -> tuple[int, ...]:
+        """Net chips by seat. All 0 until the hand is over."""
+        payoffs = np.zeros(self.rules.players)
+        if self.is_over:
+            single.payoffs(self._table, 0, 1.0, payoffs)
+        return tuple(map(int, payoffs.tolist()))
+
+    def expected_payoffs(self, runouts: int = DEFAULT_RUNOUTS) -> tuple[float, ...]:
+        """Net chips by seat if nobody bets again, as a mean over the boards that could follow the last betting round.
+
+        It uses every seat's cards. It is exact if there are at most `runouts` boards, and otherwise an unbiased sample.
+        """
+        payoffs = np.zeros(self.rules.players)
+        single.payoffs(self._table, whole_number("runouts", runouts, 1, MAX_RUNOUTS), 1.0, payoffs)
+        return tuple(payoffs.tolist())
+
+    @property
+    def pots(self) -> tuple[Pot, ...]:
+        """The main pot and the side pots with their winners, once the hand is over. An uncalled bet is in none."""
+        if not self.is_over:
+            return ()
+        showdowns = np.zeros(1, SHOWDOWN)
+        won, winners = np.zeros((MAX_SEATS, 2, MAX_SEATS), np.int64), np.zeros((MAX_SEATS, 2), np.int64)
+        single.itemise_pots(self._table, showdowns, won, winners)
+        showdown = showdowns[0]
+
+        def paid(pot: int, half: int) -> dict[int, int]:
+            return {seat: int(won[pot, half, seat]) for seat in _seats_in(winners[pot, half])}
+
+        return tuple(
+            Pot(int(showdown["amount"][pot]), _seats_in(showdown["eligible"][pot]), paid(pot, 0), paid(pot, 1))
+            for pot in range(showdown["pots"])
+        )
+
+    @property
+    def showdown_order(self) -> tuple[int, ...]:
+        """The seats in the order that they show their cards. Empty without a showdown."""
+        live, aggressor = self.live, self._field("aggressor")
+        if not self.is_over or len(live) < 2:
+            return ()
+        first = self.button + 1 if aggressor == NOBODY else aggressor
+        return tuple(sorted(live, key=lambda seat: (seat - first) % self.rules.players))
+
+    # Copies
+
+    def copy(self) -> Self:
+        twin = self._at(self.rules, copy_table(self._table))
+        twin._log, twin._taken_at = self._log.copy(), self._taken_at
+        return twin
+
+    __copy__ = copy
+
+    def redeal(self, seat: int, seed: int | None = None) -> Self:
+        """A copy in which every card that `seat` cannot see is dealt afresh, for search."""
+        seat = whole_number("seat", seat, 0, self.rules.players - 1)
+        twin, shown = self.copy(), {seat, *self.showdown_order} - (set(self.mucked) - {seat})
+        single.rekey(twin._table, seed_number(seed))
+        twin._fix_cards([hole if other in shown else None for other, hole in enumerate(self.holes)], self.board, None)
+        return twin
+
+    def __str__(self) -> str:
+        return describe_table(self)
+
+    def __repr__(self) -> str:
+        status = "over" if self.is_over else f"seat {self.actor} to act"
+        return f"<Hand of {self.rules.name}: {self.street}, pot {self.pot}, {status}>"
+
+    def _beginning(self) -> Self:
+        """The hand before the first move of its log."""
+        if self._taken_at is not None:
+            return self._at(self.rules, self._taken_at)
+        table = copy_table(self._table)
+        single.restart(table)
+        return self._at(self.rules, table)
+
+    def _seated(self) -> list[int]:
+        """From the button's left round to the button."""
+        first = self.button + 1
+        return sorted(_seats_in(self._field("seated")), key=lambda seat: (seat - first) % self.rules.players)
+
+    def _gathered_pots(self) -> tuple[Pot, ...]:
+        """The pots of the finished rounds, which have no winners yet."""
+        showdowns = np.zeros(1, SHOWDOWN)
+        single.gather_pots(self._table, showdowns)
+        pots = zip(showdowns["amount"][0].tolist(), showdowns["eligible"][0].tolist(), strict=True)
+        return tuple(Pot(amount, _seats_in(eligible), {}, {}) for amount, eligible in pots if amount)
+
+    def _check_running(self) -> None:
+        if self.is_over:
+            raise ValueError("the hand is over, so nobody can act")
+
+    def _field(self, name: str) -> Any:
+        return self._table[name].item()
+
+    def _by_seat(self, name: str) -> tuple[int, ...]:
+        return tuple(self._table["seats"][name][0, : self.rules.players].tolist())
+
+
+def copy_table(table: np.ndarray) -> np.ndarray:
+    """As bytes, because NumPy copies a record field by field, which takes ten times as long."""
+    return np.frombuffer(bytearray(table.tobytes()), TABLE)
+
+
+def _seats_in(seats: int) -> tuple[int, ...]:
+    return tuple(seat for seat in range(MAX_SEATS) if seats >> seat & 1)

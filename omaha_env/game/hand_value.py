@@ -1,0 +1,105 @@
+"""What a hand is worth on a board, in numbers, cards and words."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from omaha_env.engine.lookup import CATEGORIES, CATEGORY_STARTS, HAND_RANKS, LOW_SETS
+from omaha_env.engine.ranking import rank_hand
+from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, Cards, card_set, check_distinct, parse_cards
+
+_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
+_PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
+# Indices are places in the hand's five ranks.
+_DESCRIPTIONS = (
+    "{one[0]} high",
+    "a pair of {many[0]}",
+    "two pair, {many[0]} and {many[2]}",
+    "three of a kind, {many[0]}",
+    "a straight, {one[0]} high",
+    "a flush, {one[0]} high",
+    "a full house, {many[0]} full of {many[3]}",
+    "four of a kind, {many[0]}",
+    "a straight flush, {one[0]} high",
+)
+_STARTS = CATEGORY_STARTS.tolist()
+_HIGH, _LOW = range(2)
+
+
+@dataclass(frozen=True, repr=False)
+class HandValue:
+    """The best high and low hands from exactly two hole cards and three board cards."""
+
+    high: int
+    """From 1 to 7,462. Larger wins."""
+    low: tuple[int, ...] | None
+    """Five ranks from the highest down, ace = 1, so the smaller tuple wins. None without a qualifying low."""
+    _hole: tuple[int, ...]
+    _board: tuple[int, ...]
+
+    @property
+    def category(self) -> str:
+        return CATEGORIES[bisect_right(_STARTS, self.high) - 1]
+
+    @property
+    def description(self) -> str:
+        ranks = HAND_RANKS[self.high]
+        template = _DESCRIPTIONS[CATEGORIES.index(self.category)]
+        return template.format(one=[_WORDS[rank] for rank in ranks], many=[_PLURALS[rank] for rank in ranks])
+
+    @property
+    def low_description(self) -> str:
+        return f"a low of {'-'.join(map(str, self.low)).replace('1', 'A')}" if self.low else "no low"
+
+    @cached_property
+    def high_cards(self) -> tuple[str, ...]:
+        """The five cards of the high hand, the most important first."""
+        order = [RANK_NAMES[rank] for rank in HAND_RANKS[self.high]]
+        return tuple(sorted(next(self._fives(_HIGH)), key=lambda card: order.index(card[0])))
+
+    @cached_property
+    def low_cards(self) -> tuple[str, ...]:
+        """The five cards of the low, highest first. Empty without one."""
+        return tuple(sorted(next(self._fives(_LOW)), key=lambda card: "8765432A".index(card[0]))) if self.low else ()
+
+    @property
+    def high_hole(self) -> tuple[str, ...]:
+        """The two hole cards that play for high."""
+        return self._from_hole(self.high_cards)
+
+    @property
+    def low_hole(self) -> tuple[str, ...]:
+        return self._from_hole(self.low_cards)
+
+    def __repr__(self) -> str:
+        return f"<HandValue {self.high}: {self.description}; {self.low_description}>"
+
+    def _from_hole(self, cards: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(card for card in cards if CARD_NAMES.index(card) in self._hole)
+
+    def _fives(self, half: int) -> Iterator[list[str]]:
+        best = rank_hand(card_set(self._hole), card_set(self._board))[half]
+        for two in combinations(self._hole, 2):
+            for three in combinations(self._board, 3):
+                if rank_hand(card_set(two), card_set(three))[half] == best:
+                    yield [CARD_NAMES[card] for card in two + three]
+
+
+def evaluate(hole: Cards, board: Cards) -> HandValue:
+    """The value of four to six hole cards on a board of three to five.
+
+    >>> value = evaluate("As2h4h5c", "Ks9sQsQh5s")
+    >>> value.description, value.high_cards
+    ('two pair, queens and fives', ('Qs', 'Qh', '5c', '5s', 'As'))
+    """
+    hole_cards, board_cards = parse_cards(hole), parse_cards(board)
+    if not 4 <= len(hole_cards) <= 6:
+        raise ValueError(f"a hand has 4, 5 or 6 hole cards, not {len(hole_cards)}")
+    if not 3 <= len(board_cards) <= 5:
+        raise ValueError(f"a hand is ranked on 3, 4 or 5 board cards, not {len(board_cards)}")
+    check_distinct(hole_cards, board_cards)
+    high, low = rank_hand(card_set(hole_cards), card_set(board_cards))
+    low_ranks = tuple(rank for rank in range(8, 0, -1) if (LOW_SETS - low) >> (rank - 1) & 1) if low else None
+    return HandValue(high, low_ranks, tuple(hole_cards), tuple(board_cards))

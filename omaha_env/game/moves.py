@@ -1,0 +1,44 @@
+"""The records that a hand keeps: what each player did, and who won each pot."""
+
+from typing import NamedTuple, Self
+
+STREETS = ("preflop", "flop", "turn", "river")
+PREFLOP, FLOP, TURN, RIVER = range(len(STREETS))
+KINDS = ("fold", "check", "call", "bet", "raise")
+
+
+def board_sizes(courchevel: bool) -> tuple[int, ...]:
+    """How many cards are face up during the betting on each street."""
+    return int(courchevel), 3, 4, 5
+
+
+class Move(NamedTuple):
+    """One player's decision. Blinds and antes are not moves."""
+
+    seat: int
+    street: str
+    kind: str
+    """One of "fold", "check", "call", "bet" and "raise"."""
+    amount: int
+    """The chips that a call adds, or the amount that a bet or raise goes to."""
+    all_in: bool
+
+    @classmethod
+    def _from_engine(cls, seat: int, street: int, kind: int, amount: int, all_in: bool) -> Self:
+        return cls(seat, STREETS[street], KINDS[kind], amount, all_in)
+
+    def __str__(self) -> str:
+        if not self.amount:
+            return self.kind
+        return f"{'raise to' if self.kind == 'raise' else self.kind} {self.amount}{' (all-in)' if self.all_in else ''}"
+
+
+class Pot(NamedTuple):
+    """The main pot or a side pot, as it was paid."""
+
+    amount: int
+    eligible: tuple[int, ...]
+    high: dict[int, int]
+    """The chips that each winning seat takes for the best high hand, or because the others folded."""
+    low: dict[int, int]
+    """Likewise for the best low. Empty when the high hand takes everything."""

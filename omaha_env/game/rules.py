@@ -1,0 +1,200 @@
+"""Which game is played: a validated, immutable configuration."""
+
+import dataclasses
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+
+from omaha_env.checks import as_list, flag, instance_of, one_of, shown, unknown, whole_number
+from omaha_env.engine.state import MAX_SEATS, TABLE
+from omaha_env.files import CONFIGS, read_config
+from omaha_env.limits import MAX_BET_CAP, MAX_CHIPS
+
+BETTING = ("pot-limit", "no-limit", "fixed-limit")
+PRESETS = tuple(sorted(path.stem for path in CONFIGS.glob("*.toml")))
+GAME_FORMAT = 1
+_SEATS_BY_HOLE_CARDS = {4: 10, 5: 9, 6: 7}
+
+Game: TypeAlias = "str | os.PathLike[str] | Rules"
+"""Wherever a game is asked for: a preset's name, a TOML file, or `Rules`."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules:
+    """One game at one table. Amounts are whole chips.
+
+    >>> Rules.preset("plo8", players=6).name
+    'pot-limit Omaha hi-lo'
+    """
+
+    players: int = 2
+    betting: str = "pot-limit"
+    """Or "no-limit" or "fixed-limit"."""
+    hi_lo: bool = False
+    hole_cards: int = 4
+    courchevel: bool = False
+    blinds: tuple[int, int] = (1, 2)
+    ante: int = 0
+    big_blind_ante: int = 0
+    straddle: int = 0
+    stacks: int | Sequence[int] = 200
+    """One number, or one for each seat."""
+    bet_cap: int | None = 4
+    """The most bets in a fixed-limit round, or None for no cap."""
+    odd_chips: str = "first"
+    """Among tied hands they all go to the "first" left of the button, or are "spread" one each."""
+    dead_small_blind: bool = False
+    """No small blind is posted and the big blind sits left of the button, as after a player has left."""
+
+    def __post_init__(self) -> None:
+        clean: dict[str, Any] = {name: flag(name, getattr(self, name)) for name in _FLAGS}
+        clean |= {name: whole_number(name, getattr(self, name), 0, MAX_CHIPS) for name in _EXTRA_BETS}
+        clean["players"] = whole_number("players", self.players, 2, MAX_SEATS)
+        clean["hole_cards"] = whole_number("hole_cards", self.hole_cards, 4, 6)
+        clean["betting"] = one_of("betting", self.betting, BETTING)
+        clean["odd_chips"] = one_of("odd_chips", self.odd_chips, ("first", "spread"))
+        clean["blinds"] = _blinds(self.blinds)
+        clean["stacks"] = _stacks(self.stacks, clean["players"])
+        if self.bet_cap is not None:
+            clean["bet_cap"] = whole_number("bet_cap", self.bet_cap, 1, MAX_BET_CAP)
+        vars(self).update(clean)
+        self._check_combination()
+
+    def _check_combination(self) -> None:
+        seats = _SEATS_BY_HOLE_CARDS[self.hole_cards]
+        if self.players > seats:
+            raise ValueError(
+                f"the deck seats 2 to {seats} players with {self.hole_cards} hole cards, not {self.players}"
+            )
+        if self.courchevel and self.hole_cards != 5:
+            raise ValueError(f"courchevel is played with hole_cards=5, not {self.hole_cards}")
+        if self.straddle and (self.players < 3 or self.betting == "fixed-limit"):
+            raise ValueError("a straddle needs three or more players, and pot-limit or no-limit betting")
+        if 0 < self.straddle <= self.big_blind:
+            raise ValueError(f"straddle must be more than the big blind of {self.big_blind}, not {self.straddle}")
+        if self.dead_small_blind and self.players < 3:
+            raise ValueError("dead_small_blind needs three or more players")
+
+    @classmethod
+    def preset(cls, game: Game, **changes: Any) -> Self:
+        """The rules of a preset, of a TOML file or of other `Rules`, with any fields changed."""
+        if isinstance(game, Rules):
+            return cls.from_dict(game.to_dict() | changes)
+        if not isinstance(game, str | os.PathLike):
+            raise ValueError(f"a game is a preset's name, a TOML file or Rules, not {shown(game)}")
+        path = _game_file(os.fspath(game))
+        settings = read_config(path, GAME_FORMAT)
+        try:
+            return cls.from_dict(settings | changes)
+        except ValueError as error:
+            if path.parent == CONFIGS:
+                raise
+            raise ValueError(f"{path}: {error}") from None
+
+    @classmethod
+    def from_dict(cls, settings: Mapping[str, Any]) -> Self:
+        """The inverse of `to_dict`. A misspelt key is refused with the nearest valid one."""
+        instance_of("the rules", settings, Mapping)
+        for key in settings:
+            if key not in FIELDS:
+                raise unknown("rule", key, FIELDS)
+        uncapped: dict[str, Any] = {"bet_cap": None} if settings.get("bet_cap") == "none" else {}
+        return cls(**dict(settings) | uncapped)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, as values that JSON and TOML can hold."""
+        values = {name: getattr(self, name) for name in FIELDS} | {"bet_cap": self.bet_cap or "none"}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
+    def differences(self, other: "Rules") -> dict[str, tuple[Any, Any]]:
+        """Each field in which the two differ, with this one's value and the other's, as `to_dict` gives them."""
+        ours, theirs = self.to_dict(), other.to_dict()
+        return {name: (ours[name], theirs[name]) for name in FIELDS if ours[name] != theirs[name]}
+
+    def game_differences(self, other: "Rules") -> dict[str, tuple[Any, Any]]:
+        """The fields that make `other` another game, which an agent for this one cannot play. Stakes and stacks do not.
+
+        >>> Rules().game_differences(Rules(hi_lo=True, ante=1))
+        {'hi_lo': (False, True)}
+        """
+        pairs = ((name, getattr(self, name), getattr(other, name)) for name in _GAME_FIELDS)
+        return {name: (ours, theirs) for name, ours, theirs in pairs if ours != theirs}
+
+    @property
+    def big_blind(self) -> int:
+        return self.blinds[1]
+
+    @property
+    def seat_stacks(self) -> tuple[int, ...]:
+        """The starting stack of each seat."""
+        return (self.stacks,) * self.players if isinstance(self.stacks, int) else tuple(self.stacks)
+
+    @property
+    def name(self) -> str:
+        """The game in words."""
+        family = (
+            "Courchevel"
+            if self.courchevel
+            else {4: "Omaha", 5: "five-card Omaha", 6: "six-card Omaha"}[self.hole_cards]
+        )
+        return f"{self.betting} {family}{' hi-lo' if self.hi_lo else ''}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+    @cached_property
+    def _empty_table(self) -> bytes:
+        table = np.zeros(1, TABLE)
+        record = table["rules"]
+        for name in ("players", "hole_cards", *_FLAGS, *_EXTRA_BETS):
+            record[name] = getattr(self, name)
+        record["small_blind"], record["big_blind"] = self.blinds
+        record["betting"] = BETTING.index(self.betting)
+        record["bet_cap"] = (self.bet_cap or 0) if self.betting == "fixed-limit" else 0
+        record["spread_odd_chips"] = self.odd_chips == "spread"
+        return table.tobytes()
+
+
+FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
+_GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel", "players")
+_FLAGS = ("hi_lo", "courchevel", "dead_small_blind")
+_EXTRA_BETS = ("ante", "big_blind_ante", "straddle")
+
+
+def as_rules(game: Game) -> Rules:
+    return game if isinstance(game, Rules) else Rules.preset(game)
+
+
+def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
+    """Engine records for `count` tables of this game, with no hand dealt."""
+    return np.frombuffer(bytearray(rules._empty_table) * count, TABLE)
+
+
+def _game_file(name: str) -> Path:
+    try:
+        return CONFIGS / f"{one_of('game', name, PRESETS)}.toml"
+    except ValueError as error:
+        if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113 (it never raises)
+            return Path(name)
+        raise ValueError(f"{error}, or give a TOML file") from None
+
+
+def _blinds(blinds: Any) -> tuple[int, int]:
+    pair = as_list(blinds) or ()
+    if len(pair) != 2:
+        raise ValueError(f"blinds must be a small and a big blind, such as [1, 2], not {shown(blinds)}")
+    big = whole_number("blinds: the big blind", pair[1], 1, MAX_CHIPS)
+    return whole_number("blinds: the small blind", pair[0], 0, big), big
+
+
+def _stacks(stacks: Any, players: int) -> int | tuple[int, ...]:
+    if (listed := as_list(stacks)) is None:
+        return whole_number("stacks", stacks, 1, MAX_CHIPS)
+    each = tuple(whole_number("each of stacks", stack, 1, MAX_CHIPS) for stack in listed)
+    if len(each) != players:
+        raise ValueError(f"stacks must be one number, or one for each of the {players} players, not {len(each)}")
+    return each

@@ -1,0 +1,66 @@
+"""Games, moves and showdowns in words, for every screen, file and page."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from omaha_env.game.hand_value import HandValue, evaluate
+from omaha_env.game.rules import Rules
+
+if TYPE_CHECKING:
+    from omaha_env.game.hand import Hand
+
+Subject: TypeAlias = Callable[[int, str], str]
+"""From a seat and a verb such as "show" to "player_1 shows" or "You show"."""
+
+
+class Phrase(NamedTuple):
+    text: str
+    role: str = ""
+    """For styling: "cards", "title", "high" or "low"."""
+
+
+def game_title(rules: Rules, amount: Callable[[int], str] = "{:,}".format, blinds: str | None = None) -> str:
+    extras = {"ante": rules.ante, "big-blind ante": rules.big_blind_ante, "straddle": rules.straddle}
+    stakes = [blinds or f"blinds {'/'.join(map(amount, rules.blinds))}"]
+    stakes += [f"{name} {amount(chips)}" for name, chips in extras.items() if chips]
+    return ", ".join([capitalised(rules.name), *stakes])
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def pot_title(index: int, pots: int) -> str:
+    return "Pot" if pots == 1 else f"Side pot {index}" if index else "Main pot"
+
+
+def halves_shown(value: HandValue, hi_lo: bool) -> list[tuple[str, tuple[str, ...]]]:
+    """The words for the high hand, and in hi-lo for the low, each with the two hole cards that play."""
+    high = value.description, value.high_hole
+    return [high, (value.low_description, value.low_hole if value.low else ())] if hi_lo else [high]
+
+
+def result_lines(hand: "Hand", subject: Subject, amount: Callable[[int], str] = str) -> Iterator[list[Phrase]]:
+    """What each player showed, which two cards played, and who took which half of which pot."""
+    events, pots = hand.events(), hand.pots
+    for event in events:
+        if event.kind == "muck":
+            yield [Phrase(subject(event.seat or 0, "muck"))]
+        elif event.kind == "show":
+            line = [Phrase(subject(event.seat or 0, "show"))]
+            for place, (words, hole) in enumerate(halves_shown(evaluate(event.cards, hand.board), hand.rules.hi_lo)):
+                line += [Phrase(f"{' and' * place} {words}"), *_playing(hole)]
+            yield line
+    for index, awards in groupby(events, lambda event: event.pot_index):
+        if index is not None:
+            line = [Phrase(f"{pot_title(index, len(pots))} of {amount(pots[index].amount)}: ", "title")]
+            for award in awards:
+                share = f"{subject(award.seat or 0, 'take')} {amount(award.amount)}"
+                share += f" for {award.half}" if award.half else ""
+                line += [Phrase(share, award.half or "high"), Phrase(", ")]
+            yield line[:-1]
+
+
+def _playing(hole: Sequence[str]) -> list[Phrase]:
+    return [Phrase(" (playing "), Phrase(" ".join(hole), "cards"), Phrase(")")] if hole else []

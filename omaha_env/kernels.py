@@ -1,0 +1,108 @@
+"""The interface for other packages' compiled code. Nothing else of `omaha_env.engine` is theirs to import.
+
+A kernel is a Numba function over the engine's records. Read their fields by name, since a release may add more, and
+check every input first, since compiled code checks none. docs/architecture.md has an example.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from omaha_env.engine.actions import CALL_ACTION, FOLD_ACTION, LEAST_ACTION, MAX_ACTIONS, order_of, write_mask
+from omaha_env.engine.betting import play, raise_range, start_hand, to_call
+from omaha_env.engine.bits import (
+    ALL_RANKS,
+    CARDS,
+    DEUCES,
+    RANKS,
+    SUITS,
+    count_of_rank,
+    has,
+    highest,
+    lowest,
+    lowest_rank,
+    ranks_in_suit,
+    size,
+    without_lowest,
+)
+from omaha_env.engine.features import FEATURES, describe_hand
+from omaha_env.engine.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
+from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lookup
+from omaha_env.engine.observation import write_observation
+from omaha_env.engine.odds import odds_for
+from omaha_env.engine.outlook import FIELDS
+from omaha_env.engine.pots import cut_pots, new_showdown, write_even_shares, write_payoffs, write_winnings
+from omaha_env.engine.ranking import best_high, best_low, flush_suit, low_ranks, rank_row
+from omaha_env.engine.sampling import choose
+from omaha_env.engine.state import (
+    BOARD_CARDS,
+    FLOP,
+    MAX_SEATS,
+    NOBODY,
+    PREFLOP,
+    RIVER,
+    STREETS,
+    TABLE,
+    board_set,
+    chips_in,
+    face_up_on,
+)
+from omaha_env.engine.streams import STREAM, draw_cards, new_stream, random_bits, subkey
+
+if TYPE_CHECKING:
+    from omaha_env import ActionMenu, Hand, Layout, Rules, Tables
+
+
+# fmt: off
+__all__ = [  # noqa: RUF022 (grouped by subject)
+    # Compiling
+    "Record", "compiled", "entry", "inlined", "instruction", "scratch_record", "threaded_entry",
+    # Records
+    "TABLE", "as_bytes", "empty_records", "hand_record", "layout_record", "menu_record", "table_records",
+    # The table
+    "BOARD_CARDS", "FLOP", "MAX_SEATS", "NOBODY", "PREFLOP", "RIVER", "STREETS", "board_set", "chips_in", "face_up_on",
+    # Betting
+    "CALL_ACTION", "FOLD_ACTION", "LEAST_ACTION", "MAX_ACTIONS",
+    "order_of", "play", "raise_range", "start_hand", "to_call", "write_mask", "write_observation",
+    # Pots
+    "cut_pots", "new_showdown", "write_even_shares", "write_payoffs", "write_winnings",
+    # Sets of cards and seats
+    "ALL_RANKS", "CARDS", "DEUCES", "RANKS", "SUITS",
+    "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",
+    # Hands
+    "FEATURES", "FIELDS", "FLUSH", "LOW_SETS", "STRAIGHT", "STRAIGHT_SETS",
+    "best_high", "best_low", "describe_hand", "flush_suit", "lookup", "low_ranks", "odds_for", "rank_row",
+    # Chance
+    "STREAM", "choose", "draw_cards", "new_stream", "random_bits", "subkey",
+]
+# fmt: on
+
+
+def hand_record(hand: "Hand") -> np.ndarray:
+    """Its one TABLE record, not a copy."""
+    return hand._table
+
+
+def table_records(tables: "Tables") -> np.ndarray:
+    """Their TABLE records, not copies."""
+    return tables._tables
+
+
+def empty_records(rules: "Rules", count: int) -> np.ndarray:
+    """TABLE records of a game, with no stacks and no hand dealt."""
+    return np.frombuffer(bytearray(rules._empty_table) * count, TABLE)
+
+
+def menu_record(menu: "ActionMenu") -> np.ndarray:
+    """For `write_mask` and `order_of`."""
+    return menu._record
+
+
+def layout_record(layout: "Layout") -> np.ndarray:
+    """Where each field of the observation starts, for `write_observation`."""
+    return layout._offsets
+
+
+def as_bytes(records: np.ndarray) -> np.ndarray:
+    """A view that NumPy copies whole, where it would copy records field by field."""
+    return records.view(np.uint8).reshape(len(records), records.itemsize)
