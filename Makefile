@@ -4,13 +4,20 @@ BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%H%M%S)
 TEST_WORKERS ?= 2
 
-.PHONY: demo test lint bounds bench oracle trainers install-check oldest
+.PHONY: demo policies test lint bounds bench oracle trainers install-check oldest
 
-# Play the baselines, train for a minute or two, and see how that bot and the shipped one do.
+# Play the baselines, solve for a minute or two, and see how that bot does beside the shipped one.
 demo: .venv/with-train
 	$(BIN)/omaha tournament equity tight maniac call --game plo8 --hands 4000
-	$(BIN)/omaha train demo --out $(DEMO)
-	$(BIN)/omaha tournament $(DEMO) pretrained equity tight maniac random call fold --game plo --hands 4000
+	$(BIN)/omaha solve plo --minutes 1.5 --threads 2 --out $(DEMO)
+	$(BIN)/omaha tournament $(DEMO) pretrained equity tight --hands 4000
+
+# In this order, since the later recipes start from the first two.
+policies: .venv/with-train
+	set -e; for name in plo plo8 plo5 big-o flo8 plo-6max plo8-6max; do \
+		$(BIN)/omaha solve pretrained-$$name --threads 2 --resume; \
+		cp runs/pretrained-$$name/policy.npz agents/omaha_agents/policies/shipped/v1/$$name.npz; \
+	done
 
 test: .venv/with-test
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n $(TEST_WORKERS) --dist worksteal

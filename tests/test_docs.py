@@ -8,10 +8,12 @@ import shlex
 import pytest
 import typer.main
 
+import omaha_agents
+import omaha_env
 from omaha_agents.cli import app
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 SOURCES = {"omaha_env": ROOT, "omaha_agents": ROOT / "agents"}
 WITH_EXAMPLES = [
     ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
@@ -62,3 +64,26 @@ def test_docstring_examples(module, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = doctest.testmod(importlib.import_module(module))
     assert result.attempted > result.failed == 0
+
+
+def listed(heading):
+    """The rows of a table of the interface page, as the names in the first cell and the second."""
+    section = (ROOT / "docs" / "interface.md").read_text().partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    rows = (re.findall(r"`([\w.]+)`", line) for line in section.splitlines() if line.startswith("| `"))
+    return {owner: set(names) for owner, *names in rows}
+
+
+def test_the_interface_page_lists_all_that_is_exported():
+    modules = listed("Modules")
+    assert {"omaha_env", "omaha_agents"} <= modules.keys()
+    for name, names in modules.items():
+        module = importlib.import_module(name)
+        assert names == set(getattr(module, "__all__", names)), name
+        assert all(hasattr(module, each) for each in names), name
+
+
+def test_and_the_members_of_the_main_classes():
+    for name, members in listed("Methods and properties").items():
+        owner = getattr(omaha_env, name, None) or getattr(omaha_agents, name)
+        fields = getattr(owner, "__dataclass_fields__", {})
+        assert members == {each for each in dir(owner) if not each.startswith("_") and each not in fields}, name

@@ -24,7 +24,7 @@ def test_each_is_small_and_was_trained_by_its_recipe(recipe):
 @pytest.mark.parametrize("baseline", BASELINES)
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_each_beats_every_baseline(recipe, baseline):
-    ours = match(["pretrained", baseline], Config.load(recipe).game_rules(), 4000, seed=11, reruns=False).agents[0]
+    ours = match(["pretrained-v0", baseline], Config.load(recipe).game_rules(), 4000, seed=11, reruns=False).agents[0]
     assert ours.bb_per_100 > ours.ci95
 
 
@@ -35,6 +35,8 @@ def test_the_example_opponent_is_a_sensible_player():
 
 def test_it_fits_its_games_at_any_stakes_and_names_them_otherwise():
     assert load("Pretrained", Rules(players=6, blinds=(5, 10), stacks=400, ante=1)).name == "pretrained"
-    assert pretrained_fits("flo8") and not pretrained_fits("plo8") and not pretrained_fits(Rules(players=3))
-    with pytest.raises(ValueError, match=r"no pretrained policy for pot-limit Omaha with 3 .* Omaha with 6 players"):
-        load("pretrained", Rules(players=3))
+    assert pretrained_fits("flo8") and not pretrained_fits("plo6") and not pretrained_fits(Rules(players=7))
+    with pytest.raises(ValueError, match=r"no pretrained policy for pot-limit Omaha with 7 .* with 3 to 6 players"):
+        load("pretrained", Rules(players=7))
+    with pytest.raises(ValueError, match=r"no pretrained-v0 policy for pot-limit Omaha with 3 .* Omaha with 6 players"):
+        load("pretrained-v0", Rules(players=3))

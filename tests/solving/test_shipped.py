@@ -1,0 +1,89 @@
+"""The shipped policies of `pretrained-v1`: their files, their results, and that they make poker sense."""
+
+import pytest
+
+from omaha_agents import exploit, load, match
+from omaha_agents.policies import Policy
+from omaha_agents.policies.pretrained import GENERATIONS
+from omaha_agents.solving import RECIPES, SolveConfig
+from omaha_env import ActionMenu, Rules
+from tests.solving.measure import TABLES
+from tests.solving.spots import SOLVER_PREFLOP, answers, preflop_frequencies, spot
+
+SHIPPED = [name for name in RECIPES if name.startswith("pretrained-")]
+
+
+@pytest.mark.parametrize("recipe", SHIPPED)
+def test_each_is_small_and_was_made_by_its_recipe(recipe):
+    config, path = SolveConfig.load(recipe), GENERATIONS["pretrained-v1"] / f"{recipe.removeprefix('pretrained-')}.npz"
+    training = Policy.load(path).training
+    assert path.stat().st_size < 1_000_000 and len(list(path.parent.iterdir())) == len(SHIPPED)
+    assert SolveConfig.load(training["config"]) == SolveConfig.load(config, rules=config.game_rules().to_dict())
+    assert training["steps"] >= config.steps
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize("depth", [15, 200])
+def test_each_beats_the_best_baseline_short_and_deep(game, players, depth):
+    rules = Rules.preset(game, players=players, stacks=2 * depth)
+    ours = match(["pretrained", "equity"], rules, 12_000, seed=11, reruns=False).agents[0]
+    assert ours.generation == "pretrained-v1" and ours.bb_per_100 > ours.ci95
+
+
+@pytest.mark.parametrize("players", [2, 6])
+def test_they_beat_the_first_generation(players):
+    ours = match(["pretrained", "pretrained-v0"], hands=8000, seed=11, players=players).agents[0]
+    assert ours.bb_per_100 > ours.ci95
+
+
+def test_a_best_response_takes_little_from_the_heads_up_policy():
+    assert exploit("pretrained", hands=600, seed=11).bb_per_100 < 100
+
+
+@pytest.mark.parametrize(("line", "solver"), SOLVER_PREFLOP.values(), ids=SOLVER_PREFLOP)
+def test_its_preflop_frequencies_are_near_a_commercial_solvers(line, solver):
+    assert preflop_frequencies(load("pretrained", "plo"), line, 20_000) == pytest.approx(solver, abs=8)
+
+
+@pytest.mark.parametrize("game", ["plo", "plo8"])
+def test_six_handed_they_are_tight_under_the_gun_and_raise_freely_on_the_button(game):
+    agent = load("pretrained", Rules.preset(game, players=6))
+    (folds, limps, raises), button = preflop_frequencies(agent, ""), preflop_frequencies(agent, "f,f,f")
+    assert folds > 65 and raises > max(limps, 10)
+    assert button[2] > max(35, 1.5 * raises)
+    observations, chances = answers(agent, spot(agent.rules, ""))
+    aces = chances[agent.layout.split(observations)["hole"][:, 12::13].sum(axis=1) == 2]
+    assert aces[:, ActionMenu.FOLD].mean() < 0.02 and aces[:, ActionMenu.LEAST :].sum(axis=1).mean() > 0.6
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize("checks", [0, 2, 4], ids=["flop", "turn", "river"])
+def test_none_folds_a_live_hand_to_a_tiny_bet_nor_the_nuts_to_any(game, players, checks):
+    """After a raise, a re-raise and another, the pot is 4 to 30 times the least bet."""
+    agent = load("pretrained", Rules.preset(game, players=players, stacks=400))
+    opening = "f," * (players - 3) + "max," + "f," * (players > 2) + "max,max,c," + "x," * checks
+    for seed in range(8):
+        observations, chances = answers(agent, spot(agent.rules, opening + "min", seed), 500)
+        live = agent.layout.named_features(observations)["equity"][:, 0] > (0.7 if game == "flo8" else 0.5)
+        assert chances[live, ActionMenu.FOLD].mean() < 0.02
+        if checks == 4:
+            observations, chances = answers(agent, spot(agent.rules, opening + "max", seed))
+            nuts = agent.layout.named_features(observations)["nuts"] > 0
+            assert chances[nuts, ActionMenu.FOLD].max(initial=0) < 0.01
+
+
+def test_results_say_which_generation_played(tmp_path):
+    result = match(["pretrained", "pretrained-v0", "call"], hands=3, players=6, checkpoint=tmp_path)
+    assert [(agent["name"], agent["generation"]) for agent in result.to_dict()["agents"]] == [
+        *(("pretrained", "pretrained-v1"), ("pretrained-v0", "pretrained-v0"), ("call", None))
+    ]
+    assert (
+        match(["pretrained", "pretrained-v0", "call"], hands=3, players=6, checkpoint=tmp_path).agents == result.agents
+    )
+    assert [agent.generation for agent in exploit("pretrained", hands=2).match.agents] == [None, "pretrained-v1"]
+
+
+@pytest.mark.parametrize("changes", [{"blinds": (50, 100), "stacks": 10_000, "ante": 20}, {"straddle": 4}])
+def test_they_win_at_stakes_that_they_never_saw(changes):
+    ours = match(["pretrained", "equity"], Rules(players=4, **changes), 12_000, reruns=False).agents[0]
+    assert ours.bb_per_100 > ours.ci95
