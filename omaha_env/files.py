@@ -95,8 +95,11 @@ def read_config(path: str | os.PathLike[str], newest_format: int) -> dict[str, A
 
 
 @contextlib.contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """A binary file that takes the place of `path` only once the block has ended well."""
+def atomic_write(path: str | os.PathLike[str], durable: bool = True) -> Iterator[IO[bytes]]:
+    """A binary file that takes the place of `path` only once the block has ended well.
+
+    If `durable`, it is on the disk by then, which a power cut would otherwise undo.
+    """
     target = Path(path)
     draft = None
     try:
@@ -109,7 +112,8 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         with draft.open("xb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
         if error.errno is None or error.filename not in (None, str(draft), str(target)):

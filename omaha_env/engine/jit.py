@@ -1,7 +1,7 @@
 """How the engine is compiled: the decorators, and the two kinds of memory that compiled code uses without a heap."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
 import llvmlite.binding
 import numba
@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
-from omaha_env.engine.cache import cache_folder
+from omaha_env.engine.cache import CodeCache
 from omaha_env.engine.sources import kernel_packages
 
 Record: TypeAlias = Any
@@ -51,13 +51,15 @@ def _noted(function: Function) -> Function:
 
 
 def _cached(function: Function, nogil: bool) -> Any:
-    folder = cache_folder(_noted(function).__module__)
-    settings: Any = numba.config
-    users_folder, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(cache=folder is not None, nogil=nogil, **_OPTIONS)(function)
-    finally:
-        settings.CACHE_DIR = users_folder
+    if getattr(numba.config, "DISABLE_JIT", False):
+        return _refuse
+    dispatcher: Any = numba.njit(nogil=nogil, **_OPTIONS)(function)
+    dispatcher._cache = CodeCache(_noted(function))
+    return dispatcher
+
+
+def _refuse(*_: Any) -> NoReturn:
+    raise ValueError("the engine runs only as compiled code, and NUMBA_DISABLE_JIT turns that off: unset it")
 
 
 def instruction(typer: Callable[..., Any]) -> Any:
