@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := runs/demo-$(shell date +%H%M%S)
 TEST_WORKERS ?= 2
+NEWEST_PYTHON ?= 3.14
 
-.PHONY: demo policies test lint bounds bench oracle trainers install-check oldest
+.PHONY: demo policies test lint bounds bench oracle trainers install-check oldest newest
 
 # Play the baselines, solve for a minute or two, and see how that bot does beside the shipped one.
 demo: .venv/with-train
@@ -30,7 +31,8 @@ lint: .venv/with-test .venv/with-lint
 
 # The property tests again, with every index in compiled code checked.
 bounds: .venv/with-test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/engine/test_properties.py tests/engine/test_features.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/engine/test_properties.py tests/engine/test_features.py \
+		tests/solving/test_policy.py tests/solving/test_walk.py::test_the_gradient_leads_to_a_better_strategy_on_other_deals
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks
@@ -56,6 +58,10 @@ oldest:
 	$(PYTHON) .ci/oldest.py > .venv-oldest/constraints.txt
 	.venv-oldest/bin/pip install -q -c .venv-oldest/constraints.txt -e . pytest
 	.venv-oldest/bin/pytest -q tests/engine tests/envs tests/agents
+
+# The core tests on the newest Python that the dependencies support. It comes from conda-forge if it is not installed.
+newest:
+	.ci/newest $(NEWEST_PYTHON)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: set PYTHON=" if sys.version_info < (3, 11) else 0)'

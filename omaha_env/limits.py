@@ -12,6 +12,8 @@ MAX_THREADS = 256
 MAX_SHOWDOWNS = 10**10
 """In one equity calculation, sampled or exact."""
 MAX_RUNOUTS = 100_000
+MAX_MOVES = 5000
+"""In one hand between bots. Only endless raising with very deep stacks comes near it."""
 MAX_SESSION_HANDS = 100_000
 MAX_CONFIG_BYTES = 2**20
 MAX_PHH_BYTES = 2**30

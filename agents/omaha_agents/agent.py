@@ -10,6 +10,14 @@ from omaha_env.checks import instance_of, seed_number
 from omaha_env.game.rules import Game, as_rules
 
 _SUM_TOLERANCE = 1e-3
+BOT_FAULTS = (Exception, SystemExit, GeneratorExit)
+"""What a bot's code may raise. Its `sys.exit()` must not end our command as if all were well."""
+
+
+def described(error: BaseException) -> str:
+    return (
+        f"{type(error).__name__}: {'it called sys.exit' if isinstance(error, SystemExit) and not error.args else error}"
+    )
 
 
 class AgentError(ValueError):
@@ -68,8 +76,8 @@ class Agent(ABC):
             answer = np.asarray(self.probabilities(observations.copy(), masks.copy()), np.float64)
         except AgentError:
             raise
-        except Exception as error:
-            raise AgentError(f"agent {self.name!r} raised {type(error).__name__}: {error}") from error
+        except BOT_FAULTS as error:
+            raise AgentError(f"agent {self.name!r} raised {described(error)}") from error
         if answer.shape != masks.shape:
             raise AgentError(f"agent {self.name!r} returned probabilities of shape {answer.shape}, not {masks.shape}")
         totals = answer @ np.ones(self.menu.size)

@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from omaha_agents.agent import Agent, AgentError
+from omaha_agents.agent import Agent, AgentError, described
 from omaha_env import Hand
+from omaha_env.limits import MAX_MOVES
 
 Answer: TypeAlias = Callable[[Agent, np.ndarray, np.ndarray], np.ndarray]
 """Takes an agent, observations and masks, and gives a row for each decision."""
@@ -47,7 +48,19 @@ def decision_in(hand: Hand, agent: Agent) -> tuple[np.ndarray, np.ndarray]:
 
 def draw(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Its actions, by its own generator."""
-    return np.asarray(agent.act_batch(observations, masks))
+    try:
+        return np.asarray(agent.act_batch(observations, masks))
+    except SystemExit as error:  # from an `act_batch` of its own
+        raise AgentError(f"agent {agent.name!r} raised {described(error)}") from error
+
+
+def check_length(moves: int) -> None:
+    """Bots that never stop raising would take all the time and the memory that there is."""
+    if moves > MAX_MOVES:
+        raise ValueError(
+            f"a hand has passed the limit of {MAX_MOVES:,} moves, as the bots keep raising: use smaller stacks, "
+            "or in fixed limit a bet_cap"
+        )
 
 
 def _traced(agent: Agent, observations: np.ndarray, masks: np.ndarray, error: AgentError) -> AgentError:

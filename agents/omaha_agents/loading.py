@@ -2,9 +2,10 @@
 
 import contextlib
 import os
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from omaha_agents.agent import Agent
 from omaha_agents.baselines.equity import EquityAgent
@@ -19,8 +20,8 @@ from omaha_agents.policies.pretrained import (
     pretrained_fits,
     pretrained_policy,
 )
-from omaha_agents.policies.stored import StoredPolicy
-from omaha_env import ActionMenu, Rules
+from omaha_agents.policies.stored import POLICY_FILE, StoredPolicy
+from omaha_env import PRESETS, ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
 from omaha_env.game.rules import Game, as_rules
 
@@ -76,15 +77,27 @@ def stored_policy(agent: Any, rules: Rules) -> StoredPolicy | None:
 
 
 def game_for(game: "Game | None", agents: Iterable[Any]) -> Game:
-    """`game`, or else that of the first run folder or policy among `agents` at a depth that it has played, or plo."""
-    if game is not None:
-        return game
-    for agent in agents.values() if isinstance(agents, Mapping) else agents:
-        if not _known_name(agent) and (policy := _users_policy(agent)):
-            with contextlib.suppress(KeyError, TypeError, ValueError):
-                return played_rules(policy.rules, policy.training["config"]["stack_range"])
-            return policy.rules
-    return "plo"
+    """`game`, or else the `game_source`. A run folder or a policy gives its own game, at a depth that it has played."""
+    game = game_source(agents) if game is None else game
+    if not _holds_policy(game) or not (policy := _users_policy(game)):
+        return cast(Game, game)
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        return played_rules(policy.rules, policy.training["config"]["stack_range"])
+    return policy.rules
+
+
+def game_source(agents: Iterable[Any]) -> Any:
+    """What stands for the game when none is given: the first run folder or policy among `agents`, or else plo."""
+    given = agents.values() if isinstance(agents, Mapping) else agents
+    return next((agent for agent in given if not _known_name(agent) and _holds_policy(agent)), "plo")
+
+
+def _holds_policy(source: Any) -> bool:
+    if not isinstance(source, str | os.PathLike):
+        return isinstance(source, StoredPolicy)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (this and isfile never raise)
+    is_file, is_run = (os.path.isfile(each) for each in (path, path / POLICY_FILE))  # noqa: PTH113
+    return source not in PRESETS and (is_run or (is_file and zipfile.is_zipfile(path)))
 
 
 def played_rules(rules: Rules, stack_range: Sequence[int] | None) -> Rules:

@@ -96,6 +96,8 @@ class Crew:
         self._job: tuple[Callable[..., bool], tuple[Any, ...]] | None = None
         self._helpers: dict[int, threading.Event] = {}
         self._process = os.getpid()
+        self.busy = threading.Lock()
+        """For its owner, which must not call `run` from two threads at once."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Crew, (self.threads,)

@@ -17,6 +17,7 @@ from omaha_env.game.hand import Hand, copy_table
 from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
 from omaha_env.game.observation import Layout
 from omaha_env.game.rules import FIELDS, Game, Rules, empty_tables
+from omaha_env.pickling import OwnsArrays
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
 
 Observation = dict[str, np.ndarray]
@@ -26,7 +27,7 @@ _OPTIONS = (
 )
 
 
-class OmahaEnv(AECEnv[str, Observation, int]):
+class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
     """Omaha as a PettingZoo AEC environment. `"player_3"` is seat 3, and an episode is one hand.
 
     Args:
@@ -92,6 +93,8 @@ class OmahaEnv(AECEnv[str, Observation, int]):
         self.agents: list[str] = []
         self.previous_hand: Hand | None = None
         """In a session, the hand before the one in play."""
+        self.finished_hands: list[Hand] = []
+        """In a session, all its finished hands so far. A step finishes several if the blinds put players all-in."""
         self._hand: Hand | None = None
         self._actor = NOBODY
         self._mask = self._no_actions = np.zeros(self.menu.size, np.int8)
@@ -125,7 +128,7 @@ class OmahaEnv(AECEnv[str, Observation, int]):
         if self._session:
             self._session.start(hand)
 
-        self.previous_hand = None
+        self.previous_hand, self.finished_hands = None, []
         self.agents = agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
@@ -253,8 +256,11 @@ class OmahaEnv(AECEnv[str, Observation, int]):
                 self._cumulative_rewards[agent] += payoff
 
     def _continue_session(self, session: Session, hand: Hand) -> None:
+        self.finished_hands.append(hand)
         while (following := session.next_hand(hand)) and following.is_over:
-            self._pay(hand := following)
+            self.previous_hand, hand = hand, following
+            self.finished_hands.append(hand)
+            self._pay(hand)
         stacks = session.stacks_after(hand)
         one_left = np.count_nonzero(stacks) < 2
         for agent in self.agents:

@@ -57,6 +57,11 @@ class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
         """The hand in play. It holds every card, so keep it from agents."""
         return self._turns.hand
 
+    @property
+    def finished_hands(self) -> list[Hand]:
+        """In a session, all its finished hands so far."""
+        return self._turns.finished_hands
+
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 

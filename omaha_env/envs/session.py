@@ -6,7 +6,7 @@ from omaha_env.checks import whole_number
 from omaha_env.engine import single
 from omaha_env.game.hand import Hand, copy_table
 from omaha_env.game.house import fixed_stacks
-from omaha_env.limits import MAX_SESSION_HANDS
+from omaha_env.limits import MAX_CHIPS, MAX_SESSION_HANDS
 
 
 class Session:
@@ -21,7 +21,12 @@ class Session:
     def deepest_stack(self, buy_in: int, players: int) -> int:
         """The most chips that one seat can come to hold."""
         rebuys = (self.hands - 1) * (players - 1) if self.rebuy else 0
-        return buy_in * (players + rebuys)
+        if (deepest := buy_in * (players + rebuys)) > MAX_CHIPS:
+            raise ValueError(
+                f"in this session one stack could grow to {deepest:,} chips, over the limit of {MAX_CHIPS:,}: "
+                "use smaller stacks or fewer hands"
+            )
+        return deepest
 
     def start(self, first: Hand) -> None:
         self._buy_ins, self._hands_left = first.starting_stacks, self.hands - 1

@@ -21,12 +21,13 @@ from omaha_env.game.hand import Hand
 from omaha_env.game.moves import Move
 from omaha_env.game.rules import Game, as_rules
 from omaha_env.limits import MAX_EXACT_ACTIONS
+from omaha_env.pickling import OwnsArrays
 
 DEFAULT_FRACTIONS = {"pot-limit": (1 / 3, 0.5, 0.75), "no-limit": (1 / 3, 0.5, 0.75, 1.0, 2.0), "fixed-limit": ()}
 _LARGEST_FRACTION = 1000
 
 
-class ActionMenu:
+class ActionMenu(OwnsArrays):
     """Action 0 folds, 1 checks or calls, and the higher ones bet or raise in rising order of size.
 
     They are the least amount, each of `pot_fractions` (of the pot after a call), and the most. Fixed limit has one

@@ -18,9 +18,10 @@ from omaha_env.game.notation import play_written, read_move
 from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
 from omaha_env.game.text import describe_table
 from omaha_env.limits import MAX_RUNOUTS
+from omaha_env.pickling import OwnsArrays
 
 
-class Hand:
+class Hand(OwnsArrays):
     """A hand from the blinds to the payout. It knows every card, so agents are given observations instead.
 
     `button` defaults to the last seat. `holes` (by seat) and `board` fix cards, and `seed` deals the rest.
@@ -233,7 +234,8 @@ class Hand:
     def expected_payoffs(self, runouts: int = DEFAULT_RUNOUTS) -> tuple[float, ...]:
         """Net chips by seat if nobody bets again, as a mean over the boards that could follow the last betting round.
 
-        It uses every seat's cards. It is exact if there are at most `runouts` boards, and otherwise an unbiased sample.
+        The pots are taken as they stand, so a bet that awaits its call comes back. It uses every seat's cards, and is
+        exact if there are at most `runouts` boards, and otherwise an unbiased sample.
         """
         payoffs = np.zeros(self.rules.players)
         single.payoffs(self._table, whole_number("runouts", runouts, 1, MAX_RUNOUTS), 1.0, payoffs)

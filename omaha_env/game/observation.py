@@ -18,6 +18,7 @@ from omaha_env.game.cards import CARD_NAMES, card_set, names_in
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Game, as_rules
+from omaha_env.pickling import OwnsArrays
 
 _FEATURE_SHAPES = {name: FEATURES[name].shape for name in FEATURES.names or ()}
 _CHIP_FIELDS = (
@@ -29,7 +30,7 @@ EQUITY_OPPONENTS = OPPONENTS
 _ROWS_PER_CHUNK = 32
 
 
-class Layout:
+class Layout(OwnsArrays):
     """Where each field lies in a game's observation, a flat float32 vector of numbers from 0 to 1.
 
     Seats are counted clockwise from the observer, who is 0. Chips are shares of the hand's deepest starting stack.

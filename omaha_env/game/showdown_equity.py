@@ -1,6 +1,7 @@
 """Each hand's share of the pot if all the cards were dealt out."""
 
 import math
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS
 from omaha_env.game.cards import Cards, card_set, check_distinct, parse_cards
 from omaha_env.limits import MAX_SHOWDOWNS, MAX_THREADS
 
-_BATCH = 2**24  # showdowns between chances to notice Ctrl-C
+_FIRST_BATCH, _BATCH = 2**17, 2**24  # showdowns between chances to notice Ctrl-C: at first, and at most
+_QUICK_SECONDS = 0.1  # a batch that took less is doubled
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,8 @@ def equity(
     parts = min(whole_number("threads", threads, 1, MAX_THREADS), math.ceil(showdowns / engine.BLOCK))
     key, exact = seed_number(seed), showdowns == deals
 
-    def count(part: int, start: int, tickets: np.ndarray) -> np.ndarray:
-        tally, stop = np.zeros(1, engine.TALLY), min(start + _BATCH, showdowns)
+    def count(part: int, start: int, stop: int, tickets: np.ndarray) -> np.ndarray:
+        tally = np.zeros(1, engine.TALLY)
         if exact:
             engine.enumerate_deals(question, cursors[part], stop - start, part, parts, tally)
         else:
@@ -75,10 +77,12 @@ def equity(
     cursors = [np.zeros(1, engine.DEAL) for _ in range(parts)]
     totals = np.zeros((len(engine.TALLY.descr), len(hands)), np.int64)
     with ThreadPoolExecutor(parts) as pool:
-        for start in range(0, showdowns, _BATCH):
-            tickets = np.zeros(1, np.int64)
-            others = [pool.submit(count, part, start, tickets) for part in range(1, parts)]
-            totals += count(0, start, tickets) + sum(other.result() for other in others)
+        start, batch = 0, min(_FIRST_BATCH, _BATCH)
+        while start < showdowns:
+            began, work = time.monotonic(), (start, min(start + batch, showdowns), np.zeros(1, np.int64))
+            others = [pool.submit(count, part, *work) for part in range(1, parts)]
+            totals += count(0, *work) + sum(other.result() for other in others)
+            start, batch = start + batch, min(batch * (1 + (time.monotonic() - began < _QUICK_SECONDS)), _BATCH)
     return _summary(totals, showdowns, exact)
 
 

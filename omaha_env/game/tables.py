@@ -2,6 +2,8 @@
 
 import copy
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,8 +18,11 @@ from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
 from omaha_env.game.observation import Layout
 from omaha_env.game.rules import Game, as_rules, empty_tables
 from omaha_env.limits import MAX_MASK_CELLS, MAX_RUNOUTS, MAX_TABLES, MAX_THREADS
+from omaha_env.pickling import OwnsArrays
 
 _TABLES_PER_CHUNK = 64
+# Ctrl-C is noticed only between compiled calls, so one call takes at most so many tables, and ranks so many hands.
+_TABLES_PER_CALL, _RANKINGS_PER_CALL = 2**16, 2**22
 
 
 class Step(NamedTuple):
@@ -35,7 +40,7 @@ class Step(NamedTuple):
     """Whether this step finished a hand."""
 
 
-class Tables:
+class Tables(OwnsArrays):
     """`count` independent tables of one game. A finished hand is redealt within the same step, with the button moved.
 
     Each table's cards come from `seed`, its index and the hand's number, whatever is played and however many
@@ -84,25 +89,26 @@ class Tables:
         if seed is not None and indices is not None:
             raise ValueError("a seed restarts every table, so it cannot be given with indices")
         chosen = self._all if indices is None else self._chosen(indices)
-        if seed is not None:
-            batch.seed(self._tables, seed_number(seed), self.rules.players - 1)
-        self._started = True
-        return self._advance(chosen, np.full(len(chosen), batch.NEW_HAND))
+        with self._alone():
+            if seed is not None:
+                batch.seed(self._tables, seed_number(seed), self.rules.players - 1)
+            return self._advance(chosen, np.full(len(chosen), batch.NEW_HAND))
 
     def step(self, actions: Any, indices: Any = None) -> Step:
         """Take an action at every table, or at those in `indices`, which must rise.
 
         If any action is illegal, this raises ValueError and no table changes.
         """
-        chosen = self._chosen(indices)
-        actions = whole_numbers("actions", actions, len(chosen))
-        row = batch.first_illegal(self._legal, chosen, actions)
-        if row >= 0:
-            try:
-                self.menu.move(self.hand_at(chosen[row]), actions[row])
-            except ValueError as error:
-                raise ValueError(f"table {chosen[row]}: {error}") from None
-        return self._advance(chosen, actions)
+        with self._alone():
+            chosen = self._chosen(indices)
+            actions = whole_numbers("actions", actions, len(chosen))
+            row = batch.first_illegal(self._legal, chosen, actions)
+            if row >= 0:
+                try:
+                    self.menu.move(self.hand_at(chosen[row]), actions[row])
+                except ValueError as error:
+                    raise ValueError(f"table {chosen[row]}: {error}") from None
+            return self._advance(chosen, actions)
 
     def observe(self, seats: Any, indices: Any = None) -> np.ndarray:
         """What one seat sees at every table, or at those in `indices`, whether or not it is to act."""
@@ -126,7 +132,9 @@ class Tables:
         """`Hand.expected_payoffs` for every table, or for those in `indices`, in the unit of rewards."""
         chosen, runouts = self._chosen(indices), whole_number("runouts", runouts, 1, MAX_RUNOUTS)
         payoffs = np.empty((len(chosen), self.rules.players))
-        batch.payoffs(self._tables, chosen, runouts, self._house["reward_unit"].item(), payoffs)
+        for first in range(0, len(chosen), size := self._tables_per_call(runouts)):
+            part = slice(first, first + size)
+            batch.payoffs(self._tables, chosen[part], runouts, self._house["reward_unit"].item(), payoffs[part])
         return payoffs
 
     def hand_at(self, index: int) -> Hand:
@@ -165,6 +173,8 @@ class Tables:
         """
         if not (hands := as_list(hands) or []) or not all(isinstance(hand, Hand) for hand in hands):
             raise ValueError("hands must be a list of at least one Hand")
+        if "seed" in options:
+            raise ValueError("each hand brings its own seed, so from_hands takes none")
         tables = cls(hands[0].rules, len(hands), threads=threads, **options)
         for row, hand in enumerate(hands):
             if other := sorted(tables.rules.differences(hand.rules).keys() - {"stacks"}):
@@ -187,7 +197,7 @@ class Tables:
 
     def _check_started(self) -> None:
         if not self._started:
-            raise ValueError("no hands have been dealt yet: call reset() first")
+            raise ValueError("no hands have been dealt yet, or a step was interrupted: call reset() first")
 
     def _chosen(self, indices: Any) -> np.ndarray:
         self._check_started()
@@ -208,9 +218,31 @@ class Tables:
             np.empty(rows, np.bool_),
         )
         setup = self._tables, self._house, self.menu._record, self.layout._offsets, self._legal
-        self._crew.run(batch.advance, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
-        self._with_features(step.observation)
+        self._started, size = True, self._tables_per_call(self._runouts)
+        if rows <= size:
+            self._crew.run(batch.advance, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
+            self._with_features(step.observation)
+            return step
+        self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
+        for first in range(0, rows, size):
+            columns = [column[first : first + size] for column in (chosen, actions, *step)]
+            self._crew.run(batch.advance, len(columns[0]), *setup, *columns)
+            self._with_features(columns[2])
+        self._started = True
         return step
+
+    @cached_property
+    def _runouts(self) -> int:
+        return self._house["runouts"].item()
+
+    def _tables_per_call(self, runouts: int) -> int:
+        return min(_TABLES_PER_CALL, _RANKINGS_PER_CALL // (max(runouts, 1) * self.rules.players))
+
+    def _alone(self) -> AbstractContextManager[Any]:
+        """The lock to step under. Waiting for it would hide the fault: the actions were chosen for an earlier step."""
+        if self._crew.busy.locked():
+            raise ValueError("another thread is stepping these tables: give each thread its own, or use threads=")
+        return self._crew.busy
 
     def _with_features(self, observations: np.ndarray) -> np.ndarray:
         if self.layout.features:

@@ -7,6 +7,8 @@ from omaha_env.game.hand import Hand
 from omaha_env.phh.amounts import FLOAT_NOISE, Amount
 from omaha_env.phh.record import Record
 
+_MOST_RAKE = Decimal("0.15")  # card rooms take up to 10%, and some add a drop for a jackpot
+
 
 def check_result(record: Record, hand: Hand) -> list[str]:
     """Raise ValueError unless the record agrees with `hand`. Returns notes on any allowance that it needed."""
@@ -70,7 +72,26 @@ def _rakes(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]) 
         if rake < -FLOAT_NOISE or (won[player] and not stated):
             raise ValueError(f"winnings gives p{player + 1} {stated:,}, but the replay gives {won[player]:,}")
         rakes.append(rake)
+    _check_rake(record, hand, won, rakes)
     return rakes
+
+
+def _check_rake(record: Record, hand: Hand, won: list[Decimal], rakes: list[Decimal]) -> None:
+    """A shortfall is a rake only if it is of a size that card rooms take, and falls on the winners in proportion."""
+    rake, pots = sum(rakes), sum(won)
+    if rake <= FLOAT_NOISE:
+        return
+    shortfall = f"winnings fall {rake:,} short of the {pots:,} in the pots"
+    if rake > max(_MOST_RAKE * pots, record.unit) + FLOAT_NOISE:
+        raise ValueError(f"{shortfall}, and a rake is at most {_MOST_RAKE:.0%}")
+    shares = sum(len(pot.high) + len(pot.low) for pot in hand.pots)
+    rounding = record.unit * max(len(hand.pots), shares - 1) + FLOAT_NOISE
+    for player, (chips, own) in enumerate(zip(won, rakes, strict=True), 1):
+        if abs(own - rake * chips / pots) > rounding:
+            raise ValueError(
+                f"{shortfall}, but not as a rake, which the winners share in proportion: p{player} wins {chips:,} "
+                f"and is given {chips - own:,}"
+            )
 
 
 def _same(stated: Sequence[Amount], replayed: Sequence[Decimal]) -> bool:

@@ -84,3 +84,15 @@ def test_contents_that_make_no_policy_are_refused(header, arrays, message, tmp_p
     write_archive(path, "solved policy", 1, old_header | header, old_arrays | arrays)
     with pytest.raises(ValueError, match=message):
         Policy.load(path)
+
+
+def test_what_is_no_observation_is_refused_or_harmless():
+    agent, (observations, masks), rng = load(POLICY, "plo8"), decisions("plo8"), np.random.default_rng(0)
+    with pytest.raises(ValueError, match="needs a mask of 7 actions"):
+        agent.probabilities(observations, masks[:10])
+    noisy = observations.copy()
+    noisy[:, agent.layout.slices["street"].start :] = rng.random((len(masks), 64))
+    assert agent.probabilities(noisy, masks).shape == masks.shape
+    noisy[3, agent.layout.slices["flop"]] = 1
+    with pytest.raises(ValueError, match="row 3 is no observation"):
+        agent.probabilities(noisy, masks)

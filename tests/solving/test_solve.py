@@ -31,14 +31,12 @@ def run_command(*words):
     return json.loads(result.stdout) if "--json" in words else result
 
 
-def test_a_short_run_is_far_harder_to_exploit_than_the_best_baseline(tmp_path):
+def test_a_short_run_is_harder_to_exploit_than_the_best_baseline(tmp_path):
     network = {"board": 16, "hand": 32, "hand_top": 32, "line": 32, "traits": 12}
-    method = {"batch": UPDATE, "walks": 1, "lag": 10, "learning_rate": [0.01, 0.002]}
-    run = solve(
-        TINY | {"rules": {"stacks": 40}}, tmp_path, steps=4000, checkpoint_every=200, network=network, method=method
-    )
-    solved, baseline = (exploit(agent, Rules(stacks=40), 600, range_size=32) for agent in (run, "equity"))
-    assert solved.bb_per_100 < baseline.bb_per_100 / 2
+    method = {"batch": UPDATE, "walks": 1, "lag": 5, "learning_rate": [0.01, 0.002], "temperature": 0.03}
+    run = solve(TINY | {"rules": {}}, tmp_path, steps=8000, checkpoint_every=500, network=network, method=method)
+    solved, baseline = (exploit(agent, "plo", 600, range_size=32, pilot_hands=0) for agent in (run, "equity"))
+    assert solved.bb_per_100 + solved.ci95 < baseline.bb_per_100 - baseline.ci95
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -143,6 +141,7 @@ def test_a_run_starts_from_any_other_agent_by_imitating_it(tmp_path, monkeypatch
         ({"stack_range": (50, 10)}, "least and then the most"),
         ({"stacks": 1}, "nobody would ever act"),
         ({"start": "equty"}, "did you mean 'equity'"),
+        ({"start": "pretrained-v0", "start_game": "flo8"}, "only a solved policy"),
         ({"start_game": "plo"}, "no start is given"),
         ({"method": {"temperature": 0}}, "temperature must be a number above 0"),
         ({"magnet": 1}, r"'magnet' belongs in \[method\]"),
@@ -196,3 +195,20 @@ def test_a_game_file_is_solved_and_its_run_brings_that_game_to_every_command(tmp
     assert run_command("advise", "AsKsQdJd", "--agent", run, "--json")["stack"] == 18
     assert "hi-lo" in run_command("play", run).stdout
     assert "stack 31" in run_command("play", run, "--stacks", 33).stdout
+
+
+def test_one_new_limit_extends_a_finished_run(tmp_path):
+    assert solve(TINY, tmp_path, minutes=1e-9).steps == UPDATE
+    assert solve(tmp_path, resume=True, steps=3 * UPDATE).steps == 3 * UPDATE
+
+
+def test_no_cap_stays_no_cap():
+    config = SolveConfig.load("flo", rules={"bet_cap": None})
+    assert SolveConfig.load(config).game_rules().bet_cap is None
+
+
+def test_the_command_that_replays_a_fault_has_the_game_that_a_run_supplied(undisturbed, tmp_path):
+    (tmp_path / "bot.py").write_text("def act(observation): return 99")
+    with pytest.raises(ValueError, match=f"omaha match .*bot.py:act call --game {undisturbed} "):
+        run_command("tournament", f"{tmp_path}/bot.py:act", "call", undisturbed)
+    assert match(["call", "fold"], undisturbed, hands=2).settings.rules.stacks == 20

@@ -47,6 +47,8 @@ class Advice:
     """What one chip stands for in a hand history. Less than 1 if that has fractional amounts."""
     generation: str | None = None
     """Of a shipped policy: which it is, such as "pretrained-v1"."""
+    break_even: float = 0.0
+    """Like `pot_odds`, but if all those opponents call too. This is the figure to set `equity` against."""
 
     @property
     def likeliest(self) -> Choice:
@@ -64,6 +66,8 @@ class Advice:
 
     def __str__(self) -> str:
         odds = f", pot odds {self.pot_odds:.1%}" if self.to_call else ""
+        if self.break_even < self.pot_odds:
+            odds = f" against {self.opponents} hands, where a call needs {self.break_even:.1%} if all stay in"
         heading = f"{self.agent} with {' '.join(self.hole)} on {' '.join(self.board) or 'no board'}"
         lines = [f"{choice.probability:7.1%}  {choice.move}" for choice in self.choices]
         return "\n".join([f"{heading}: equity {self.equity:.1%}{odds}", *lines])
@@ -92,11 +96,18 @@ def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
         pot_odds=_pot_odds(hand, seat),
         choices=tuple(Choice(each, sizes[each], move, float(probabilities[each])) for each, move in moves.items()),
         generation=agent.generation,
+        break_even=_break_even(hand, seat),
     )
 
 
-def _pot_odds(hand: Hand, seat: int) -> float:
+def _break_even(hand: Hand, seat: int) -> float:
+    matched, bets, stacks = hand.bets[seat] + hand.to_call, hand.bets, hand.stacks
+    calls = sum(min(max(matched - bets[other], 0), stacks[other]) for other in hand.live if other != seat)
+    return _pot_odds(hand, seat, calls)
+
+
+def _pot_odds(hand: Hand, seat: int, other_calls: int = 0) -> float:
     """A short stack cannot win the part of a bet that it does not match."""
     matched = hand.bets[seat] + hand.to_call
     out_of_reach = sum(max(bet - matched, 0) for bet in hand.bets)
-    return hand.to_call / (hand.pot + hand.to_call - out_of_reach)
+    return hand.to_call / (hand.pot + hand.to_call + other_calls - out_of_reach)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.agent import Agent, AgentError
+from omaha_agents.agent import BOT_FAULTS, Agent, AgentError, described
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown, unknown
 from omaha_env.game.actions import action_number
@@ -30,8 +30,8 @@ class FunctionAgent(Agent):
         for row, (observation, mask) in enumerate(zip(observations, masks, strict=True)):
             try:
                 answer = self._decide({"observation": observation, "action_mask": mask})
-            except Exception as error:
-                raise AgentError(f"agent {self.name!r} raised {type(error).__name__}: {error}", row) from error
+            except BOT_FAULTS as error:
+                raise AgentError(f"agent {self.name!r} raised {described(error)}", row) from error
             if 0 <= (action := action_number(answer)) < len(mask):
                 out[row, action] = 1
             elif isinstance(answer, list | tuple | np.ndarray) and np.shape(answer) == mask.shape:
@@ -86,8 +86,8 @@ def import_bot(spec: str) -> Any:
         raise ValueError(f"cannot load agent {spec!r}: there is no file {source}")
     try:
         found: Any = _import_file(Path(source).resolve()) if source.endswith(".py") else _import_module(source)
-    except Exception as error:
-        raise ValueError(f"cannot load agent {spec!r}: {type(error).__name__}: {error}") from error
+    except BOT_FAULTS as error:
+        raise ValueError(f"cannot load agent {spec!r}: {described(error)}") from error
     for name in attribute.split("."):
         if not hasattr(found, name):
             raise unknown(f"attribute of {source}", name, (each for each in dir(found) if not each.startswith("_")))
@@ -100,8 +100,8 @@ def _instance(bot_class: type, offered: dict[str, Any]) -> Any:
         wanted = inspect.signature(bot_class).parameters
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted.values())
         return bot_class(**{name: value for name, value in offered.items() if takes_all or name in wanted})
-    except Exception as error:
-        raise AgentError(f"agent {bot_class.__name__!r} could not be made: {type(error).__name__}: {error}") from error
+    except BOT_FAULTS as error:
+        raise AgentError(f"agent {bot_class.__name__!r} could not be made: {described(error)}") from error
 
 
 def _import_module(name: str) -> ModuleType:

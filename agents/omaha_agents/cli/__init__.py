@@ -1,5 +1,6 @@
 """The `omaha` command. Each command has a module, which imports the engine only when the command runs."""
 
+import atexit
 import os
 import sys
 
@@ -7,6 +8,7 @@ import typer
 
 from omaha_agents.cli import advise, equity, exploit, match, play, replay, solve, tournament, train
 from omaha_agents.cli.console import announce_compiling, fail
+from omaha_agents.cli.streams import close_results
 
 app = typer.Typer(
     help="Omaha poker for reinforcement learning: play, train and evaluate bots.",
@@ -29,7 +31,9 @@ def main() -> None:
     """Run the command line. Wrong input exits with status 2 and a short message; OMAHA_DEBUG=1 shows the traceback."""
     try:
         app(prog_name="omaha")
-    except (ValueError, OSError, ImportError) as error:
+    except (ValueError, OSError, ImportError, MemoryError) as error:
         if os.getenv("OMAHA_DEBUG"):
             raise
         fail(error)
+    finally:
+        atexit.register(close_results)  # the last to be registered runs first

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out, print_json
 from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, PlayersOption, SeedOption, rules_for, seating
+from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table.cards import cards_text
 
 if TYPE_CHECKING:
@@ -46,18 +47,19 @@ def advise(
 
     if bool(hole) == bool(phh):
         raise ValueError("give either hole cards, as in `omaha advise AsKsQdJd`, or a hand history with --phh")
-    advice = omaha_agents.advice.advise(
-        agent,
-        rules_for(game, players, stacks, [agent]) if game or seating(players, stacks) else None,
-        hole=hole or None,
-        board=board,
-        actions=actions,
-        phh=phh,
-        label=hand,
-        at=int(at) if at and at.removeprefix("-").isdecimal() else at,
-        samples=samples,
-        seed=seed,
-    )
+    with bots_on_stderr():
+        advice = omaha_agents.advice.advise(
+            agent,
+            rules_for(game, players, stacks, [agent]) if game or seating(players, stacks) else None,
+            hole=hole or None,
+            board=board,
+            actions=actions,
+            phh=phh,
+            label=hand,
+            at=int(at) if at and at.removeprefix("-").isdecimal() else at,
+            samples=samples,
+            seed=seed,
+        )
     if as_json:
         print_json(advice.to_dict())
         return
@@ -71,12 +73,16 @@ def advise(
 
 
 def print_advice(advice: "Advice") -> None:
+    from omaha_env.checks import printable
+
     rivals = "a random hand" if advice.opponents == 1 else f"{advice.opponents} random hands"
     out.print(Text.assemble("Equity ", (f"{advice.equity:.1%}", "bold"), f" against {rivals}"))
-    if advice.to_call:
+    if advice.break_even < advice.pot_odds:  # the equity is for a pot that everyone has paid into
+        out.print(Text.assemble("A call needs ", (f"{advice.break_even:.1%}", "bold"), " if they all stay in"))
+    elif advice.to_call:
         ratio = f" ({1 / advice.pot_odds - 1:.1f} to 1), the equity that a call needs"
         out.print(Text.assemble("Pot odds ", (f"{advice.pot_odds:.1%}", "bold"), ratio))
-    table = new_table(f"{advice.agent} would", "size", "probability", text_columns=2)
+    table = new_table(f"{printable(advice.agent)} would", "size", "probability", text_columns=2)
     bars = out.width >= 3 * _BAR_WIDTH
     if bars:
         table.add_column()

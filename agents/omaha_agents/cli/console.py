@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
@@ -12,6 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 
 WRONG_INPUT = 2
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 # Markup is off so that users' names print as they were written. Style with rich.text.Text.
 out = Console(markup=False, emoji=False, highlight=False)
@@ -39,12 +41,17 @@ def progress_bar(description: str) -> Iterator[Callable[[float, float | None], N
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+def harmless(text: str) -> str:
+    """Lines that may quote a bot or a file, with any codes that would steer the terminal spelt out."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def fail(error: Exception) -> NoReturn:
     """Say what was wrong, and exit."""
-    message = str(error)
+    message = "there is not enough memory for these settings" if isinstance(error, MemoryError) else str(error)
     if isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    notices.print(f"error: {message}", style="red")
+    notices.print(f"error: {harmless(message)}", style="red")
     sys.exit(WRONG_INPUT)
 
 

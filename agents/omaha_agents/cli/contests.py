@@ -4,8 +4,6 @@ import contextlib
 import itertools
 import os
 import re
-import shlex
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,6 +12,8 @@ import typer
 from typer.core import TyperCommand
 
 from omaha_agents.cli.console import notices, progress_bar
+from omaha_agents.cli.streams import bots_on_stderr
+from omaha_agents.shell import command_line
 
 if TYPE_CHECKING:
     from omaha_agents.evaluation import MatchResult, TournamentResult
@@ -105,16 +105,24 @@ def write_outputs(result: "MatchResult | TournamentResult", csv: Path | None, re
 
 
 @contextlib.contextmanager
-def playing(game: str | None, players: int | None, stacks: str | None, raw: bool) -> Iterator["Progress"]:
+def playing(
+    agents: Sequence[str], game: str | None, players: int | None, stacks: str | None, raw: bool
+) -> Iterator["Progress"]:
     """A progress bar. What bots print stays out of the result, and a bot's failure gets the command to replay it."""
     from omaha_agents.evaluation import MatchError
+    from omaha_agents.loading import game_source
 
     try:
-        with contextlib.redirect_stdout(sys.stderr), progress_bar("Playing") as progress:
+        with bots_on_stderr(), progress_bar("Playing") as progress:
             yield progress
     except MatchError as error:
-        options = {"--game": game, "--seed": error.seed, "--players": players, "--stacks": stacks}
+        options = {
+            "--game": game or game_source(agents),
+            "--seed": error.seed,
+            "--players": players,
+            "--stacks": stacks,
+        }
         given = [word for name, value in options.items() if value is not None for word in (name, str(value))]
-        words = ["omaha", "match", *error.names, *given, *["--raw"] * raw]
-        command = shlex.join([*words, "--replay-hand", error.line])
+        words = ["omaha", "match", *error.agents, *given, *["--raw"] * raw]
+        command = command_line([*words, "--replay-hand", error.line])
         raise ValueError(f"{error.fault}. To replay that hand:\n  {command}") from error

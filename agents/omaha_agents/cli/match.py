@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from omaha_agents.cli import contests
-from omaha_agents.cli.console import notices, out, print_json
+from omaha_agents.cli.console import harmless, notices, out, print_json
 from omaha_agents.cli.options import (
     AGENT_HELP,
     GameOption,
@@ -16,6 +16,7 @@ from omaha_agents.cli.options import (
     StacksOption,
     rules_for,
 )
+from omaha_agents.cli.streams import bots_on_stderr, past_bots
 
 if TYPE_CHECKING:
     from omaha_env.game.rules import Game
@@ -60,7 +61,8 @@ def match(
         _show_hand(agents, table, replay_hand, seed, players, raw)
         return
     contests.check_outputs(csv, report, save_hands)
-    with contests.playing(game, players, stacks, raw) as progress:
+    save_hands = past_bots(save_hands)
+    with contests.playing(agents, game, players, stacks, raw) as progress:
         result = evaluation.match(
             agents,
             table,
@@ -94,7 +96,8 @@ def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, pla
     from omaha_env.game.text import describe_table
 
     try:
-        played, failure = evaluation.replay_hand(agents, game, line, seed, players=players, raw=raw), None
+        with bots_on_stderr():
+            played, failure = evaluation.replay_hand(agents, game, line, seed, players=players, raw=raw), None
     except evaluation.MatchError as error:
         if error.played is None:
             raise
@@ -102,5 +105,5 @@ def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, pla
     out.print(describe_table(played.hand, names=[printable(name) for name in played.names]), soft_wrap=True)
     if failure:
         if raised := failure.__cause__ and failure.__cause__.__cause__:
-            notices.print("".join(traceback.format_exception(raised)), end="")
+            notices.print(harmless("".join(traceback.format_exception(raised))), end="")
         raise ValueError(failure.fault) from failure

@@ -11,6 +11,7 @@ import typer
 
 from omaha_agents.cli.console import out
 from omaha_agents.cli.options import AGENT_HELP, GameOption, PlayersOption, StacksOption, rules_for
+from omaha_agents.cli.streams import bots_on_stderr
 
 if TYPE_CHECKING:
     from omaha_env import Rules
@@ -45,7 +46,8 @@ def play(
     seed = secrets.randbelow(10**9) if seed is None else seed
     deals, choices = np.random.default_rng(seed).spawn(2)
     opponents = itertools.islice(itertools.cycle(agents or [default_agent(rules)]), rules.players - 1)
-    bots = [load(opponent, rules, int(choices.integers(2**63))) for opponent in opponents]
+    with bots_on_stderr():
+        bots = [load(opponent, rules, int(choices.integers(2**63))) for opponent in opponents]
     record = Record(save_hands, table_names(bots), overwrite) if save_hands else None
 
     for stream in (sys.stdin, sys.stdout):  # a letter that the terminal lacks must not end the game

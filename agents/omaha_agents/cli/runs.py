@@ -1,13 +1,14 @@
 """What `omaha train` and `omaha solve` share: options, the lines of progress, and the result."""
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from omaha_agents.cli.console import new_table, notices, out, print_json, progress_bar
+from omaha_agents.cli.console import harmless, new_table, notices, out, print_json, progress_bar
+from omaha_agents.cli.streams import bots_on_stderr
+from omaha_agents.shell import command_line
 
 if TYPE_CHECKING:
     from omaha_agents.runs.run import Run, Score
@@ -28,7 +29,7 @@ def run_and_show(launch: Callable[..., "Run"], given: dict[str, Any], as_json: b
     """`launch` takes `watch`, and those of the `given` settings that are not None."""
     reporter = _Reporter()
     try:
-        with progress_bar("Learning") as advance:
+        with bots_on_stderr(), progress_bar("Learning") as advance:
 
             def watch(run: "Run") -> None:
                 advance(run.progress, 1)
@@ -37,8 +38,8 @@ def run_and_show(launch: Callable[..., "Run"], given: dict[str, Any], as_json: b
             run = launch(watch=watch, **{key: value for key, value in given.items() if value is not None})
     except KeyboardInterrupt:
         if stopped := reporter.run:
-            folder = shlex.quote(str(stopped.folder))
-            notices.print(f"Stopped. To carry on: omaha {stopped.config.COMMAND} {folder} --resume")
+            command = command_line(["omaha", stopped.config.COMMAND, stopped.folder, "--resume"])
+            notices.print(f"Stopped. To carry on: {command}")
         raise typer.Exit(_INTERRUPTED) from None
     _show(run, as_json)
 
@@ -56,13 +57,15 @@ class _Reporter:
             self.run, rules = run, config.game_rules()
             start = f", after {run.steps:,} {config.STEPS}" if run.steps else ""
             notices.print(f"{config.ACTIVITY.title()} {rules.name} with {rules.players} players in {run.folder}{start}")
+            if run.progress == 1:
+                notices.print("It has reached its limit of steps or of minutes already. Raise that to train on.")
         elif figures > self._figures_seen:
             rates = [f"{score.opponent} {score.bb_per_100:+z,.0f}" for score in run.latest_scores]
             rates += [
                 f"exploited for {score.bb_per_100:z,.0f} ± {score.ci95:,.0f}" for score in run.exploitability[-1:]
             ]
             done = f"{run.progress:4.0%} {run.steps:>12,} {config.STEPS} {_clock(run.seconds):>7}"
-            notices.print(f"{done}   bb/100: {', '.join(rates)}")
+            notices.print(harmless(f"{done}   bb/100: {', '.join(rates)}"))
         self._figures_seen = figures
 
 
@@ -76,7 +79,7 @@ def _show(run: "Run", as_json: bool) -> None:
     if run.scores:
         table = new_table("against", "bb/100", "95%")
         for score in run.latest_scores:
-            table.add_row(score.opponent, f"{score.bb_per_100:+z,.1f}", f"± {score.ci95:,.1f}")
+            table.add_row(harmless(score.opponent), f"{score.bb_per_100:+z,.1f}", f"± {score.ci95:,.1f}")
         out.print(table)
     if taken:
         out.print(_exploitability_line(taken), soft_wrap=True)

@@ -45,14 +45,15 @@ def tournament(
     from omaha_agents import evaluation
     from omaha_agents.cli.standings import print_tournament
 
-    table = rules_for(game, players, stacks, agents)
+    table = game if stacks is None else rules_for(game, players, stacks, agents)
     contests.check_outputs(csv, report)
-    with contests.playing(game, players, stacks, raw) as progress:
+    with contests.playing(agents, game, players, stacks, raw) as progress:
         result = evaluation.tournament(
             agents,
             table,
             hands,
             seed,
+            players=players,
             raw=raw,
             reruns=reruns,
             precision=precision,

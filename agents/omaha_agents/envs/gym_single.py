@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from omaha_agents.envs.gym_vector import Info, SoloVectorEnv
+from omaha_agents.envs.gym_vector import Info, SoloVectorEnv, read_autoreset_mode
 from omaha_env.checks import shown, whole_number
 from omaha_env.game.actions import action_number
 from omaha_env.game.rules import Game
@@ -25,6 +25,11 @@ class SoloEnv(gymnasium.Env[np.ndarray, Any]):
     def __init__(
         self, game: Game = "plo", opponents: Any = "equity", *, render_mode: str | None = None, **options: Any
     ) -> None:
+        if (mode := read_autoreset_mode(options.pop("autoreset_mode", "next_step"))) is not AutoresetMode.NEXT_STEP:
+            raise ValueError(
+                'with vectorization_mode "sync" or "async", make_vec hands autoreset_mode to each single environment, '
+                f'where it can do nothing: give it as vector_kwargs={{"autoreset_mode": "{mode.value}"}}'
+            )
         self._vector = vector = SoloVectorEnv(1, game, opponents, autoreset_mode=AutoresetMode.DISABLED, **options)
         self.solo, self.rules, self.menu, self.layout = vector.solo, vector.rules, vector.menu, vector.layout
         self.observation_space, self.action_space = vector.single_observation_space, vector.single_action_space

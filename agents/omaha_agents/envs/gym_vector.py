@@ -13,6 +13,7 @@ from omaha_env.checks import one_of, shown, unknown, whole_number, whole_numbers
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
 from omaha_env.envs.spaces import Actions, vector_space
 from omaha_env.game.rules import FIELDS, Game
+from omaha_env.pickling import OwnsArrays
 
 Info = dict[str, Any]
 _TABLE_OPTIONS = (
@@ -21,7 +22,7 @@ _TABLE_OPTIONS = (
 )
 
 
-class SoloVectorEnv(VectorEnv):
+class SoloVectorEnv(OwnsArrays, VectorEnv):
     """`num_envs` tables, each with one learner. An episode is one hand, and each opponent moves a batch at a time.
 
     The observations are flat vectors. The masks are in `infos["action_mask"]`, and come from `action_masks()` too.
@@ -52,7 +53,7 @@ class SoloVectorEnv(VectorEnv):
         if render_mode is not None:
             raise ValueError('the native vector environment does not render: use vectorization_mode="sync"')
         self._forgiving = replaces_illegal(illegal)
-        self._mode = _autoreset_mode(autoreset_mode)
+        self._mode = read_autoreset_mode(autoreset_mode)
         rules = Rules.preset(game, **{name: options.pop(name) for name in FIELDS if name in options})
         same_step = self._mode is AutoresetMode.SAME_STEP
         self.solo = SoloTables(rules, num_envs, opponents, seed=None, auto_reset=same_step, **options)
@@ -69,16 +70,17 @@ class SoloVectorEnv(VectorEnv):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[np.ndarray, Info]:
         """Deal on to the learner's next decision at every table, or at those in `options["reset_mask"]`.
 
-        One `seed` starts the cards, the seating and the opponents' choices again at all the tables.
+        One `seed` starts the cards, the seating and the opponents' choices again at all those tables.
         """
         seed = None if seed is None else whole_number("seed", seed, 0)
         tables = self._tables_to_reset(options)
         dealt = self.solo.reset(seed, tables)
         super().reset(seed=seed)
+        chosen = np.ones(self.num_envs, bool) if tables is None else np.isin(np.arange(self.num_envs), tables)
         if seed is not None:
-            self._reported_hands[:] = self._reported_reward[:] = 0
-        self._observations[slice(None) if tables is None else tables] = dealt.observation
-        return self._observations.copy(), self._infos(np.zeros(self.num_envs, bool))
+            self._reported_hands[chosen] = self._reported_reward[chosen] = 0
+        self._observations[chosen] = dealt.observation
+        return self._observations.copy(), _marked(self._infos(np.zeros(self.num_envs, bool)), chosen)
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
         """Take an action at every table. If any is refused, this raises ValueError and no table changes."""
@@ -89,15 +91,16 @@ class SoloVectorEnv(VectorEnv):
         actions, replaced = self._played_actions(actions, masks)
         replaced &= playing
         tables, finished = np.flatnonzero(playing), np.flatnonzero(~playing)
-        step = self.solo.step(actions[tables], tables)
+        seats, step = self.solo.seats.copy(), self.solo.step(actions[tables], tables)
         rewards, terminations = np.zeros(self.num_envs), np.zeros(self.num_envs, bool)
         self._observations[tables], rewards[tables], terminations[tables] = step.observation, step.reward, step.done
         if len(finished):
             self._observations[finished] = self.solo.reset(indices=finished).observation
 
-        infos = self._infos(replaced)
+        infos = _marked(self._infos(replaced), np.ones(self.num_envs, bool))
         if self._mode is AutoresetMode.SAME_STEP and step.done.any():
-            infos |= _final_infos(step)
+            infos |= _final_infos(step, seats, replaced)
+            infos["illegal_action"] = replaced & ~step.done  # at those tables the infos are of the next hand
         return self._observations.copy(), rewards, terminations, np.zeros(self.num_envs, bool), infos
 
     def action_masks(self) -> np.ndarray:
@@ -136,23 +139,30 @@ class SoloVectorEnv(VectorEnv):
             "skipped_reward": reward - self._reported_reward,
         }
         self._reported_hands, self._reported_reward = hands, reward
-        return infos | {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
+        return infos
 
 
-def _autoreset_mode(mode: Any) -> AutoresetMode:
+def _marked(infos: Info, tables: np.ndarray) -> Info:
+    """With Gymnasium's flags for the tables that each key speaks of."""
+    return infos | {f"_{key}": tables.copy() for key in infos}
+
+
+def read_autoreset_mode(mode: Any) -> AutoresetMode:
     if mode in (*AutoresetMode, *(each.value for each in AutoresetMode)):
         return AutoresetMode(mode)
     return AutoresetMode[one_of("autoreset_mode", mode, (each.name.lower() for each in AutoresetMode)).upper()]
 
 
-def _final_infos(step: SoloStep) -> Info:
+def _final_infos(step: SoloStep, seats: np.ndarray, replaced: np.ndarray) -> Info:
     """How Gymnasium hands over the end of an episode that was reset in the same step."""
     observations = np.full(len(step.done), None, object)
     for table in np.flatnonzero(step.done):
         observations[table] = step.final_observation[table].copy()
-    return {
-        "final_obs": observations,
-        "_final_obs": step.done.copy(),
-        "final_info": {},
-        "_final_info": step.done.copy(),
+    infos = {
+        "action_mask": waiting_mask(step.action_mask.shape[1]) * step.done[:, None],
+        "illegal_action": replaced & step.done,
+        "seat": seats * step.done,
+        "skipped_hands": np.zeros_like(seats),
+        "skipped_reward": np.zeros(len(seats)),
     }
+    return _marked({"final_obs": observations, "final_info": _marked(infos, step.done)}, step.done)

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.asking import ask_seated, draw
+from omaha_agents.asking import ask_seated, check_length, draw
 from omaha_agents.loading import load
 from omaha_env import Layout, Step, Tables
 from omaha_env.checks import flag, seed_number, shown, whole_number
 from omaha_env.game.rules import Game
+from omaha_env.kernels import as_bytes, table_records
+from omaha_env.pickling import OwnsArrays
 
 _MOST_REDEALS = 1000
 
@@ -30,7 +32,7 @@ class SoloStep(NamedTuple):
     """What the learner sees of the finished hand where `done`, else zeros."""
 
 
-class SoloTables:
+class SoloTables(OwnsArrays):
     """`count` tables, each with one learner. The other seats play inside `step`, a batch for each opponent.
 
     An episode is one hand, and its last step pays the learner, whoever made the last move. The learner's seat is drawn
@@ -78,7 +80,7 @@ class SoloTables:
         self._masks = np.zeros((self.count, self.menu.size), np.int8)
         self._actors = np.zeros(self.count, np.int64)
         self._playing = False
-        self._restart(seed)
+        self._restart(seed, self._chosen(None))
         self.set_opponents(opponents, weights)
 
     def __len__(self) -> int:
@@ -102,15 +104,17 @@ class SoloTables:
     def reset(self, seed: int | None = None, indices: Any = None) -> SoloStep:
         """Deal on to the learner's next decision at every table, or at those in `indices`, which must rise.
 
-        A `seed` starts the cards, the seating and the opponents' choices again.
+        A `seed` starts their cards, the seating and the opponents' choices again.
         """
         if indices is not None:
             self._check_playing()
-        dealt = self.tables.reset(seed, indices)
+        if seed is not None and indices is not None:
+            self.tables.current(indices)  # which checks them
+            self._restart_cards(seed, self._chosen(indices))
+        dealt, chosen = self.tables.reset(seed if indices is None else None, indices), self._chosen(indices)
         if seed is not None:
-            self._restart(seed_number(seed))
+            self._restart(seed_number(seed), chosen)
             self._seed_opponents()
-        chosen = self._chosen(indices)
         self._draw_seats(chosen)
         return self._play_on(chosen, dealt, has_acted=False)
 
@@ -135,9 +139,14 @@ class SoloTables:
     def _chosen(self, indices: Any) -> np.ndarray:
         return np.arange(self.count) if indices is None else np.asarray(indices, np.int64)
 
-    def _restart(self, seed: int) -> None:
+    def _restart(self, seed: int, tables: np.ndarray) -> None:
         self._rng = np.random.default_rng(seed)
-        self.skipped_hands[:] = self.skipped_reward[:] = 0
+        self.skipped_hands[tables] = self.skipped_reward[tables] = 0
+
+    def _restart_cards(self, seed: int, tables: np.ndarray) -> None:
+        """Put these tables just before the first hand that `seed` gives them."""
+        fresh = Tables(self.rules, self.count, seed)
+        as_bytes(table_records(self.tables))[tables] = as_bytes(table_records(fresh))[tables]
 
     def _seed_opponents(self) -> None:
         for agent, rng in zip(self.opponents, self._rng.spawn(len(self.opponents)), strict=True):
@@ -154,11 +163,13 @@ class SoloTables:
         self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
         reward, done = np.zeros(len(chosen)), np.zeros(len(chosen), bool)
         final = np.zeros((len(chosen), self.layout.size), np.float32)
-        redeals = np.zeros(len(chosen), np.int64)
+        redeals, moves = np.zeros((2, len(chosen)), np.int64)
         rows = np.arange(len(chosen))
         while len(rows):
             tables = chosen[rows]
             self._keep(tables, step)
+            moves[rows] = (moves[rows] + 1) * ~step.done
+            check_length(moves.max())
             if step.done.any():
                 over, ended = rows[step.done], tables[step.done]
                 won = step.reward[step.done, self.seats[ended]]

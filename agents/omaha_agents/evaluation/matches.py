@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from omaha_agents.evaluation.execution.checkpoint import Checkpoint, generation_in
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint, game_in, generation_in
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome, checked_settings
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.pools import open_pool
@@ -47,7 +47,7 @@ def match(
     >>> match(["maniac", "fold"], hands=100).agents[0].bb_per_100
     75.0
     """
-    settings = checked_settings(match_rules(game, players, agents), seed, raw, precision, reruns)
+    settings = checked_settings(match_rules(game_in(checkpoint, game), players, agents), seed, raw, precision, reruns)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
     entrants, menu = enter(agents, settings.rules, generation_in(checkpoint))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.evaluation.execution.checkpoint import Checkpoint, generation_in
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint, game_in, generation_in
 from omaha_agents.evaluation.execution.contest import Contest, checked_settings
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.pools import open_pool
@@ -49,7 +49,7 @@ def tournament(
     and `precision` are for each match.
     """
     count = count_agents(agents, MAX_ENTRANTS, "tournament")
-    game = game_for(game, agents)
+    game = game_for(game_in(checkpoint, game), agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     settings = checked_settings(rules, seed, raw, precision, reruns)
     entrants, menu = enter(agents, rules, generation_in(checkpoint))

@@ -13,7 +13,7 @@ from omaha_env.checks import shown
 from omaha_env.files import atomic_write
 
 MAX_ARCHIVE_BYTES = 2**31
-"""Unpacked."""
+"""Unpacked, unless the file itself is larger: ours are not compressed, and whatever we wrote must open."""
 _HEADER = "header.json"
 
 
@@ -38,7 +38,7 @@ def read_archive(
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
     try:
         with file, zipfile.ZipFile(file) as archive:
-            header, arrays = _contents(archive)
+            header, arrays = _contents(archive, max(MAX_ARCHIVE_BYTES, os.fstat(file.fileno()).st_size))
     except Exception as error:  # zipfile and NumPy meet damage with errors of a dozen types
         raise damaged(path, kind, error) from None
     newest = {kind: newest, **(also or {})}.get(str(header.get("kind")), 0)
@@ -54,14 +54,14 @@ def damaged(path: str | os.PathLike[str], kind: str, cause: Exception) -> ValueE
     return ValueError(f"{path} is damaged, or is not a {kind} file: {reason}")
 
 
-def _contents(archive: zipfile.ZipFile) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def _contents(archive: zipfile.ZipFile, most_bytes: int) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     names = archive.namelist()
     if "policy.pth" in names:
         raise ValueError("it is a Stable-Baselines3 model, whose pickles are never loaded")
     if _HEADER not in names:
         raise KeyError(_HEADER)
-    if sum(member.file_size for member in archive.infolist()) > MAX_ARCHIVE_BYTES:
-        raise ValueError(f"it unpacks to more than the limit of {MAX_ARCHIVE_BYTES:,} bytes")
+    if sum(member.file_size for member in archive.infolist()) > most_bytes:
+        raise ValueError(f"it unpacks to more than the limit of {most_bytes:,} bytes")
     if (broken := archive.testzip()) is not None:
         raise ValueError(f"{broken} fails its checksum")
     arrays = {}

@@ -39,6 +39,10 @@ class SolvedPolicy(StoredPolicy):
         return partial(self._probabilities, Inputs(rules))
 
     def _probabilities(self, inputs: Inputs, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        if (masks := np.asarray(masks)).shape != (len(observations), self.menu.size) or np.ndim(observations) != 2:
+            raise ValueError(
+                f"each row of observations needs a mask of {self.menu.size} actions, not shape {masks.shape}"
+            )
         logits = np.zeros(masks.shape)
         for rows, found in decision_logits(self._networks, inputs, observations, masks):
             logits[rows] = found

@@ -86,7 +86,8 @@ class RunConfig(Section):
 
     def to_dict(self) -> dict[str, Any]:
         """Every setting, in values that TOML can hold."""
-        return _without_none(dataclasses.asdict(self))
+        rules = {name: "none" if value is None else value for name, value in self.rules.items()}  # as a bet_cap may be
+        return _without_none(dataclasses.asdict(self) | {"rules": rules})
 
     def _check_game(self) -> None:
         self.menu()

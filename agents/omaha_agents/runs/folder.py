@@ -16,6 +16,7 @@ import tomli_w
 from omaha_agents.policies.pretrained import FIRST_GENERATION, GENERATIONS
 from omaha_agents.policies.stored import POLICY_FILE
 from omaha_agents.runs.config import CONFIG_FORMAT, RunConfig
+from omaha_agents.shell import command_line
 from omaha_env.extras import require
 from omaha_env.files import atomic_write
 
@@ -48,16 +49,19 @@ class RunFolder:
 
     def pretrained(self) -> str | None:
         """The generation that `pretrained` has meant so far, in a run that resumes."""
-        with contextlib.suppress(OSError, ValueError, AttributeError):
-            meaning = json.loads(self.record.read_bytes()).get("pretrained", FIRST_GENERATION)
-            return meaning if self.resumes() and meaning in list(GENERATIONS) else None
-        return None
+        record = self._read_record() if self.resumes() else {}
+        meaning = record.get("pretrained", FIRST_GENERATION) if record else None
+        return meaning if meaning in list(GENERATIONS) else None
+
+    def is_finished(self) -> bool:
+        return self._read_record().get("finished") is True
 
     def check_kind(self, kind: type[RunConfig]) -> None:
         if (command := self._command()) != kind.COMMAND:
             raise ValueError(
                 f"the run in {self.path} was made by `omaha {command}`, so `omaha {kind.COMMAND}` cannot continue it"
-                + f"; --from {self.path} starts a new run from its policy" * (kind.COMMAND == "solve")
+                + f"; {command_line(['--from', self.path])} starts a new run from its policy"
+                * (kind.COMMAND == "solve")
             )
 
     def check_free(self, config: RunConfig) -> None:
@@ -110,6 +114,11 @@ class RunFolder:
         with atomic_write(self.record) as file:
             file.write(json.dumps({"format": RUN_FORMAT, **record}, indent=1).encode() + b"\n")
 
+    def _read_record(self) -> dict[str, Any]:
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(self.record.read_bytes()))
+        return {}
+
     def _command(self) -> str | None:
         if not self.config.is_file():
             return None
@@ -135,7 +144,7 @@ class RunFolder:
         if changes:
             raise ValueError(
                 f"the run in {self.path} has other settings: {'; '.join(changes)}. "
-                f"`omaha {config.COMMAND} {self.path} --resume` continues it with its own"
+                f"`{command_line(['omaha', config.COMMAND, self.path, '--resume'])}` continues it with its own"
             )
 
 

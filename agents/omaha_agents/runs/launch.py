@@ -27,9 +27,12 @@ def prepare(
 ) -> tuple[Kind, RunFolder]:
     """Check the settings, the folder and the libraries, and write nothing."""
     source, path = _source_and_folder(kind, source, out, resume)
+    folder, limits = RunFolder(path, resume, overwrite), {"steps", "minutes"}
+    if source == folder.config and folder.is_finished() and len(limits & changes.keys()) == 1:
+        # To extend a finished run, one new limit is enough: the other, which may be spent, makes way.
+        changes = {name: None for name in limits if getattr(kind, name) is None} | dict(changes)
     config = kind.load(source, **changes)
     config = dataclasses.replace(config, rules=config.game_rules().to_dict())
-    folder = RunFolder(path, resume, overwrite)
     folder.check_free(config)
     for library in _LIBRARIES:
         require(library, "train")

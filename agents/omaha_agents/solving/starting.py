@@ -43,6 +43,11 @@ class Start:
         policy = stored_policy(config.start, game)
         if isinstance(policy, SolvedPolicy) and (not config.network or widths_of(policy.layers) == self._widths):
             self._solved = policy
+        elif config.start_game:
+            raise ValueError(
+                f"{config.start} cannot start a run of another game; only a solved policy of the same widths can: "
+                "leave out --from-game (start_game)"
+            )
         else:
             self._teacher = load(config.start, self._rules, menu=self._menu)
 

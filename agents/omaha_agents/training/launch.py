@@ -8,6 +8,7 @@ from omaha_agents.runs.config import ConfigSource
 from omaha_agents.runs.launch import prepare
 from omaha_agents.runs.run import Run
 from omaha_agents.training.config import Config
+from omaha_agents.training.footprint import check_checkpoint, check_rollout
 from omaha_env.extras import require
 
 
@@ -28,6 +29,9 @@ def train(
     every update.
     """
     settings, folder = prepare(Config, config, out, resume, overwrite, changes)
+    check_rollout(settings)
+    if not folder.resumes():
+        check_checkpoint(settings)
     require("sb3_contrib", "train")
     from omaha_agents.training.learner import borrowed_globals
     from omaha_agents.training.trainer import Trainer

@@ -19,6 +19,7 @@ from omaha_agents.training.config import Config
 from omaha_agents.training.objective import PokerNetwork, PotScaledBuffer
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
+_LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
 
 
 class Learner:
@@ -71,7 +72,10 @@ class Learner:
         self.model.ent_coef = entropy
         self._env.solo.set_opponents(opponents, weights)
         self.model.learn(ppo.tables * ppo.rollout, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
-        if not all(parameter.isfinite().all() for parameter in self.model.policy.parameters()):
+        network, seen = self.model.policy, torch.as_tensor(self.model._last_obs, device=self.model.device)
+        with torch.no_grad():
+            largest = network.action_net(network.mlp_extractor.forward_actor(seen)).abs().max()
+        if not (largest < _LARGEST_LOGIT and all(parameter.isfinite().all() for parameter in network.parameters())):
             raise ValueError(f"the network overflowed at step {self.steps:,}: lower learning_rate or reward_scale")
 
     def statistics(self) -> dict[str, float]:
@@ -109,7 +113,7 @@ class Learner:
 def borrowed_globals(threads: int) -> Iterator[None]:
     """SB3 draws on the global generators. Set torch up for training, and afterwards put everything back."""
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-    earlier_threads, validating = torch.get_num_threads(), torch.distributions.Distribution._validate_args
+    earlier_threads, validating = torch.get_num_threads(), _validates_arguments()
     torch.set_num_threads(threads)
     torch.distributions.Distribution.set_default_validate_args(False)
     try:
@@ -120,6 +124,15 @@ def borrowed_globals(threads: int) -> Iterator[None]:
         np.random.set_state(numpy_state)  # noqa: NPY002
         torch.set_num_threads(earlier_threads)
         torch.distributions.Distribution.set_default_validate_args(validating)
+
+
+def _validates_arguments() -> bool:
+    """Torch has a setter for this, and no getter."""
+    try:
+        torch.distributions.Normal(0, -1)
+    except ValueError:
+        return True
+    return False
 
 
 class _Encoded(VecEnvWrapper):

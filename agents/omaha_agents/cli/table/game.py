@@ -13,14 +13,15 @@ from rich.text import Text
 
 from omaha_agents.advice.answer import ask
 from omaha_agents.agent import Agent
-from omaha_agents.asking import decision_in, draw
+from omaha_agents.asking import check_length, decision_in, draw
 from omaha_agents.cli.advise import print_advice
 from omaha_agents.cli.console import out
+from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table import screen
 from omaha_agents.cli.table.record import Record
 from omaha_agents.cli.table.screen import YOU
 from omaha_env import Hand, Rules
-from omaha_env.checks import shown
+from omaha_env.checks import printable, shown
 from omaha_env.game.events import FORCED_BETS
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.game.view import view_of
@@ -31,7 +32,7 @@ _HINT_SAMPLES = 20_000
 
 def table_names(bots: Sequence[Agent]) -> list[str]:
     """By seat. Namesakes are numbered by their seats."""
-    names = ["You", *(" ".join(bot.name.split()) for bot in bots)]
+    names = ["You", *(printable(" ".join(bot.name.split())) for bot in bots)]
     counts = Counter(names)
     return [f"{name}#{seat}" if seat != YOU and counts[name] > 1 else name for seat, name in enumerate(names)]
 
@@ -79,7 +80,9 @@ class Game:
                 self._ask_user(hand)
             else:
                 bot = self._bots[seat - 1]
-                bot.menu.play(hand, draw(bot, *decision_in(hand, bot))[0])
+                check_length(told)
+                with bots_on_stderr():
+                    bot.menu.play(hand, draw(bot, *decision_in(hand, bot))[0])
             told = self._tell(hand, told)
         self._settle(hand)
 
@@ -112,7 +115,9 @@ class Game:
             out.print(screen.offer(hand))
             answer = self._read("Your move: ")
             if answer in _HINT:
-                print_advice(ask(self._bots[0], hand, _HINT_SAMPLES, seed=0))
+                with bots_on_stderr():
+                    advice = ask(self._bots[0], hand, _HINT_SAMPLES, seed=0)
+                print_advice(advice)
             elif answer and not self._obey(answer):
                 try:
                     return hand.apply(answer)

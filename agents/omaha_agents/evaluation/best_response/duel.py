@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.asking import check_length
 from omaha_agents.evaluation.best_response.exploiter import Exploiter, Strategy
 from omaha_agents.evaluation.best_response.luck import LuckLedger
 from omaha_agents.evaluation.best_response.questions import Asking
@@ -35,6 +36,7 @@ def duel(hand: Hand, seat: int, tree: BettingTree, strategy: Strategy, seed: np.
     ledger = LuckLedger(view, holes[1 - seat], strategy.range_size, strategy.valuation, ledgers_rng)
 
     while spot.actor is not None:
+        check_length(len(spot.actions))
         if spot.face_up > len(view.board):
             before, view = view, view._replace(board=_board(hand))
             yield from ledger.cards_come(before, view)

@@ -50,7 +50,11 @@ def exploit(
     """
     settings = checked_settings(as_rules(game_for(game, [agent])), seed, raw=False, precision=None)
     if settings.rules.players != 2:
-        raise ValueError(f"a best response is played heads-up, so the game needs 2 seats, not {settings.rules.players}")
+        raise ValueError(
+            f"a best response is played heads-up, so the game needs 2 seats, not {settings.rules.players}. "
+            "At a larger table, train a learned best response: "
+            f"omaha train GAME --players {settings.rules.players} --against AGENT"
+        )
     (target,), menu = enter([agent], settings.rules)
     if menu.size > MAX_ACTIONS:
         raise ValueError(f"a best response takes a menu of up to {MAX_ACTIONS:,} actions, not {menu.size:,}")

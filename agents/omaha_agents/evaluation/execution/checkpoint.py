@@ -1,5 +1,7 @@
 """A folder that keeps every finished chunk, so that interrupted work goes on where it stopped."""
 
+import collections
+import contextlib
 import hashlib
 import json
 import os
@@ -16,6 +18,7 @@ from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
 from omaha_env import Rules
 from omaha_env.checks import shown
 from omaha_env.files import atomic_write, read_text
+from omaha_env.game.rules import Game
 
 CHECKPOINT_FORMAT = 1
 """It also rises when a seed comes to give other figures, so that two methods are never mixed."""
@@ -24,7 +27,7 @@ _MAX_FILE_BYTES = 2**24
 
 
 class Checkpoint:
-    """It holds `settings.json`, and a file for each chunk. A chunk whose file is damaged is played again."""
+    """It holds `settings.json`, and a file for each chunk. A damaged or misplaced chunk is played again."""
 
     def __init__(
         self,
@@ -47,15 +50,40 @@ class Checkpoint:
             self._make_folder()
             _write(path, {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)})
         self._check_writable()
+        self._identity = _digest(saved := _read(path))[:16]
+        if _is_first_release(saved):
+            self._drop_twins()
 
     def load(self, job: Job) -> Outcome | None:
         try:
-            return Outcome(Tally.from_dict(_read(self._path(job))), [])
+            saved = _read(self._path(job))
         except ValueError:
             return None
+        tally = Tally.from_dict(saved)
+        is_own = saved["chunk"] == self._mark(job) if "chunk" in saved else self._seems_own(job, tally)
+        return Outcome(tally, []) if is_own else None
 
     def save(self, job: Job, result: Outcome) -> None:
-        _write(self._path(job), result.tally.to_dict())
+        _write(self._path(job), result.tally.to_dict() | {"chunk": self._mark(job)})
+
+    def _mark(self, job: Job) -> str:
+        """Which chunk of which checkpoint this is, so that a file from elsewhere is not taken for it."""
+        return f"{self._path(job).stem} of {self._identity}"
+
+    def _seems_own(self, job: Job, tally: Tally) -> bool:
+        """The first release wrote no marks. Its chunk must at least hold this job's hands."""
+        deals = len(job.hands) // len(job.lineup)
+        return tally.winnings.samples == deals and all(number in job.hands for _, number, _ in tally.largest)
+
+    def _drop_twins(self) -> None:
+        """Of two unmarked chunks that are alike, one is a copy, and nothing tells which."""
+        by_content = collections.defaultdict(list)
+        for path in self._folder.glob("agents-*.json"):
+            with contextlib.suppress(ValueError):
+                by_content[_digest(_read(path))].append(path)
+        for paths in by_content.values():
+            for path in paths if len(paths) > 1 else ():
+                path.unlink()
 
     def _path(self, job: Job) -> Path:
         return self._folder / f"agents-{'-'.join(map(str, job.lineup))}-from-{job.hands.start + 1}.json"
@@ -92,10 +120,24 @@ class Checkpoint:
 
 def generation_in(folder: str | os.PathLike[str] | None) -> str | None:
     """What `pretrained` meant when the checkpoint in `folder` was begun, if there is one."""
+    saved = _saved(folder)
+    return saved.get("pretrained", FIRST_GENERATION) if saved else None
+
+
+def game_in(folder: str | os.PathLike[str] | None, game: "Game | None") -> "Game | None":
+    """`game`, unless there is none and the checkpoint is the first release's, whose default was always plo."""
+    saved = _saved(folder)
+    return "plo" if game is None and saved and _is_first_release(saved) else game
+
+
+def _is_first_release(saved: dict[str, Any]) -> bool:
+    return "pretrained" not in saved
+
+
+def _saved(folder: str | os.PathLike[str] | None) -> dict[str, Any] | None:
     if folder is None or not os.path.exists(path := Path(folder, _SETTINGS_FILE)):  # noqa: PTH110 (it never raises)
         return None
-    saved = _read(path)
-    return saved.get("pretrained", FIRST_GENERATION)
+    return _read(path)
 
 
 def _digest(content: Any) -> str:

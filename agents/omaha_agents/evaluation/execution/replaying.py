@@ -30,6 +30,8 @@ class MatchError(AgentError):
     """The hand's number, followed in a rerun by its branch on each street, as in "37.2.1"."""
     names: list[str]
     """The agents of that match, in order."""
+    agents: list[str]
+    """The same, but a shipped policy is named by its generation."""
     seed: int
     """That match's."""
     played: PlayedHand | None = None
@@ -47,6 +49,7 @@ def match_error(misplay: Misplay, contest: Contest) -> MatchError:
         f"seed={settings.seed}, players={settings.rules.players}, raw={settings.raw})"
     )
     error.fault, error.line, error.names, error.seed = fault, line, names, settings.seed
+    error.agents = [entrant.agent.generation or entrant.name for entrant in contest.entrants]
     return error
 
 

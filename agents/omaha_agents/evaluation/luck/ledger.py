@@ -21,6 +21,7 @@ _ALL_IN_RUNOUTS = 256
 _STAKE_PER_LINE = 1.2
 """A hand is spread over one line for each so many big blinds at stake. This narrowed intervals most for the time."""
 _MOST_LINES = 32
+_MOST_MASK_CELLS = 6_400_000  # in all the lines of a chunk, which binds only with an action for every amount
 
 # The terms whose weights are fitted: two for agents' choices, and two a street for the bets that its cards provoke.
 _STAYING, _SIZING, _PROVOKED = range(3)
@@ -126,5 +127,7 @@ def _branch_counts(lines: Lines, waiting: np.ndarray, weights: np.ndarray) -> np
     stakes = np.minimum(lines.records["pot"], 2 * _chips_behind(lines))[waiting] / schedule.rules.big_blind
     _, twins = np.unique(lines.records["key"][waiting], return_inverse=True)
     stakes = np.sqrt(np.bincount(twins, stakes**2) / schedule.agents)[twins]
-    wanted = np.minimum(stakes / _STAKE_PER_LINE, _MOST_LINES)
+    wanted = np.minimum(
+        stakes / _STAKE_PER_LINE, min(_MOST_LINES, _MOST_MASK_CELLS / (schedule.chunk_hands * schedule.menu.size))
+    )
     return np.maximum(np.rint(wanted * weights[waiting]), 1).astype(np.int64)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.asking import ask_seated
+from omaha_agents.asking import ask_seated, check_length
 from omaha_agents.evaluation.play.chance import draw_uniforms, redeal_boards
 from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_env import Step, Tables
@@ -77,6 +77,7 @@ class Lines:
         observations, seats, streets = self._first.observation, self._first.actor, self.records["street"].copy()
         rows, count = np.arange(len(self.numbers)), 0
         while len(rows):
+            check_length(count)
             try:
                 probabilities = ask_seated(agents, seating[rows, seats], observations, masks)
             except AgentError as error:

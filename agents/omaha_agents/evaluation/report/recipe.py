@@ -1,12 +1,12 @@
 """How to get a result again: its settings in words, and its command."""
 
-import shlex
 from typing import NamedTuple
 
 import tomli_w
 
 from omaha_agents.evaluation.best_response import ExploitResult
 from omaha_agents.evaluation.results import MatchResult, TournamentResult
+from omaha_agents.shell import command_line
 from omaha_env import PRESETS, Rules
 from omaha_env.game.rules import GAME_FORMAT
 from omaha_env.game.wording import game_title
@@ -59,7 +59,7 @@ def recipe_for(result: Result) -> Recipe:
     words += switches
     words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
     game_file = None if preset else tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()})
-    return Recipe(settings, shlex.join(["omaha", verb, *words]), game_file)
+    return Recipe(settings, command_line(["omaha", verb, *words]), game_file)
 
 
 def _is_preset(rules: Rules, name: str) -> bool:

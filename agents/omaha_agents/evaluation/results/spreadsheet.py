@@ -38,7 +38,8 @@ def _row(result: MatchResult | TournamentResult, place: int) -> dict[str, Any]:
     for position, by_position in agent.positions.items():
         row |= _rate(position, by_position)
     game = {"game": settings.rules.name, "players": settings.rules.players, "seed": settings.seed}
-    return row | {"hands": result.hands, **game, "format": RESULT_FORMAT, "generation": agent.generation}
+    row |= {"hands": result.hands, **game, "format": RESULT_FORMAT}
+    return row | {"generation": agent.generation, "stacks": " ".join(map(str, settings.rules.seat_stacks))}
 
 
 def _rate(name: str, rate: Rate | None) -> dict[str, float | None]:

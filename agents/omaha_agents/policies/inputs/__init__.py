@@ -6,7 +6,7 @@ from omaha_agents.policies.inputs.board import BOARD, write_boards
 from omaha_agents.policies.inputs.hand import HAND, write_hands
 from omaha_agents.policies.inputs.line import LINE, write_lines
 from omaha_env import Layout, Rules
-from omaha_env.kernels import CARDS, layout_record, odds_for
+from omaha_env.kernels import BOARD_CARDS, CARDS, layout_record, odds_for
 
 INPUTS = 1
 """The version that policy files record. It changes whenever any number that `Inputs` gives does."""
@@ -25,6 +25,14 @@ class Inputs:
         bits = np.zeros((len(observations), len(fields), 64), bool)
         bits[..., :CARDS] = np.stack(fields, axis=1)
         sets = np.packbits(bits, bitorder="little").view("<i8").reshape(len(observations), len(fields))
+        held, shown = (np.count_nonzero(part, axis=(1, 2)) for part in (bits[:, :1], bits[:, 1:]))
+        wrong = (
+            ~np.isin(held, (0, self.rules.hole_cards))
+            | (shown > BOARD_CARDS)
+            | (sets.sum(axis=1) != np.bitwise_or.reduce(sets, axis=1))
+        )
+        if wrong.any():  # compiled code would read past its tables
+            raise ValueError(f"row {wrong.argmax()} is no observation of {self.rules.name}: its cards make no hand")
         return sets[:, 0].copy(), sets[:, 1:].copy()
 
     def hands(self, holes: np.ndarray, boards: np.ndarray) -> np.ndarray:

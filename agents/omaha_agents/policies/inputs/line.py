@@ -91,7 +91,7 @@ def write_lines(
 def _find_order(seen: np.ndarray, at: Record, players: int, seating: Record) -> None:
     button = 0
     for place in range(players):
-        button += place * int(seen[at.button + place] > 0)
+        button = max(button, place * int(seen[at.button + place] > 0))
     for step in range(1, players + 1):
         place = (button + step) % players
         seating.order[place] = seating.seated
@@ -103,7 +103,7 @@ def _follow_betting(seen: np.ndarray, at: Record, players: int, seating: Record)
     """The chief rival is the live one who raised last, or else the one who has put in the most, or acts last."""
     pot, latest = seen[at.pot] * players, (-1, 0.0, 0.0, 0)
     for street in range(STREETS - 1, -1, -1):
-        seating.street += street * int(seen[at.street + street] > 0)
+        seating.street = max(seating.street, street * int(seen[at.street + street] > 0))
         for place in range(players):
             pot -= seen[at.paid + street * players + place]
             seating.price[street] = max(seating.price[street], seen[at.paid + street * players + place])
