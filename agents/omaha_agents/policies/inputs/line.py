@@ -27,6 +27,8 @@ ILLEGAL = -1e9
 # In big blinds or pots. These keep deeper stacks near what a policy has seen.
 _LARGEST_POT, _DEEPEST, _LARGEST_STACK_TO_POT, _LARGEST_RAISE = 600, 250, 60, 3
 _LIMIT_STACK = 8  # big blinds: more makes no difference to a round of fixed-limit betting
+# In self-play limping and raising are worth nearly the same. Players raise, so a limp must earn its place.
+_LIMP_LOGIT = -3
 _ROUNDING = 1 - 1e-5  # chips come as float32 shares of a stack
 
 _PLAYER = np.dtype(
@@ -85,6 +87,7 @@ def write_lines(
             _write_player(seen, at, players, seating, seating.rival, line.rival)
             _write_others(seen, at, players, seating, line)
         _write_starts(masks[row], price, starts[row])
+        starts[row, CALL_ACTION] += _LIMP_LOGIT * _would_limp(seating, line)
 
 
 @compiled
@@ -203,6 +206,13 @@ def _write_others(seen: np.ndarray, at: Record, players: int, seating: Record, l
 @inlined
 def _has_matched(seen: np.ndarray, at: Record, cell: int, price: float) -> bool:
     return seen[at.paid + cell] >= price * _ROUNDING if price else seen[at.checked + cell] > 0
+
+
+@inlined
+def _would_limp(seating: Record, line: Record) -> bool:
+    """Whether a call would enter an unraised pot from outside the blinds."""
+    raises = line.rival.raised[PREFLOP] + line.others_raises[PREFLOP]
+    return seating.street == PREFLOP and seating.order[0] > 1 and raises == 0
 
 
 @compiled
