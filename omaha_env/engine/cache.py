@@ -76,7 +76,7 @@ class CodeCache(NullCache):
         return CompileResult._rebuild(target_context, *pickle.loads(data))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        if not cres.library.has_dynamic_globals:  # addresses that hold in this process alone
+        if self._folder and not cres.library.has_dynamic_globals:  # addresses that hold in this process alone
             _write(self._path(sig), dumps(cres._reduce()))
 
     def _path(self, signature: Any) -> Path | None:

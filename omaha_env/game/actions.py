@@ -102,7 +102,8 @@ class ActionMenu(OwnsArrays):
 
     def play(self, hand: Hand, action: int) -> None:
         """Take an action in `hand`. An illegal one raises a ValueError that lists the legal ones."""
-        hand.apply(self.move(hand, action))
+        move = self.move(hand, action)
+        hand.apply(move)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ActionMenu) and self._key() == other._key()

@@ -1,6 +1,7 @@
 """The settings that every run has, and the recipes and TOML files that hold them."""
 
 import dataclasses
+import difflib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from omaha_agents.runs.settings import Section, list_of, positive, table, text, whole
 from omaha_env import PRESETS, ActionMenu, Rules
-from omaha_env.checks import one_of
+from omaha_env.checks import one_of, unknown
 from omaha_env.files import CONFIGS, read_config
 from omaha_env.limits import MAX_CHIPS
 
@@ -122,6 +123,8 @@ class RunConfig(Section):
         except ValueError as error:
             if name.lower().endswith(".toml"):
                 return Path(name)
+            if difflib.get_close_matches(short, cls.recipes()):
+                error = ValueError(f"{unknown('recipe', short, cls.recipes())}, or a game such as plo8")
             raise ValueError(f"{error}, or give a TOML file") from None
         if found in cls.recipes():
             return CONFIGS / cls.ACTIVITY / f"{found}.toml"
