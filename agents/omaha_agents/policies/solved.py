@@ -10,10 +10,12 @@ import numpy as np
 from omaha_agents.policies.inputs import INPUTS, Inputs
 from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, widths_of
 from omaha_agents.policies.stored import Player, StoredPolicy
-from omaha_env import ActionMenu, Rules
+from omaha_env import ActionMenu, Layout, Rules
 from omaha_env.checks import whole_number
 from omaha_env.game.moves import STREETS
 
+_TINY_PRICE = 0.05  # of the pot after a call
+_LIVE_EQUITY = 5  # against a random hand, as a multiple of that price
 _ROWS_AT_ONCE = 4096  # keeps the layers' outputs in the processor's cache
 
 
@@ -48,6 +50,9 @@ class SolvedPolicy(StoredPolicy):
             logits[rows] = found
         logits[masks == 0] = np.finfo(np.float32).min
         odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * (masks != 0)
+        rows = _too_cheap_to_fold(inputs.layout, np.asarray(observations))
+        odds[rows, ActionMenu.CALL] += odds[rows, ActionMenu.FOLD]
+        odds[rows, ActionMenu.FOLD] = 0
         return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1)
 
     @cached_property
@@ -103,6 +108,15 @@ def decision_logits(
             traits = network.hand(convert(inputs.hands(holes[rows, None], boards[rows])[:, 0]), for_hand)
             worths = network.line(convert(lines[rows]), for_line)
             yield rows, convert(starts[rows]) + (worths @ traits[..., None])[..., 0]
+
+
+def _too_cheap_to_fold(layout: Layout, observations: np.ndarray) -> np.ndarray:
+    """The rows with a live hand against a tiny bet. Self-play seldom gets there, and a wrong fold costs many calls."""
+    prices = observations[:, layout.slices["pot_odds"].start]
+    rows = np.flatnonzero((prices > 0) & (prices <= _TINY_PRICE))
+    if not len(rows):
+        return rows
+    return rows[layout.named_features(observations[rows])["equity"][:, 0] > _LIVE_EQUITY * prices[rows]]
 
 
 def _rectify(values: np.ndarray) -> np.ndarray:
