@@ -124,7 +124,7 @@ class RunConfig(Section):
             if name.lower().endswith(".toml"):
                 return Path(name)
             if difflib.get_close_matches(short, cls.recipes()):
-                error = ValueError(f"{unknown('recipe', short, cls.recipes())}, or a game such as plo8")
+                raise ValueError(f"{unknown('recipe', short, cls.recipes())}, or give a game or a TOML file") from None
             raise ValueError(f"{error}, or give a TOML file") from None
         if found in cls.recipes():
             return CONFIGS / cls.ACTIVITY / f"{found}.toml"

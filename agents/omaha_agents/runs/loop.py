@@ -30,6 +30,8 @@ class Loop(ABC):
 
     CHECKPOINT: ClassVar[str]
     """The kind of its archive."""
+    MEASURES_EARLY: ClassVar[bool] = False
+    """Whether the curve also has a point for the first round."""
 
     def __init__(self, config: RunConfig, matches: Matches, opponents: Sequence[str], folder: RunFolder) -> None:
         self._folder, self._matches, self._run = folder, matches, Run(folder.path, config)
@@ -101,7 +103,8 @@ class Loop(ABC):
         self._end_round(rng)
 
         results, count = dict[str, float](), self._matches.count
-        if int(run.progress * count) > int(progress_before * count):
+        is_early = self.MEASURES_EARLY and count > 1 and not progress_before
+        if is_early or int(run.progress * count) > int(progress_before * count):
             results, seconds = self._measure(), time.monotonic() - began
             # If measuring uses up the time, one more update ends the run, and the final policy is measured too.
             unfinished, run.seconds = run.progress < 1, seconds

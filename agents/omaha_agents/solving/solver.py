@@ -29,6 +29,7 @@ _HANDS_PER_RESPONSE_BATCH = 6  # which take about as long
 
 class Solver(Loop):
     CHECKPOINT = "solving checkpoint"
+    MEASURES_EARLY = True  # most of the fall in exploitability is over within a minute
 
     def __init__(self, config: SolveConfig, folder: RunFolder, spread: Spread) -> None:
         super().__init__(config, config.matches, config.matches.opponents, folder)
