@@ -44,6 +44,8 @@ oracle: .venv/with-test
 trainers:
 	$(PYTHON) -m venv .venv-trainers
 	.venv-trainers/bin/pip install -q -r examples/requirements.txt -e .
+	.venv-trainers/bin/python examples/self_play.py --steps 1000000 --hands 1000
+	.venv-trainers/bin/python examples/train_torchrl.py --steps 20000 --hands 1000
 	.venv-trainers/bin/python examples/train_maskable_ppo.py --steps 200000 --hands 1000
 	.venv-trainers/bin/python examples/train_tianshou.py --steps 20000 --hands 1000
 	.venv-trainers/bin/python examples/train_rllib.py --steps 20000 --hands 1000

@@ -14,7 +14,7 @@ REWARD_SCALE = 0.05
 """Pots reach hundreds of big blinds, and value networks learn best on returns near 1."""
 
 Logits = Callable[[torch.Tensor], torch.Tensor]
-"""From a batch of observations with hand features to a score for every action, legal or not."""
+"""From a batch of version 1's observations to a score for every action, legal or not."""
 
 
 def options(description: str | None, steps: int) -> argparse.ArgumentParser:
@@ -36,8 +36,16 @@ def masked(logits: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
     return logits.masked_fill(masks == 0, -1e9)
 
 
+def scripted(agent: omaha_agents.Agent, observations: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
+    """An agent's play as logits, for a library that wants a network in every seat."""
+    rows = (each.reshape(-1, each.shape[-1]).numpy() for each in (observations, masks))
+    return torch.from_numpy(agent.checked_probabilities(*rows)).float().log().clamp(min=-1e9).reshape(masks.shape)
+
+
 class Trained(omaha_agents.Agent):
     """A network as an agent. It gives its probabilities, as the likeliest action alone would lose a mixed strategy."""
+
+    observation_version = 1
 
     def __init__(self, game: str, logits: Logits) -> None:
         super().__init__(game)
@@ -45,8 +53,8 @@ class Trained(omaha_agents.Agent):
 
     @torch.no_grad()
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        inputs = np.hstack([observations, self.layout.hand_features(observations)])
-        return masked(self.logits(torch.from_numpy(inputs)), torch.from_numpy(masks)).softmax(dim=1).numpy()
+        inputs, legal = torch.from_numpy(observations), torch.from_numpy(masks)
+        return masked(self.logits(inputs), legal).softmax(dim=1).numpy()
 
 
 def evaluate(title: str, logits: Logits, arguments: argparse.Namespace) -> None:

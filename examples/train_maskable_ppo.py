@@ -1,4 +1,4 @@
-"""Train sb3-contrib's MaskablePPO against scripted opponents, at many tables at once."""
+"""Train sb3-contrib's MaskablePPO against a scripted opponent, at many tables at once."""
 
 import torch
 from common import evaluate, options
@@ -10,7 +10,7 @@ from omaha_agents.envs.sb3 import OmahaVecEnv
 
 def main() -> None:
     arguments = options(__doc__, steps=500_000).parse_args()
-    tables = OmahaVecEnv(arguments.game, 512, opponents=["equity", "random", "call"], features=True, all_in_ev=True)
+    tables = OmahaVecEnv(arguments.game, 512, opponents="equity", version=1, all_in_ev=True, runouts=16)
     model = MaskablePPO(
         "MlpPolicy",
         VecNormalize(tables, norm_obs=False, clip_reward=float("inf"), gamma=1.0),
@@ -19,7 +19,7 @@ def main() -> None:
         n_epochs=4,
         learning_rate=1e-3,
         gamma=1.0,  # chips won later in a hand are worth no less
-        ent_coef=0.01,
+        ent_coef=0.03,
         seed=arguments.seed,
         device="cpu",
     )

@@ -1,4 +1,4 @@
-"""Train RLlib's PPO by self-play in the PettingZoo environment: every seat shares one masked policy.
+"""Train RLlib's PPO with masks in the PettingZoo environment, against `equity` or by self-play.
 
 It starts a Ray instance of its own, or with --address joins a cluster whose nodes have omaha-env and RLlib installed.
 """
@@ -12,14 +12,16 @@ from ray import cloudpickle, tune
 from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core.columns import Columns
 from ray.rllib.core.rl_module.apis import ValueFunctionAPI
+from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 
+import omaha_agents
 import omaha_env
 from omaha_agents.evaluation.execution.ray_cluster import LOCAL, connected_ray
 
-POLICY = "shared"
+POLICY, RIVAL = "learner", "rival"
 
 
 class MaskedModule(TorchRLModule, ValueFunctionAPI):
@@ -38,21 +40,35 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         return self.value(batch[Columns.OBS]["observation"]).squeeze(-1) / common.REWARD_SCALE
 
 
+class ScriptedModule(MaskedModule):
+    def setup(self) -> None:
+        super().setup()
+        self.agent = omaha_agents.load("equity", self.model_config["game"])  # type: ignore[index]
+
+    def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, torch.Tensor]:
+        seen = batch[Columns.OBS]
+        return {Columns.ACTION_DIST_INPUTS: common.scripted(self.agent, seen["observation"], seen["action_mask"])}
+
+
 def make_env(settings: dict[str, Any]) -> PettingZooEnv:
     return PettingZooEnv(omaha_env.env(**settings))
 
 
 def configure(arguments: argparse.Namespace) -> PPOConfig:
+    rival = RLModuleSpec(ScriptedModule, model_config={"game": arguments.game})
+    seats = {"player_0": POLICY, "player_1": POLICY if arguments.self_play else RIVAL}
     return (
         PPOConfig()
         .environment(
             "omaha",
-            env_config={"game": arguments.game, "features": True, "all_in_ev": True},
+            env_config={"game": arguments.game, "version": 1, "all_in_ev": True, "runouts": 16},
             disable_env_checking=True,  # the check plays a random action without looking at the mask
         )
         .env_runners(num_env_runners=arguments.runners, num_envs_per_env_runner=16, batch_mode="complete_episodes")
-        .multi_agent(policies={POLICY}, policy_mapping_fn=lambda *_, **__: POLICY)
-        .rl_module(rl_module_spec=RLModuleSpec(MaskedModule))
+        .multi_agent(
+            policies={POLICY, RIVAL}, policy_mapping_fn=lambda agent, *_, **__: seats[agent], policies_to_train=[POLICY]
+        )
+        .rl_module(rl_module_spec=MultiRLModuleSpec(rl_module_specs={POLICY: RLModuleSpec(MaskedModule), RIVAL: rival}))
         .training(
             train_batch_size_per_learner=2048,
             minibatch_size=512,
@@ -73,6 +89,7 @@ def main() -> None:
     parser = common.options(__doc__, steps=100_000)
     parser.add_argument("--runners", type=int, default=1, help="processes that play hands (%(default)s)")
     parser.add_argument("--address", default=LOCAL, help='a Ray cluster, such as "auto" on its head node')
+    parser.add_argument("--self-play", action="store_true", help="both seats learn, which takes far more steps")
     arguments = parser.parse_args()
     cloudpickle.register_pickle_by_value(common)  # other nodes do not have this folder
 

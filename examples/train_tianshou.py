@@ -1,4 +1,4 @@
-"""Train Tianshou's PPO, with masks, in the Gymnasium environment against scripted opponents."""
+"""Train Tianshou's PPO, with masks, in the Gymnasium environment against a scripted opponent."""
 
 from functools import partial
 from typing import Any
@@ -21,13 +21,12 @@ TABLES, ROLLOUT = 32, 2048
 
 def make_env(game: str) -> gymnasium.Env[Any, Any]:
     """Tianshou shows a network only the observation, so the mask goes in there."""
-    opponents = ["equity", "random", "call"]
-    env = gymnasium.make(f"omaha_env/{game}-v0", opponents=opponents, features=True, all_in_ev=True, illegal="raise")
+    env = gymnasium.make(f"omaha_env/{game}-v1", opponents="equity", all_in_ev=True, runouts=16, illegal="raise")
     layout, menu, action_masks = map(env.get_wrapper_attr, ("layout", "menu", "action_masks"))
     env = gymnasium.wrappers.TransformObservation(
         env,
         lambda observation: {"observation": observation, "action_mask": action_masks()},
-        observation_space(layout.size, menu.size),
+        observation_space(layout, menu.size),
     )
     return gymnasium.wrappers.TransformReward(env, lambda reward: float(reward) * REWARD_SCALE)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from omaha_env.engine.actions import CALL_ACTION, FOLD_ACTION, LEAST_ACTION, MAX_ACTIONS, order_of, write_mask
-from omaha_env.engine.betting import play, raise_range, start_hand, to_call
+from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, play, raise_range, start_hand, to_call
 from omaha_env.engine.bits import (
     ALL_RANKS,
     CARDS,
@@ -43,6 +43,7 @@ from omaha_env.engine.state import (
     RIVER,
     STREETS,
     TABLE,
+    as_bytes,
     board_set,
     chips_in,
     face_up_on,
@@ -62,7 +63,7 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     # The table
     "BOARD_CARDS", "FLOP", "MAX_SEATS", "NOBODY", "PREFLOP", "RIVER", "STREETS", "board_set", "chips_in", "face_up_on",
     # Betting
-    "CALL_ACTION", "FOLD_ACTION", "LEAST_ACTION", "MAX_ACTIONS",
+    "CALL_ACTION", "CALL_ORDER", "FOLD_ACTION", "FOLD_ORDER", "LEAST_ACTION", "MAX_ACTIONS",
     "order_of", "play", "raise_range", "start_hand", "to_call", "write_mask", "write_observation",
     # Pots
     "cut_pots", "new_showdown", "write_even_shares", "write_payoffs", "write_winnings",
@@ -85,12 +86,12 @@ def hand_record(hand: "Hand") -> np.ndarray:
 
 def table_records(tables: "Tables") -> np.ndarray:
     """Their TABLE records, not copies."""
-    return tables._tables
+    return tables.dealer.records
 
 
 def empty_records(rules: "Rules", count: int) -> np.ndarray:
     """TABLE records of a game, with no stacks and no hand dealt."""
-    return np.frombuffer(bytearray(rules._empty_table) * count, TABLE)
+    return rules._empty_records(count)
 
 
 def menu_record(menu: "ActionMenu") -> np.ndarray:
@@ -101,8 +102,3 @@ def menu_record(menu: "ActionMenu") -> np.ndarray:
 def layout_record(layout: "Layout") -> np.ndarray:
     """Where each field of the observation starts, for `write_observation`."""
     return layout._offsets
-
-
-def as_bytes(records: np.ndarray) -> np.ndarray:
-    """A view that NumPy copies whole, where it would copy records field by field."""
-    return records.view(np.uint8).reshape(len(records), records.itemsize)

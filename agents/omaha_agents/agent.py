@@ -1,7 +1,8 @@
 """What every agent is: a function from observations and masks to action probabilities."""
 
+import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from omaha_env import ActionMenu, Layout, sample_actions
 from omaha_env.checks import instance_of, seed_number
 from omaha_env.game.rules import Game, as_rules
 
-_SUM_TOLERANCE = 1e-3
+SUM_TOLERANCE = 1e-3
 BOT_FAULTS = (Exception, SystemExit, GeneratorExit)
 """What a bot's code may raise. Its `sys.exit()` must not end our command as if all were well."""
 
@@ -37,18 +38,25 @@ class Agent(ABC):
 
     generation: str | None = None
     """Of a shipped policy: which it is, such as "pretrained-v1"."""
+    observation_version: int = 0
+    """That of `self.layout`, in which `probabilities` gets its observations whatever the environment's version is."""
 
     def __init__(self, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> None:
         self.rules = as_rules(rules)
         self.menu = menu or ActionMenu(self.rules)
         instance_of("menu", self.menu, ActionMenu)
-        self.layout = Layout(self.rules)
+        self.layout = Layout(self.rules, version=self.observation_version)
         self.rng = np.random.default_rng(seed_number(seed))
         self.name = type(self).__name__
 
     @abstractmethod
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """A row of action probabilities for each row of `observations`, with 0 wherever the mask is 0."""
+
+    @property
+    def has_memory(self) -> bool:
+        """Whether it has `hand_finished(view)`, and so must be played in sessions."""
+        return callable(getattr(self, "hand_finished", None))
 
     def act(self, observation: Mapping[str, np.ndarray]) -> int:
         """Draw an action for the observation that `game.last()` returns."""
@@ -64,29 +72,36 @@ class Agent(ABC):
     def checked_probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """`probabilities` as float64 rows that sum to 1, or an AgentError that names the agent and the fault.
 
-        Hand features at the end of the observations are dropped first, so an agent always gets its own layout.
+        The observations may be of either version, with or without features. The agent always gets its own layout.
         """
-        observations, masks = self.layout.without_features(observations), np.asarray(masks)
+        answer, masks = self._answer(observations, masks), np.asarray(masks)
+        totals = answer @ np.ones(self.menu.size)
+        strays = (answer < 0) | ((answer != 0) & (masks == 0))
+        wrong_totals = ~(np.abs(totals - 1) <= SUM_TOLERANCE)
+        if strays.any() or wrong_totals.any():
+            row = int((wrong_totals | strays.any(axis=1)).argmax())
+            raise self._fault(answer[row], masks[row], row)
+        return answer / totals[:, None]
+
+    def _answer(self, observations: np.ndarray, masks: np.ndarray, forgiving: bool = False) -> np.ndarray:
+        """What `probabilities` gives, checked only for its shape."""
+        layout, masks = self.layout, np.asarray(masks)
+        observations = layout.convert(observations) if layout.version else layout.without_features(observations)
         if observations.ndim != 2 or masks.shape != (len(observations), self.menu.size):
             raise ValueError(
                 f"agent {self.name!r} takes a mask of {self.menu.size} actions for each observation, not shape "
                 f"{masks.shape}; load it with the environment's menu"
             )
-        try:
-            answer = np.asarray(self.probabilities(observations.copy(), masks.copy()), np.float64)
-        except AgentError:
-            raise
-        except BOT_FAULTS as error:
-            raise AgentError(f"agent {self.name!r} raised {described(error)}") from error
+        with blamed(self):
+            respond = self._forgiven if forgiving else self.probabilities
+            answer = np.asarray(respond(observations.copy(), masks.copy()), np.float64)
         if answer.shape != masks.shape:
             raise AgentError(f"agent {self.name!r} returned probabilities of shape {answer.shape}, not {masks.shape}")
-        totals = answer @ np.ones(self.menu.size)
-        strays = (answer < 0) | ((answer != 0) & (masks == 0))
-        wrong_totals = ~(np.abs(totals - 1) <= _SUM_TOLERANCE)
-        if strays.any() or wrong_totals.any():
-            row = int((wrong_totals | strays.any(axis=1)).argmax())
-            raise self._fault(answer[row], masks[row], row)
-        return answer / totals[:, None]
+        return answer
+
+    def _forgiven(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        """Like `probabilities`, but an answer that is no action at all must be a row of NaN and not an error."""
+        return self.probabilities(observations, masks)
 
     def _fault(self, answer: np.ndarray, mask: np.ndarray, row: int) -> ValueError:
         if not mask.any():
@@ -101,3 +116,14 @@ class Agent(ABC):
         else:
             fault = f"returned probabilities that sum to {answer.sum():g}, not 1"
         return AgentError(f"agent {self.name!r} {fault}", row)
+
+
+@contextlib.contextmanager
+def blamed(agent: Agent, row: int | None = None) -> Iterator[None]:
+    """Around a call of a bot's own code."""
+    try:
+        yield
+    except AgentError:
+        raise
+    except BOT_FAULTS as error:
+        raise AgentError(f"agent {agent.name!r} raised {described(error)}", row) from error

@@ -1,16 +1,88 @@
 """The one way to ask agents, for matches, the best response, training and play."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.agent import Agent, AgentError, described
-from omaha_env import Hand
+from omaha_agents.agent import SUM_TOLERANCE, Agent, AgentError, blamed, described
+from omaha_agents.bots.moves import SLIP, MoveAgent
+from omaha_env import ActionMenu, Hand, sample_actions
+from omaha_env.checks import whole_numbers
+from omaha_env.game.dealer import Dealer
+from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 from omaha_env.limits import MAX_MOVES
 
-Answer: TypeAlias = Callable[[Agent, np.ndarray, np.ndarray], np.ndarray]
-"""Takes an agent, observations and masks, and gives a row for each decision."""
+ONLY_TABLE = np.zeros(1, np.int64)
+
+
+class Choices(NamedTuple):
+    """What an agent may do: a row for each decision, and a column for each of its own choices."""
+
+    orders: np.ndarray
+    """As a `Dealer` takes them. Those with a probability are legal."""
+    probabilities: np.ndarray
+    slips: np.ndarray | None = None
+    """Which of the orders stand in for an illegal answer."""
+
+
+def consult(agent: Agent, dealer: Dealer, rows: np.ndarray, forgiving: bool = False) -> Choices:
+    """Ask in the agent's own terms, whatever the other agents' are. If `forgiving`, a slip is a check or fold."""
+    if isinstance(agent, MoveAgent):
+        orders, probabilities = _written_choices(agent, dealer, rows, forgiving)
+    else:
+        decisions, orders = _decisions(agent, dealer, rows), dealer.orders(agent.menu, rows)
+        probabilities = _with_slips(agent, *decisions) if forgiving else ask(agent, *decisions)
+        orders = np.column_stack([orders, np.full(len(rows), SLIP)]) if forgiving else orders
+    if not forgiving:
+        return Choices(orders, probabilities)
+    slips, meekest = orders == SLIP, np.where(dealer.prices(rows)[:, :1] > 0, FOLD_ORDER, CALL_ORDER)
+    return Choices(np.where(slips, meekest, orders), probabilities, slips)
+
+
+def draw_orders(agent: Agent, dealer: Dealer, rows: np.ndarray) -> np.ndarray:
+    """Its moves, by its own generator."""
+    if isinstance(agent, MoveAgent):
+        orders, probabilities, _ = consult(agent, dealer, rows)
+        return orders[np.arange(len(rows)), sample_actions(probabilities, agent.rng)]
+    observations, masks = _decisions(agent, dealer, rows)
+    try:
+        actions = whole_numbers(f"the actions of {agent.name!r}", agent.act_batch(observations, masks), len(rows))
+    except SystemExit as error:  # from an `act_batch` of its own
+        raise AgentError(f"agent {agent.name!r} raised {described(error)}") from error
+    legal = (actions >= 0) & (actions < agent.menu.size) & (masks[np.arange(len(rows)), actions % agent.menu.size] > 0)
+    if not legal.all():
+        raise AgentError(
+            f"agent {agent.name!r} chose the illegal action {actions[legal.argmin()]}", legal.argmin().item()
+        )
+    return dealer.orders(agent.menu, rows, actions)
+
+
+def play_turn(agent: Agent, hand: Hand) -> None:
+    """Let the agent move for the actor."""
+    hand._play_orders(draw_orders(agent, Dealer.of(hand), ONLY_TABLE).tolist())
+
+
+def tell_end(agent: Agent, hand: Hand, seat: int) -> None:
+    """Show a finished hand to an agent that listens, as its seat saw it."""
+    if listens(agent) and hand.starting_stacks[seat]:
+        with blamed(agent):
+            agent.hand_finished(hand.view(seat))  # type: ignore[attr-defined]
+
+
+def listens(agent: Agent) -> bool:
+    return callable(getattr(agent, "hand_finished", None))
+
+
+def needs_moves(agent: Agent) -> bool:
+    """Whether its dealer must keep them."""
+    return agent.layout.version > 0
+
+
+def by_mover(movers: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Each agent's number with the places of its decisions, so that it gets them in one batch."""
+    for mover in np.flatnonzero(np.bincount(movers)).tolist():
+        yield mover, np.flatnonzero(movers == mover)
 
 
 def ask(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
@@ -23,37 +95,6 @@ def ask(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray
         raise _traced(agent, observations, masks, error) from error.__cause__
 
 
-def ask_seated(
-    agents: Sequence[Agent], movers: np.ndarray, observations: np.ndarray, masks: np.ndarray, answer: Answer = ask
-) -> np.ndarray:
-    """For each row, the answer of `agents[movers[row]]`. Each agent gets all its rows in one batch."""
-    answers = None
-    for mover in np.flatnonzero(np.bincount(movers)).tolist():
-        rows = np.flatnonzero(movers == mover)
-        try:
-            own = answer(agents[mover], observations.take(rows, axis=0), masks.take(rows, axis=0))
-        except AgentError as error:
-            error.row = int(rows[error.row or 0])
-            raise
-        if answers is None:
-            answers = np.empty((len(movers), *own.shape[1:]), own.dtype)
-        answers[rows] = own
-    return np.empty(0) if answers is None else answers
-
-
-def decision_in(hand: Hand, agent: Agent) -> tuple[np.ndarray, np.ndarray]:
-    """The actor's observation and mask, as a batch of one."""
-    return agent.layout.observe(hand)[None], agent.menu.mask(hand)[None]
-
-
-def draw(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """Its actions, by its own generator."""
-    try:
-        return np.asarray(agent.act_batch(observations, masks))
-    except SystemExit as error:  # from an `act_batch` of its own
-        raise AgentError(f"agent {agent.name!r} raised {described(error)}") from error
-
-
 def check_length(moves: int) -> None:
     """Bots that never stop raising would take all the time and the memory that there is."""
     if moves > MAX_MOVES:
@@ -61,6 +102,36 @@ def check_length(moves: int) -> None:
             f"a hand has passed the limit of {MAX_MOVES:,} moves, as the bots keep raising: use smaller stacks, "
             "or in fixed limit a bet_cap"
         )
+
+
+def _decisions(agent: Agent, dealer: Dealer, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    menu = agent.menu
+    if menu.exact and (most := dealer.prices(rows)[:, 2].max()) + ActionMenu.EXACT_OFFSET >= menu.size:
+        raise ValueError(f"a hand allows a raise to {most}, beyond the {menu.size} exact actions of {agent.name!r}")
+    return dealer.observe(agent.layout, rows, dealer.actors(rows)), dealer.masks(menu, rows)
+
+
+def _with_slips(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """Its probabilities, with a last column for all that was not legal play."""
+    try:
+        answer = agent._answer(observations, masks, forgiving=True)
+    except AgentError as error:
+        raise (error if error.row is not None else _traced(agent, observations, masks, error)) from error.__cause__
+    sound = (answer >= 0).all(axis=1) & (np.abs(answer.sum(axis=1) - 1) <= SUM_TOLERANCE)
+    answer = np.where(sound[:, None], answer, 0)
+    choices = np.column_stack([answer * (masks > 0), (answer * (masks == 0)).sum(axis=1) + ~sound])
+    return choices / choices.sum(axis=1, keepdims=True)
+
+
+def _written_choices(
+    agent: MoveAgent, dealer: Dealer, rows: np.ndarray, forgiving: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    answers = [agent.choices(dealer.hand_at(row).view(), place, forgiving) for place, row in enumerate(rows.tolist())]
+    orders = np.full((len(rows), max(map(len, answers))), CALL_ORDER)
+    probabilities = np.zeros(orders.shape)
+    for place, answer in enumerate(answers):
+        orders[place, : len(answer)], probabilities[place, : len(answer)] = list(answer), list(answer.values())
+    return orders, probabilities
 
 
 def _traced(agent: Agent, observations: np.ndarray, masks: np.ndarray, error: AgentError) -> AgentError:

@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import Any, cast
 
 from omaha_agents.agent import Agent
+from omaha_agents.baselines.adaptive import AdaptiveAgent
 from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, RandomAgent
 from omaha_agents.baselines.tight import TightAgent
 from omaha_agents.bots.custom import adopt, import_bot
+from omaha_agents.bots.program import EXEC, ProgramAgent
+from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
+from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import (
     GENERATIONS,
@@ -36,43 +40,58 @@ _BASELINES: dict[str, type[Agent]] = {
     "equity": EquityAgent,
 }
 BASELINES = tuple(_BASELINES)
-_NAMES = (*BASELINES, PRETRAINED, *GENERATIONS)
+"""Those without memory, which every function takes."""
+_SCRIPTED: dict[str, type[Agent]] = {**_BASELINES, "adaptive": AdaptiveAgent}
+_NAMES = (*_SCRIPTED, PRETRAINED, *GENERATIONS)
 
 
-def load(agent: Any, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> Agent:
+def load(
+    agent: Any, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None, *, move_seconds: float = MOVE_SECONDS
+) -> Agent:
     """An agent for `rules`, from a name, a policy file, a run folder, `module:attribute`, `file.py:attribute` or a bot.
 
     The names are the baselines', "pretrained-v0", "pretrained-v1", and "pretrained" for the newest of those that fits.
-    A folder with one of them is `./NAME`. `seed` fixes the agent's random choices. `menu` is the environment's, if that
-    has other than the default actions. Without it, a policy keeps the menu that it was trained with.
+    A folder with one of them is `./NAME`. `exec:COMMAND` is a program, which has `move_seconds` for each answer. A
+    Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
+
+    `seed` fixes the agent's random choices. `menu` is the environment's, if that has other than the default actions.
+    Without it, a policy keeps the menu that it was trained with.
     """
     rules = as_rules(rules)
     if isinstance(agent, StoredPolicy):
         return PolicyAgent(agent, rules, seed, menu)
     if not isinstance(agent, str | os.PathLike):
-        return adopt(agent, rules, seed, menu)
+        return _of_object(agent, rules, seed, menu)
     name = _known_name(agent) or os.fspath(agent)
     loaded: Agent
     if policy := stored_policy(agent, rules):
         loaded = PolicyAgent(policy, rules, seed, menu, name)
         if _known_name(agent):
             loaded.generation = newest_generation(rules) if name == PRETRAINED else name
-    elif name in _BASELINES:
-        loaded = _BASELINES[name](rules, seed, menu)
+    elif name in _SCRIPTED:
+        loaded = _SCRIPTED[name](rules, seed, menu)
+    elif name.startswith(EXEC):
+        loaded = ProgramAgent(name.removeprefix(EXEC), rules, seed, menu, move_seconds)
+    elif name.startswith(SB3):
+        loaded = ModelAgent.from_file(name.removeprefix(SB3), rules, seed, menu)
     elif name.endswith(".py"):
         raise ValueError(f"name the bot in that file too, as in {name}:my_bot")
-    elif _names_attribute(name):
-        loaded = adopt(import_bot(name), rules, seed, menu)
+    elif names_attribute(name):
+        loaded = _of_object(import_bot(name), rules, seed, menu)
     else:
         raise _not_found(name)
     loaded.name = name
     return loaded
 
 
+def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
+    return ModelAgent.from_model(bot, rules, seed, menu) if is_model(bot) else adopt(bot, rules, seed, menu)
+
+
 def stored_policy(agent: Any, rules: Rules) -> StoredPolicy | None:
     """The policy that `agent` stands for, if it is one. `rules` only chooses among the shipped ones."""
     if name := _known_name(agent):
-        return None if name in _BASELINES else pretrained_policy(rules, name)
+        return None if name in _SCRIPTED else pretrained_policy(rules, name)
     return _users_policy(agent)
 
 
@@ -121,18 +140,22 @@ def _known_name(agent: Any) -> str | None:
 def _users_policy(agent: Any) -> StoredPolicy | None:
     if isinstance(agent, str):
         path = os.path.expanduser(agent)  # noqa: PTH111 (this and the next never raise)
+        refuse_model_file(path)
         return StoredPolicy.load(path) if os.path.exists(path) and not path.endswith(".py") else None  # noqa: PTH110
     if isinstance(agent, os.PathLike):
+        refuse_model_file(agent)
         return StoredPolicy.load(agent)
     return agent if isinstance(agent, StoredPolicy) else None
 
 
-def _names_attribute(name: str) -> bool:
-    return ":" in name.removeprefix(Path(name).drive)
+def names_attribute(name: str) -> bool:
+    return ":" in name.removeprefix(Path(name).drive) and not name.startswith((EXEC, SB3))
 
 
 def _not_found(name: str) -> ValueError:
     if Path(name).suffix or len(Path(name).parts) > 1:
         return ValueError(f"cannot load agent {name!r}: there is no such file or folder")
     unknown_name = unknown("agent", name, _NAMES)
-    return ValueError(f"{unknown_name}, or give a policy file, a run folder, module:attribute or file.py:attribute")
+    return ValueError(
+        f"{unknown_name}, or give a policy file, a run folder, module:attribute, file.py:attribute or exec:COMMAND"
+    )

@@ -6,9 +6,9 @@ Burns are not drawn: nobody sees them, so they change no probability.
 import numpy as np
 
 from omaha_env.engine.betting import start_hand
-from omaha_env.engine.bits import has, lowest, size
+from omaha_env.engine.bits import has, lowest, next_seat, size
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
-from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY
+from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, shown_seats
 from omaha_env.engine.streams import draw_cards, new_stream, random_bits, subkey
 
 FIXED_CARDS = np.dtype(
@@ -32,6 +32,7 @@ HOUSE = np.dtype(
 # Each hand has a stream for each purpose.
 CARD_STREAM, STACK_STREAM, RUNOUT_STREAM = range(3)
 _STACK_DRAWS = 100
+_FIRST_BUTTON_KEY = -3  # hands count a key's children up from 0, and matches take -1 and -2
 
 
 @inlined
@@ -87,8 +88,40 @@ def deal_playable_hand(table: Record, house: Record) -> None:
 
 
 @compiled
+def deal_session_hand(table: Record, stacks: np.ndarray, spare_big_blind: bool) -> None:
+    """Start the hand that follows a finished one, for the two or more seats that have `stacks`.
+
+    With `spare_big_blind`, whoever has just paid it does not pay it again when only two are left.
+    """
+    seated = 0
+    for seat in range(table.rules.players):
+        table.seats[seat].stack = stacks[seat]
+        seated |= (stacks[seat] > 0) << seat
+    button = next_seat(seated, table.button)
+    if spare_big_blind and size(seated) == 2:
+        button = next_seat(seated, next_seat(seated, table.big_blind_seat))
+    table.hand_number += 1
+    start_hand(table, button)
+    deal_cards(table, _no_fixed_cards(), stream_start(table, CARD_STREAM))
+
+
+@compiled
+def deal_unseen(table: Record, observer: int, seed: int) -> None:
+    """Deal afresh all that `observer` cannot see, from streams that owe nothing to the old ones."""
+    fixed, shown = _no_fixed_cards(), shown_seats(table) | 1 << observer
+    for seat in range(table.rules.players):
+        fixed.holes[seat] = table.seats[seat].hole * has(shown, seat)
+    for position in range(table.face_up):
+        fixed.board[position] = 1 << table.board[position]
+    table.key, table.hand_number = subkey(seed, -1), 0  # and so unlike those of a table with this seed
+    deal_cards(table, fixed, stream_start(table, CARD_STREAM))
+
+
+@compiled
 def seed_table(table: Record, seed: int, index: int, first_button: int) -> None:
-    """Put the table just before the first hand of its stream."""
+    """Put the table just before the first hand of its stream. With NOBODY for `first_button`, the seed decides."""
     table.key = subkey(seed, index)
+    if first_button == NOBODY:
+        first_button = np.int64(subkey(table.key, _FIRST_BUTTON_KEY) >> np.uint64(1)) % table.rules.players
     table.hand_number = -1
     table.button = first_button - 1

@@ -16,6 +16,7 @@ from omaha_env.engine.bits import (
     without_lowest,
 )
 from omaha_env.engine.crew import claim, clock_in, clock_out
+from omaha_env.engine.cues import CUE_COUNT, CUES, describe_cues
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
 from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, STRAIGHT_FLUSH, lookup
 from omaha_env.engine.outlook import FIELDS, RANK_OUTLOOK, SUIT_OUTLOOK, weigh_ranks, weigh_suits
@@ -47,7 +48,13 @@ FEATURES = np.dtype(
 )
 FEATURE_COUNT = FEATURES.itemsize // 4
 _new_features = scratch_record(
-    np.dtype({"names": ["named", "flat"], "formats": [FEATURES, (np.float32, FEATURE_COUNT)], "offsets": [0, 0]})
+    np.dtype(
+        {
+            "names": ["named", "cues", "flat"],
+            "formats": [FEATURES, CUES, (np.float32, FEATURE_COUNT + CUE_COUNT)],
+            "offsets": [0, FEATURES.itemsize, 0],
+        }
+    )
 )
 _new_rank_outlook = scratch_record(RANK_OUTLOOK)
 _new_suit_outlook = scratch_record(SUIT_OUTLOOK)
@@ -60,12 +67,14 @@ def write_features(
     offsets: np.ndarray,
     observations: np.ndarray,
     out: np.ndarray,
+    first: int,
+    with_cues: bool,
     shift: np.ndarray,
     previous_shift: np.ndarray,
     member: int,
 ) -> bool:
-    """Fill the last columns of `out`, which may be `observations` itself."""
-    at, features = offsets[0], _new_features()
+    """Fill the columns from `first` of `out`, which may be `observations` itself. The cues follow the features."""
+    at, features, count = offsets[0], _new_features(), FEATURE_COUNT + CUE_COUNT * with_cues
     known_hole = known_board = 0
     chunks, chunks_done = clock_in(shift, previous_shift, member), 0
     for turn in range(chunks):
@@ -79,8 +88,12 @@ def write_features(
             if hole != known_hole or board != known_board:  # a search asks about one hand in many spots running
                 known_hole, known_board, features = hole, board, _new_features()
                 describe_hand(all_odds[0], hole, board, features.named)
-            for column in range(FEATURE_COUNT):
-                out[row, out.shape[1] - FEATURE_COUNT + column] = min(max(features.flat[column], 0), 1)
+                for column in range(FEATURE_COUNT):
+                    features.flat[column] = min(max(features.flat[column], 0), 1)
+                if with_cues:
+                    describe_cues(features.named, board, all_odds[0].hi_lo, features.cues)
+            for column in range(count):
+                out[row, first + column] = features.flat[column]
         chunks_done += 1
     return clock_out(shift, member, chunks_done)
 

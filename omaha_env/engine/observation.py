@@ -1,9 +1,10 @@
-"""What one seat sees, as numbers from 0 to 1. Of the hidden cards, this reads that seat's own and no others."""
+"""What one seat sees, as numbers. Of the hidden cards, this reads that seat's own and no others."""
 
 import numpy as np
 
 from omaha_env.engine.betting import raise_range, to_call
 from omaha_env.engine.bits import has, lowest, without_lowest
+from omaha_env.engine.details import DETAIL_FIELDS, STAKE_FIELDS
 from omaha_env.engine.jit import Record, inlined
 from omaha_env.engine.state import NOBODY, chips_in
 
@@ -12,18 +13,16 @@ SEAT_FIELDS = ("button", "actor", "live", "all_in", "stacks", "bets", "invested"
 SINGLE_FIELDS = ("big_blind", "pot", "to_call", "pot_odds", "least_raise", "most_raise")
 HISTORY_FIELDS = ("paid", "first_raise", "last_raise", "raises", "checked")
 
-OFFSETS = np.dtype(
-    [(name, np.uint16) for name in (*CARD_FIELDS, "street", *SEAT_FIELDS, *SINGLE_FIELDS, *HISTORY_FIELDS)],
-    align=True,
-)
-"""Where each field starts in the vector."""
+_FIELDS = (*CARD_FIELDS, "street", *SEAT_FIELDS, *SINGLE_FIELDS, *HISTORY_FIELDS, *STAKE_FIELDS, *DETAIL_FIELDS)
+OFFSETS = np.dtype([(name, np.uint16) for name in _FIELDS], align=True)
+"""Where each field starts in the vector. Those of version 1 are at 0 in version 0."""
 
 _RAISE_COUNTS = (np.arange(256) / np.arange(1, 257)).astype(np.float32)
 
 
 @inlined
 def write_observation(table: Record, observer: int, at: Record, out: np.ndarray) -> None:
-    """Fill a zeroed vector."""
+    """Fill the plain fields of a zeroed vector."""
     _write_cards(table, observer, at, out)
     _write_prices(table, observer, at, out)
     players = table.rules.players

@@ -5,20 +5,29 @@ import numpy as np
 from omaha_env.engine import betting
 from omaha_env.engine.actions import order_of, write_mask
 from omaha_env.engine.bits import size
-from omaha_env.engine.dealing import CARD_STREAM, deal_cards, deal_hand, deal_playable_hand, seed_table, stream_start
+from omaha_env.engine.dealing import (
+    CARD_STREAM,
+    deal_cards,
+    deal_hand,
+    deal_playable_hand,
+    deal_unseen,
+    seed_table,
+    stream_start,
+)
+from omaha_env.engine.details import write_details
 from omaha_env.engine.jit import Record, compiled, entry
 from omaha_env.engine.observation import write_observation
 from omaha_env.engine.pots import cut_gathered_pots, cut_pots, pay_pot, rank_live_hands, write_payoffs
 from omaha_env.engine.state import BOARD_CARDS, NOBODY, board_set, chips_in
-from omaha_env.engine.streams import subkey
+from omaha_env.engine.turns import keep_turn
 
 LoggedMove = tuple[int, int, int, int, bool]
 """Seat, street, kind, amount, and whether the move is all-in."""
 
 
 @entry
-def seed(tables: np.ndarray, seed: int) -> None:
-    seed_table(tables[0], seed, 0, tables[0].rules.players - 1)
+def seed(tables: np.ndarray, seed: int, first_button: int) -> None:
+    seed_table(tables[0], seed, 0, first_button)
 
 
 @entry
@@ -46,10 +55,8 @@ def fix_cards(tables: np.ndarray, fixed: np.ndarray) -> None:
 
 
 @entry
-def rekey(tables: np.ndarray, seed: int) -> None:
-    """Give the table streams that owe nothing to its old ones, nor match those of a table with this seed."""
-    tables[0].key = subkey(seed, -1)
-    tables[0].hand_number = 0
+def redeal(tables: np.ndarray, observer: int, seed: int) -> None:
+    deal_unseen(tables[0], observer, seed)
 
 
 @entry
@@ -101,6 +108,18 @@ def mask(tables: np.ndarray, menus: np.ndarray, out: np.ndarray) -> None:
 @entry
 def observe(tables: np.ndarray, seat: int, offsets: np.ndarray, out: np.ndarray) -> None:
     write_observation(tables[0], seat, offsets[0], out)
+
+
+@entry
+def observe_details(tables: np.ndarray, turns: np.ndarray, seat: int, offsets: np.ndarray, out: np.ndarray) -> None:
+    write_observation(tables[0], seat, offsets[0], out)
+    write_details(tables[0], turns[0], seat, offsets[0], out)
+
+
+@entry
+def follow(tables: np.ndarray, turns: np.ndarray, order: int) -> None:
+    keep_turn(tables[0], order, turns[0])
+    betting.play(tables[0], order)
 
 
 @entry

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from omaha_env.engine.bits import size
 from omaha_env.engine.jit import Record, inlined
 from omaha_env.limits import MAX_SEATS
 
@@ -77,6 +78,11 @@ TABLE = np.dtype(
 )
 
 
+def as_bytes(records: np.ndarray) -> np.ndarray:
+    """A view that NumPy copies whole, where it would copy records field by field."""
+    return records.view(np.uint8).reshape(len(records), records.itemsize)
+
+
 @inlined
 def board_set(table: Record, count: int) -> int:
     """The first `count` board cards."""
@@ -96,3 +102,15 @@ def face_up_on(table: Record, street: int) -> int:
 def chips_in(table: Record, seat: int) -> int:
     """All that `seat` has put in."""
     return table.seats[seat].invested + (table.dead_ante if seat == table.big_blind_seat else 0)
+
+
+@inlined
+def place_of(table: Record, observer: int, seat: int) -> int:
+    """How many seats clockwise from `observer`."""
+    return seat - observer + (table.rules.players if seat < observer else 0)
+
+
+@inlined
+def shown_seats(table: Record) -> int:
+    """Those whose cards have been shown down."""
+    return table.live & ~table.mucked if table.actor == NOBODY and size(table.live) > 1 else 0

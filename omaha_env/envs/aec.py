@@ -1,7 +1,7 @@
 """The PettingZoo AEC environment."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 from gymnasium import spaces
@@ -10,21 +10,20 @@ from pettingzoo import AECEnv
 from omaha_env.checks import flag, instance_of, seed_number, unknown, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.state import NOBODY
-from omaha_env.envs.session import Session
-from omaha_env.envs.spaces import Actions, observation_space, vector_space
+from omaha_env.envs.spaces import Actions, observation_space, state_space
 from omaha_env.game.actions import ActionMenu, action_number
 from omaha_env.game.hand import Hand, copy_table
-from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
+from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, first_button, make_house
 from omaha_env.game.observation import Layout
-from omaha_env.game.rules import FIELDS, Game, Rules, empty_tables
+from omaha_env.game.player_view import View
+from omaha_env.game.rules import Game, changed_rules, empty_tables
+from omaha_env.game.sessions import Sessions
+from omaha_env.game.tables import SHARED_OPTIONS
 from omaha_env.pickling import OwnsArrays
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
 
 Observation = dict[str, np.ndarray]
-_OPTIONS = (
-    *("pot_fractions", "exact", "features", "reward", "all_in_ev", "runouts"),
-    *("stack_range", "session_hands", "rebuy", "render_mode", "render_seat"),
-)
+_ONLY_TABLE = np.zeros(1, np.int64)
 
 
 class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
@@ -32,21 +31,23 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
 
     Args:
         game: A preset's name, a TOML file or `Rules`.
+        version: 1 has an observation that is easier to learn from, and a first button that the seed decides.
         pot_fractions: The bet sizes between the least and the most.
         exact: One action for each chip amount instead.
-        features: Add the hand features to the observation.
+        features: Whether the observation has the hand features. By default it has from version 1 on.
         reward: The unit of rewards, "big_blinds" or "chips".
         all_in_ev: Pay a hand that is all-in before the river its mean over the boards that could come.
         runouts: The most boards in that mean. Beyond it they are sampled.
         stack_range: Draw each seat's stack for each episode from these chips, both ends included.
-        session_hands: Make an episode this many hands, with stacks carried over.
+        session_hands: Make an episode this many hands.
         rebuy: In a session, a busted player buys in again. Otherwise that player leaves.
+        carry_stacks: In a session, stacks carry over. Otherwise every hand has those of the first.
         render_mode: "ansi" returns text, "rgb_array" returns a picture, and "human" shows every step.
         render_seat: Render only the cards that this seat can see.
         **changes: Any field of `Rules`.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {
+    metadata: dict[str, Any] = {  # noqa: RUF012 (PettingZoo reads it from the class too)
         "name": "omaha_v0",
         "render_modes": RENDER_MODES,
         "render_fps": RENDER_FPS,
@@ -57,39 +58,40 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         self,
         game: Game = "plo",
         *,
+        version: int = 0,
         pot_fractions: Sequence[float] | None = None,
         exact: bool = False,
-        features: bool = False,
+        features: bool | None = None,
         reward: str = "big_blinds",
         all_in_ev: bool = False,
         runouts: int = DEFAULT_RUNOUTS,
         stack_range: tuple[int, int] | None = None,
         session_hands: int | None = None,
         rebuy: bool = True,
+        carry_stacks: bool = True,
         render_mode: str | None = None,
         render_seat: int | None = None,
         **changes: Any,
     ) -> None:
-        for name in changes.keys() - FIELDS:
-            raise unknown("option", name, (*FIELDS, *_OPTIONS))
-        self.rules = rules = Rules.preset(game, **changes)
+        self.rules = rules = changed_rules(game, changes, (*SHARED_OPTIONS, "render_mode", "render_seat"))
+        self.layout = Layout(rules, features, version)
+        self.version = self.layout.version
+        self.metadata = self.metadata | {"name": f"omaha_v{self.version}"}
         self._renderer = Renderer(render_mode, render_seat, rules.players)
         self.render_mode = self._renderer.mode
         self._house = make_house(rules, stack_range, reward, all_in_ev, runouts)
         self._runouts, self._reward_unit = self._house["runouts"].item(), self._house["reward_unit"].item()
-        rebuy = flag("rebuy", rebuy)
-        self._session = None if session_hands is None else Session(session_hands, rebuy)
-        deepest = deepest_stack(self._house)
-        if self._session:
-            deepest = self._session.deepest_stack(deepest, rules.players)
+        rebuy, deepest, self._session = flag("rebuy", rebuy), deepest_stack(self._house), None
+        if session_hands is not None:
+            self._session = Sessions(rules, 1, session_hands, rebuy, carry_stacks, self.version)
+            deepest = self._session.deepest_stack(deepest)
         self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
-        self.layout = Layout(rules, features)
 
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self.observation_spaces = {agent: observation_space(self.layout.size, self.menu.size) for agent in self._seats}
+        self.observation_spaces = {agent: observation_space(self.layout, self.menu.size) for agent in self._seats}
         self.action_spaces = {agent: Actions(self.menu.size) for agent in self._seats}
-        self.state_space = vector_space(self.layout.state_size)
+        self.state_space = state_space(self.layout)
         self.agents: list[str] = []
         self.previous_hand: Hand | None = None
         """In a session, the hand before the one in play."""
@@ -122,11 +124,11 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
             table = copy_table(self._hand._table)
         else:
             table = empty_tables(self.rules)
-            single.seed(table, seed_number(seed))
+            single.seed(table, seed_number(seed), first_button(self.rules, self.version))
         hand = Hand._at(self.rules, table)
         actor = self._deal_chosen(hand, options) if options else single.deal(table, self._house, NOBODY)
         if self._session:
-            self._session.start(hand)
+            self._session.start(table, _ONLY_TABLE)
 
         self.previous_hand, self.finished_hands = None, []
         self.agents = agents = self.possible_agents.copy()
@@ -200,6 +202,10 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         """The full view for centralised critics: seat 0's observation, then every other seat's hole cards."""
         return self.layout.state(self.hand)
 
+    def view(self, agent: str) -> View:
+        """What an agent may know of the hand, in plain terms. Its `key` is the exact information set."""
+        return self.hand.view(self._seats[agent] if agent in self._seats else self._refuse(agent))
+
     def describe_action(self, action: int) -> str:
         """What a legal action means now, such as "call 50" or "raise to 200"."""
         return str(self.menu.move(self.hand, action))
@@ -255,13 +261,13 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
                 self.rewards[agent] += payoff
                 self._cumulative_rewards[agent] += payoff
 
-    def _continue_session(self, session: Session, hand: Hand) -> None:
+    def _continue_session(self, session: Sessions, hand: Hand) -> None:
         self.finished_hands.append(hand)
-        while (following := session.next_hand(hand)) and following.is_over:
+        while (following := _next_hand(session, hand)) and following.is_over:
             self.previous_hand, hand = hand, following
             self.finished_hands.append(hand)
             self._pay(hand)
-        stacks = session.stacks_after(hand)
+        stacks = session.stacks_after(hand._table, _ONLY_TABLE)[0]
         one_left = np.count_nonzero(stacks) < 2
         for agent in self.agents:
             self.terminations[agent] = bool(one_left or not stacks[self._seats[agent]])
@@ -288,6 +294,11 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
                 return
         if self.agents:
             self.agent_selection = self.possible_agents[self._actor]
+
+
+def _next_hand(session: Sessions, finished: Hand) -> Hand | None:
+    table = copy_table(finished._table)
+    return Hand._at(finished.rules, table) if session.deal_on(table, _ONLY_TABLE)[0] else None
 
 
 env = OmahaEnv

@@ -1,7 +1,7 @@
 """The PettingZoo parallel view of the AEC environment."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -13,13 +13,14 @@ from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
 from omaha_env.envs.spaces import Actions
 from omaha_env.game.actions import action_number
 from omaha_env.game.hand import Hand
+from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game
 
 Infos = dict[str, dict[str, Any]]
 
 
 class _LegalActions(Actions):
-    """Sampled without a mask, as `parallel_seed_test` does it, this draws from its agent's latest one."""
+    """Of version 0. Sampled without a mask, as `parallel_seed_test` does it, this draws from its agent's latest one."""
 
     latest_mask: np.ndarray | None = None
 
@@ -28,29 +29,37 @@ class _LegalActions(Actions):
 
 
 class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
-    """Omaha as a PettingZoo parallel environment. A step is one move, by the agent whose info has `"to_act"`.
+    """Omaha as a PettingZoo parallel environment. A step is one move, by the agent that `actor` names.
 
     Every other agent's mask allows only action 1, so a masked policy has nothing to choose or to learn there. Their
     actions are ignored, and may be left out.
 
     Args:
         game: A preset's name, a TOML file or `Rules`.
-        illegal: An action that the actor's mask forbids is refused ("raise"), or becomes "check_or_fold".
+        illegal: An action that the actor's mask forbids is refused ("raise"), or becomes "check_or_fold". The
+            default is the first in version 0, and the second in version 1, whose spaces sample without a mask.
         **options: Those of `env`.
     """
 
-    metadata: ClassVar[dict[str, Any]] = OmahaEnv.metadata | {"is_parallelizable": True}
+    metadata: dict[str, Any] = OmahaEnv.metadata | {"is_parallelizable": True}
 
-    def __init__(self, game: Game = "plo", *, illegal: str = "raise", **options: Any) -> None:
-        self._forgiving = replaces_illegal(illegal)
+    def __init__(self, game: Game = "plo", *, illegal: str | None = None, **options: Any) -> None:
         self._turns = turns = OmahaEnv(game, **options)
+        self.version, self.metadata = turns.version, turns.metadata | {"is_parallelizable": True}
+        self._forgiving = self.version > 0 if illegal is None else replaces_illegal(illegal)
         self.rules, self.menu, self.layout = turns.rules, turns.menu, turns.layout
         self.render_mode, self.state_space = turns.render_mode, turns.state_space
         self.possible_agents = turns.possible_agents
         self.agents: list[str] = []
         self.observation_spaces = turns.observation_spaces
-        self._action_spaces = {agent: _LegalActions(self.menu.size) for agent in self.possible_agents}
+        space = spaces.Discrete if self.version else _LegalActions
+        self._action_spaces: dict[str, Any] = {agent: space(self.menu.size) for agent in self.possible_agents}
         self.action_spaces = dict(self._action_spaces)
+
+    @property
+    def actor(self) -> str | None:
+        """The agent whose action the next step takes."""
+        return self._turns.agent_selection if self.agents else None
 
     @property
     def hand(self) -> Hand:
@@ -94,12 +103,16 @@ class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
         while len(turns.agents) > len(self.agents):
             turns.step(None)
         observations, infos = self._observe(agents)
-        infos[actor]["illegal_action"] = replaced
+        if replaced:
+            infos[actor]["illegal_action"] = True
         return observations, rewards, terminations, truncations, infos
 
     def state(self) -> np.ndarray:
         """The full view for centralised critics."""
         return self._turns.state()
+
+    def view(self, agent: str) -> View:
+        return self._turns.view(agent)
 
     def render(self) -> Any:
         return self._turns.render()
@@ -117,12 +130,15 @@ class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
         return actions[actor]
 
     def _observe(self, agents: list[str]) -> tuple[dict[str, Observation], Infos]:
-        observations, infos = {agent: self._turns.observe(agent) for agent in agents}, {}
+        observations, infos = {agent: self._turns.observe(agent) for agent in agents}, Infos()
         for agent, observation in observations.items():
             to_act = bool(observation["action_mask"].any())
             mask = observation["action_mask"] if to_act else waiting_mask(self.menu.size)
-            observation["action_mask"], self._action_spaces[agent].latest_mask = mask, mask.copy()
-            infos[agent] = {"action_mask": mask.copy(), "to_act": to_act, "illegal_action": False}
+            # AgileRL wants the mask in the info too, and TorchRL then fails if the info has any other key.
+            observation["action_mask"], infos[agent] = mask, {"action_mask": mask.copy()}
+            if not self.version:
+                self._action_spaces[agent].latest_mask = mask.copy()
+                infos[agent] |= {"to_act": to_act, "illegal_action": False}
         return observations, infos
 
 

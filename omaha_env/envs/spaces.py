@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from omaha_env.game.observation import Layout
+
 
 class Actions(spaces.Discrete):
     """A Discrete space whose masked `sample` is quick: Gymnasium's takes longer than a step of the game."""
@@ -17,9 +19,17 @@ class Actions(spaces.Discrete):
         return super().sample(mask, probability)
 
 
-def vector_space(size: int) -> spaces.Box:
-    return spaces.Box(0, 1, (size,), np.float32)
+def vector_space(layout: Layout | int) -> spaces.Box:
+    """Of a layout's observations, or of so many numbers from 0 to 1."""
+    if isinstance(layout, Layout):
+        return spaces.Box(*layout.bounds, dtype=np.float32)
+    return spaces.Box(0, 1, (layout,), np.float32)
 
 
-def observation_space(size: int, actions: int) -> spaces.Dict:
-    return spaces.Dict({"observation": vector_space(size), "action_mask": spaces.Box(0, 1, (actions,), np.int8)})
+def state_space(layout: Layout) -> spaces.Box:
+    (low, high), cards = layout.bounds, (0, layout.state_size - layout.size)
+    return spaces.Box(np.pad(low, cards), np.pad(high, cards, constant_values=1), dtype=np.float32)
+
+
+def observation_space(layout: Layout | int, actions: int) -> spaces.Dict:
+    return spaces.Dict({"observation": vector_space(layout), "action_mask": spaces.Box(0, 1, (actions,), np.int8)})

@@ -1,20 +1,23 @@
 """One hand of Omaha, for people and for search."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 
 from omaha_env.checks import instance_of, one_of, seed_number, whole_number
 from omaha_env.engine import single
-from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
+from omaha_env.engine.betting import BET, CALL_ORDER, FOLD, FOLD_ORDER
 from omaha_env.engine.pots import SHOWDOWN
 from omaha_env.engine.state import MAX_SEATS, NOBODY, TABLE
+from omaha_env.engine.turns import TURNS
 from omaha_env.game.cards import CARD_NAMES, Cards, names_in
 from omaha_env.game.deals import Holes, fixed_cards, stacked_deck
 from omaha_env.game.events import Event, events_of
 from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
 from omaha_env.game.moves import KINDS, STREETS, Move, Pot
 from omaha_env.game.notation import play_written, read_move
+from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
 from omaha_env.game.text import describe_table
 from omaha_env.limits import MAX_RUNOUTS
@@ -42,6 +45,10 @@ class Hand(OwnsArrays):
     _log: list[single.LoggedMove]
     _taken_at: np.ndarray | None = None
     """The table where the log begins, if that is later than the deal."""
+    _taken_turns: bytes | None = bytes(TURNS.itemsize)
+    """The TURNS record there, if it is known."""
+    _follower: tuple[np.ndarray, np.ndarray, int] | None = None
+    """A table and its TURNS after so many moves of the log, kept once they have been asked for."""
 
     def __init__(
         self,
@@ -55,7 +62,7 @@ class Hand(OwnsArrays):
         self.rules = rules = as_rules(rules)
         self._table, self._log = empty_tables(rules), []
         button = rules.players - 1 if button is None else whole_number("button", button, 0, rules.players - 1)
-        single.seed(self._table, seed_number(seed))
+        single.seed(self._table, seed_number(seed), button)
         single.deal(self._table, fixed_stacks(rules.seat_stacks), button)
         self._fix_cards(holes, board, deck)
 
@@ -65,6 +72,33 @@ class Hand(OwnsArrays):
         hand = cls.__new__(cls)
         hand.rules, hand._table, hand._log = rules, table, []
         return hand
+
+    def _play_orders(self, orders: Iterable[int]) -> Self:
+        """Make moves that are known to be legal."""
+        self._log += [single.play_order(self._table, order) for order in orders]
+        return self
+
+    def _orders(self, first: int = 0) -> list[int]:
+        """The moves so far, as `_play_orders` takes them."""
+        return [
+            amount if kind >= BET else FOLD_ORDER if kind == FOLD else CALL_ORDER
+            for _, _, kind, amount, _ in self._log[first:]
+        ]
+
+    def _turns(self) -> np.ndarray:
+        """The TURNS record, which only version 1 has a use for."""
+        if self._taken_turns is None:
+            raise ValueError("version 1 needs the order of the moves, and this hand comes from tables that kept none")
+        if self._follower is None:
+            self._follower = copy_table(self._beginning()._table), np.frombuffer(bytearray(self._taken_turns), TURNS), 0
+        table, turns, followed = self._follower
+        for order in self._orders(followed):
+            single.follow(table, turns, order)
+        self._follower = table, turns, len(self._log)
+        return turns
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_follower"}
 
     def _fix_cards(self, holes: Holes | None, board: Cards | None, deck: Cards | None) -> None:
         if deck is not None:
@@ -272,7 +306,7 @@ class Hand(OwnsArrays):
 
     def copy(self) -> Self:
         twin = self._at(self.rules, copy_table(self._table))
-        twin._log, twin._taken_at = self._log.copy(), self._taken_at
+        twin._log, twin._taken_at, twin._taken_turns = self._log.copy(), self._taken_at, self._taken_turns
         return twin
 
     __copy__ = copy
@@ -280,10 +314,21 @@ class Hand(OwnsArrays):
     def redeal(self, seat: int, seed: int | None = None) -> Self:
         """A copy in which every card that `seat` cannot see is dealt afresh, for search."""
         seat = whole_number("seat", seat, 0, self.rules.players - 1)
-        twin, shown = self.copy(), {seat, *self.showdown_order} - (set(self.mucked) - {seat})
-        single.rekey(twin._table, seed_number(seed))
-        twin._fix_cards([hole if other in shown else None for other, hole in enumerate(self.holes)], self.board, None)
+        twin = self.copy()
+        single.redeal(twin._table, seat, seed_number(seed))
+        if self._taken_at is not None:
+            twin._taken_at = start = copy_table(self._taken_at)
+            for name in ("key", "hand_number", "board"):
+                start[name] = twin._table[name]
+            start["seats"]["hole"] = twin._table["seats"]["hole"]
         return twin
+
+    def view(self, seat: int | None = None) -> View:
+        """What `seat` may know, and nothing more. By default that is the actor."""
+        if seat is None:
+            self._check_running()
+            seat = self._field("actor")
+        return View(self.redeal(seat, 0), int(seat))
 
     def __str__(self) -> str:
         return describe_table(self)

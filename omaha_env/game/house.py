@@ -14,6 +14,16 @@ from omaha_env.limits import MAX_CHIPS, MAX_RUNOUTS
 
 DEFAULT_RUNOUTS = 1000
 """Enough to take every board after an all-in on the flop."""
+VERSIONS = (0, 1)
+
+
+def checked_version(version: Any) -> int:
+    return whole_number("version", version, VERSIONS[0], VERSIONS[-1])
+
+
+def first_button(rules: Rules, version: int) -> int:
+    """After a seed. NOBODY leaves it to the seed."""
+    return NOBODY if version else rules.players - 1
 
 
 def fixed_stacks(stacks: Sequence[int]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,24 @@ from omaha_env.checks import flag, instance_of, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.bits import CARDS
 from omaha_env.engine.crew import Crew
+from omaha_env.engine.cues import CUES
+from omaha_env.engine.details import STAKE_FIELDS, WIDEST
 from omaha_env.engine.features import FEATURE_COUNT, FEATURES, write_features
 from omaha_env.engine.observation import CARD_FIELDS, HISTORY_FIELDS, OFFSETS, SEAT_FIELDS, SINGLE_FIELDS
 from omaha_env.engine.odds import odds_for
 from omaha_env.engine.outlook import OPPONENTS
+from omaha_env.engine.turns import TURNS_KEPT
 from omaha_env.game.cards import CARD_NAMES, card_set, names_in
 from omaha_env.game.hand import Hand
+from omaha_env.game.house import VERSIONS, checked_version
 from omaha_env.game.moves import STREETS
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.player_view import View
+from omaha_env.game.rebuilding import rebuilt_hand
+from omaha_env.game.rules import Game, Rules, as_rules
 from omaha_env.pickling import OwnsArrays
 
 _FEATURE_SHAPES = {name: FEATURES[name].shape for name in FEATURES.names or ()}
+_CUE_SHAPES = {name: CUES[name].shape for name in CUES.names or ()}
 _CHIP_FIELDS = (
     *("stacks", "bets", "invested", "big_blind", "pot", "to_call", "least_raise", "most_raise"),
     *("paid", "first_raise", "last_raise"),
@@ -31,10 +39,11 @@ _ROWS_PER_CHUNK = 32
 
 
 class Layout(OwnsArrays):
-    """Where each field lies in a game's observation, a flat float32 vector of numbers from 0 to 1.
+    """Where each field lies in a game's observation, a flat float32 vector.
 
-    Seats are counted clockwise from the observer, who is 0. Chips are shares of the hand's deepest starting stack.
-    With `features`, the hand features follow the other fields, which keep their places.
+    Seats are counted clockwise from the observer, who is 0. Every layout begins with the fields of version 0, in which
+    chips are shares of the hand's deepest starting stack. The hand features come next, if it has `features`, which
+    version 1 has by default. That version's own fields are last.
 
     >>> layout = Layout("plo")
     >>> seen = layout.decode(layout.observe(Hand("plo", holes=[None, "AsKsQdJd"])))
@@ -42,24 +51,33 @@ class Layout(OwnsArrays):
     (('As', 'Ks', 'Qd', 'Jd'), [199, 198], 1)
     """
 
-    def __init__(self, rules: Game, features: bool = False) -> None:
+    def __init__(self, rules: Game, features: bool | None = None, version: int = 0) -> None:
         self.rules = rules = as_rules(rules)
-        self.features = flag("features", features)
-        self.shapes: dict[str, tuple[int, ...]] = {
-            **{name: (CARDS,) for name in CARD_FIELDS if name != "exposed" or rules.courchevel},
-            "street": (len(STREETS),),
-            **dict.fromkeys(SEAT_FIELDS, (rules.players,)),
-            **dict.fromkeys(SINGLE_FIELDS, ()),
-            **dict.fromkeys(HISTORY_FIELDS, (len(STREETS), rules.players)),
-            **(_FEATURE_SHAPES if self.features else {}),
-        }
+        self.version = checked_version(version)
+        self.features = self.version > 0 if features is None else flag("features", features)
+        self.shapes = _shapes(rules, self.features, self.version)
         self.slices = _slices(self.shapes)
-        self.size = max(field.stop for field in self.slices.values())
+        self.size = _size(self.shapes)
         self.state_size = self.size + CARDS * (rules.players - 1)
-        self._plain_size = self.size - FEATURE_COUNT * self.features
+        self._kinds = {
+            _size(_shapes(rules, features, version)): (features, version)
+            for version in VERSIONS
+            for features in (False, True)
+        }
+        """Of every layout of this game, by its size."""
+        self._plain_size = min(self._kinds)
+        self._details_start = self.slices[STAKE_FIELDS[0]].start if self.version else self.size
         self._offsets = np.zeros(1, OFFSETS)
         for name in self.slices.keys() & set(OFFSETS.names or ()):
             self._offsets[name] = self.slices[name].start
+
+    @property
+    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the most that each number of an observation can be."""
+        low, high = np.zeros(self.size, np.float32), np.ones(self.size, np.float32)
+        for name in self.slices.keys() & {*_CUE_SHAPES, *STAKE_FIELDS}:
+            low[self.slices[name]], high[self.slices[name]] = -WIDEST, WIDEST
+        return low, high
 
     def observe(self, hand: Hand, seat: int | None = None) -> np.ndarray:
         """What `seat` sees. By default that is the actor."""
@@ -82,18 +100,51 @@ class Layout(OwnsArrays):
         """Views of the fields of one observation or a batch, by name."""
         return _split(self._checked(observations, self.size), self.shapes, self.slices)
 
+    def convert(self, observations: np.ndarray) -> np.ndarray:
+        """One observation or a batch, of either version and with or without features, in this layout."""
+        source = self._checked(observations, *self._kinds)
+        features, version = self._kinds[source.shape[-1]]
+        if (features, version) == (self.features, self.version) or (not self.version and features >= self.features):
+            return source[..., : self.size]
+        rows = source.reshape(-1, source.shape[-1])
+        out = np.zeros((len(rows), self.size), np.float32)
+        if self.version and version:
+            details = self.size - self._details_start
+            out[:, -details:] = rows[:, -details:]
+        elif self.version:
+            plain = Layout(self.rules)
+            for row, seen in zip(out, rows[:, : self._plain_size], strict=True):
+                if seen.any():
+                    hand, seat = plain._rebuilt(seen)
+                    single.observe_details(hand._table, hand._turns(), seat, self._offsets, row)
+            out[:, self.slices["shown"]] = 0  # version 0 does not tell them
+        out[:, : self._plain_size] = rows[:, : self._plain_size]
+        return self._with_features(out).reshape(*source.shape[:-1], self.size)
+
+    def view(self, observation: np.ndarray) -> View:
+        """The observer's `View`. An observation does not number the seats, so the button is put on the last."""
+        seen, hole = self._checked(observation, self.size).copy(), self.slices["hole"]
+        cards = card_set(np.flatnonzero(seen[hole]).tolist())
+        if seen.ndim != 1 or not cards:
+            raise ValueError("view takes one observation, of a seat that was dealt in")
+        seen[hole] = seen[self._plain_size : self._details_start] = 0
+        public, seat = _rebuilt_once(self, seen.tobytes())
+        hand = public.copy()
+        hand._table["seats"]["hole"][0, seat] = cards
+        return hand.view(seat)
+
     def without_features(self, observations: np.ndarray) -> np.ndarray:
-        """One observation or a batch, less the hand features if it came with them."""
-        return self._checked(observations, self._plain_size, self._plain_size + FEATURE_COUNT)[..., : self._plain_size]
+        """The plain fields of version 0, from one observation or a batch of any layout of this game."""
+        return self._checked(observations, *self._kinds)[..., : self._plain_size]
 
     def hand_features(self, observations: np.ndarray) -> np.ndarray:
         """The hand features of one observation or a batch, whether or not it came with them."""
-        observations = self._checked(observations, self._plain_size, self._plain_size + FEATURE_COUNT)
-        if observations.shape[-1] > self._plain_size:
-            return observations[..., self._plain_size :]
-        rows = np.require(observations, requirements=["C", "W"]).reshape(-1, self._plain_size)
+        observations = self._checked(observations, *self._kinds)
+        if self._kinds[observations.shape[-1]][0]:
+            return observations[..., self._plain_size : self._plain_size + FEATURE_COUNT]
+        rows = np.require(observations, requirements=["C", "W"]).reshape(-1, observations.shape[-1])
         out = np.empty((len(rows), FEATURE_COUNT), np.float32)
-        self._write_features(rows, out)
+        self._write_features(rows, out, 0, False)
         return out.reshape(*observations.shape[:-1], FEATURE_COUNT)
 
     def named_features(self, observations: np.ndarray) -> dict[str, np.ndarray]:
@@ -118,6 +169,9 @@ class Layout(OwnsArrays):
         plain["street"] = STREETS[fields["street"].argmax()]
         plain["raises"] = np.rint(fields["raises"] / (1 - fields["raises"])).astype(int).tolist()
         plain["checked"] = fields["checked"].astype(bool).tolist()
+        if self.version:
+            shown = (names_in(card_set(np.flatnonzero(hole).tolist())) for hole in fields["shown"])
+            plain["shown"] = {place: hole for place, hole in enumerate(shown, 1) if hole}
         return plain
 
     def __repr__(self) -> str:
@@ -125,14 +179,28 @@ class Layout(OwnsArrays):
 
     def _observe(self, hand: Hand, seat: int) -> np.ndarray:
         observation = np.zeros(self.size, np.float32)
-        single.observe(hand._table, seat, self._offsets, observation)
+        if self.version:
+            single.observe_details(hand._table, hand._turns(), seat, self._offsets, observation)
+        else:
+            single.observe(hand._table, seat, self._offsets, observation)
         if self.features:
-            self._write_features(observation[None], observation[None])
+            self._with_features(observation[None])
         return observation
 
-    def _write_features(self, observations: np.ndarray, out: np.ndarray, crew: Crew | None = None) -> None:
-        odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-        (crew or Crew(1)).run(write_features, len(out) // _ROWS_PER_CHUNK, odds, self._offsets, observations, out)
+    def _rebuilt(self, observation: np.ndarray) -> tuple[Hand, int]:
+        return rebuilt_hand(self.rules, self.decode(observation))
+
+    def _with_features(self, observations: np.ndarray, crew: Crew | None = None) -> np.ndarray:
+        """Fill them in, if this layout has them."""
+        if self.features:
+            self._write_features(observations, observations, self._plain_size, self.version > 0, crew)
+        return observations
+
+    def _write_features(
+        self, observations: np.ndarray, out: np.ndarray, first: int, with_cues: bool, crew: Crew | None = None
+    ) -> None:
+        setup = odds_for(self.rules.hole_cards, self.rules.hi_lo), self._offsets
+        (crew or Crew(1)).run(write_features, len(out) // _ROWS_PER_CHUNK, *setup, observations, out, first, with_cues)
 
     def _checked(self, observations: Any, *sizes: int) -> np.ndarray:
         if isinstance(observations, Mapping):
@@ -148,6 +216,33 @@ class Layout(OwnsArrays):
         if held not in (0, self.rules.hole_cards):
             raise ValueError(f"an observation of {self.rules.name} has {self.rules.hole_cards} hole cards, not {held}")
         return array
+
+
+@lru_cache(1024)
+def _rebuilt_once(layout: Layout, observation: bytes) -> tuple[Hand, int]:
+    """A search asks about many hands at one point of the betting."""
+    return layout._rebuilt(np.frombuffer(observation, np.float32))
+
+
+def _shapes(rules: Rules, features: bool, version: int) -> dict[str, tuple[int, ...]]:
+    by_street, by_turn = (len(STREETS), rules.players), (len(STREETS), TURNS_KEPT, rules.players)
+    shapes: dict[str, tuple[int, ...]] = {
+        **{name: (CARDS,) for name in CARD_FIELDS if name != "exposed" or rules.courchevel},
+        "street": (len(STREETS),),
+        **dict.fromkeys(SEAT_FIELDS, (rules.players,)),
+        **dict.fromkeys(SINGLE_FIELDS, ()),
+        **dict.fromkeys(HISTORY_FIELDS, by_street),
+        **(_FEATURE_SHAPES if features else {}),
+    }
+    if version:
+        shapes |= (_CUE_SHAPES if features else {}) | dict.fromkeys(STAKE_FIELDS, ())
+        shapes |= {"turn_calls": by_turn, "turn_raises": by_turn, "folded": by_street}
+        shapes |= {"shown": (rules.players - 1, CARDS)}
+    return shapes
+
+
+def _size(shapes: dict[str, tuple[int, ...]]) -> int:
+    return sum(map(math.prod, shapes.values()))
 
 
 def _slices(shapes: dict[str, tuple[int, ...]]) -> dict[str, slice]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeAlias
@@ -146,6 +146,9 @@ class Rules:
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS}
 
+    def _empty_records(self, count: int) -> np.ndarray:
+        return np.frombuffer(bytearray(self._empty_table) * count, TABLE)
+
     @cached_property
     def _empty_table(self) -> bytes:
         table = np.zeros(1, TABLE)
@@ -165,13 +168,20 @@ _FLAGS = ("hi_lo", "courchevel", "dead_small_blind")
 _EXTRA_BETS = ("ante", "big_blind_ante", "straddle")
 
 
+def changed_rules(game: Game, changes: Mapping[str, Any], options: Iterable[str]) -> Rules:
+    """For a class that takes the fields of `Rules` beside its own `options`."""
+    for name in changes.keys() - FIELDS:
+        raise unknown("option", name, (*FIELDS, *options))
+    return Rules.preset(game, **changes) if changes else as_rules(game)
+
+
 def as_rules(game: Game) -> Rules:
     return game if isinstance(game, Rules) else Rules.preset(game)
 
 
 def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
     """Engine records for `count` tables of this game, with no hand dealt."""
-    return np.frombuffer(bytearray(rules._empty_table) * count, TABLE)
+    return rules._empty_records(count)
 
 
 def _game_file(name: str) -> Path:

@@ -3,26 +3,30 @@
 import copy
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from omaha_env.checks import as_list, flag, seed_number, whole_number, whole_numbers
-from omaha_env.engine import batch, single
+from omaha_env.engine import batch
+from omaha_env.engine.bits import CARDS
 from omaha_env.engine.crew import Crew
-from omaha_env.engine.state import TABLE
 from omaha_env.game.actions import ActionMenu
-from omaha_env.game.hand import Hand, copy_table
-from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
+from omaha_env.game.dealer import Dealer
+from omaha_env.game.hand import Hand
+from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, first_button, make_house
 from omaha_env.game.observation import Layout
-from omaha_env.game.rules import Game, as_rules, empty_tables
+from omaha_env.game.rules import Game, changed_rules
+from omaha_env.game.sessions import Sessions
 from omaha_env.limits import MAX_MASK_CELLS, MAX_RUNOUTS, MAX_TABLES, MAX_THREADS
 from omaha_env.pickling import OwnsArrays
 
+SHARED_OPTIONS = (
+    *("version", "pot_fractions", "exact", "features", "reward", "all_in_ev", "runouts", "stack_range"),
+    *("session_hands", "rebuy", "carry_stacks"),
+)
+"""Those that every view of the game takes."""
 _TABLES_PER_CHUNK = 64
-# Ctrl-C is noticed only between compiled calls, so one call takes at most so many tables, and ranks so many hands.
-_TABLES_PER_CALL, _RANKINGS_PER_CALL = 2**16, 2**22
 
 
 class Step(NamedTuple):
@@ -35,16 +39,17 @@ class Step(NamedTuple):
     actor: np.ndarray
     """The seat to act. Without `auto_reset` it is -1 at a finished hand, whose observation and mask are zeros."""
     reward: np.ndarray
-    """float64, tables by seats: the result of the hand that this step finished, else zeros."""
+    """float64, tables by seats: the result of any hands that this step finished."""
     done: np.ndarray
-    """Whether this step finished a hand."""
+    """Whether this step finished an episode, which is a hand, or with `session_hands` a session."""
 
 
 class Tables(OwnsArrays):
     """`count` independent tables of one game. A finished hand is redealt within the same step, with the button moved.
 
     Each table's cards come from `seed`, its index and the hand's number, whatever is played and however many
-    `threads` run. With `auto_reset=False` a finished hand waits for `reset`. The other options are those of `env`.
+    `threads` run. With `auto_reset=False` a finished hand waits for `reset`. With `keep_moves`, `hand_at` has the
+    moves so far. The other options are those of `env`.
 
     >>> tables = Tables("plo", 1024)
     >>> step = tables.reset()
@@ -60,39 +65,54 @@ class Tables(OwnsArrays):
         seed: int | None = 0,
         threads: int = 1,
         *,
+        version: int = 0,
         pot_fractions: Sequence[float] | None = None,
         exact: bool = False,
-        features: bool = False,
+        features: bool | None = None,
         reward: str = "big_blinds",
         all_in_ev: bool = False,
         runouts: int = DEFAULT_RUNOUTS,
         stack_range: tuple[int, int] | None = None,
+        session_hands: int | None = None,
+        rebuy: bool = True,
+        carry_stacks: bool = True,
         auto_reset: bool = True,
+        keep_moves: bool = False,
+        **changes: Any,
     ) -> None:
-        self.rules = as_rules(rules)
+        self.rules = rules = changed_rules(rules, changes, (*SHARED_OPTIONS, "auto_reset", "keep_moves"))
         self._crew = Crew(whole_number("threads", threads, 1, MAX_THREADS))
-        self._house = make_house(self.rules, stack_range, reward, all_in_ev, runouts)
-        self._house["auto_reset"] = flag("auto_reset", auto_reset)
-        self.menu = ActionMenu(self.rules, pot_fractions, exact, deepest_stack(self._house))
-        self.layout = Layout(self.rules, features)
+        house = make_house(rules, stack_range, reward, all_in_ev, runouts)
+        house["auto_reset"] = self._auto_reset = flag("auto_reset", auto_reset)
+        self.layout = Layout(rules, features, version)
+        self.version, count = self.layout.version, whole_number("the number of tables", count, 1, MAX_TABLES)
+        self.sessions, deepest = None, deepest_stack(house)
+        if session_hands is not None:
+            self.sessions = Sessions(rules, count, session_hands, rebuy, carry_stacks, self.version)
+            deepest = self.sessions.deepest_stack(deepest)
+        self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
         self._resize(count)
-        self._tables = empty_tables(self.rules, self.count)
-        self._legal = np.zeros((self.count, self.menu.size), np.int8)
+        self.dealer = Dealer(rules, count, house, flag("keep_moves", keep_moves), self.version > 0)
+        self._tables_per_call = self.dealer.tables_per_call(house["runouts"].item())
+        self._legal = np.zeros((count, self.menu.size), np.int8)
         self._started = False
-        batch.seed(self._tables, seed_number(seed), self.rules.players - 1)
+        self._seed(seed, self._all)
 
     def __len__(self) -> int:
         return self.count
 
     def reset(self, seed: int | None = None, indices: Any = None) -> Step:
-        """Deal the next hand at every table, or at those in `indices`. A `seed` starts all the streams again."""
+        """Start the next episode at every table, or at those in `indices`. A `seed` starts all the streams again."""
         if seed is not None and indices is not None:
             raise ValueError("a seed restarts every table, so it cannot be given with indices")
         chosen = self._all if indices is None else self._chosen(indices)
         with self._alone():
             if seed is not None:
-                batch.seed(self._tables, seed_number(seed), self.rules.players - 1)
-            return self._advance(chosen, np.full(len(chosen), batch.NEW_HAND))
+                self._seed(seed, chosen)
+            if self._is_plain:
+                return self._advance(chosen, np.full(len(chosen), batch.NEW_HAND))
+            self._deal(chosen)
+            return self._standing(chosen)
 
     def step(self, actions: Any, indices: Any = None) -> Step:
         """Take an action at every table, or at those in `indices`, which must rise.
@@ -101,14 +121,7 @@ class Tables(OwnsArrays):
         """
         with self._alone():
             chosen = self._chosen(indices)
-            actions = whole_numbers("actions", actions, len(chosen))
-            row = batch.first_illegal(self._legal, chosen, actions)
-            if row >= 0:
-                try:
-                    self.menu.move(self.hand_at(chosen[row]), actions[row])
-                except ValueError as error:
-                    raise ValueError(f"table {chosen[row]}: {error}") from None
-            return self._advance(chosen, actions)
+            return (self._advance if self._is_plain else self._play)(chosen, self._legal_actions(actions, chosen))
 
     def observe(self, seats: Any, indices: Any = None) -> np.ndarray:
         """What one seat sees at every table, or at those in `indices`, whether or not it is to act."""
@@ -116,41 +129,36 @@ class Tables(OwnsArrays):
         seats = whole_numbers("seats", seats, len(chosen))
         if ((seats < 0) | (seats >= self.rules.players)).any():
             raise ValueError(f"seats must be from 0 to {self.rules.players - 1}")
-        observations = np.zeros((len(chosen), self.layout.size), np.float32)
-        batch.observe(self._tables, self.layout._offsets, chosen, seats, observations)
-        return self._with_features(observations)
+        return self.dealer.observe(self.layout, chosen, seats, self._crew)
+
+    def state(self, indices: Any = None) -> np.ndarray:
+        """The full view for centralised critics, a row for each table: seat 0's observation, then the others' cards."""
+        chosen = self._chosen(indices)
+        holes = self.dealer.records["seats"]["hole"][chosen, 1 : self.rules.players].astype("<i8")
+        cards = np.unpackbits(holes[..., None].view(np.uint8), axis=2, count=CARDS, bitorder="little")
+        seen = self.dealer.observe(self.layout, chosen, np.zeros(len(chosen), np.int64), self._crew)
+        return np.concatenate([seen, cards.reshape(len(chosen), self.layout.state_size - self.layout.size)], axis=1)
 
     def current(self, indices: Any = None) -> Step:
         """The tables as they stand, in the form of a step that has paid nothing. `done` marks a hand that waits."""
-        chosen = self._chosen(indices)
-        actors = self._tables["actor"][chosen].astype(np.int64)
-        observations, done = self.observe(np.maximum(actors, 0), indices), actors < 0
-        observations[done] = 0
-        return Step(observations, self._legal[chosen], actors, np.zeros((len(chosen), self.rules.players)), done)
+        return self._standing(self._chosen(indices))
+
+    @property
+    def hands_played(self) -> np.ndarray:
+        """At each table, the hands of its session that came before the current one."""
+        return self.sessions.played.copy() if self.sessions else np.zeros(self.count, np.int64)
 
     def expected_payoffs(self, indices: Any = None, runouts: int = DEFAULT_RUNOUTS) -> np.ndarray:
         """`Hand.expected_payoffs` for every table, or for those in `indices`, in the unit of rewards."""
-        chosen, runouts = self._chosen(indices), whole_number("runouts", runouts, 1, MAX_RUNOUTS)
-        payoffs = np.empty((len(chosen), self.rules.players))
-        for first in range(0, len(chosen), size := self._tables_per_call(runouts)):
-            part = slice(first, first + size)
-            batch.payoffs(self._tables, chosen[part], runouts, self._house["reward_unit"].item(), payoffs[part])
-        return payoffs
+        return self.dealer.payoffs(self._chosen(indices), whole_number("runouts", runouts, 1, MAX_RUNOUTS))
 
     def hand_at(self, index: int) -> Hand:
-        """A copy of the hand at one table as it stands. Tables keep no moves, so its history begins here."""
-        self._check_started()
-        index = whole_number("index", index, 0, self.count - 1)
-        hand = Hand._at(self.rules, copy_table(self._tables[index : index + 1]))
-        if hand._field("acted") or hand._field("street"):
-            hand._taken_at = copy_table(hand._table)
-        return hand
+        """A copy of the hand at one table as it stands. Without `keep_moves`, its history begins here."""
+        return self.dealer.hand_at(self._index(index))
 
     def deal_at(self, index: int) -> Hand:
         """The current hand at one table as it was dealt, before anyone acted. `menu.play` replays actions in it."""
-        table = self.hand_at(index)._table
-        single.restart(table)
-        return Hand._at(self.rules, table)
+        return self.dealer.hand_after(self._index(index), [])
 
     def copy(self, indices: Any = None) -> Self:
         """New tables with copies of these rows, in any order and as often as wanted. Copies get the same cards."""
@@ -161,8 +169,8 @@ class Tables(OwnsArrays):
         twin = copy.copy(self)
         twin._crew = Crew(self._crew.threads)
         twin._resize(len(rows))
-        twin._tables = self._tables.view(np.uint8).reshape(self.count, -1).take(rows, axis=0).view(TABLE)[:, 0]
-        twin._legal = self._legal[rows]
+        twin.dealer, twin._legal = self.dealer.copy(rows), self._legal[rows]
+        twin.sessions = self.sessions and self.sessions.copy(rows)
         return twin
 
     @classmethod
@@ -179,11 +187,16 @@ class Tables(OwnsArrays):
         for row, hand in enumerate(hands):
             if other := sorted(tables.rules.differences(hand.rules).keys() - {"stacks"}):
                 raise ValueError(f"hand {row} differs from the first in {', '.join(other)}")
-            if hand.is_over and tables._house["auto_reset"]:
+            if hand.is_over and tables._auto_reset:
                 raise ValueError(f"hand {row} is over, so nobody can act; with auto_reset=False it waits for reset")
-            if tables.menu.exact and max(hand.starting_stacks) > deepest_stack(tables._house):
+            if tables.menu.exact and max(hand.starting_stacks) > deepest_stack(tables.dealer.house):
                 raise ValueError(f"hand {row} has a stack beyond the menu's {tables.menu.size} exact actions")
-            tables._tables[row], tables._legal[row] = hand._table[0], tables.menu.mask(hand)
+            if tables.dealer.keeps_moves and hand._taken_at is not None:
+                raise ValueError(f"hand {row} lacks its first moves, so they cannot be kept")
+            tables.dealer.seat(row, hand)
+            tables._legal[row] = tables.menu.mask(hand)
+        if tables.sessions:
+            tables.sessions.start(tables.dealer.records, tables._all)
         tables._started = True
         return tables
 
@@ -199,6 +212,10 @@ class Tables(OwnsArrays):
         if not self._started:
             raise ValueError("no hands have been dealt yet, or a step was interrupted: call reset() first")
 
+    def _index(self, index: int) -> int:
+        self._check_started()
+        return whole_number("index", index, 0, self.count - 1)
+
     def _chosen(self, indices: Any) -> np.ndarray:
         self._check_started()
         if indices is None:
@@ -208,7 +225,49 @@ class Tables(OwnsArrays):
             raise ValueError(f"indices must be table numbers from 0 to {self.count - 1}, in rising order, each once")
         return chosen
 
+    def _legal_actions(self, actions: Any, chosen: np.ndarray) -> np.ndarray:
+        actions = whole_numbers("actions", actions, len(chosen))
+        if (row := batch.first_illegal(self._legal, chosen, actions)) >= 0:
+            try:
+                self.menu.move(self.hand_at(chosen[row]), actions[row])
+            except ValueError as error:
+                raise ValueError(f"table {chosen[row]}: {error}") from None
+        return actions
+
+    def _seed(self, seed: int | None, chosen: np.ndarray) -> None:
+        self.dealer.seed(chosen, seed_number(seed), first_button(self.rules, self.version))
+
+    def _deal(self, chosen: np.ndarray) -> None:
+        self.dealer.deal(chosen)
+        if self.sessions:
+            self.sessions.start(self.dealer.records, chosen)
+        self._started = True
+
+    def _standing(self, chosen: np.ndarray) -> Step:
+        actors, self._legal[chosen] = self.dealer.actors(chosen), self.dealer.masks(self.menu, chosen)
+        observations = self.dealer.observe(self.layout, chosen, actors, self._crew)
+        return Step(observations, self._legal[chosen], actors, np.zeros((len(chosen), self.rules.players)), actors < 0)
+
+    def _play(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
+        """A step in several passes, for tables that keep more than the engine does."""
+        dealer, rewards, done = self.dealer, np.zeros((len(chosen), self.rules.players)), np.zeros(len(chosen), bool)
+        self._started = False  # and so it stays after Ctrl-C
+        over = np.flatnonzero(dealer.play(chosen, dealer.orders(self.menu, chosen, actions)) < 0)
+        while len(over):
+            rewards[over] += dealer.payoffs(chosen[over])
+            done[over] = ~self.sessions.deal_on(dealer.records, chosen[over]) if self.sessions else True
+            over = over[~done[over]]
+            dealer.begin(chosen[over])
+            over = over[dealer.actors(chosen[over]) < 0]
+        self._deal(chosen[done & self._auto_reset])
+        return self._standing(chosen)._replace(reward=rewards, done=done)
+
+    @property
+    def _is_plain(self) -> bool:
+        return not (self.sessions or self.dealer.keeps_moves)
+
     def _advance(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
+        """A step of plain tables, in one pass."""
         rows = len(chosen)
         step = Step(
             np.empty((rows, self.layout.size), np.float32),
@@ -217,34 +276,29 @@ class Tables(OwnsArrays):
             np.empty((rows, self.rules.players)),
             np.empty(rows, np.bool_),
         )
-        setup = self._tables, self._house, self.menu._record, self.layout._offsets, self._legal
-        self._started, size = True, self._tables_per_call(self._runouts)
+        setup = (
+            self.dealer.records,
+            self.dealer.turns,
+            self.dealer.house,
+            self.menu._record,
+            self.layout._offsets,
+            self._legal,
+        )
+        self._started, size = True, self._tables_per_call
         if rows <= size:
             self._crew.run(batch.advance, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
-            self._with_features(step.observation)
+            self.layout._with_features(step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in (chosen, actions, *step)]
             self._crew.run(batch.advance, len(columns[0]), *setup, *columns)
-            self._with_features(columns[2])
+            self.layout._with_features(columns[2], self._crew)
         self._started = True
         return step
-
-    @cached_property
-    def _runouts(self) -> int:
-        return self._house["runouts"].item()
-
-    def _tables_per_call(self, runouts: int) -> int:
-        return min(_TABLES_PER_CALL, _RANKINGS_PER_CALL // (max(runouts, 1) * self.rules.players))
 
     def _alone(self) -> AbstractContextManager[Any]:
         """The lock to step under. Waiting for it would hide the fault: the actions were chosen for an earlier step."""
         if self._crew.busy.locked():
             raise ValueError("another thread is stepping these tables: give each thread its own, or use threads=")
         return self._crew.busy
-
-    def _with_features(self, observations: np.ndarray) -> np.ndarray:
-        if self.layout.features:
-            self.layout._write_features(observations, observations, self._crew)
-        return observations

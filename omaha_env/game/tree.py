@@ -18,8 +18,8 @@ _BOARD_FIELDS = ("flop", "flop", "flop", "turn", "river")
 class BettingTree:
     """Makes each `Spot` of a game when it is first reached, and keeps those in recent use."""
 
-    def __init__(self, rules: Rules, menu: ActionMenu) -> None:
-        self.rules, self.menu, self.layout = rules, menu, Layout(rules)
+    def __init__(self, rules: Rules, menu: ActionMenu, layout: Layout | None = None) -> None:
+        self.rules, self.menu, self.layout = rules, menu, layout or Layout(rules)
         self.spot = lru_cache(_SPOTS_KEPT)(self._make)
         """The spot for a button and the actions so far."""
 

@@ -31,6 +31,19 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def position(hand: "Hand", seat: int) -> str:
+    """A seat's place in words, such as "big blind" or "cutoff"."""
+    seated = [other for other, stack in enumerate(hand.starting_stacks) if stack]
+    order = sorted(seated, key=lambda other: (other - hand.button - 1) % hand.rules.players)
+    posts_small = len(order) > 2 and not hand.rules.dead_small_blind
+    early = ["small blind"] * posts_small + ["big blind"] + ["straddle"] * bool(hand.rules.straddle)
+    names = [*early, "under the gun", *(f"under the gun + {count}" for count in range(1, len(order)))][: len(order)]
+    for place, name in enumerate(("button", "cutoff", "hijack"), 1):
+        if place == 1 or len(order) - place > len(early) - (place == 2):
+            names[-place] = name
+    return names[order.index(seat)]
+
+
 def pot_title(index: int, pots: int) -> str:
     return "Pot" if pots == 1 else f"Side pot {index}" if index else "Main pot"
 

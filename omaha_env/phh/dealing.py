@@ -53,7 +53,7 @@ def _too_many(action: Action, size: int, held: list[str]) -> str:
 def deal(record: Record, cards: KnownCards) -> Hand:
     """The hand before its first move, with random stand-ins for unknown cards. Unlike `Hand`, it leaves seats empty."""
     table = empty_tables(record.rules)
-    single.seed(table, 0)
+    single.seed(table, 0, 0)
     single.deal(table, fixed_stacks(record.stacks), record.seats[-1])
     hand = Hand._at(record.rules, table)
     hand._fix_cards(cards.holes, cards.board, None)

@@ -18,6 +18,19 @@ SETTINGS = {
     "exact-v0": {"game": "nlo", "exact": True, "stacks": 20, "reward": "chips"},
     "session-v0": {"game": "plo", "players": 3, "stacks": 8, "session_hands": 3, "rebuy": False},
 }
+SETTINGS |= {name.replace("-v0", "-v1"): settings | {"version": 1} for name, settings in SETTINGS.items()}
+SETTINGS["features-v1"] |= {"features": False}
+SETTINGS["reset-stacks-v1"] = {
+    "players": 3,
+    "stack_range": (5, 60),
+    "session_hands": 3,
+    "carry_stacks": False,
+    "version": 1,
+}
+
+
+def _numbers(seen):
+    return "  " + " ".join(f"{at}={value:z.4f}" for at, value in enumerate(seen["observation"]) if value)
 
 
 def playthrough(settings):
@@ -31,6 +44,7 @@ def playthrough(settings):
             seen, reward, terminated, truncated, _ = game.last()
             if terminated or truncated:
                 lines.append(f"{agent} {'ends' if terminated else 'is cut off'} with reward {reward:.6g}")
+                lines += [_numbers(seen)] * game.version
                 game.step(None)
                 continue
             # A fixed pattern, as a random generator's stream could change with NumPy. Mostly calls, to see all streets.
@@ -38,7 +52,7 @@ def playthrough(settings):
             action = 1 if turn % 3 else legal[-(turn // 3) % len(legal)]
             mask = "".join(map(str, seen["action_mask"]))
             lines.append(f"{agent} reward {reward:.6g} mask {mask} plays {action}: {game.describe_action(action)}")
-            lines.append("  " + " ".join(f"{at}={value:.4f}" for at, value in enumerate(seen["observation"]) if value))
+            lines.append(_numbers(seen))
             game.step(action)
         lines.append(str(game.hand))
     return "\n".join(lines).replace("=1.0000", "") + "\n"

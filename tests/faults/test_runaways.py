@@ -11,7 +11,7 @@ from omaha_agents.policies import archive
 from omaha_env import ActionMenu, Rules, Tables, env, equity
 from omaha_env.engine import batch
 from omaha_env.engine import equity as showdowns
-from omaha_env.game import tables as tables_module
+from omaha_env.game import dealer
 from tests.support import omaha
 from tests.training.support import TINY
 
@@ -61,7 +61,7 @@ def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
         return tables.step(np.ones(50, int))
 
     whole = shoved()
-    monkeypatch.setattr(tables_module, "_RANKINGS_PER_CALL", 2**15)
+    monkeypatch.setattr(dealer, "_RANKINGS_PER_CALL", 2**15)
     monkeypatch.setattr(batch, "advance", lambda *given: sizes.append(len(given[5])) or advance(*given))
     sizes.clear()
     np.testing.assert_equal(shoved(), whole)

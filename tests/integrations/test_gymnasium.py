@@ -11,6 +11,7 @@ from omaha_env import PRESETS
 from tests.support import python
 
 PLO = "omaha_env/plo-v0"
+OLD_VERSION = "ignore:.*-v0 is out of date"
 
 
 def play(env, seed, hands):
@@ -31,15 +32,22 @@ def checked_to(**options):
     return env
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", OLD_VERSION)
+@pytest.mark.parametrize("version", [0, 1])
 @pytest.mark.parametrize("name", ["omaha", *PRESETS])
-def test_every_id_passes_check_env(name):
-    check_env(gymnasium.make(f"omaha_env/{name}-v0", opponents="random").unwrapped, skip_render_check=True)
+def test_every_id_passes_check_env(name, version):
+    check_env(gymnasium.make(f"omaha_env/{name}-v{version}", opponents="random").unwrapped, skip_render_check=True)
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*prints text instead")
+@pytest.mark.filterwarnings("error", OLD_VERSION, "ignore:.*prints text instead")
 @pytest.mark.parametrize(
-    "options", [{}, {"players": 6, "opponents": ["tight", "maniac"], "features": True}, {"exact": True}]
+    "options",
+    [
+        {},
+        {"players": 6, "opponents": ["tight", "maniac"], "features": True},
+        {"exact": True},
+        {"version": 1, "session_hands": 3, "opponents": "adaptive"},
+    ],
 )
 def test_check_env_with_options_and_rendering(options, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")

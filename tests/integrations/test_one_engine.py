@@ -134,14 +134,14 @@ def test_subprocesses(start_method):
         envs.close()
 
 
-@pytest.mark.parametrize("features", [False, True])
-def test_hidden_cards_change_nothing_that_is_returned(features):
+@pytest.mark.parametrize("options", [{}, {"features": True}, {"version": 1}])
+def test_hidden_cards_change_nothing_that_is_returned(options):
     """Callers play alike with any cards, so until the showdown swapping theirs must go unnoticed."""
-    env, twin = (SoloEnv("plo8", "call", players=3, features=features) for _ in range(2))
+    env, twin = (SoloEnv("plo8", "call", players=3, **options) for _ in range(2))
     for seed in range(5):
         _, info = env.reset(seed=seed)
         twin.reset(seed=seed)
-        holes = twin.solo.tables._tables["seats"]["hole"][0]
+        holes = twin.solo.tables.dealer.records["seats"]["hole"][0]
         others = [seat for seat in range(3) if seat != info["seat"]]
         holes[others] = holes[others[::-1]]
         assert env.solo.tables.hand_at(0).holes != twin.solo.tables.hand_at(0).holes

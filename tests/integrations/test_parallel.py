@@ -1,5 +1,6 @@
 import pickle
 
+import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
@@ -25,11 +26,12 @@ def dealt(**options):
     return game
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*-v0 is out of date")
+@pytest.mark.parametrize("version", [0, 1])
 @pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in PRESETS), *(("omaha", x) for x in OPTIONS)])
-def test_pettingzoos_own_tests(name, options):
+def test_pettingzoos_own_tests(name, options, version):
     def make():
-        return pettingzoo.make("parallel", f"omaha_env/{name}-v0", **options)
+        return pettingzoo.make("parallel", f"omaha_env/{name}-v{version}", **options)
 
     parallel_api_test(make())
     parallel_seed_test(make)
@@ -78,6 +80,19 @@ def test_sampling_without_a_mask_is_legal_and_varied():
     game = dealt()
     assert {int(game.action_space("player_1").sample()) for _ in range(200)} == {0, 1, 2, 5, 6}
     assert {int(game.action_space("player_0").sample()) for _ in range(20)} == {1}
+
+
+def test_version_1_has_plain_spaces_and_the_infos_that_torchrl_takes():
+    game = parallel_env(version=1)
+    _, infos = game.reset(seed=0)
+    assert all(type(game.action_space(agent)) is gymnasium.spaces.Discrete for agent in game.agents)
+    assert [list(info) for info in infos.values()] == [["action_mask"]] * 2
+    actor = game.actor
+    _, rewards, _, _, infos = game.step({actor: 3})
+    assert (rewards[actor], infos[actor]["illegal_action"], game.actor) == (-0.5, True, None)
+    strict = dealt(version=1, illegal="raise")
+    with pytest.raises(ValueError, match="is illegal"):
+        strict.step({strict.actor: 3})
 
 
 def test_waiting_players_actions_are_ignored():

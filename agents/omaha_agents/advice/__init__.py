@@ -8,6 +8,7 @@ from typing import Any
 from omaha_agents import loading
 from omaha_agents.advice.answer import Advice, Choice, ask
 from omaha_agents.advice.spots import check_undecided, described_spot, recorded_spot
+from omaha_agents.bots.program import closing
 from omaha_env import Hand, Rules
 from omaha_env.checks import shown
 from omaha_env.game.cards import Cards
@@ -69,7 +70,8 @@ def advise(
         raise ValueError(f"hand must be a Hand, not {shown(hand)}; give cards as hole")
     check_undecided(hand)
     adviser = loading.load(default_agent(hand.rules) if agent is None else agent, hand.rules, seed)
-    return dataclasses.replace(ask(adviser, hand, samples, seed), chip_value=chip_value)
+    with closing([adviser] * (adviser is not agent)):
+        return dataclasses.replace(ask(adviser, hand, samples, seed), chip_value=chip_value)
 
 
 def default_agent(rules: Rules) -> str:

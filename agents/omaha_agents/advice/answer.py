@@ -4,15 +4,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from omaha_agents import asking
-from omaha_agents.advice.spots import position
 from omaha_agents.agent import Agent
-from omaha_env import Hand, Move, equity
+from omaha_agents.bots.moves import MoveAgent
+from omaha_env import ActionMenu, Hand, Move, equity
+from omaha_env.game.dealer import Dealer
+from omaha_env.game.wording import position
 
 ADVICE_FORMAT = 1
 
 
 class Choice(NamedTuple):
-    """A legal action of the agent's menu."""
+    """A legal action of the agent's menu. A bot that thinks in moves has the numbers of an exact menu."""
 
     action: int
     size: str
@@ -75,8 +77,6 @@ class Advice:
 
 def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
     """The advice for the actor of a hand in play. No card that the actor cannot see has any part in it."""
-    (probabilities,) = asking.ask(agent, *asking.decision_in(hand, agent))
-    moves, sizes = agent.menu.legal_moves(hand), agent.menu.names
     seat, opponents = hand.actor or 0, len(hand.live) - 1
     showdowns = equity([hand.holes[seat], *[None] * opponents], hand.board, hand.rules.hi_lo, samples, seed)
     return Advice(
@@ -94,10 +94,29 @@ def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
         equity=showdowns.shares[0],
         equity_standard_error=showdowns.standard_error[0],
         pot_odds=_pot_odds(hand, seat),
-        choices=tuple(Choice(each, sizes[each], move, float(probabilities[each])) for each, move in moves.items()),
+        choices=_choices(agent, hand),
         generation=agent.generation,
         break_even=_break_even(hand, seat),
     )
+
+
+def _choices(agent: Agent, hand: Hand) -> tuple[Choice, ...]:
+    (orders,), (chances,), _ = asking.consult(agent, Dealer.of(hand), asking.ONLY_TABLE)
+    moves, sizes = agent.menu.legal_moves(hand), agent.menu.names
+    if not isinstance(agent, MoveAgent):
+        return tuple(Choice(each, sizes[each], move, float(chances[each])) for each, move in moves.items())
+    # Its own moves, beside the fold and the call, numbered as in an exact menu.
+    meek = {move: 0.0 for action, move in moves.items() if action <= ActionMenu.CALL}
+    own = {
+        hand.copy()._play_orders([order]).actions[-1]: each
+        for order, each in zip(orders.tolist(), chances.tolist(), strict=True)
+    }
+    numbers = {"fold": ActionMenu.FOLD, "check": ActionMenu.CALL, "call": ActionMenu.CALL}
+    choices = (
+        Choice(numbers.get(move.kind, move.amount + ActionMenu.EXACT_OFFSET), "", move, chance)
+        for move, chance in (meek | own).items()
+    )
+    return tuple(sorted(choices))
 
 
 def _break_even(hand: Hand, seat: int) -> float:

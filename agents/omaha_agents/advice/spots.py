@@ -8,6 +8,7 @@ from omaha_env.checks import shown
 from omaha_env.game.cards import CARD_NAMES, Cards, check_distinct, parse_cards
 from omaha_env.game.moves import STREETS
 from omaha_env.game.notation import ROUND_END, Written, play_written, read_moves
+from omaha_env.game.wording import position
 
 _STREET_AFTER = {0: "preflop", 1: "preflop", 3: "flop", 4: "turn", 5: "river"}
 
@@ -52,19 +53,6 @@ def check_undecided(hand: Hand) -> None:
     if hand.is_over:
         cause = "the betting has ended in a showdown" if hand.showdown_order else "all but one player have folded"
         raise ValueError(f"the hand is already over, as {cause}; stop before the move that you want advice on")
-
-
-def position(hand: Hand, seat: int) -> str:
-    """A seat's place in words, such as "big blind" or "cutoff"."""
-    seated = [other for other, stack in enumerate(hand.starting_stacks) if stack]
-    order = sorted(seated, key=lambda other: (other - hand.button - 1) % hand.rules.players)
-    posts_small = len(order) > 2 and not hand.rules.dead_small_blind
-    early = ["small blind"] * posts_small + ["big blind"] + ["straddle"] * bool(hand.rules.straddle)
-    names = [*early, "under the gun", *(f"under the gun + {count}" for count in range(1, len(order)))][: len(order)]
-    for place, name in enumerate(("button", "cutoff", "hijack"), 1):
-        if place == 1 or len(order) - place > len(early) - (place == 2):
-            names[-place] = name
-    return names[order.index(seat)]
 
 
 def _played(hand: Hand, moves: Sequence[Written]) -> Hand:

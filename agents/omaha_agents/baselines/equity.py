@@ -1,5 +1,7 @@
 """The `equity` baseline."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from omaha_agents.agent import Agent
@@ -14,8 +16,22 @@ _FIXED_LIMIT_RESPECT = 0.7  # of the above: a small bet says less
 # The equity that it takes to raise, as a part of the way from a fair share to the whole pot. By raises so far.
 _PREFLOP_EDGE = np.array([0.0, 0.1, 0.16])
 _POSTFLOP_EDGE = np.array([0.22, 0.46, 0.6])
-_BLUFF_RATE = 0.25
 _SOFTNESS = 0.012  # decisions this close to a threshold are mixed
+
+
+class Style(NamedTuple):
+    """What can be tuned to an opponent. Each is one number, or one for each decision."""
+
+    respect: float | np.ndarray = 1.0
+    """Scales the credit that a bet or raise gets."""
+    preflop_daring: float | np.ndarray = 0.0
+    """Taken off the edge that it needs to raise first, before the flop."""
+    daring: float | np.ndarray = 0.0
+    """Likewise for a first bet after the flop."""
+    raising: float | np.ndarray = 0.0
+    """And for a raise of that bet."""
+    bluff_rate: float | np.ndarray = 0.25
+    bet_size: float | np.ndarray = 0.75
 
 
 class EquityAgent(Agent):
@@ -23,24 +39,29 @@ class EquityAgent(Agent):
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         spots = Spots(self, observations, masks)
-        seen = spots.seen
+        seen, style = spots.seen, self._style(spots)
         owed = np.maximum((seen["bets"][:, 0] + spots.to_call)[:, None] - seen["bets"], 0)
         owed = (np.minimum(owed, seen["stacks"]) * seen["live"])[:, 1:]
         undecided = (owed > 1e-3 * seen["big_blind"][:, None]).sum(axis=1)
         rivals = np.maximum(spots.opponents - (1 - _CALLING_SHARE) * undecided, 1)
-        respect = np.minimum(spots.their_raises @ _RESPECT, _MOST_RESPECT)
+        respect = np.minimum(spots.their_raises @ _RESPECT, _MOST_RESPECT) * style.respect
         respect *= _FIXED_LIMIT_RESPECT if self.rules.betting == "fixed-limit" else 1
         share = _share_against(spots.hand["equity"], rivals + respect)
 
         price = spots.to_call / np.maximum(spots.pot_after_call + _CALLING_SHARE * owed.sum(axis=1), 1e-30)
         raises, fair = np.minimum(spots.raises_now, 2).astype(int), 1 / (rivals + 1)
         edge = np.where(spots.preflop, _PREFLOP_EDGE[raises] + 0.01 * (rivals - 1), _POSTFLOP_EDGE[raises])
+        edge -= np.where(spots.preflop, style.preflop_daring, style.daring) * (raises == 0)
+        edge -= style.raising * ((raises == 1) & ~spots.preflop)
         value = _above(share, fair + edge * (1 - fair))
 
         unbet = ~spots.preflop & (spots.to_call == 0) & (share < fair)
         drawing = np.clip(spots.hand["equity"][:, 0] - spots.hand["strength"], 0, 0.3)
-        bluff = unbet * (_BLUFF_RATE + drawing) / spots.opponents**2
-        return spots.mix(_above(share, price), np.maximum(value, bluff), np.where(spots.preflop, 1.0, 0.75))
+        bluff = unbet * np.clip(style.bluff_rate + drawing, 0, 1) / spots.opponents**2
+        return spots.mix(_above(share, price), np.maximum(value, bluff), np.where(spots.preflop, 1.0, style.bet_size))
+
+    def _style(self, spots: Spots) -> Style:
+        return Style()
 
 
 def _share_against(equities: np.ndarray, hands: np.ndarray) -> np.ndarray:

@@ -1,10 +1,10 @@
 """Users' own bots, given as objects or named as `module:attribute` or `file.py:attribute`."""
 
+import copy
 import hashlib
 import importlib
 import inspect
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,30 +12,31 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import BOT_FAULTS, Agent, AgentError, described
+from omaha_agents.bots.adapter import Adapter
+from omaha_agents.bots.moves import MoveAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown, unknown
 from omaha_env.game.actions import action_number
 
+_CLASS = "_omaha_bot_class"
 
-class FunctionAgent(Agent):
+
+class FunctionAgent(Adapter):
     """A function of one decision. It takes the dict from `game.last()`, and returns an action or probabilities."""
 
-    def __init__(self, decide: Callable[..., Any], rules: Rules, seed: int | None, menu: ActionMenu | None) -> None:
-        super().__init__(rules, seed, menu)
-        self._decide = decide
-        self.name = getattr(decide, "__name__", type(decide).__name__)
-
-    def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        out = np.zeros(masks.shape)
+    def probabilities(self, observations: np.ndarray, masks: np.ndarray, forgiving: bool = False) -> np.ndarray:
+        out, decide = np.zeros(masks.shape), getattr(self.bot, "act", self.bot)
         for row, (observation, mask) in enumerate(zip(observations, masks, strict=True)):
             try:
-                answer = self._decide({"observation": observation, "action_mask": mask})
+                answer = decide({"observation": observation, "action_mask": mask})
             except BOT_FAULTS as error:
                 raise AgentError(f"agent {self.name!r} raised {described(error)}", row) from error
             if 0 <= (action := action_number(answer)) < len(mask):
                 out[row, action] = 1
             elif isinstance(answer, list | tuple | np.ndarray) and np.shape(answer) == mask.shape:
                 out[row] = answer
+            elif forgiving:
+                out[row] = np.nan
             else:
                 raise AgentError(
                     f"agent {self.name!r} returned the illegal action {shown(answer)}; it must return a legal action's "
@@ -44,23 +45,24 @@ class FunctionAgent(Agent):
                 )
         return out
 
+    def _forgiven(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        return self.probabilities(observations, masks, forgiving=True)
 
-class BatchAgent(Agent):
+
+class BatchAgent(Adapter):
     """Any object with a `probabilities(observations, masks)` method."""
 
-    def __init__(self, bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> None:
-        super().__init__(rules, seed, menu)
-        self._bot = bot
-        self.name = type(bot).__name__
-
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        return self._bot.probabilities(observations, masks)
+        return self.bot.probabilities(observations, masks)
 
 
 def adopt(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
-    """An Agent from a function, from an object with `probabilities` or `act`, or from a class of such objects."""
+    """An Agent from a function, from an object with `probabilities`, `act` or `decide`, or from a class of such."""
     if inspect.isclass(bot):
-        bot = _instance(bot, {"rules": rules, "seed": seed, "menu": menu})
+        agent = adopt(_instance(bot, {"rules": rules, "seed": seed, "menu": menu}), rules, seed, menu)
+        if agent.has_memory:
+            vars(agent)[_CLASS] = bot
+        return agent
     if isinstance(bot, Agent):
         if bot.rules.game_differences(rules):
             raise ValueError(
@@ -70,13 +72,39 @@ def adopt(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> 
         return bot
     if callable(getattr(bot, "probabilities", None)):
         return BatchAgent(bot, rules, seed, menu)
-    decide = getattr(bot, "act", bot)
-    if not callable(decide):
-        raise ValueError(f"{shown(bot)} is not an agent: give a name, a function of one decision, or an Agent")
-    agent = FunctionAgent(decide, rules, seed, menu)
-    if decide is not bot:
-        agent.name = type(bot).__name__
-    return agent
+    if _thinks_in_moves(bot):
+        return MoveAgent(bot, rules, seed, menu)
+    if not callable(getattr(bot, "act", bot)):
+        raise ValueError(
+            f"{shown(bot)} is not an agent: give a name, a function of one decision, an object with decide(view), "
+            "or an Agent"
+        )
+    return FunctionAgent(bot, rules, seed, menu)
+
+
+def fresh(agent: Agent, seed: int) -> Agent:
+    """Another of the same bot, which shares no memory with it: made anew if it came as a class, and else copied."""
+    if bot_class := vars(agent).get(_CLASS):
+        twin = adopt(bot_class, agent.rules, seed, agent.menu)
+    else:
+        try:
+            twin = copy.deepcopy(agent)
+            if isinstance(agent, Adapter) and isinstance(twin, Adapter) and twin.bot is agent.bot:
+                raise TypeError("a function has no copy")
+        except BOT_FAULTS as error:
+            raise ValueError(
+                f"agent {agent.name!r} has memory, so each session needs a fresh one, and it cannot be copied "
+                f"({described(error)}): give a class"
+            ) from error
+    twin.name, twin.rng = agent.name, np.random.default_rng(seed)
+    return twin
+
+
+def _thinks_in_moves(bot: Any) -> bool:
+    """A bot that can be asked in another way may have a `decide` of its own, which takes no `view`."""
+    if not callable(decide := getattr(bot, "decide", None)):
+        return False
+    return not (callable(bot) or hasattr(bot, "act")) or "view" in inspect.signature(decide).parameters
 
 
 def import_bot(spec: str) -> Any:

@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 
 from omaha_agents.cli.console import notices, progress_bar
 from omaha_agents.cli.streams import bots_on_stderr
+from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.shell import command_line
 
 if TYPE_CHECKING:
@@ -20,21 +21,44 @@ if TYPE_CHECKING:
     from omaha_agents.evaluation.execution.jobs import Progress
 
 _RAY_ADDRESS = re.compile(r"local|auto|\w+://.*|.*:\d+|[\d.]+")
-_COUNTING, _OUTPUT, _SCALE = "Counting", "Output", "Scale"
+_COUNTING, _BOTS, _OUTPUT, _SCALE = "Counting", "Bots", "Output", "Scale"
 
 RawOption = Annotated[
     bool, typer.Option("--raw", help="Count plain chips on independent deals.", rich_help_panel=_COUNTING)
 ]
 RerunsOption = Annotated[
-    bool,
+    bool | None,
     typer.Option(
-        help="Also play each hand on from the flop, turn and river with other boards. Slower, but far narrower.",
+        "--reruns/--no-reruns",
+        help="Also play each hand on from the flop, turn and river with other boards. Slower, but far narrower. "
+        "By default on, unless a bot thinks in moves.",
+        show_default=False,
         rich_help_panel=_COUNTING,
     ),
 ]
 PrecisionOption = Annotated[
     float | None,
     typer.Option(help="Play until the 95% intervals are ± this many bb/100, or --hands.", rich_help_panel=_COUNTING),
+]
+SessionHandsOption = Annotated[
+    int | None,
+    typer.Option(
+        help="Play in sessions of this many hands, with fresh bots for each. For a bot with memory it is 200 by "
+        "default, or less in a short match.",
+        rich_help_panel=_BOTS,
+    ),
+]
+CarryStacksOption = Annotated[
+    bool, typer.Option("--carry-stacks", help="Keep stacks from hand to hand of a session.", rich_help_panel=_BOTS)
+]
+OnIllegalOption = Annotated[
+    str,
+    typer.Option(
+        metavar="raise|check-or-fold", help="Stop at an illegal move, or count it and play on.", rich_help_panel=_BOTS
+    ),
+]
+MoveSecondsOption = Annotated[
+    float, typer.Option(help="The time limit for an answer of exec:COMMAND.", rich_help_panel=_BOTS)
 ]
 CsvOption = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE.csv", help="Write a row for each agent.", rich_help_panel=_OUTPUT)
@@ -106,7 +130,7 @@ def write_outputs(result: "MatchResult | TournamentResult", csv: Path | None, re
 
 @contextlib.contextmanager
 def playing(
-    agents: Sequence[str], game: str | None, players: int | None, stacks: str | None, raw: bool
+    agents: Sequence[str], game: str | None, players: int | None, stacks: str | None, method: dict[str, Any]
 ) -> Iterator["Progress"]:
     """A progress bar. What bots print stays out of the result, and a bot's failure gets the command to replay it."""
     from omaha_agents.evaluation import MatchError
@@ -121,8 +145,12 @@ def playing(
             "--seed": error.seed,
             "--players": players,
             "--stacks": stacks,
+            "--session-hands": error.session_hands,
+            "--on-illegal": None if method["on_illegal"] == "raise" else method["on_illegal"],
+            "--move-seconds": None if method["move_seconds"] == MOVE_SECONDS else method["move_seconds"],
         }
         given = [word for name, value in options.items() if value is not None for word in (name, str(value))]
-        words = ["omaha", "match", *error.agents, *given, *["--raw"] * raw]
+        words = ["omaha", "match", *error.agents, *given, *["--raw"] * method["raw"]]
+        words += ["--carry-stacks"] * method["carry_stacks"]
         command = command_line([*words, "--replay-hand", error.line])
         raise ValueError(f"{error.fault}. To replay that hand:\n  {command}") from error

@@ -1,7 +1,7 @@
 """`omaha match`."""
 
 import traceback
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -38,8 +38,12 @@ def match(
         str | None, typer.Option(metavar="N", help="Play and show only this hand, with a failing bot's traceback.")
     ] = None,
     raw: contests.RawOption = False,
-    reruns: contests.RerunsOption = True,
+    reruns: contests.RerunsOption = None,
     precision: contests.PrecisionOption = None,
+    session_hands: contests.SessionHandsOption = None,
+    carry_stacks: contests.CarryStacksOption = False,
+    on_illegal: contests.OnIllegalOption = "raise",
+    move_seconds: contests.MoveSecondsOption = contests.MOVE_SECONDS,
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
     save_hands: contests.SaveHandsOption = None,
@@ -56,20 +60,21 @@ def match(
     from omaha_agents import evaluation
     from omaha_agents.cli.standings import print_match
 
+    method: dict[str, Any] = {"raw": raw, "session_hands": session_hands, "carry_stacks": carry_stacks}
+    method |= {"on_illegal": on_illegal, "move_seconds": move_seconds}
     table = game if stacks is None else rules_for(game, players, stacks, agents, len(agents))
     if replay_hand is not None:
-        _show_hand(agents, table, replay_hand, seed, players, raw)
+        _show_hand(agents, table, replay_hand, seed, players, method)
         return
     contests.check_outputs(csv, report, save_hands)
     save_hands = past_bots(save_hands)
-    with contests.playing(agents, game, players, stacks, raw) as progress:
+    with contests.playing(agents, game, players, stacks, method) as progress:
         result = evaluation.match(
             agents,
             table,
             hands,
             seed,
             players=players,
-            raw=raw,
             reruns=reruns,
             precision=precision,
             workers=workers,
@@ -77,9 +82,13 @@ def match(
             checkpoint=checkpoint,
             save_hands=save_hands,
             progress=progress,
+            **method,
         )
     if hands is not None and result.hands > hands:
-        notices.print(f"Played {result.hands:,} hands, so that each agent had every seat equally often.", style="dim")
+        whole = ", in whole sessions" if result.settings.session_hands else ""
+        notices.print(
+            f"Played {result.hands:,} hands, so that each agent had every seat equally often{whole}.", style="dim"
+        )
     contests.note_missed_precision([result])
     try:
         if as_json:
@@ -90,14 +99,16 @@ def match(
         contests.write_outputs(result, csv, report)
 
 
-def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, players: int | None, raw: bool) -> None:
+def _show_hand(
+    agents: list[str], game: "Game | None", line: str, seed: int, players: int | None, method: dict[str, Any]
+) -> None:
     from omaha_agents import evaluation
     from omaha_env.checks import printable
     from omaha_env.game.text import describe_table
 
     try:
         with bots_on_stderr():
-            played, failure = evaluation.replay_hand(agents, game, line, seed, players=players, raw=raw), None
+            played, failure = evaluation.replay_hand(agents, game, line, seed, players=players, **method), None
     except evaluation.MatchError as error:
         if error.played is None:
             raise

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from omaha_env import Rules
 
 AGENT_HELP = (
-    "fold, call, random, maniac, tight, equity, pretrained (or pretrained-v0, pretrained-v1), a policy file, "
-    "a run folder, module:attribute or file.py:attribute."
+    "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0, pretrained-v1), a policy file, "
+    "a run folder, module:attribute, file.py:attribute, exec:COMMAND or sb3:FILE.zip."
 )
 GAME_HELP = "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, or a TOML file of rules."
 

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out
 from omaha_agents.evaluation.results import AgentResult, MatchResult, Rate, Settings, Standing, TournamentResult
+from omaha_agents.evaluation.results.wording import method_in_words
 from omaha_env.checks import printable
 
 _STATISTICS = {
@@ -26,9 +27,11 @@ def print_match(result: MatchResult) -> None:
     table = new_table("agent", "bb/100", "± 95%")
     for agent in result.agents:
         table.add_row(printable(agent.label), _coloured(agent, f"{agent.bb_per_100:+z,.1f}"), f"{agent.ci95:,.1f}")
-    _print_heading(result.hands, result.settings)
+    _print_heading(result.hands, [result])
     print_generations(result.agents)
     out.print(table)
+    _print_slips(result.agents)
+    _print_by_hand(result)
     _print_details(result.agents, result.settings)
 
 
@@ -41,7 +44,7 @@ def print_tournament(result: TournamentResult) -> None:
         rates = [agent.against_nash, agent, *[agent.mixed] * has_mixed]
         cells = (_coloured(rate) for rate in rates if rate)
         table.add_row(str(agent.rank), printable(agent.label), f"{agent.nash_weight:.0%}", *cells)
-    _print_heading(result.hands, result.settings)
+    _print_heading(result.hands, result.matches)
     print_generations(result.agents)
     out.print()
     out.print(table)
@@ -55,6 +58,7 @@ def print_tournament(result: TournamentResult) -> None:
         for row in places
     ]
     _print_rates("What each row wins from each column", ranking, [agent.label for agent in ranking], rows)
+    _print_slips(ranking)
     _print_details(ranking, result.settings)
 
 
@@ -65,10 +69,26 @@ def print_generations(agents: Sequence[AgentResult | Standing]) -> None:
             out.print(f"{printable(name)} is {generation}", style="dim")
 
 
-def _print_heading(hands: int, settings: Settings) -> None:
-    method = "plain chips on independent deals" if settings.raw else "duplicate deals, luck taken out"
-    out.print(f"{hands:,} hands of {settings.rules.name}, {settings.rules.players} seats", style="bold")
-    out.print(f"bb/100 with 95% intervals; {method}{', reruns' * settings.reruns}", style="dim")
+def _print_heading(hands: int, matches: Sequence[MatchResult]) -> None:
+    rules = matches[0].settings.rules
+    out.print(f"{hands:,} hands of {rules.name}, {rules.players} seats", style="bold")
+    out.print(f"bb/100 with 95% intervals; {method_in_words(matches)}", style="dim")
+
+
+def _print_slips(agents: Sequence[AgentResult | Standing]) -> None:
+    for agent in agents:
+        if agent.slips:
+            slips = f"{agent.slips:,} illegal move{'s' * (agent.slips > 1)}"
+            out.print(f"{printable(agent.label)} made {slips}, taken as a check or fold.", style="yellow")
+
+
+def _print_by_hand(result: MatchResult) -> None:
+    agents = result.agents[: 1 if len(result.agents) == 2 else None]  # the other's is its mirror image
+    if len(agents[0].by_hand) > 1:
+        table = new_table("hands", *(printable(agent.label) for agent in agents), title="Through a session")
+        for spans in zip(*(agent.by_hand for agent in agents), strict=True):
+            table.add_row("-".join(map(str, sorted({spans[0].first, spans[0].last}))), *map(_coloured, spans))
+        out.print(table)
 
 
 def _print_details(agents: Sequence[AgentResult | Standing], settings: Settings) -> None:

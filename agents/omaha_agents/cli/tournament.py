@@ -1,6 +1,6 @@
 """`omaha tournament`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,8 +28,12 @@ def tournament(
     seed: SeedOption = 0,
     as_json: JsonOption = False,
     raw: contests.RawOption = False,
-    reruns: contests.RerunsOption = True,
+    reruns: contests.RerunsOption = None,
     precision: contests.PrecisionOption = None,
+    session_hands: contests.SessionHandsOption = None,
+    carry_stacks: contests.CarryStacksOption = False,
+    on_illegal: contests.OnIllegalOption = "raise",
+    move_seconds: contests.MoveSecondsOption = contests.MOVE_SECONDS,
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
     workers: contests.WorkersOption = 1,
@@ -45,22 +49,24 @@ def tournament(
     from omaha_agents import evaluation
     from omaha_agents.cli.standings import print_tournament
 
+    method: dict[str, Any] = {"raw": raw, "session_hands": session_hands, "carry_stacks": carry_stacks}
+    method |= {"on_illegal": on_illegal, "move_seconds": move_seconds}
     table = game if stacks is None else rules_for(game, players, stacks, agents)
     contests.check_outputs(csv, report)
-    with contests.playing(agents, game, players, stacks, raw) as progress:
+    with contests.playing(agents, game, players, stacks, method) as progress:
         result = evaluation.tournament(
             agents,
             table,
             hands,
             seed,
             players=players,
-            raw=raw,
             reruns=reruns,
             precision=precision,
             workers=workers,
             ray=ray or False,
             checkpoint=checkpoint,
             progress=progress,
+            **method,
         )
     contests.note_missed_precision(result.matches)
     try:

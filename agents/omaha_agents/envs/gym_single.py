@@ -14,7 +14,7 @@ from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
 
 
 class SoloEnv(gymnasium.Env[np.ndarray, Any]):
-    """One seat against `opponents`, who play inside `step`. An episode is one hand, and its last step pays.
+    """One seat against `opponents`, who play inside `step`. An episode is one hand, or a session.
 
     The observation is a flat vector. The mask is in `info["action_mask"]`, and `action_masks()` gives it to
     `MaskablePPO`. Rendering shows what the learner can see. The other arguments are those of `SoloVectorEnv`.
@@ -70,6 +70,7 @@ class SoloEnv(gymnasium.Env[np.ndarray, Any]):
 
     def close(self) -> None:
         self._renderer.close()
+        self.solo.close()
 
 
 def _only_info(infos: Info) -> Info:

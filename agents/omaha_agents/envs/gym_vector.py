@@ -13,24 +13,22 @@ from omaha_env.checks import one_of, shown, unknown, whole_number, whole_numbers
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
 from omaha_env.envs.spaces import Actions, vector_space
 from omaha_env.game.rules import FIELDS, Game
+from omaha_env.game.tables import SHARED_OPTIONS
 from omaha_env.pickling import OwnsArrays
 
 Info = dict[str, Any]
-_TABLE_OPTIONS = (
-    *("weights", "seat", "features", "pot_fractions", "exact"),
-    *("reward", "all_in_ev", "runouts", "stack_range", "threads"),
-)
+_TABLE_OPTIONS = ("weights", "seat", "threads", "keep_moves", *SHARED_OPTIONS)
 
 
 class SoloVectorEnv(OwnsArrays, VectorEnv):
-    """`num_envs` tables, each with one learner. An episode is one hand, and each opponent moves a batch at a time.
+    """`num_envs` tables, each with one learner. An episode is a hand or a session. Opponents move in batches.
 
     The observations are flat vectors. The masks are in `infos["action_mask"]`, and come from `action_masks()` too.
 
     Args:
         num_envs: The number of tables.
         game: A preset's name, a TOML file or `Rules`.
-        opponents: Anything that `load` takes, or a list from which every other seat draws for each hand.
+        opponents: Anything that `load` takes, or a list from which every other seat draws for each episode.
         illegal: An action that the mask forbids is refused ("raise"), or becomes "check_or_fold".
         autoreset_mode: Any of Gymnasium's three, or its name.
         render_mode: Only None. `SoloEnv` renders.
@@ -60,11 +58,12 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
 
         self.rules, self.menu, self.layout, self.num_envs = rules, self.solo.menu, self.solo.layout, self.solo.count
         self.metadata = {"autoreset_mode": self._mode, "render_modes": []}
-        self.single_observation_space = vector_space(self.layout.size)
+        self.single_observation_space = vector_space(self.layout)
         self.single_action_space = Actions(self.menu.size)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._observations = np.zeros((self.num_envs, self.layout.size), np.float32)
+        self._last_hands = self._observations.copy()
         self._reported_hands, self._reported_reward = np.zeros(self.num_envs, np.int64), np.zeros(self.num_envs)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[np.ndarray, Info]:
@@ -79,7 +78,7 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
         chosen = np.ones(self.num_envs, bool) if tables is None else np.isin(np.arange(self.num_envs), tables)
         if seed is not None:
             self._reported_hands[chosen] = self._reported_reward[chosen] = 0
-        self._observations[chosen] = dealt.observation
+        self._observations[chosen], self._last_hands[chosen] = dealt.observation, 0
         return self._observations.copy(), _marked(self._infos(np.zeros(self.num_envs, bool)), chosen)
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
@@ -94,6 +93,8 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
         seats, step = self.solo.seats.copy(), self.solo.step(actions[tables], tables)
         rewards, terminations = np.zeros(self.num_envs), np.zeros(self.num_envs, bool)
         self._observations[tables], rewards[tables], terminations[tables] = step.observation, step.reward, step.done
+        if self.solo.tables.sessions:
+            self._last_hands[finished], self._last_hands[tables] = 0, step.final_observation
         if len(finished):
             self._observations[finished] = self.solo.reset(indices=finished).observation
 
@@ -108,6 +109,9 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
         masks = self.solo.action_masks()
         masks[~masks.any(axis=1)] = waiting_mask(self.menu.size)
         return masks
+
+    def close_extras(self, **_: Any) -> None:
+        self.solo.close()
 
     def _tables_to_reset(self, options: Any) -> np.ndarray | None:
         if not options:
@@ -139,6 +143,8 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
             "skipped_reward": reward - self._reported_reward,
         }
         self._reported_hands, self._reported_reward = hands, reward
+        if self.solo.tables.sessions:
+            infos |= {"hands_played": self.solo.tables.hands_played, "last_hand": self._last_hands.copy()}
         return infos
 
 

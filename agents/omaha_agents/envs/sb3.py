@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from omaha_agents.envs.solo import SoloTables
+from omaha_env.envs.spaces import vector_space
 from omaha_env.extras import require
 from omaha_env.game.rules import Game
 
@@ -17,7 +18,7 @@ else:
 
 
 class OmahaVecEnv(VecEnv):
-    """`count` tables for `MaskablePPO`, each with one learner among `opponents`. An episode is one hand.
+    """`count` tables for `MaskablePPO`, each with one learner among `opponents`. An episode is a hand or a session.
 
     The arguments are those of `SoloTables`, which is the attribute `solo`. An illegal action raises ValueError, so the
     algorithm must respect `action_masks`.
@@ -32,7 +33,7 @@ class OmahaVecEnv(VecEnv):
             raise ValueError("a VecEnv always deals the next hand itself, so it takes no auto_reset")
         self.solo = SoloTables(rules, count, opponents, seed, **options)
         self._actions: np.ndarray | None = None
-        observation_space = spaces.Box(0, 1, (self.solo.layout.size,), np.float32)
+        observation_space = vector_space(self.solo.layout)
         super().__init__(self.solo.count, observation_space, spaces.Discrete(self.solo.menu.size))
 
     def reset(self) -> np.ndarray:
@@ -80,7 +81,7 @@ class OmahaVecEnv(VecEnv):
         return [False] * self._count(indices)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        self.solo.close()
 
     def _count(self, indices: int | Sequence[int] | None) -> int:
         return self.num_envs if indices is None else len(list(self._get_indices(indices)))

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.asking import ask_seated, check_length, draw
-from omaha_agents.loading import load
-from omaha_env import Layout, Step, Tables
-from omaha_env.checks import flag, seed_number, shown, whole_number
+from omaha_agents.asking import check_length
+from omaha_agents.envs.opponents import Opponents
+from omaha_env import Tables
+from omaha_env.checks import flag, seed_number, whole_number
 from omaha_env.game.rules import Game
-from omaha_env.kernels import as_bytes, table_records
 from omaha_env.pickling import OwnsArrays
 
 _MOST_REDEALS = 1000
@@ -25,21 +24,22 @@ class SoloStep(NamedTuple):
     action_mask: np.ndarray
     """int8: the learner's legal actions. Without `auto_reset` there are none at a finished hand."""
     reward: np.ndarray
-    """float64: the learner's result in the hand that this step finished, else 0."""
+    """float64: the learner's result in any hands that this step finished."""
     done: np.ndarray
-    """Whether this step finished the learner's hand."""
+    """Whether this step finished the learner's episode."""
     final_observation: np.ndarray
-    """What the learner sees of the finished hand where `done`, else zeros."""
+    """What the learner sees of the last hand of its episode that this step finished, else zeros."""
 
 
 class SoloTables(OwnsArrays):
     """`count` tables, each with one learner. The other seats play inside `step`, a batch for each opponent.
 
-    An episode is one hand, and its last step pays the learner, whoever made the last move. The learner's seat is drawn
-    for each hand unless `seat` fixes it; the button moves either way. A hand that ends before the learner's first
-    decision is redealt, and counted in `skipped_hands` and `skipped_reward`.
+    An episode is one hand, or with `session_hands` a session. A hand is paid in the step that finishes it, whoever made
+    the last move. The learner's seat is drawn for each episode unless `seat` fixes it; the button moves either way. An
+    episode that ends before the learner's first decision is redealt, and counted in `skipped_hands` and
+    `skipped_reward`.
 
-    `opponents` is anything that `load` takes, or a list of such from which every other seat draws for each hand, in
+    `opponents` is anything that `load` takes, or a list of such from which every other seat draws for each episode, in
     proportion to `weights`. The remaining options are those of `Tables`.
 
     >>> solo = SoloTables("plo", 8, opponents="fold")
@@ -57,15 +57,12 @@ class SoloTables(OwnsArrays):
         *,
         weights: Sequence[float] | None = None,
         seat: int | None = None,
-        features: bool = False,
         auto_reset: bool = True,
         **options: Any,
     ) -> None:
         seed = seed_number(seed)
-        # Features are added to the learner's rows alone: an opponent works out those that it needs.
-        self.tables = Tables(rules, count, seed, auto_reset=False, **options)
-        self.rules, self.count, self.menu = self.tables.rules, self.tables.count, self.tables.menu
-        self.layout = Layout(self.rules, features)
+        self.tables = tables = Tables(rules, count, seed, auto_reset=False, **options)
+        self.rules, self.count, self.menu, self.layout = tables.rules, tables.count, tables.menu, tables.layout
         self._auto_reset = flag("auto_reset", auto_reset)
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, self.rules.players - 1)
 
@@ -75,10 +72,8 @@ class SoloTables(OwnsArrays):
         """At each table since the last seed: the hands in which the learner had no decision."""
         self.skipped_reward = np.zeros(self.count)
         """What the learner won in those hands. Add it to the rewards to get a true win rate."""
-        self._lineups = np.zeros((self.count, self.rules.players), np.int64)
-        self._observations = np.zeros((self.count, self.tables.layout.size), np.float32)
-        self._masks = np.zeros((self.count, self.menu.size), np.int8)
-        self._actors = np.zeros(self.count, np.int64)
+        self._unpaid_hands, self._unpaid = np.zeros(self.count, np.int64), np.zeros(self.count)
+        self._others = Opponents(tables)
         self._playing = False
         self._restart(seed, self._chosen(None))
         self.set_opponents(opponents, weights)
@@ -86,20 +81,14 @@ class SoloTables(OwnsArrays):
     def __len__(self) -> int:
         return self.count
 
+    @property
+    def opponents(self) -> tuple[Agent, ...]:
+        return self._others.agents
+
     def set_opponents(self, opponents: Any, weights: Sequence[float] | None = None) -> None:
         """Change the opponents. A seat in mid-hand passes to the agent at the same place in the new list."""
-        pool = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
-        if not pool:
-            raise ValueError("opponents must be an agent or a list of at least one")
-        shares = _shares(weights, len(pool))
-        agents = [load(each, self.rules, menu=self.menu) for each in pool]
-        for agent in agents:
-            if agent.menu != self.menu:
-                raise ValueError(f"opponent {agent.name!r} was loaded for another action menu")
-        self.opponents: tuple[Agent, ...] = tuple(agents)
-        self._shares = shares
-        self._lineups %= len(agents)
-        self._seed_opponents()
+        self._others.choose(opponents, weights, self._playing)
+        self._others.seed(self._rng)
 
     def reset(self, seed: int | None = None, indices: Any = None) -> SoloStep:
         """Deal on to the learner's next decision at every table, or at those in `indices`, which must rise.
@@ -108,15 +97,13 @@ class SoloTables(OwnsArrays):
         """
         if indices is not None:
             self._check_playing()
-        if seed is not None and indices is not None:
-            self.tables.current(indices)  # which checks them
-            self._restart_cards(seed, self._chosen(indices))
-        dealt, chosen = self.tables.reset(seed if indices is None else None, indices), self._chosen(indices)
+        chosen = self._chosen(indices)
         if seed is not None:
+            self.tables._seed(seed, chosen)
             self._restart(seed_number(seed), chosen)
-            self._seed_opponents()
-        self._draw_seats(chosen)
-        return self._play_on(chosen, dealt, has_acted=False)
+            self._others.seed(self._rng)
+        self._redeal(chosen)
+        return self._play_on(chosen, has_acted=False)
 
     def step(self, actions: Any, indices: Any = None) -> SoloStep:
         """Take the learner's action at every table, or at those in `indices`, and play on to its next decision.
@@ -124,100 +111,87 @@ class SoloTables(OwnsArrays):
         If any action is illegal, this raises ValueError and no table changes.
         """
         self._check_playing()
-        moved = self.tables.step(actions, indices)
-        return self._play_on(self._chosen(indices), moved, has_acted=True)
+        chosen, dealer = self._chosen(indices), self.tables.dealer
+        dealer.play(chosen, dealer.orders(self.menu, chosen, self.tables._legal_actions(actions, chosen)))
+        return self._play_on(chosen, has_acted=True)
 
     def action_masks(self) -> np.ndarray:
         """The learner's legal actions at every table."""
         self._check_playing()
-        return self._masks.copy()
+        return self.tables._legal.copy()
+
+    def close(self) -> None:
+        """Stop any opponents' programs."""
+        self._others.close()
 
     def _check_playing(self) -> None:
         if not self._playing:
             raise ValueError("no hands are in play: call reset() first")
 
     def _chosen(self, indices: Any) -> np.ndarray:
-        return np.arange(self.count) if indices is None else np.asarray(indices, np.int64)
+        return np.arange(self.count) if indices is None else self.tables._chosen(indices)
 
     def _restart(self, seed: int, tables: np.ndarray) -> None:
         self._rng = np.random.default_rng(seed)
         self.skipped_hands[tables] = self.skipped_reward[tables] = 0
 
-    def _restart_cards(self, seed: int, tables: np.ndarray) -> None:
-        """Put these tables just before the first hand that `seed` gives them."""
-        fresh = Tables(self.rules, self.count, seed)
-        as_bytes(table_records(self.tables))[tables] = as_bytes(table_records(fresh))[tables]
-
-    def _seed_opponents(self) -> None:
-        for agent, rng in zip(self.opponents, self._rng.spawn(len(self.opponents)), strict=True):
-            agent.rng = rng
-
-    def _draw_seats(self, tables: np.ndarray) -> None:
-        players = self.rules.players
+    def _redeal(self, tables: np.ndarray) -> None:
         fixed = self._fixed_seat
-        self.seats[tables] = self._rng.integers(players, size=len(tables)) if fixed is None else fixed
-        self._lineups[tables] = self._rng.choice(len(self._shares), (len(tables), players), p=self._shares)
+        self.seats[tables] = self._rng.integers(self.rules.players, size=len(tables)) if fixed is None else fixed
+        self._others.draw_seats(tables, self._rng)
+        self._unpaid_hands[tables] = self._unpaid[tables] = 0
+        self.tables._deal(tables)
 
-    def _play_on(self, chosen: np.ndarray, step: Step, has_acted: bool) -> SoloStep:
+    def _play_on(self, chosen: np.ndarray, has_acted: bool) -> SoloStep:
         """Let the opponents move, and deal again as needed, until each chosen table waits for the learner."""
         self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
+        dealer, rows = self.tables.dealer, np.arange(len(chosen))
         reward, done = np.zeros(len(chosen)), np.zeros(len(chosen), bool)
         final = np.zeros((len(chosen), self.layout.size), np.float32)
         redeals, moves = np.zeros((2, len(chosen)), np.int64)
-        rows = np.arange(len(chosen))
         while len(rows):
-            tables = chosen[rows]
-            self._keep(tables, step)
-            moves[rows] = (moves[rows] + 1) * ~step.done
+            moves[rows] += 1
+            over = rows[dealer.actors(chosen[rows]) < 0]
+            moves[over] = 0
             check_length(moves.max())
-            if step.done.any():
-                over, ended = rows[step.done], tables[step.done]
-                won = step.reward[step.done, self.seats[ended]]
-                played = ~done[over] & has_acted
-                reward[over[played]], done[over[played]] = won[played], True
-                final[over[played]] = self._seen(self.tables.observe(self.seats[ended[played]], ended[played]))
-                self.skipped_hands[ended[~played]] += 1
-                self.skipped_reward[ended[~played]] += won[~played]
-                redeals[over] += 1
+            while len(over):
+                tables, played = chosen[over], ~done[over] & has_acted
+                final[over[played]] = dealer.observe(self.layout, tables[played], self.seats[tables[played]])
+                ended = self._settle(tables)
+                paid, skipped = over[ended & played], tables[ended & ~played]
+                reward[paid], done[paid] = self._unpaid[chosen[paid]], True
+                self.skipped_hands[skipped] += self._unpaid_hands[skipped]
+                self.skipped_reward[skipped] += self._unpaid[skipped]
+                redeals[over] += ended
                 if redeals.max() > _MOST_REDEALS:
                     raise ValueError(
                         f"the learner had no decision in {_MOST_REDEALS} hands running: give it more chips"
                     )
-                self._redeal(ended if self._auto_reset else ended[~played])
-            actors = self._actors[tables]
-            rows = rows[(actors >= 0) & (actors != self.seats[tables])]
-            if len(rows):
-                step = self.tables.step(self._opponents_actions(chosen[rows]), chosen[rows])
+                self._redeal(tables[ended] if self._auto_reset else skipped)
+                over = over[~ended & (dealer.actors(tables) < 0)]
+            actors = dealer.actors(chosen[rows])
+            theirs = (actors >= 0) & (actors != self.seats[chosen[rows]])
+            if len(rows := rows[theirs]):
+                self._others.move(chosen[rows], actors[theirs])
         self._playing = True
 
-        observation = self._seen(self._observations[chosen])
+        if has_acted:
+            reward[~done], self._unpaid[chosen[~done]] = self._unpaid[chosen[~done]], 0
+        step = self.tables._standing(chosen)
         if not self._auto_reset:
-            observation[done] = final[done]
-        return SoloStep(observation, self._masks[chosen], reward, done, final)
+            step.observation[done] = final[done]
+        return SoloStep(step.observation, step.action_mask, reward, done, final)
 
-    def _keep(self, tables: np.ndarray, step: Step) -> None:
-        self._observations[tables], self._masks[tables] = step.observation, step.action_mask
-        self._actors[tables] = step.actor
-
-    def _redeal(self, tables: np.ndarray) -> None:
-        self._draw_seats(tables)
-        self._keep(tables, self.tables.reset(indices=tables))
-
-    def _opponents_actions(self, tables: np.ndarray) -> np.ndarray:
-        movers = self._lineups[tables, self._actors[tables]]
-        return ask_seated(self.opponents, movers, self._observations[tables], self._masks[tables], draw)
-
-    def _seen(self, observations: np.ndarray) -> np.ndarray:
-        if not self.layout.features:
-            return observations
-        return np.concatenate([observations, self.layout.hand_features(observations)], axis=1)
-
-
-def _shares(weights: Any, count: int) -> np.ndarray:
-    try:
-        shares = np.ones(count) if weights is None else np.asarray(weights, np.float64)
-    except (TypeError, ValueError):
-        shares = np.empty(0)
-    if shares.shape != (count,) or not ((shares >= 0).all() and 0 < shares.sum() < np.inf):
-        raise ValueError(f"weights must be {count} numbers, none negative and not all 0, not {shown(weights)}")
-    return shares / shares.sum()
+    def _settle(self, tables: np.ndarray) -> np.ndarray:
+        """Book these finished hands, and deal on in their sessions. Returns where the learner's episode has ended."""
+        dealer, sessions, seats = self.tables.dealer, self.tables.sessions, self.seats[tables]
+        own = np.arange(len(tables)), seats
+        self._unpaid[tables] += dealer.payoffs(tables)[own]
+        self._unpaid_hands[tables] += 1
+        if not sessions:
+            return np.ones(len(tables), bool)
+        self._others.see_ends(tables, seats)
+        goes_on = sessions.stacks_after(dealer.records, tables)[own] > 0
+        goes_on[goes_on] = sessions.deal_on(dealer.records, tables[goes_on])
+        dealer.begin(tables[goes_on])
+        return ~goes_on

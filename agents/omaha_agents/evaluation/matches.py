@@ -5,13 +5,15 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from omaha_agents.evaluation.execution.checkpoint import Checkpoint, game_in, generation_in
-from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome, checked_settings
+from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
+from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.jobs import Progress
+from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.results import MatchResult
+from omaha_agents.limits import MOVE_SECONDS
 from omaha_env import Hand, phh
 from omaha_env.game.rules import Game
 
@@ -24,8 +26,12 @@ def match(
     *,
     players: int | None = None,
     raw: bool = False,
-    reruns: bool = True,
+    reruns: bool | None = None,
     precision: float | None = None,
+    session_hands: int | None = None,
+    carry_stacks: bool = False,
+    on_illegal: str = "raise",
+    move_seconds: float = MOVE_SECONDS,
     workers: int = 1,
     ray: bool | str = False,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -39,6 +45,10 @@ def match(
     equally often. Each deal is played in duplicate and luck is taken out, with `reruns` on other boards; `raw` counts
     plain chips on independent deals. With `precision` play stops once every interval is that narrow, or at `hands`.
 
+    A bot with memory plays in sessions of `session_hands`, without reruns, and with `carry_stacks` its stack carries
+    over. Bots that think in moves get reruns only if asked. With `on_illegal="check-or-fold"` an illegal move is
+    counted in the agent's `slips` instead of ending the match. A program has `move_seconds` for each answer.
+
     `game` is by default that of the first run folder or policy among the agents, or else "plo".
 
     Neither `workers` nor `ray` (True, or a cluster's address) changes the result. A `checkpoint` folder lets an
@@ -47,14 +57,17 @@ def match(
     >>> match(["maniac", "fold"], hands=100).agents[0].bb_per_100
     75.0
     """
-    settings = checked_settings(match_rules(game_in(checkpoint, game), players, agents), seed, raw, precision, reruns)
+    begun = Begun.of(checkpoint)
+    rules = match_rules(begun.game(game), players, agents)
+    method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
-    entrants, menu = enter(agents, settings.rules, generation_in(checkpoint))
-    contest = Contest(entrants, range(len(entrants)), menu, settings, hands)
+    entrants = enter(agents, rules, *begun, move_seconds)
+    settings = method.settings_for(entrants, hands)
+    contest = Contest(entrants, range(len(entrants)), settings, hands)
     with open_pool(entrants, workers, ray) as pool:
         kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, [contest])
-        chunks = run_contests([contest], pool, kept, progress, keep_actions=save_hands is not None)
+        chunks = run_contests([contest], pool, kept, progress, keep_logs=save_hands is not None)
         if save_hands is None:
             collections.deque(chunks, maxlen=0)
         else:
@@ -64,5 +77,5 @@ def match(
 
 def _named_hands(contest: Contest, chunks: Iterable[tuple[Job, Outcome]]) -> Iterator[tuple[Hand, Sequence[str]]]:
     for job, outcome in chunks:
-        hands = contest.schedule.replay(zip(job.hands, outcome.actions, strict=True))
+        hands = contest.schedule.replay(outcome.logs)
         yield from zip(hands, map(contest.labels, job.hands), strict=True)

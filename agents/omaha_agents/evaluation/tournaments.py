@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.evaluation.execution.checkpoint import Checkpoint, game_in, generation_in
-from omaha_agents.evaluation.execution.contest import Contest, checked_settings
+from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
+from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
+from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
@@ -21,6 +22,7 @@ from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standin
 from omaha_agents.evaluation.results.nash import nash_mixture
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
 from omaha_agents.evaluation.results.tally import LARGEST_POTS
+from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.loading import game_for
 from omaha_env import Rules
 from omaha_env.game.rules import Game, as_rules
@@ -36,8 +38,12 @@ def tournament(
     *,
     players: int | None = None,
     raw: bool = False,
-    reruns: bool = True,
+    reruns: bool | None = None,
     precision: float | None = None,
+    session_hands: int | None = None,
+    carry_stacks: bool = False,
+    on_illegal: str = "raise",
+    move_seconds: float = MOVE_SECONDS,
     workers: int = 1,
     ray: bool | str = False,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -46,15 +52,23 @@ def tournament(
     """Play a match between every two agents, and rank them by the Nash mixture of the payoff matrix.
 
     At tables of three or more, line-ups of different agents play too. The options are those of `match`, and `hands`
-    and `precision` are for each match.
+    and `precision` are for each match. Its own agents decide whether a match has reruns or sessions.
     """
     count = count_agents(agents, MAX_ENTRANTS, "tournament")
-    game = game_for(game_in(checkpoint, game), agents)
+    begun = Begun.of(checkpoint)
+    game = game_for(begun.game(game), agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
-    settings = checked_settings(rules, seed, raw, precision, reruns)
-    entrants, menu = enter(agents, rules, generation_in(checkpoint))
-    lineups = [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, settings.seed)]
-    contests = [Contest(entrants, lineup, menu, _own_seed(settings, lineup), hands) for lineup in lineups]
+    method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
+    entrants, contests = enter(agents, rules, *begun, move_seconds), []
+    for lineup in [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, method.seed)]:
+        own = method.settings_for([entrants[place] for place in lineup], hands)
+        contests.append(Contest(entrants, lineup, _own_seed(own, lineup), hands))
+    settings = dataclasses.replace(
+        contests[0].settings,
+        seed=method.seed,
+        reruns=any(contest.settings.reruns for contest in contests),
+        session_hands=next(filter(None, (contest.settings.session_hands for contest in contests)), None),
+    )
     with open_pool(entrants, workers, ray) as pool:
         kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, contests)
         collections.deque(run_contests(contests, pool, kept, progress), maxlen=0)
@@ -118,6 +132,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
                 for name in position_names(settings.rules)
             },
             generation=entrant.agent.generation,
+            slips=sum(agent.slips for agent in paired[place] + mixed[place]),
         )
         for place, entrant in enumerate(entrants)
     )

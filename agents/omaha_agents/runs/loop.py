@@ -38,9 +38,7 @@ class Loop(ABC):
         self._pretrained = folder.pretrained() or newest_generation(config.game_rules())
         self._match_rules = played_rules(config.game_rules(), config.stack_range)
         self._match_seed = _MATCH_SEEDS + config.seed
-        self._rivals = {
-            name: load(meant(name, self._pretrained), self._match_rules, menu=config.menu()) for name in opponents
-        }
+        self._rivals = {name: load(meant(name, self._pretrained), self._match_rules) for name in opponents}
         self._versions = versions()
         # A file for each sitting, since a kill may have torn the end of the last.
         self._events = folder.logs / f"events.out.tfevents.{time.time_ns()}"

@@ -1,9 +1,12 @@
 """The network that a run starts with: a new one, an earlier policy's, or one that imitates another agent."""
 
+from typing import Any
+
 import numpy as np
 import torch
 
 from omaha_agents.agent import Agent
+from omaha_agents.asking import consult, needs_moves
 from omaha_agents.loading import load, stored_policy
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
@@ -49,7 +52,7 @@ class Start:
                 "leave out --from-game (start_game)"
             )
         else:
-            self._teacher = load(config.start, self._rules, menu=self._menu)
+            self._teacher = load(config.start, self._rules)
 
     def layers(self, rng: np.random.Generator) -> Tensors:
         if self._solved:
@@ -60,13 +63,14 @@ class Start:
         return layers
 
     def _imitate(self, teacher: Agent, layers: Tensors, rng: np.random.Generator) -> None:
-        options = {"pot_fractions": self._config.pot_fractions, "stack_range": self._config.stack_range}
-        tables = Tables(self._rules, _IMITATION_TABLES, int(rng.integers(2**63)), **options)  # type: ignore[arg-type]
+        options: dict[str, Any] = {name: getattr(self._config, name) for name in ("pot_fractions", "stack_range")}
+        options["keep_moves"] = needs_moves(teacher)
+        tables = Tables(self._rules, _IMITATION_TABLES, int(rng.integers(2**63)), **options)
         step, inputs = tables.reset(), Inputs(self._rules)
         optimisers = {name: Soap(layer) for name, layer in layers.items()}
         for update in range(_IMITATION_UPDATES):
             masks = step.action_mask
-            answers = teacher.checked_probabilities(step.observation, masks)
+            answers = _in_our_actions(teacher, tables, masks)
             even = masks / masks.sum(axis=1, keepdims=True)
             targets = torch.tensor((1 - _SMOOTHING) * answers + _SMOOTHING * even)
             leaves = {name: layer.detach().requires_grad_() for name, layer in layers.items()}
@@ -77,6 +81,17 @@ class Start:
                 optimisers[name].step(gradient, rate, update)
             wandering = (even + (np.arange(self._menu.size) == ActionMenu.CALL)) / 2
             step = tables.step(sample_actions((1 - _WANDERING) * answers + _WANDERING * wandering, rng))
+
+
+def _in_our_actions(teacher: Agent, tables: Tables, masks: np.ndarray) -> np.ndarray:
+    """Each of the teacher's moves counts for the legal action that is nearest to it."""
+    rows = np.arange(len(masks))
+    theirs, ours = consult(teacher, tables.dealer, rows), tables.dealer.orders(tables.menu, rows)
+    gaps = np.where(masks[:, None] > 0, np.abs(theirs.orders[..., None] - ours[:, None]), np.inf)
+    gaps[(theirs.orders[..., None] > 0) & (ours[:, None] <= 0)] = np.inf  # a raise stays one
+    answers = np.zeros(masks.shape)
+    np.add.at(answers, (rows[:, None], gaps.argmin(axis=2)), theirs.probabilities)
+    return answers
 
 
 def _adapted(policy: SolvedPolicy, rules: Rules, menu: ActionMenu) -> Tensors:

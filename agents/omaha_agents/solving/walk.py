@@ -15,7 +15,7 @@ from omaha_agents.solving.kernels.tree import empty_tree
 from omaha_agents.solving.seating import Seating
 from omaha_env import ActionMenu
 from omaha_env.game.moves import board_sizes
-from omaha_env.kernels import BOARD_CARDS, STREAM, STREETS, empty_records, layout_record, menu_record
+from omaha_env.kernels import BOARD_CARDS, STREAM, STREETS, as_bytes, empty_records, layout_record, menu_record
 
 Layers = Mapping[str, torch.Tensor]
 DEALS = 16
@@ -122,9 +122,7 @@ class Walker:
     @torch.no_grad()
     def _grow(self, opponents: Sequence[_View], usage: np.ndarray, rng: np.random.Generator) -> None:
         streams = rng.integers(2**63, size=1).view(STREAM)
-        self.tree.tables[: self._walks].view(np.uint8)[:] = empty_records(self._inputs.rules, self._walks).view(
-            np.uint8
-        )
+        as_bytes(self.tree.tables)[: self._walks] = as_bytes(empty_records(self._inputs.rules, self._walks))
         walks, stacks = self._seating.draw(DEALS, self._walks // DEALS, rng)
         self.count = growing.plant(self.tree, self._menu, self._deals, walks, stacks)
         while True:

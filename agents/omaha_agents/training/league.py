@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.asking import needs_moves
 from omaha_agents.loading import load, meant
 from omaha_agents.policies import Encoder, Policy, PolicyAgent
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays
@@ -21,9 +22,14 @@ class League:
         self._mix = (
             LeagueMix(current=0, bluffer=0, past=0, agents={config.against: 1}) if config.against else config.league
         )
-        self._fixed = [
-            load(meant(name, pretrained), config.game_rules(), menu=config.menu()) for name in self._mix.agents
-        ]
+        self._fixed = [load(meant(name, pretrained), config.game_rules()) for name in self._mix.agents]
+        for agent in self._fixed:
+            if agent.has_memory:
+                raise ValueError(
+                    f"agent {agent.name!r} has memory, and `omaha train` plays single hands: to learn against it, "
+                    "use OmahaVecEnv with session_hands"
+                )
+        self.needs_moves = any(map(needs_moves, self._fixed))
         self.snapshots: dict[int, Layers] = {}
         """By the step at which each was taken."""
 

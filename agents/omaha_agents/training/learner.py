@@ -23,7 +23,7 @@ _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a networ
 
 
 class Learner:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, keep_moves: bool = False) -> None:
         self._settings = ppo = config.ppo
         self._env = OmahaVecEnv(
             config.game_rules(),
@@ -33,6 +33,7 @@ class Learner:
             stack_range=config.stack_range,
             all_in_ev=ppo.runouts > 0,
             runouts=max(ppo.runouts, 1),
+            keep_moves=keep_moves,
         )
         self.model = MaskablePPO(
             PokerNetwork,

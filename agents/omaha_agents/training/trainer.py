@@ -21,7 +21,7 @@ class Trainer(Loop):
             config, config.matches, [config.against] if config.against else config.matches.opponents, folder
         )
         self._league = League(config, self._pretrained)
-        self._learner = Learner(config)
+        self._learner = Learner(config, self._league.needs_moves)
 
     def _begin_round(self, rng: np.random.Generator) -> None:
         self._learner.restart(int(rng.integers(2**32)))

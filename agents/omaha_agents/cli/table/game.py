@@ -13,7 +13,9 @@ from rich.text import Text
 
 from omaha_agents.advice.answer import ask
 from omaha_agents.agent import Agent
-from omaha_agents.asking import check_length, decision_in, draw
+from omaha_agents.asking import check_length, listens, play_turn, tell_end
+from omaha_agents.bots.custom import fresh
+from omaha_agents.bots.program import closing
 from omaha_agents.cli.advise import print_advice
 from omaha_agents.cli.console import out
 from omaha_agents.cli.streams import bots_on_stderr
@@ -22,7 +24,6 @@ from omaha_agents.cli.table.record import Record
 from omaha_agents.cli.table.screen import YOU
 from omaha_env import Hand, Rules
 from omaha_env.checks import printable, shown
-from omaha_env.game.events import FORCED_BETS
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.game.view import view_of
 
@@ -46,10 +47,12 @@ class Game:
         self._totals, self._played = [0] * rules.players, 0
         self._typed = sys.stdin is not None and sys.stdin.isatty()
         self._hands_unasked = 0
+        # A bot that remembers must not be shown the user's cards.
+        self._adviser = fresh(bots[0], 0) if listens(bots[0]) else bots[0]
 
     def run(self, hands: int | None) -> None:
         """Play until `hands` are over or the user leaves. However that happens, finished hands are saved."""
-        with _interruptible_once():
+        with _interruptible_once(), closing([*self._bots, self._adviser]):
             try:
                 self._play_hand()
                 while self._played != hands:
@@ -70,9 +73,7 @@ class Game:
         self._hands_unasked += 1
         out.print()
         out.print(Rule(Text(f"Hand {self._played + 1:,}", "bold"), style="dim"), width=screen.width())
-        forced = [event for event in hand.events() if event.kind in FORCED_BETS]
-        totals = [sum(event.amount for event in forced if event.seat == seat) for seat in range(self.rules.players)]
-        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, totals, strict=True) if chips]
+        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, hand.invested, strict=True) if chips]
         out.print(f"Forced bets: {', '.join(posted)}", style="dim")
         told = self._tell(hand, 0)
         while (seat := hand.actor) is not None:
@@ -82,9 +83,12 @@ class Game:
                 bot = self._bots[seat - 1]
                 check_length(told)
                 with bots_on_stderr():
-                    bot.menu.play(hand, draw(bot, *decision_in(hand, bot))[0])
+                    play_turn(bot, hand)
             told = self._tell(hand, told)
         self._settle(hand)
+        with bots_on_stderr():
+            for seat, bot in enumerate(self._bots, 1):
+                tell_end(bot, hand, seat)
 
     def _tell(self, hand: Hand, told: int) -> int:
         """Print the moves and streets that follow the first `told` events, and return how many there are."""
@@ -116,7 +120,7 @@ class Game:
             answer = self._read("Your move: ")
             if answer in _HINT:
                 with bots_on_stderr():
-                    advice = ask(self._bots[0], hand, _HINT_SAMPLES, seed=0)
+                    advice = ask(self._adviser, hand, _HINT_SAMPLES, seed=0)
                 print_advice(advice)
             elif answer and not self._obey(answer):
                 try:

@@ -13,12 +13,11 @@ from omaha_agents.evaluation.best_response.questions import Question, Unanswered
 from omaha_agents.evaluation.best_response.values import Lesson
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.play.lines import Played, Turn, seeded
-from omaha_agents.evaluation.play.schedule import Schedule
+from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_agents.evaluation.results.tally import Tally
 from omaha_env import ActionMenu
 from omaha_env.game.cards import CARD_NAMES, names_in
 from omaha_env.game.tree import BettingTree
-from omaha_env.kernels import FOLD_ACTION, LEAST_ACTION, table_records
 
 _BATCH_HANDS = 64
 _tree_for = lru_cache(1)(BettingTree)
@@ -54,12 +53,14 @@ def play_measured(batch: Batch, agents: Sequence[Agent]) -> Tally:
 
 def _play(batch: Batch, agent: Agent) -> list[Outcome]:
     schedule, numbers, strategy = batch
-    tree = _tree_for(schedule.rules, schedule.menu)
+    tree = _tree_for(schedule.rules, schedule.menu, agent.layout)
     # The schedule's own streams have keys of two numbers, so these owe nothing to the cards.
     seeds = [np.random.SeedSequence(schedule.seed, spawn_key=(0, 0, 0, number)) for number in numbers]
     duels = [
         duel(hand, int(schedule.seating(number).argmin()), tree, strategy, seed)
-        for number, hand, seed in zip(numbers, schedule.replay((number, ()) for number in numbers), seeds, strict=True)
+        for number, hand, seed in zip(
+            numbers, schedule.replay(Log(number, ()) for number in numbers), seeds, strict=True
+        )
     ]
     try:
         with seeded([agent], np.random.default_rng(seeds[0].spawn(1)[0])):
@@ -93,17 +94,12 @@ def _explained(error: AgentError, schedule: Schedule, number: int, question: Que
 def _as_played(batch: Batch, outcomes: Sequence[Outcome]) -> Played:
     """The hands in the form that matches keep them in, from which the statistics are counted."""
     numbers = np.array(batch.hands)
-    tables, step = batch.schedule.deal(numbers)
-    records, lengths = table_records(tables), np.array([len(outcome.actions) for outcome in outcomes])
-    rows, turns = np.arange(len(numbers)), []
+    dealer, logs = batch.schedule.deal(numbers), [outcome.hand._orders() for outcome in outcomes]
+    lengths, turns = np.array(list(map(len, logs))), []
     for index in range(lengths.max()):
-        running = lengths[rows] > index
-        rows, masks = rows[running], step.action_mask[running]
-        actions = np.array([outcomes[row].actions[index] for row in rows.tolist()])
-        facing_bet, may_raise = masks[:, FOLD_ACTION] > 0, masks[:, LEAST_ACTION:].max(axis=1) > 0
-        seats, streets = step.actor[running], records["street"][rows]
-        turns.append(Turn(rows, seats, streets, facing_bet, may_raise, actions))
-        step = tables.step(actions, rows)
+        turns.append(turn := Turn.before(dealer, np.flatnonzero(lengths > index)))
+        turn.orders[:] = [logs[row][index] for row in turn.rows.tolist()]
+        dealer.play(turn.rows, turn.orders)
     payoffs = np.array([outcome.hand.payoffs for outcome in outcomes], float)
     luck = np.array([[each.luck if seat == each.seat else -each.luck for seat in (0, 1)] for each in outcomes])
-    return Played(numbers, turns, records, payoffs, payoffs - luck * batch.schedule.rules.big_blind, 0)
+    return Played(numbers, turns, dealer.records, payoffs, payoffs - luck * batch.schedule.rules.big_blind, 0)

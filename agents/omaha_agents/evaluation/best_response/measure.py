@@ -1,5 +1,6 @@
 """`exploit`: tune the exploiter on pilot deals, then count what it wins on fresh ones."""
 
+import copy
 import dataclasses
 import itertools
 from collections.abc import Iterator
@@ -7,16 +8,19 @@ from typing import Any
 
 from omaha_agents.agent import Agent
 from omaha_agents.bots.custom import FunctionAgent
+from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.best_response.batches import batches, first_pilot_hand, play_measured, play_pilot
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.result import ExploitResult
 from omaha_agents.evaluation.best_response.values import Lesson, Valuation
-from omaha_agents.evaluation.execution.contest import Contest, checked_settings
+from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
+from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.pools import Pool, Work, open_pool
-from omaha_agents.evaluation.play.entrants import enter
+from omaha_agents.evaluation.play.entrants import Entrant, enter
 from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_agents.loading import BASELINES, game_for
+from omaha_env import ActionMenu
 from omaha_env.checks import whole_number
 from omaha_env.game.moves import RIVER
 from omaha_env.game.rules import Game, as_rules
@@ -48,22 +52,23 @@ def exploit(
     in the first `call_rounds` betting rounds. It is tuned on `pilot_hands` other hands, by default a third of `hands`.
     `game` is by default a run folder's own, or else "plo".
     """
-    settings = checked_settings(as_rules(game_for(game, [agent])), seed, raw=False, precision=None)
+    settings = Method.checked(as_rules(game_for(game, [agent])), seed, reruns=False).settings_for([], hands)
     if settings.rules.players != 2:
         raise ValueError(
             f"a best response is played heads-up, so the game needs 2 seats, not {settings.rules.players}. "
             "At a larger table, train a learned best response: "
             f"omaha train GAME --players {settings.rules.players} --against AGENT"
         )
-    (target,), menu = enter([agent], settings.rules)
-    if menu.size > MAX_ACTIONS:
-        raise ValueError(f"a best response takes a menu of up to {MAX_ACTIONS:,} actions, not {menu.size:,}")
+    target = questionable(*enter([agent], settings.rules))
+    if (actions := target.agent.menu.size) > MAX_ACTIONS:
+        cause = "; a bot that thinks in moves has one for each chip of a stack" * target.is_slow
+        raise ValueError(f"a best response takes a menu of up to {MAX_ACTIONS:,} actions, not {actions:,}{cause}")
     usual_hands, usual_range_size = _defaults(target.agent)
     hands = usual_hands if hands is None else hands
     range_size = usual_range_size if range_size is None else range_size
     label = f"{target.name} (2)" if target.name == EXPLOITER else target.name
     entrants = [target._replace(name=EXPLOITER, label=EXPLOITER), target._replace(label=label)]
-    contest = Contest(entrants, (0, 1), menu, settings, hands)
+    contest = Contest(entrants, (0, 1), settings, hands)
     pilot = _pilot_hands(pilot_hands, contest.most_hands)
     strategy = Strategy(
         whole_number("range_size", range_size, 1, MAX_RANGE_SIZE), whole_number("call_rounds", call_rounds, 0, RIVER)
@@ -74,7 +79,7 @@ def exploit(
         for tally in runner.play(play_measured, range(contest.most_hands), strategy):
             contest.add(tally)
     played = contest.result()
-    exploiter = dataclasses.replace(played.agents[0], generation=None)
+    exploiter = dataclasses.replace(played.agents[0], generation=None, slow=False)
     return ExploitResult(
         dataclasses.replace(played, agents=(exploiter, played.agents[1])),
         pilot,
@@ -83,9 +88,24 @@ def exploit(
     )
 
 
+def questionable(target: Entrant) -> Entrant:
+    """The entrant as one that can be asked about any hand, with an action for every move that it may make."""
+    if target.agent.has_memory:
+        raise ValueError(
+            f"agent {target.name!r} has memory, so no best response can measure it. That asks how it would play "
+            "thousands of hands that it was not dealt, and needs answers that depend on those hands alone, where this "
+            "bot's depend on all that it has seen. Play it in sessions against other bots: omaha match AGENT pretrained"
+        )
+    if not target.is_slow or target.agent.rules.betting == "fixed-limit":
+        return target
+    agent = copy.copy(target.agent)
+    agent.menu = ActionMenu(agent.rules, exact=True)
+    return target._replace(agent=agent)
+
+
 def _defaults(agent: Agent) -> tuple[int, int]:
     """The hands and the range size. They go by the kind of agent and not by a clock, so that a seed repeats."""
-    if isinstance(agent, FunctionAgent):  # it answers one decision at a time
+    if isinstance(agent, FunctionAgent | MoveAgent):  # it answers one decision at a time
         return 600, 32
     return 1800 if agent.name in BASELINES else 1200, 64
 

@@ -80,7 +80,7 @@ def _ask(agent: Agent, questions: list[Question]) -> list[np.ndarray]:
         views = np.array([spot.view(board) for spot in spots])
         write_observations(views, holdings, agent.layout.slices["hole"].start, observations[part])
         masks[part].reshape(len(holdings), len(spots), -1)[:] = [spot.mask for spot in spots]
-    answers = ask(agent, observations, masks)
+    answers = ask(agent, agent.layout._with_features(observations), masks)
     return [
         answers[part].reshape(len(question.holdings), len(question.spots), -1)
         for question, part in zip(questions, parts, strict=True)

@@ -7,11 +7,12 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
 from omaha_agents.evaluation.play.entrants import Entrant
+from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_agents.evaluation.results import Settings
 from omaha_agents.evaluation.results.tally import Tally
 from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
@@ -20,7 +21,7 @@ from omaha_env.checks import shown
 from omaha_env.files import atomic_write, read_text
 from omaha_env.game.rules import Game
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
 """It also rises when a seed comes to give other figures, so that two methods are never mixed."""
 _SETTINGS_FILE = "settings.json"
 _MAX_FILE_BYTES = 2**24
@@ -37,20 +38,28 @@ class Checkpoint:
         contests: Sequence[Contest],
     ) -> None:
         self._folder = Path(folder)
-        wanted = settings.to_dict() | {
-            "agents": [entrant.name for entrant in entrants],
-            "hands": contests[0].most_hands,
-            "line-ups": [list(contest.lineup) for contest in contests],
-            "actions": repr(contests[0].schedule.menu),
-        }
+        wanted = (
+            {"session_hands": None}
+            | settings.to_dict()
+            | {
+                "agents": [entrant.name for entrant in entrants],
+                "hands": contests[0].most_hands,
+                "line-ups": [list(contest.lineup) for contest in contests],
+                "actions": " and ".join(dict.fromkeys(repr(entrant.agent.menu) for entrant in entrants)),
+            }
+        )
+        methods = [[contest.settings.reruns, contest.settings.session_hands] for contest in contests]
+        wanted["reruns and sessions by match"] = methods if methods.count(methods[0]) < len(methods) else None
         prints, path = [fingerprint(entrant) for entrant in entrants], self._folder / _SETTINGS_FILE
-        if path.exists():
-            self._check_same(path, wanted, prints)
+        saved = _saved(folder)
+        if saved:
+            self._check_same(saved, wanted, prints)
         else:
             self._make_folder()
-            _write(path, {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)})
+            saved = {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)}
+            _write(path, saved)
         self._check_writable()
-        self._identity = _digest(saved := _read(path))[:16]
+        self._identity = _digest(saved)[:16]
         if _is_first_release(saved):
             self._drop_twins()
 
@@ -59,9 +68,10 @@ class Checkpoint:
             saved = _read(self._path(job))
         except ValueError:
             return None
-        tally = Tally.from_dict(saved)
-        is_own = saved["chunk"] == self._mark(job) if "chunk" in saved else self._seems_own(job, tally)
-        return Outcome(tally, []) if is_own else None
+        is_own = saved["chunk"] == self._mark(job) if "chunk" in saved else self._seems_own(job, saved)
+        if not is_own:
+            return None
+        return Outcome(Tally.from_dict(saved if "slips" in saved else _from_format_1(saved, job.schedule)), [])
 
     def save(self, job: Job, result: Outcome) -> None:
         _write(self._path(job), result.tally.to_dict() | {"chunk": self._mark(job)})
@@ -70,10 +80,10 @@ class Checkpoint:
         """Which chunk of which checkpoint this is, so that a file from elsewhere is not taken for it."""
         return f"{self._path(job).stem} of {self._identity}"
 
-    def _seems_own(self, job: Job, tally: Tally) -> bool:
+    def _seems_own(self, job: Job, saved: dict[str, Any]) -> bool:
         """The first release wrote no marks. Its chunk must at least hold this job's hands."""
         deals = len(job.hands) // len(job.lineup)
-        return tally.winnings.samples == deals and all(number in job.hands for _, number, _ in tally.largest)
+        return saved["winnings"][0] == deals and all(number in job.hands for _, number, _ in saved["largest"])
 
     def _drop_twins(self) -> None:
         """Of two unmarked chunks that are alike, one is a copy, and nothing tells which."""
@@ -100,10 +110,11 @@ class Checkpoint:
         if not os.access(self._folder, os.W_OK):
             raise PermissionError(f"cannot write to the checkpoint folder {self._folder}")
 
-    def _check_same(self, path: Path, wanted: dict[str, Any], prints: list[dict[str, Any]]) -> None:
-        saved, advice = _read(path), "or name another folder to start afresh"
+    def _check_same(self, saved: dict[str, Any], wanted: dict[str, Any], prints: list[dict[str, Any]]) -> None:
+        advice, defaults = "or name another folder to start afresh", {"carry_stacks": False, "on_illegal": "raise"}
         old, new = (
-            each | Rules.from_dict(each["rules"]).to_dict() | {"rules": None} for each in (saved["settings"], wanted)
+            defaults | each | Rules.from_dict(each["rules"]).to_dict() | {"rules": None}
+            for each in (saved["settings"], wanted)
         )
         for name, value in new.items():
             if old.get(name) != value:
@@ -118,16 +129,32 @@ class Checkpoint:
                 )
 
 
-def generation_in(folder: str | os.PathLike[str] | None) -> str | None:
-    """What `pretrained` meant when the checkpoint in `folder` was begun, if there is one."""
-    saved = _saved(folder)
-    return saved.get("pretrained", FIRST_GENERATION) if saved else None
+class Begun(NamedTuple):
+    """What names and defaults meant when a checkpoint was begun."""
+
+    pretrained: str | None = None
+    by_first_release: bool = False
+
+    @classmethod
+    def of(cls, folder: str | os.PathLike[str] | None) -> Self:
+        saved = _saved(folder)
+        return cls(saved.get("pretrained", FIRST_GENERATION), _is_first_release(saved)) if saved else cls()
+
+    def game(self, given: "Game | None") -> "Game | None":
+        """The first release's default was always plo."""
+        return "plo" if given is None and self.by_first_release else given
 
 
-def game_in(folder: str | os.PathLike[str] | None, game: "Game | None") -> "Game | None":
-    """`game`, unless there is none and the checkpoint is the first release's, whose default was always plo."""
-    saved = _saved(folder)
-    return "plo" if game is None and saved and _is_first_release(saved) else game
+def _from_format_1(chunk: dict[str, Any], schedule: Schedule) -> dict[str, Any]:
+    """It kept the actions of the one menu that all agents had, and knew neither sessions nor slips."""
+    largest = []
+    for pot, number, actions in chunk["largest"]:
+        (hand,) = schedule.replay([Log(number, ())])
+        for action in actions:
+            schedule.menu.play(hand, action)
+        largest.append((pot, Log(number, hand._orders())))
+    samples, mean, squares = chunk["winnings"]
+    return chunk | {"largest": largest, "slips": [0] * schedule.agents, "by_hand": [samples, [mean], [squares]]}
 
 
 def _is_first_release(saved: dict[str, Any]) -> bool:
@@ -154,11 +181,11 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         saved = json.loads(text)
         version = saved["format"]
-        is_whole = version != CHECKPOINT_FORMAT or saved["sha256"] == _digest(saved["content"])
+        is_whole = version not in (1, CHECKPOINT_FORMAT) or saved["sha256"] == _digest(saved["content"])
     except (ValueError, KeyError, TypeError, RecursionError):
         is_whole = False
     if not is_whole:
         raise ValueError(f"{path} is damaged, or is not a checkpoint's: name another folder to start afresh")
-    if version != CHECKPOINT_FORMAT:
-        raise ValueError(f"{path} has format {shown(version)}; this release resumes format {CHECKPOINT_FORMAT}")
+    if version not in (1, CHECKPOINT_FORMAT):
+        raise ValueError(f"{path} has format {shown(version)}; this release resumes formats up to {CHECKPOINT_FORMAT}")
     return saved["content"]

@@ -1,26 +1,27 @@
 """One match in progress: the chunks that it needs, their running tally, and its result."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.asking import needs_moves
+from omaha_agents.evaluation.execution.method import DEFAULT_HANDS
+from omaha_agents.evaluation.execution.sessions import play_sessions
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.luck.ledger import play_without_luck
 from omaha_agents.evaluation.play.entrants import Entrant
-from omaha_agents.evaluation.play.lines import actions_of, play_raw, seeded
-from omaha_agents.evaluation.play.schedule import Schedule
-from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Settings
+from omaha_agents.evaluation.play.lines import Lines, play_raw, seeded
+from omaha_agents.evaluation.play.schedule import Log, Schedule
+from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Settings, Span
 from omaha_agents.evaluation.results.statistics import Statistics, position_names
-from omaha_agents.evaluation.results.tally import Moments, Tally
-from omaha_env import ActionMenu, Rules
-from omaha_env.checks import flag, seed_number, shown, whole_number
+from omaha_agents.evaluation.results.tally import Moments, Tally, span_edges
+from omaha_env.checks import whole_number
 
-DEFAULT_HANDS = 10_000
-LEAST_DEALS_FOR_PRECISION = 4000
+LEAST_DEALS_FOR_PRECISION, LEAST_SESSIONS_FOR_PRECISION = 4000, 20
 """A sample that has missed the rare large pots looks steadier than it is, so no match stops sooner."""
 _LARGE_BLOCK_BYTES = 30 * 2**20
 
@@ -32,12 +33,12 @@ class Job(NamedTuple):
     lineup: tuple[int, ...]
     """Places in the list of entrants."""
     hands: range
-    keep_actions: bool
+    keep_logs: bool
 
 
 class Outcome(NamedTuple):
     tally: Tally
-    actions: list[list[int]]
+    logs: list[Log]
     """Of each hand, if the job asked for them."""
 
 
@@ -47,47 +48,54 @@ def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
     schedule, numbers = job.schedule, np.arange(job.hands.start, job.hands.stop)
     seated = [agents[place] for place in job.lineup]
     with seeded(seated, schedule.rng("agents", job.hands.start)):
-        played = (play_without_luck if schedule.duplicate else play_raw)(schedule, seated, numbers)
-    actions = actions_of(played.turns, np.arange(len(numbers))) if job.keep_actions else []
-    return Outcome(Tally.of(schedule, played), actions)
-
-
-def checked_settings(rules: Rules, seed: Any, raw: Any, precision: Any, reruns: Any = False) -> Settings:
-    is_number = isinstance(precision, Real) and not isinstance(precision, bool)
-    if precision is not None and not (is_number and 0 < precision < math.inf):
-        raise ValueError(f"precision must be a number of bb/100 above 0, not {shown(precision)}")
-    raw, precision = flag("raw", raw), None if precision is None else float(precision)
-    return Settings(rules, seed_number(seed), raw, precision, flag("reruns", reruns) and not raw)
+        if schedule.session_hands:
+            played = play_sessions(schedule, seated, numbers)
+        elif schedule.duplicate:
+            played = play_without_luck(schedule, seated, numbers)
+        else:
+            played = play_raw(Lines.dealt(schedule, numbers), seated)
+    return Outcome(Tally.of(schedule, played), played.logs(schedule, np.arange(len(numbers))) if job.keep_logs else [])
 
 
 class Contest:
-    def __init__(
-        self, entrants: Sequence[Entrant], lineup: Sequence[int], menu: ActionMenu, settings: Settings, hands: Any
-    ) -> None:
+    def __init__(self, entrants: Sequence[Entrant], lineup: Sequence[int], settings: Settings, hands: Any) -> None:
         self.lineup, self.settings = tuple(lineup), settings
         self.entrants = [entrants[place] for place in lineup]
-        self.schedule = Schedule(settings.rules, menu, len(lineup), settings.seed, not settings.raw, settings.reruns)
+        self.schedule = Schedule(
+            settings.rules,
+            max((entrant.agent.menu for entrant in self.entrants), key=lambda menu: menu.size),
+            len(lineup),
+            settings.seed,
+            duplicate=not settings.raw,
+            reruns=settings.reruns,
+            session_hands=settings.session_hands,
+            carry_stacks=settings.carry_stacks,
+            forgiving=settings.on_illegal != "raise",
+            keep_moves=any(needs_moves(entrant.agent) for entrant in self.entrants),
+        )
+        self._sample_hands = sample = len(lineup) * self.schedule.sample_deals
         self._open_ended = hands is None and settings.precision is not None
         if hands is None:
             hands = MAX_HANDS if self._open_ended else DEFAULT_HANDS
-        self.most_hands = -(-whole_number("hands", hands, 1, MAX_HANDS) // len(lineup)) * len(lineup)
-        self._least_hands = min(LEAST_DEALS_FOR_PRECISION * len(lineup), self.most_hands)
+        self.most_hands = -(-whole_number("hands", hands, 1, MAX_HANDS) // sample) * sample
+        least = max(LEAST_DEALS_FOR_PRECISION * len(lineup), LEAST_SESSIONS_FOR_PRECISION * sample)
+        self._least_hands = min(least, self.most_hands)
         self.hands = 0
         self.expected_hands = self.most_hands if settings.precision is None else self._least_hands
         """How many hands the match will have, as far as can be told by now."""
         self.tally: Tally
 
-    def jobs(self, keep_actions: bool = False) -> Iterator[Job]:
+    def jobs(self, keep_logs: bool = False) -> Iterator[Job]:
         """The chunks in order, until the match is over."""
         for hands in self.schedule.chunks(self.most_hands):
             if self.is_over:
                 return
-            yield Job(self.schedule, self.lineup, hands, keep_actions)
+            yield Job(self.schedule, self.lineup, hands, keep_logs)
 
     def add(self, tally: Tally) -> None:
         """Count the next chunk."""
         self.tally = self.tally.joined(tally) if self.hands else tally
-        self.hands += tally.winnings.samples * len(self.lineup)
+        self.hands += tally.winnings.samples * self._sample_hands
         if self.settings.precision is None:
             return
         widest = float(self._intervals(self.tally.winnings).max())
@@ -122,14 +130,24 @@ class Contest:
                     statistics=Statistics.from_counts(tally.events[index], rules.hi_lo),
                     positions=positions,
                     generation=entrant.agent.generation,
+                    by_hand=self._by_hand(index),
+                    slips=int(tally.slips[index]),
+                    slow=entrant.is_slow,
                 )
             )
-        hands = self.schedule.replay((number, actions) for _, number, actions in tally.largest)
+        hands = self.schedule.replay(log for _, log in tally.largest)
         largest = tuple(
-            PlayedHand(number + 1, pot, self.labels(number), hand)
-            for (pot, number, _), hand in zip(tally.largest, hands, strict=True)
+            PlayedHand(log.number + 1, pot, self.labels(log.number), hand)
+            for (pot, log), hand in zip(tally.largest, hands, strict=True)
         )
         return MatchResult(self.settings, self.hands, tuple(agents), self._curve(), largest, *tally.decisions.tolist())
+
+    def _by_hand(self, agent: int) -> tuple[Span, ...]:
+        edges = span_edges(self.settings.session_hands).tolist() if self.settings.session_hands else []
+        return tuple(
+            Span(**vars(self._rate(self.tally.by_hand, span, agent)), first=start + 1, last=end)
+            for span, (start, end) in enumerate(itertools.pairwise(edges))
+        )
 
     def _intervals(self, moments: Moments) -> np.ndarray:
         rules = self.settings.rules

@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import AgentError
-from omaha_agents.bots.custom import import_bot
+from omaha_agents.asking import listens
+from omaha_agents.bots.custom import fresh, import_bot
+from omaha_agents.bots.program import ProgramAgent, closing
 from omaha_agents.evaluation.play.entrants import Entrant
 from omaha_agents.evaluation.play.lines import seeded
 from omaha_env import Tables, sample_actions
 
 _TABLES, _STEPS, _MIXTURES = 32, 12, 8
+_SLOW_TABLES = 2
 _ROUNDING = 1e-4  # a network's sums differ a little between processors
 
 
@@ -32,6 +35,9 @@ def is_same_agent(old: dict[str, Any], new: dict[str, Any]) -> bool:
 
 
 def _source_digest(entrant: Entrant) -> str | None:
+    if isinstance(entrant.agent, ProgramAgent):
+        with contextlib.suppress(OSError):
+            return hashlib.sha256(b"".join(path.read_bytes() for path in entrant.agent.files)).hexdigest()
     if not entrant.is_imported:
         return None
     source, bot = entrant.source.rpartition(":")[0], import_bot(entrant.source)
@@ -42,16 +48,18 @@ def _source_digest(entrant: Entrant) -> str | None:
 
 
 def _answers(entrant: Entrant) -> list[float] | None:
-    agent, menu, rng = entrant.agent, entrant.agent.menu, np.random.default_rng(0)
-    tables = Tables(agent.rules, _TABLES, pot_fractions=None if menu.exact else menu.pot_fractions, exact=menu.exact)
+    agent, rng = fresh(entrant.agent, 0) if listens(entrant.agent) else entrant.agent, np.random.default_rng(0)
+    menu, count = agent.menu, _SLOW_TABLES if entrant.is_slow else _TABLES
+    fractions, version = None if menu.exact else menu.pot_fractions, agent.layout.version
+    tables = Tables(agent.rules, count, version=version, pot_fractions=fractions, exact=menu.exact)
     step, total = tables.reset(), np.zeros(_MIXTURES)
-    with seeded([agent], rng):
+    with seeded([agent], rng), closing([agent]):
         for _ in range(_STEPS):
             try:
                 answers = agent.checked_probabilities(step.observation, step.action_mask)
             except AgentError:
                 return None  # the match will say where it fails, and how to replay that
-            total += rng.standard_normal((_MIXTURES, _TABLES)) @ answers @ rng.standard_normal(menu.size)
+            total += rng.standard_normal((_MIXTURES, count)) @ answers @ rng.standard_normal(menu.size)
             mostly_calls = step.action_mask / step.action_mask.sum(axis=1, keepdims=True) + (np.arange(menu.size) == 1)
             step = tables.step(sample_actions(mostly_calls, rng))
     return total.tolist()

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 import cloudpickle
 
 from omaha_agents.agent import Agent
+from omaha_agents.bots.program import closing
 from omaha_agents.evaluation.execution.ray_cluster import connected_ray
 from omaha_agents.evaluation.limits import MAX_WORKERS
 from omaha_agents.evaluation.play.entrants import Entrant
@@ -43,7 +44,8 @@ def open_pool(entrants: Sequence[Entrant], workers: int = 1, ray: bool | str = F
         yield from _process_pool(_packed(entrants), workers)
     else:
         agents = [entrant.agent for entrant in entrants]
-        yield Pool(lambda work, job: finished(work, job, agents), 1)
+        with closing(agents):
+            yield Pool(lambda work, job: finished(work, job, agents), 1)
 
 
 def finished(function: Callable[..., Any], *arguments: Any) -> Future:
@@ -123,7 +125,9 @@ def _unpacked(packed: bytes) -> list[Agent]:
 
 
 def _work_on(work: Work, job: Any, packed: bytes) -> Any:
-    return work(job, _unpacked(packed))
+    agents = _unpacked(packed)
+    with closing(agents):  # workers are killed at the end, which would be no clean end for a bot's program
+        return work(job, agents)
 
 
 def _start_worker(parent: int) -> None:

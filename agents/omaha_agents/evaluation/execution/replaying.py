@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.agent import AgentError
-from omaha_agents.evaluation.execution.contest import Contest, checked_settings
+from omaha_agents.agent import Agent, AgentError
+from omaha_agents.bots.program import closing
+from omaha_agents.evaluation.execution.contest import Contest
+from omaha_agents.evaluation.execution.method import Method
+from omaha_agents.evaluation.execution.sessions import Session
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.play.lines import Lines, Misplay
 from omaha_agents.evaluation.results import PlayedHand
-from omaha_env import Hand
+from omaha_agents.limits import MOVE_SECONDS
 from omaha_env.checks import shown, whole_number
-from omaha_env.game.cards import CARD_NAMES
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Game
 
@@ -34,6 +36,8 @@ class MatchError(AgentError):
     """The same, but a shipped policy is named by its generation."""
     seed: int
     """That match's."""
+    session_hands: int | None = None
+    """Likewise."""
     played: PlayedHand | None = None
     """From `replay_hand`: the hand, waiting for the decision that failed."""
 
@@ -44,12 +48,16 @@ def match_error(misplay: Misplay, contest: Contest) -> MatchError:
     names, settings = [entrant.name for entrant in contest.entrants], contest.settings
     where = f"a rerun of hand {number + 1}" if any(path) else f"hand {number + 1}"
     fault = f"{message}, in {where} of {' against '.join(names)} with seed {settings.seed}"
+    unusual: dict[str, Any] = {"session_hands": settings.session_hands, "carry_stacks": settings.carry_stacks}
+    unusual |= {"on_illegal": settings.on_illegal} if settings.on_illegal != "raise" else {}
+    options = "".join(f", {name}={value!r}" for name, value in unusual.items() if value)
     error = MatchError(
         f"{fault}. To replay that hand: omaha_agents.evaluation.replay_hand(agents, game, {line!r}, "
-        f"seed={settings.seed}, players={settings.rules.players}, raw={settings.raw})"
+        f"seed={settings.seed}, players={settings.rules.players}, raw={settings.raw}{options})"
     )
     error.fault, error.line, error.names, error.seed = fault, line, names, settings.seed
     error.agents = [entrant.agent.generation or entrant.name for entrant in contest.entrants]
+    error.session_hands = settings.session_hands
     return error
 
 
@@ -61,10 +69,15 @@ def replay_hand(
     *,
     players: int | None = None,
     raw: bool = False,
+    session_hands: int | None = None,
+    carry_stacks: bool = False,
+    on_illegal: str = "raise",
+    move_seconds: float = MOVE_SECONDS,
 ) -> PlayedHand:
     """Play just one hand of the match that has these settings, asking for one decision at a time.
 
-    `hand` is its number, from 1, or a `MatchError`'s `line`. If an agent fails again, the error has the hand.
+    `hand` is its number, from 1, or a `MatchError`'s `line`. If an agent fails again, the error has the hand. In
+    sessions, the hands that led up to it are played first.
     """
     if not _LINE_NAME.fullmatch(str(hand)):
         raise ValueError(f"a hand is named by its number, such as 37, or 37.2.1 for a rerun, not {shown(hand)}")
@@ -72,31 +85,52 @@ def replay_hand(
     number = whole_number("the hand's number", number, 1, MAX_HANDS) - 1
     if raw and path:
         raise ValueError(f"{hand} names a rerun, and a raw match has none")
-    settings = checked_settings(match_rules(game, players, agents), seed, raw, None)
-    entrants, menu = enter(agents, settings.rules)
-    contest = Contest(entrants, range(len(entrants)), menu, settings, None)
-
-    lines, actions = Lines.dealt(contest.schedule, np.array([number])), list[int]()
+    rules = match_rules(game, players, agents)
+    method = Method.checked(rules, seed, raw, None, None, session_hands, carry_stacks, on_illegal)
+    entrants = enter(agents, rules, move_seconds=move_seconds)
+    contest = Contest(entrants, range(len(entrants)), method.settings_for(entrants, None), None)
+    if contest.schedule.session_hands and path:
+        raise ValueError(f"{hand} names a rerun, and sessions have none")
+    replay, loaded = _Replay(contest, path), [entrant.agent for entrant in entrants]
     try:
-        for branch in path + [0] * (len(STREETS) - len(path)):
-            for turn, _ in lines.play([entrant.agent for entrant in entrants], one_round=not raw):
-                actions.append(int(turn.actions[0]))
-            if not lines.running[0]:
-                break
-            lines = lines.branched(np.zeros(1, np.int64), np.array([branch]))
+        with closing(loaded):
+            if contest.schedule.session_hands:
+                replay.play_session(loaded, number)
+            else:
+                replay.play(Lines.dealt(contest.schedule, np.array([number])), loaded)
     except Misplay as misplay:
         error = match_error(misplay, contest)
-        error.played = _as_played(contest, lines, actions)
+        error.played = replay.played()
         raise error from misplay.__cause__
-    return _as_played(contest, lines, actions)
+    return replay.played()
 
 
-def _as_played(contest: Contest, line: Lines, actions: Sequence[int]) -> PlayedHand:
-    number = int(line.numbers[0])
-    dealt = next(line.schedule.replay([(number, ())]))
-    board = [CARD_NAMES[card] for card in line.records["board"][0]]
-    hand = Hand(dealt.rules, button=dealt.button, holes=dealt.holes, board=board)
-    for action in actions:
-        line.schedule.menu.play(hand, action)
-    pot = sum(pot.amount for pot in hand.pots) or hand.pot
-    return PlayedHand(number + 1, pot, contest.labels(number), hand)
+class _Replay:
+    """Follows one line of a hand, so that it can be shown wherever it stops."""
+
+    def __init__(self, contest: Contest, path: list[int]) -> None:
+        self._contest, self._path = contest, path
+        self._lines: Lines
+        self._orders: list[int] = []
+
+    def play(self, lines: Lines, agents: Sequence[Agent]) -> None:
+        self._lines, self._orders = lines, []
+        for branch in self._path + [0] * (len(STREETS) - len(self._path)):
+            for turn, _ in self._lines.play(agents, one_round=lines.schedule.duplicate):
+                self._orders.append(int(turn.orders[0]))
+            if not self._lines.running[0]:
+                return
+            self._lines = self._lines.branched(np.zeros(1, np.int64), np.array([branch]))
+
+    def play_session(self, agents: Sequence[Agent], number: int) -> None:
+        schedule = self._contest.schedule
+        earlier = number // schedule.agents % schedule.sample_deals
+        with Session(schedule, agents, np.array([number - earlier * schedule.agents])) as session:
+            for _ in range(earlier + 1):
+                self.play(session.deal(), session.agents)
+                session.finish(self._lines.records, [self._orders])
+
+    def played(self) -> PlayedHand:
+        number, hand = int(self._lines.numbers[0]), self._lines.dealer.hand_after(0, self._orders)
+        pot = sum(pot.amount for pot in hand.pots) or hand.pot
+        return PlayedHand(number + 1, pot, self._contest.labels(number), hand)

@@ -15,11 +15,11 @@ def run_contests(
     pool: Pool,
     checkpoint: Checkpoint | None,
     progress: Progress | None,
-    keep_actions: bool = False,
+    keep_logs: bool = False,
 ) -> Iterator[tuple[Job, Outcome]]:
     """Play until every contest is over, and yield each chunk as it is counted."""
     by_lineup = {contest.lineup: contest for contest in contests}
-    jobs = (job for contest in contests for job in contest.jobs(keep_actions))
+    jobs = (job for contest in contests for job in contest.jobs(keep_logs))
     # A contest may reach its precision while some of its chunks are in flight.
     for job, future in run_in_order(pool, run_job, jobs, checkpoint, lambda job: not by_lineup[job.lineup].is_over):
         try:

@@ -13,7 +13,7 @@ from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.luck.values import add_choice_luck, write_opening_shares, write_values
 from omaha_agents.evaluation.play.lines import Lines, Played, Turn
 from omaha_agents.evaluation.play.schedule import Schedule
-from omaha_env.kernels import FLOP, PREFLOP, RIVER, STREETS, as_bytes, menu_record
+from omaha_env.kernels import FLOP, PREFLOP, RIVER, STREETS, as_bytes
 
 _RUNOUTS = (128, 48, 48, 1)
 """Boards to value a hand on, by the street whose cards are known. From the turn on that is all of them."""
@@ -29,9 +29,17 @@ _FIRST_GUESS = np.array([0.8, 0.8, *[0.0, 0.0] * (STREETS - 1)])
 
 
 def play_without_luck(schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray) -> Played:
-    """Play these whole deals of one chunk, a betting round at a time."""
-    lines = Lines.dealt(schedule, numbers)
-    ledger, weights = _Ledger(lines), np.ones(len(numbers))
+    """Play these whole deals of one chunk."""
+    return less_fitted_luck(schedule, *play_with_ledger(Lines.dealt(schedule, numbers), agents))
+
+
+def less_fitted_luck(schedule: Schedule, played: Played, terms: np.ndarray) -> Played:
+    return played._replace(values=played.values - fitted_luck(schedule, played.values, terms, _FIRST_GUESS))
+
+
+def play_with_ledger(lines: Lines, agents: Sequence[Agent]) -> tuple[Played, np.ndarray]:
+    """Play a betting round at a time. The values still hold the terms whose weights are fitted, which come too."""
+    ledger, weights = _Ledger(lines), np.ones(len(lines.numbers))
     shares, card_luck = np.empty_like(lines.payoffs), np.zeros_like(lines.payoffs)
     write_opening_shares(lines.records, _RUNOUTS[FLOP], shares)
     for street in range(STREETS):
@@ -39,9 +47,11 @@ def play_without_luck(schedule: Schedule, agents: Sequence[Agent], numbers: np.n
         if street > PREFLOP:
             first = _PROVOKED + 2 * (street - FLOP)
             terms[first : first + 2] = _provoked(lines)[:, :, None] * card_luck
-        for turn, probabilities in lines.play(agents, one_round=True):
-            choice = turn.rows, probabilities, turn.actions
-            add_choice_luck(lines.records, menu_record(schedule.menu), shares, *choice, terms[_STAYING], terms[_SIZING])
+        for turn, draws in lines.play(agents, one_round=True):
+            for rows, (orders, probabilities, _), columns in draws:
+                add_choice_luck(
+                    lines.records, shares, rows, orders, probabilities, columns, terms[_STAYING], terms[_SIZING]
+                )
             ledger.add_turn(lines, turn)
         ledger.add_round(lines, weights, _results(lines) - card_luck, terms)
 
@@ -62,7 +72,7 @@ class _Ledger:
     """Gathers what happens on all lines under the hands that they stem from."""
 
     def __init__(self, dealt: Lines) -> None:
-        self._schedule, self._numbers = dealt.schedule, dealt.numbers
+        self._numbers = dealt.numbers
         self._turns: list[Turn] = []
         self._records = dealt.records
         self._payoffs, self._values = np.zeros_like(dealt.payoffs), np.zeros_like(dealt.payoffs)
@@ -73,20 +83,20 @@ class _Ledger:
         real = np.flatnonzero(~lines.paths[turn.rows].any(axis=1))
         self._rerun_decisions += len(turn.rows) - len(real)
         if len(real):
-            hands = lines.numbers[turn.rows[real]] - self._numbers[0]
+            hands = self._numbers.searchsorted(lines.numbers[turn.rows[real]])
             self._turns.append(Turn(hands, *(column[real] for column in turn[1:])))
 
     def add_round(self, lines: Lines, weights: np.ndarray, values: np.ndarray, terms: np.ndarray) -> None:
-        hands, real = lines.numbers - self._numbers[0], ~lines.paths.any(axis=1)
+        hands, real = self._numbers.searchsorted(lines.numbers), ~lines.paths.any(axis=1)
         as_bytes(self._records)[hands[real]] = as_bytes(lines.records)[real]
         self._payoffs[hands[real]] = lines.payoffs[real]
         present, starts = np.unique(hands, return_index=True)  # a hand's lines lie together
         self._values[present] += np.add.reduceat(weights[:, None] * values, starts)
         self._terms[present] += np.add.reduceat(weights[:, None] * terms, starts, axis=1).transpose(1, 2, 0)
 
-    def closed(self) -> Played:
-        values = self._values - fitted_luck(self._schedule, self._values, self._terms, _FIRST_GUESS)
-        return Played(self._numbers, self._turns, self._records, self._payoffs, values, self._rerun_decisions)
+    def closed(self) -> tuple[Played, np.ndarray]:
+        played = Played(self._numbers, self._turns, self._records, self._payoffs, self._values, self._rerun_decisions)
+        return played, self._terms
 
 
 def _winnings(lines: Lines, rows: np.ndarray, runouts: int, streets_back: int = 0) -> np.ndarray:

@@ -3,15 +3,14 @@
 import numpy as np
 
 from omaha_env.kernels import (
-    CALL_ACTION,
-    FOLD_ACTION,
+    CALL_ORDER,
+    FOLD_ORDER,
     Record,
     chips_in,
     compiled,
     entry,
     face_up_on,
     has,
-    order_of,
     write_even_shares,
     write_winnings,
 )
@@ -34,9 +33,9 @@ def write_opening_shares(tables: np.ndarray, runouts: int, out: np.ndarray) -> N
 @entry
 def add_choice_luck(
     tables: np.ndarray,
-    menus: np.ndarray,
     shares: np.ndarray,
     rows: np.ndarray,
+    orders: np.ndarray,
     probabilities: np.ndarray,
     actions: np.ndarray,
     staying: np.ndarray,
@@ -52,13 +51,13 @@ def add_choice_luck(
         if probabilities[index, actions[index]] == 1:
             continue
         for action in range(probabilities.shape[1]):
-            surprise = (action == actions[index]) - probabilities[index, action]
-            if surprise == 0 or action == CALL_ACTION:
+            order, surprise = orders[index, action], (action == actions[index]) - probabilities[index, action]
+            if surprise == 0 or order == CALL_ORDER:
                 continue
             # Values are counted from that of a call. The surprises sum to 0, so that changes nothing.
-            out = staying[row] if action == FOLD_ACTION else sizing[row]
-            price = table.price if action == FOLD_ACTION else order_of(table, menus[0], action)
-            live = table.live & ~((action == FOLD_ACTION) << table.actor)
+            out = staying[row] if order == FOLD_ORDER else sizing[row]
+            price = table.price if order == FOLD_ORDER else order
+            live = table.live & ~((order == FOLD_ORDER) << table.actor)
             _add_value(table, shares[row], live, price, surprise, out)
             _add_value(table, shares[row], table.live + 0, table.price, -surprise, out)
 

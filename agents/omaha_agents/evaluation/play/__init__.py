@@ -1,5 +1,5 @@
 """Who sits where with which cards, and playing those hands side by side."""
 
-from omaha_agents.evaluation.play.lines import Lines, Misplay, Played, Turn, actions_of, play_raw, seeded
+from omaha_agents.evaluation.play.lines import Lines, Misplay, Played, Turn, orders_of, play_raw, seeded
 
-__all__ = ["Lines", "Misplay", "Played", "Turn", "actions_of", "play_raw", "seeded"]
+__all__ = ["Lines", "Misplay", "Played", "Turn", "orders_of", "play_raw", "seeded"]

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
-from omaha_agents.loading import PRETRAINED, game_for, load, meant
+from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.limits import MOVE_SECONDS
+from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown
@@ -25,7 +27,12 @@ class Entrant(NamedTuple):
     @property
     def is_imported(self) -> bool:
         """Whether it was given as `module:attribute` or `file.py:attribute`."""
-        return isinstance(self.source, str) and ":" in self.source and not isinstance(self.agent, PolicyAgent)
+        return isinstance(self.source, str) and names_attribute(self.source) and not isinstance(self.agent, PolicyAgent)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it is asked for one move at a time, as text."""
+        return isinstance(self.agent, MoveAgent)
 
 
 def count_agents(agents: Any, most: int, event: str) -> int:
@@ -49,32 +56,27 @@ def match_rules(game: "Game | None", players: int | None, agents: Any) -> Rules:
 
 
 def enter(
-    agents: Sequence[Any] | Mapping[str, Any], rules: Rules, pretrained: str | None = None
-) -> tuple[list[Entrant], ActionMenu]:
-    """Load the agents. If one of them has an action menu of its own, all play with that.
+    agents: Sequence[Any] | Mapping[str, Any],
+    rules: Rules,
+    pretrained: str | None = None,
+    one_menu: bool = False,
+    move_seconds: float = MOVE_SECONDS,
+) -> list[Entrant]:
+    """Load the agents, each with its own action menu.
 
-    `pretrained` is the generation that this name must mean, if not the newest.
+    The other arguments are for resuming: `pretrained` is the generation that this name must mean, and with `one_menu`
+    all take the first menu that is not the default, as they did in the first release.
     """
     given = list(agents.values() if isinstance(agents, Mapping) else agents)
     sources = [meant(source, pretrained) for source in given]
-    loaded = [load(source, rules) for source in sources]
-    usual = ActionMenu(rules)
-    menu = next((agent.menu for agent in loaded if agent.menu != usual), usual)
-    loaded = [
-        agent if agent.menu == menu else load(source, rules, menu=menu)
-        for source, agent in zip(sources, loaded, strict=True)
-    ]
+    loaded = [load(source, rules, move_seconds=move_seconds) for source in sources]
+    if one_menu and (menu := next((agent.menu for agent in loaded if agent.menu != ActionMenu(rules)), None)):
+        loaded = [load(source, rules, menu=menu) for source in sources]
     for agent, asked, source in zip(loaded, given, sources, strict=True):
-        _check_menu(agent, menu)
         if source is not asked:
             agent.name = PRETRAINED
     names = list(map(str, agents)) if isinstance(agents, Mapping) else [agent.name for agent in loaded]
-    return [Entrant(*fields) for fields in zip(sources, loaded, names, _labels(names), strict=True)], menu
-
-
-def _check_menu(agent: Agent, menu: ActionMenu) -> None:
-    if agent.menu != menu:
-        raise ValueError(f"agent {agent.name!r} plays with {agent.menu}, and another agent with {menu}")
+    return [Entrant(*fields) for fields in zip(sources, loaded, names, _labels(names), strict=True)]
 
 
 def _labels(names: Iterable[str]) -> list[str]:

@@ -1,17 +1,21 @@
 """Playing many hands side by side."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.asking import ask_seated, check_length
+from omaha_agents.asking import Choices, by_mover, check_length, consult
 from omaha_agents.evaluation.play.chance import draw_uniforms, redeal_boards
-from omaha_agents.evaluation.play.schedule import Schedule
-from omaha_env import Step, Tables
-from omaha_env.kernels import FOLD_ACTION, LEAST_ACTION, NOBODY, STREETS, choose, table_records
+from omaha_agents.evaluation.play.schedule import Log, Schedule
+from omaha_env.game.dealer import Dealer
+from omaha_env.game.sessions import starting_stacks
+from omaha_env.kernels import NOBODY, STREETS, choose
+
+Seating: TypeAlias = Callable[[np.ndarray], np.ndarray]
+"""From hands' numbers to who is in each of their seats, as places in a list of agents."""
 
 
 class Turn(NamedTuple):
@@ -22,7 +26,25 @@ class Turn(NamedTuple):
     streets: np.ndarray
     facing_bet: np.ndarray
     may_raise: np.ndarray
-    actions: np.ndarray
+    orders: np.ndarray
+    slips: np.ndarray
+    """Whether the order stands in for an illegal answer."""
+
+    @classmethod
+    def before(cls, dealer: Dealer, rows: np.ndarray) -> Self:
+        """With the orders and the slips still to be filled in."""
+        prices, streets = dealer.prices(rows), dealer.records["street"][rows]
+        blanks = np.empty(len(rows), np.int64), np.zeros(len(rows), bool)
+        return cls(rows, dealer.actors(rows), streets, prices[:, 0] > 0, prices[:, 1] > 0, *blanks)
+
+
+class Draw(NamedTuple):
+    """One agent's part of a turn."""
+
+    rows: np.ndarray
+    choices: Choices
+    columns: np.ndarray
+    """The choice that was drawn in each row."""
 
 
 class Played(NamedTuple):
@@ -38,6 +60,10 @@ class Played(NamedTuple):
     """The payoffs less luck."""
     rerun_decisions: int
 
+    def logs(self, schedule: Schedule, rows: np.ndarray) -> list[Log]:
+        stacks = starting_stacks(self.records, rows).tolist() if schedule.carry_stacks else [None] * len(rows)
+        return list(map(Log, self.numbers[rows].tolist(), orders_of(self.turns, rows), stacks))
+
 
 class Misplay(Exception):
     """An agent failed. Its arguments are the message, and the number and the path of the line."""
@@ -46,73 +72,83 @@ class Misplay(Exception):
 class Lines:
     """Lines of play, a table for each. A line is a hand as it was dealt, or a rerun of it with another board."""
 
-    def __init__(self, schedule: Schedule, tables: Tables, step: Step, numbers: np.ndarray, paths: np.ndarray) -> None:
-        self.schedule, self.tables, self.records = schedule, tables, table_records(tables)
-        self.numbers = numbers
+    def __init__(
+        self, schedule: Schedule, dealer: Dealer, numbers: np.ndarray, paths: np.ndarray, seating: Seating
+    ) -> None:
+        self.schedule, self.dealer, self.records = schedule, dealer, dealer.records
+        self.numbers, self._seating = numbers, seating
         self.paths = paths
         """The branch taken at the flop, the turn and the river. All 0 is the hand as it was dealt."""
         self.payoffs = np.zeros((len(numbers), schedule.rules.players))
-        self._first = step
+        self._pay(np.flatnonzero(~self.running))
 
     @classmethod
-    def dealt(cls, schedule: Schedule, numbers: np.ndarray) -> Self:
-        tables, step = schedule.deal(numbers)
-        return cls(schedule, tables, step, numbers, np.zeros((len(numbers), STREETS - 1), np.int64))
+    def dealt(
+        cls, schedule: Schedule, numbers: np.ndarray, stacks: np.ndarray | None = None, seating: Seating | None = None
+    ) -> Self:
+        paths = np.zeros((len(numbers), STREETS - 1), np.int64)
+        return cls(schedule, schedule.deal(numbers, stacks), numbers, paths, seating or schedule.seating)
 
     def branched(self, parents: np.ndarray, branches: np.ndarray) -> "Lines":
         """Copies of lines that wait at the start of one street, each with the cards of its branch."""
-        tables, paths = self.tables.copy(parents), self.paths[parents]
-        records = table_records(tables)
-        redeal_boards(records, branches)
-        paths[:, records["street"][0] - 1] = branches
-        return Lines(self.schedule, tables, tables.current(), self.numbers[parents], paths)
+        dealer, paths = self.dealer.copy(parents), self.paths[parents]
+        redeal_boards(dealer.records, branches)
+        paths[:, dealer.records["street"][0] - 1] = branches
+        return Lines(self.schedule, dealer, self.numbers[parents], paths, self._seating)
 
     @property
     def running(self) -> np.ndarray:
         return self.records["actor"] != NOBODY
 
-    def play(self, agents: Sequence[Agent], one_round: bool) -> Iterator[tuple[Turn, np.ndarray]]:
-        """Play to the end of the betting round or of the hand. Yields each turn and its probabilities beforehand."""
-        seating, masks = self.schedule.seating(self.numbers), self._first.action_mask
-        observations, seats, streets = self._first.observation, self._first.actor, self.records["street"].copy()
-        rows, count = np.arange(len(self.numbers)), 0
+    def play(self, agents: Sequence[Agent], one_round: bool) -> Iterator[tuple[Turn, list[Draw]]]:
+        """Play to the end of the betting round or of the hand. Yields each turn before it is made."""
+        seating, rows, count = self._seating(self.numbers), np.flatnonzero(self.running), 0
         while len(rows):
             check_length(count)
-            try:
-                probabilities = ask_seated(agents, seating[rows, seats], observations, masks)
-            except AgentError as error:
-                row = rows[error.row or 0]
-                raise Misplay(str(error), int(self.numbers[row]), self.paths[row].tolist()) from error
-            uniforms, actions = np.empty(len(rows)), np.empty(len(rows), np.int64)
+            turn, uniforms, draws = Turn.before(self.dealer, rows), np.empty(len(rows)), []
             draw_uniforms(self.records, rows, count, uniforms)
-            choose(probabilities, uniforms, actions)
-            raises = masks[:, LEAST_ACTION:].max(axis=1) if self.tables.menu.exact else masks[:, LEAST_ACTION]
-            yield Turn(rows, seats, streets, masks[:, FOLD_ACTION] > 0, raises > 0, actions), probabilities
+            for mover, places in by_mover(seating[rows, turn.seats]):
+                choices, columns = self._consult(agents[mover], rows[places]), np.empty(len(places), np.int64)
+                choose(choices.probabilities, uniforms[places], columns)
+                drawn = np.arange(len(places)), columns
+                turn.orders[places] = choices.orders[drawn]
+                if choices.slips is not None:
+                    turn.slips[places] = choices.slips[drawn]
+                draws.append(Draw(rows[places], choices, columns))
+            yield turn, draws
 
-            step, now = self.tables.step(actions, rows), self.records["street"][rows]
-            ended = np.flatnonzero(step.done)
-            self.payoffs[rows[ended]] = step.reward[ended]
-            places = np.flatnonzero(~step.done & (now == streets) if one_round else ~step.done)
-            rows, seats, streets, count = rows[places], step.actor[places], now[places], count + 1
-            observations, masks = step.observation.take(places, axis=0), step.action_mask.take(places, axis=0)
+            goes_on = self.dealer.play(rows, turn.orders) != NOBODY
+            self._pay(rows[~goes_on])
+            rows = rows[goes_on & (self.records["street"][rows] == turn.streets) if one_round else goes_on]
+            count += 1
+
+    def _consult(self, agent: Agent, rows: np.ndarray) -> Choices:
+        try:
+            return consult(agent, self.dealer, rows, self.schedule.forgiving)
+        except AgentError as error:
+            row = rows[error.row or 0]
+            raise Misplay(str(error), int(self.numbers[row]), self.paths[row].tolist()) from error
+
+    def _pay(self, rows: np.ndarray) -> None:
+        if len(rows):
+            self.payoffs[rows] = self.dealer.payoffs(rows)
 
 
-def play_raw(schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray) -> Played:
-    """Play these hands of one chunk, and count plain chips."""
-    lines = Lines.dealt(schedule, numbers)
+def play_raw(lines: Lines, agents: Sequence[Agent]) -> Played:
+    """Play these hands to their ends, and count plain chips."""
     turns = [turn for turn, _ in lines.play(agents, one_round=False)]
-    return Played(numbers, turns, lines.records, lines.payoffs, lines.payoffs, 0)
+    return Played(lines.numbers, turns, lines.records, lines.payoffs, lines.payoffs, 0)
 
 
-def actions_of(turns: Sequence[Turn], rows: np.ndarray) -> list[list[int]]:
-    """The actions taken in each of these hands."""
-    logs: list[list[int]] = [[] for _ in rows]
-    for turn in turns:
-        places = np.minimum(turn.rows.searchsorted(rows), len(turn.rows) - 1)
-        present = np.flatnonzero(turn.rows[places] == rows)
-        for index, action in zip(present.tolist(), turn.actions[places[present]].tolist(), strict=True):
-            logs[index].append(action)
-    return logs
+def orders_of(turns: Sequence[Turn], rows: np.ndarray) -> list[list[int]]:
+    """The moves made in each of these hands."""
+    logs: dict[int, list[int]] = {row: [] for row in rows.tolist()}
+    if turns:
+        hands, orders = (np.concatenate([getattr(turn, name) for turn in turns]) for name in ("rows", "orders"))
+        wanted = np.isin(hands, rows)
+        for row, order in zip(hands[wanted].tolist(), orders[wanted].tolist(), strict=True):
+            logs[row].append(order)
+    return list(logs.values())
 
 
 @contextlib.contextmanager

@@ -1,38 +1,66 @@
 """Who sits where, and with which cards, in each hand of a match. All of it follows from the seed.
 
 A *deal* is one hand for each agent. From hand to hand the agents move up a seat, so each has every seat once.
+A *session* is a run of deals, and so a run of hands for each of those seatings.
 Hands are numbered from 0 here, and from 1 wherever people read them.
 """
 
 import dataclasses
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from omaha_env import ActionMenu, Hand, Rules, Step, Tables
-from omaha_env.kernels import table_records
+from omaha_env import ActionMenu, Hand, Rules
+from omaha_env.game.dealer import Dealer
+from omaha_env.game.house import make_house
 
 _RAW_CHUNK_HANDS, _DUPLICATE_CHUNK_HANDS = 4096, 2048
 _CHUNK_MASK_CELLS = 200_000  # bounds memory when a menu has an action for every amount
+_CHUNK_SEATINGS, _SESSION_CHUNK_HANDS = 16, 8192  # a bot with memory may be a process for each seating
 _STREAMS = ("cards", "agents")
+
+
+class Log(NamedTuple):
+    """What the seed does not tell of a hand."""
+
+    number: int
+    orders: Sequence[int]
+    stacks: Sequence[int] | None = None
+    """If they were carried over."""
 
 
 @dataclasses.dataclass(frozen=True)
 class Schedule:
     rules: Rules
     menu: ActionMenu
+    """The largest of the agents' menus."""
     agents: int
     seed: int
     duplicate: bool
     """Whether the hands of a deal have the same cards."""
     reruns: bool
     """Whether hands are also played on from each street with other boards."""
+    session_hands: int | None = None
+    carry_stacks: bool = False
+    forgiving: bool = False
+    """Whether an illegal move counts as a check or fold."""
+    keep_moves: bool = False
+    """Whether some agent is shown a hand's moves."""
+
+    @property
+    def sample_deals(self) -> int:
+        """The deals in one independent sample."""
+        return self.session_hands or 1
 
     @property
     def chunk_hands(self) -> int:
         """The hands in a chunk, which is the unit of work. It depends on nothing that may differ between machines."""
+        if self.session_hands:
+            seatings = min(_CHUNK_SEATINGS, _SESSION_CHUNK_HANDS // self.session_hands)
+            return max(seatings // self.agents, 1) * self.agents * self.session_hands
         hands = _DUPLICATE_CHUNK_HANDS if self.duplicate else _RAW_CHUNK_HANDS
         return max(min(hands, _CHUNK_MASK_CELLS // self.menu.size) // self.agents, 1) * self.agents
 
@@ -53,27 +81,35 @@ class Schedule:
         place = _STREAMS.index(stream), int(number) // self.chunk_hands
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=place))
 
-    def deal(self, numbers: np.ndarray) -> tuple[Tables, Step]:
-        """A table for each of these hands, which are of one chunk."""
-        rng = self.rng("cards", numbers[0])
-        keys = rng.integers(2**64, size=self.chunk_hands, dtype=np.uint64)
-        buttons = rng.integers(self.rules.players, size=self.chunk_hands)
-        places = numbers % self.chunk_hands
+    def deal(self, numbers: np.ndarray, stacks: np.ndarray | None = None) -> Dealer:
+        """A table for each of these hands, which are of one chunk. It pays chips."""
+        keys, buttons = _chance(self, int(numbers[0]) // self.chunk_hands)
+        places, rows = numbers % self.chunk_hands, np.arange(len(numbers))
         deals = places // self.agents
-        menu = {"exact": True} if self.menu.exact else {"pot_fractions": self.menu.pot_fractions}
-        tables = Tables(self.rules, len(numbers), reward="chips", auto_reset=False, **menu)
-        # Equal keys give equal cards, and dealing moves the button on.
-        records = table_records(tables)
-        records["key"], records["button"] = keys[deals if self.duplicate else places], buttons[deals] - 1
-        return tables, tables.reset()
+        dealer = Dealer(self.rules, len(numbers), _house(self.rules), self.keep_moves)
+        # Equal keys give equal cards. Dealing moves the button on, as each hand of a session does.
+        dealer.seed(rows, 0, 0)
+        dealer.records["key"] = keys[deals if self.duplicate else places]
+        moved = deals % self.sample_deals
+        dealer.records["button"] = (buttons[deals - moved] + moved) % self.rules.players - 1
+        dealer.deal(rows)
+        if stacks is not None:
+            dealer.restack(rows, stacks)
+        return dealer
 
-    def replay(self, played: Iterable[tuple[int, Sequence[int]]]) -> Iterator[Hand]:
-        """The hands with these numbers, after these actions."""
-        for _, group in itertools.groupby(played, lambda hand: hand[0] // self.chunk_hands):
-            numbers, logs = zip(*group, strict=True)
-            tables, _ = self.deal(np.array(numbers))
-            for row, actions in enumerate(logs):
-                hand = tables.deal_at(row)
-                for action in actions:
-                    self.menu.play(hand, action)
-                yield hand
+    def replay(self, logs: Iterable[Log]) -> Iterator[Hand]:
+        for _, group in itertools.groupby(logs, lambda log: log.number // self.chunk_hands):
+            numbers, orders, stacks = zip(*group, strict=True)
+            dealer = self.deal(np.array(numbers), None if stacks[0] is None else np.array(stacks))
+            yield from (dealer.hand_after(row, list(moves)) for row, moves in enumerate(orders))
+
+
+@lru_cache(1)
+def _chance(schedule: Schedule, chunk: int) -> tuple[np.ndarray, np.ndarray]:
+    rng, hands = schedule.rng("cards", chunk * schedule.chunk_hands), schedule.chunk_hands
+    return rng.integers(2**64, size=hands, dtype=np.uint64), rng.integers(schedule.rules.players, size=hands)
+
+
+@lru_cache(1)
+def _house(rules: Rules) -> np.ndarray:
+    return make_house(rules, None, "chips", False, 1)

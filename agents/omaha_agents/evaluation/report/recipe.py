@@ -6,6 +6,7 @@ import tomli_w
 
 from omaha_agents.evaluation.best_response import ExploitResult
 from omaha_agents.evaluation.results import MatchResult, TournamentResult
+from omaha_agents.evaluation.results.wording import method_in_words
 from omaha_agents.shell import command_line
 from omaha_env import PRESETS, Rules
 from omaha_env.game.rules import GAME_FORMAT
@@ -24,8 +25,9 @@ class Recipe(NamedTuple):
 
 def recipe_for(result: Result) -> Recipe:
     played = result.match if isinstance(result, ExploitResult) else result
-    rules, seed, raw, precision = (getattr(played.settings, name) for name in ("rules", "seed", "raw", "precision"))
+    rules, seed, precision = played.settings.rules, played.settings.seed, played.settings.precision
     preset = next((name for name in PRESETS if _is_preset(rules, name)), None)
+    matches = played.matches if isinstance(played, TournamentResult) else (played,)
     names = [agent.generation or agent.name for agent in played.agents]
     options: dict[str, object] = {"game": preset or _GAME_FILE}
     settings = {
@@ -33,8 +35,7 @@ def recipe_for(result: Result) -> Recipe:
         "Seats": str(rules.players),
         "Stacks": ", ".join(f"{chips:,}" for chips in dict.fromkeys(rules.seat_stacks)) + " chips",
         "Hands": f"{played.hands:,}",
-        "Counting": ("plain chips on independent deals" if raw else "duplicate deals with luck taken out")
-        + ", and reruns" * played.settings.reruns,
+        "Counting": method_in_words(matches),
         "Seed": str(seed),
     }
     if shipped := {each.name: each.generation for each in played.agents if each.generation not in (None, each.name)}:
@@ -49,9 +50,9 @@ def recipe_for(result: Result) -> Recipe:
             "Rounds only called": str(result.call_rounds),
         }
     else:
-        verb, matches = ("match", (result,)) if isinstance(result, MatchResult) else ("tournament", result.matches)
+        verb = "match" if isinstance(result, MatchResult) else "tournament"
         options |= {"players": rules.players} if rules.players > 2 else {}
-        switches = ["--raw"] if raw else [] if played.settings.reruns else ["--no-reruns"]
+        switches = _method_words(matches)
         options |= {"hands": _hands_asked(matches, precision)}
         if precision is not None:
             options["precision"], settings["Precision"] = precision, f"± {precision:g} bb/100"
@@ -60,6 +61,20 @@ def recipe_for(result: Result) -> Recipe:
     words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
     game_file = None if preset else tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()})
     return Recipe(settings, command_line(["omaha", verb, *words]), game_file)
+
+
+def _method_words(matches: tuple[MatchResult, ...]) -> list[str]:
+    """Whatever is not how these matches' agents are played by default."""
+    settings, lengths = matches[0].settings, {match.settings.session_hands for match in matches}
+    words = ["--raw"] * settings.raw + ["--carry-stacks"] * settings.carry_stacks
+    words += ["--on-illegal", settings.on_illegal] * (settings.on_illegal != "raise")
+    if len(lengths) == 1 and settings.session_hands:
+        words += ["--session-hands", str(settings.session_hands)]
+    for match in matches:
+        own, is_slow = match.settings, any(agent.slow for agent in match.agents)
+        if own.reruns == is_slow and not (own.raw or own.session_hands):
+            return [*words, "--reruns" if own.reruns else "--no-reruns"]
+    return words
 
 
 def _is_preset(rules: Rules, name: str) -> bool:

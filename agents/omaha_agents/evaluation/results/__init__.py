@@ -8,6 +8,7 @@ from omaha_agents.evaluation.results.types import (
     PlayedHand,
     Rate,
     Settings,
+    Span,
     Standing,
     TournamentResult,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "PlayedHand",
     "Rate",
     "Settings",
+    "Span",
     "Standing",
     "TournamentResult",
 ]

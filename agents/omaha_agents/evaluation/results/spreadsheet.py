@@ -39,7 +39,11 @@ def _row(result: MatchResult | TournamentResult, place: int) -> dict[str, Any]:
         row |= _rate(position, by_position)
     game = {"game": settings.rules.name, "players": settings.rules.players, "seed": settings.seed}
     row |= {"hands": result.hands, **game, "format": RESULT_FORMAT}
-    return row | {"generation": agent.generation, "stacks": " ".join(map(str, settings.rules.seat_stacks))}
+    row |= {"generation": agent.generation, "stacks": " ".join(map(str, settings.rules.seat_stacks))}
+    row |= {"session_hands": settings.session_hands, "slips": agent.slips}
+    for span in getattr(agent, "by_hand", ()):
+        row |= _rate(f"hands {span.first}-{span.last}", span)
+    return row
 
 
 def _rate(name: str, rate: Rate | None) -> dict[str, float | None]:

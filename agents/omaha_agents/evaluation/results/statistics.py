@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from omaha_agents.evaluation.play.lines import Played
-from omaha_env import ActionMenu, Rules
+from omaha_env import Rules
 from omaha_env.game.moves import PREFLOP
+from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
 EVENTS = (
     *("hands", "decided", "entered", "raised", "could_three_bet", "three_bet", "attacks", "calls", "folds"),
@@ -78,6 +79,12 @@ def count_events(played: Played, seating: np.ndarray, agents: int) -> np.ndarray
     return (np.equal.outer(np.arange(agents), seating.ravel()).astype(np.float32) @ by_seat.T).astype(np.int64)
 
 
+def count_slips(played: Played, seating: np.ndarray, agents: int) -> np.ndarray:
+    """How many illegal answers each agent gave."""
+    slippers = [seating[turn.rows[turn.slips], turn.seats[turn.slips]] for turn in played.turns]
+    return np.bincount(np.concatenate(slippers), minlength=agents)
+
+
 def called_chips(played: Played) -> np.ndarray:
     """What each seat put in, less a big-blind ante and any uncalled bet."""
     invested = played.records["seats"]["invested"][:, : played.payoffs.shape[1]]
@@ -89,17 +96,13 @@ def _betting_events(played: Played) -> dict[str, np.ndarray]:
     raises, raises_before = np.zeros(hands, np.int64), []
     for turn in played.turns:
         raises_before.append(raises[turn.rows])
-        raises[turn.rows] += turn.actions > ActionMenu.CALL
-    rows, seats, streets, facing_bet, may_raise, actions = (
+        raises[turn.rows] += turn.orders > CALL_ORDER
+    rows, seats, streets, facing_bet, may_raise, orders = (
         np.concatenate([getattr(turn, field) for turn in played.turns])
-        for field in ("rows", "seats", "streets", "facing_bet", "may_raise", "actions")
+        for field in ("rows", "seats", "streets", "facing_bet", "may_raise", "orders")
     )
     cells, preflop = rows * players + seats, streets == PREFLOP
-    attack, call, fold = (
-        actions > ActionMenu.CALL,
-        (actions == ActionMenu.CALL) & facing_bet,
-        actions == ActionMenu.FOLD,
-    )
+    attack, call, fold = orders > CALL_ORDER, (orders == CALL_ORDER) & facing_bet, orders == FOLD_ORDER
     could_three_bet = preflop & may_raise & (np.concatenate(raises_before) == 1)
 
     def times(happened: np.ndarray) -> np.ndarray:

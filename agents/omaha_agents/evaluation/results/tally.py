@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from omaha_agents.evaluation.play.lines import Played, actions_of
-from omaha_agents.evaluation.play.schedule import Schedule
-from omaha_agents.evaluation.results.statistics import called_chips, count_events
+from omaha_agents.evaluation.play.lines import Played
+from omaha_agents.evaluation.play.schedule import Log, Schedule
+from omaha_agents.evaluation.results.statistics import called_chips, count_events, count_slips
 
 LARGEST_POTS = 10
 _CURVE_POINTS = 256
-_MOMENTS, _ARRAYS = ("winnings", "counted", "positions"), ("events", "decisions", "curve")
+_SPANS = 10
+_MOMENTS, _ARRAYS = ("winnings", "counted", "positions", "by_hand"), ("events", "slips", "decisions", "curve")
 
 
 class Moments(NamedTuple):
@@ -41,7 +42,7 @@ class Moments(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Tally:
-    """The sample is a deal, and winnings are in big blinds for each hand and seat."""
+    """The sample is a deal or a session, and winnings are in big blinds for each hand and seat."""
 
     winnings: Moments
     """By agent, less luck."""
@@ -49,18 +50,22 @@ class Tally:
     """By agent, as the chips fell."""
     positions: Moments
     """By agent and seat from the button, less luck."""
+    by_hand: Moments
+    """By span of a session's hands and agent, less luck."""
     events: np.ndarray
     """By agent and `statistics.EVENTS`."""
+    slips: np.ndarray
+    """By agent."""
     decisions: np.ndarray
     """How many the agents made in the hands as dealt, and how many in reruns."""
     curve: np.ndarray
     """Rows of the deals so far, and each agent's summed `winnings` over them."""
-    largest: list[tuple[int, int, list[int]]]
-    """The chips, hand number and actions of the largest pots."""
+    largest: list[tuple[int, Log]]
+    """The largest pots, with their chips."""
 
     @classmethod
     def of(cls, schedule: Schedule, played: Played) -> Self:
-        """The tally of whole deals."""
+        """The tally of whole samples."""
         seating, buttons = schedule.seating(played.numbers), played.records["button"][:: schedule.agents]
         counted = schedule.by_agent(played.payoffs / schedule.rules.big_blind)
         by_seat = schedule.by_agent(played.values / schedule.rules.big_blind)
@@ -69,15 +74,22 @@ class Tally:
 
         pots = called_chips(played).sum(axis=1) + played.records["dead_ante"]
         rows = np.argsort(-pots, kind="stable")[:LARGEST_POTS]
-        largest = zip(pots[rows].tolist(), played.numbers[rows].tolist(), actions_of(played.turns, rows), strict=True)
+        largest = zip(pots[rows].tolist(), played.logs(schedule, rows), strict=True)
         curve = np.column_stack([np.arange(1, len(winnings) + 1), winnings.cumsum(axis=0)])
         # Later chunks are a smaller part of the match, so they need fewer points.
         points = max(_CURVE_POINTS // (1 + played.numbers[0] // schedule.chunk_hands), 1)
+
+        def by_sample(values: np.ndarray) -> np.ndarray:
+            return values.reshape(-1, schedule.sample_deals, *values.shape[1:])
+
+        edges = span_edges(schedule.sample_deals)
         return cls(
-            winnings=Moments.of(winnings),
-            counted=Moments.of(counted.mean(axis=2)),
-            positions=Moments.of(np.take_along_axis(by_seat, clockwise, axis=2)),
+            winnings=Moments.of(by_sample(winnings).mean(axis=1)),
+            counted=Moments.of(by_sample(counted.mean(axis=2)).mean(axis=1)),
+            positions=Moments.of(by_sample(np.take_along_axis(by_seat, clockwise, axis=2)).mean(axis=1)),
+            by_hand=Moments.of(np.add.reduceat(by_sample(winnings), edges[:-1], axis=1) / np.diff(edges)[:, None]),
             events=count_events(played, seating, schedule.agents),
+            slips=count_slips(played, seating, schedule.agents),
             decisions=np.array([sum(len(turn.rows) for turn in played.turns), played.rerun_decisions]),
             curve=_thinned(curve, points),
             largest=list(largest),
@@ -89,7 +101,9 @@ class Tally:
             winnings=self.winnings.joined(later.winnings),
             counted=self.counted.joined(later.counted),
             positions=self.positions.joined(later.positions),
+            by_hand=self.by_hand.joined(later.by_hand),
             events=self.events + later.events,
+            slips=self.slips + later.slips,
             decisions=self.decisions + later.decisions,
             curve=_thinned(curve, _CURVE_POINTS) if len(curve) > 2 * _CURVE_POINTS else curve,
             largest=sorted(self.largest + later.largest, key=lambda pot: -pot[0])[:LARGEST_POTS],
@@ -103,7 +117,12 @@ class Tally:
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         fields: dict[str, Any] = {name: Moments(saved[name][0], *map(np.array, saved[name][1:])) for name in _MOMENTS}
         fields |= {name: np.array(saved[name]) for name in _ARRAYS}
-        return cls(**fields, largest=[tuple(pot) for pot in saved["largest"]])
+        return cls(**fields, largest=[(pot, Log(*log)) for pot, log in saved["largest"]])
+
+
+def span_edges(session_hands: int) -> np.ndarray:
+    """They cut a session into up to ten runs of hands."""
+    return np.unique(np.arange(_SPANS + 1) * session_hands // _SPANS)
 
 
 def _thinned(curve: np.ndarray, points: int) -> np.ndarray:

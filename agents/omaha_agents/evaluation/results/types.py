@@ -19,6 +19,14 @@ class Rate:
 
 
 @dataclasses.dataclass(frozen=True)
+class Span(Rate):
+    """The rate over hands `first` to `last` of the sessions, which count from 1."""
+
+    first: int
+    last: int
+
+
+@dataclasses.dataclass(frozen=True)
 class AgentResult:
     """How one agent did in a match."""
 
@@ -34,6 +42,12 @@ class AgentResult:
     """Clockwise from the button."""
     generation: str | None = None
     """Of a shipped policy: which it was, such as "pretrained-v1"."""
+    by_hand: tuple[Span, ...] = ()
+    """In a match of sessions: how the rate changes through a session."""
+    slips: int = 0
+    """Its illegal moves that were taken as a check or fold, reruns aside."""
+    slow: bool = False
+    """Whether it is a kind of bot that gets no reruns unless they are asked for."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,13 +70,14 @@ class PlayedHand:
     hand: Hand = dataclasses.field(compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """`Hand(rules, button=button, holes=holes, board=board)` and the `moves` give the hand again."""
+        """`Hand(rules, button=button, holes=holes, board=board)` with the `stacks` and `moves` gives it again."""
         hand = self.hand
         return {
             "number": self.number,
             "pot": self.pot,
             "names": list(self.names),
             "button": hand.button,
+            "stacks": list(hand.starting_stacks),
             "holes": ["".join(hole) for hole in hand.holes],
             "board": "".join(hand.board),
             "moves": [move._asdict() for move in hand.actions],
@@ -80,6 +95,12 @@ class Settings:
     """The `ci95` that was asked for, if any."""
     reruns: bool
     """Whether hands were also played on from each street with other boards."""
+    session_hands: int | None = None
+    """The hands in a session, if play was in sessions."""
+    carry_stacks: bool = False
+    """Whether stacks carried over within a session."""
+    on_illegal: str = "raise"
+    """Or "check-or-fold"."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"game": self.rules.name, **vars(self), "rules": self.rules.to_dict()}
@@ -138,6 +159,8 @@ class Standing:
     positions: dict[str, Rate]
     generation: str | None = None
     """Of a shipped policy: which it was, such as "pretrained-v1"."""
+    slips: int = 0
+    """In all its matches."""
 
 
 @dataclasses.dataclass(frozen=True, repr=False)

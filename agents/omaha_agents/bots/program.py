@@ -1,0 +1,121 @@
+"""`exec:COMMAND`: a bot in any language. docs/bots.md has the protocol."""
+
+import contextlib
+import json
+import math
+import os
+import shlex
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from omaha_agents.agent import Agent, AgentError
+from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.bots.process import LineProcess
+from omaha_env import ActionMenu, Rules, View
+from omaha_env.checks import shown
+
+EXEC = "exec:"
+PROTOCOL = 1
+_MOST_SECONDS = 86_400
+_START_UP = 3  # the first answer may take this many times as long
+
+
+class ProgramAgent(MoveAgent):
+    """The program starts when it is first needed. A copy of the agent starts its own."""
+
+    def __init__(self, command: str, rules: Rules, seed: int | None, menu: ActionMenu | None, seconds: float) -> None:
+        super().__init__(_Command(command), rules, seed, menu)
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= _MOST_SECONDS:
+            raise ValueError(f"move_seconds must be above 0 and at most {_MOST_SECONDS:,}, not {shown(seconds)}")
+        self.name, self._seconds = EXEC + command, float(seconds)
+        self._process: LineProcess | None = None
+        self._has_answered = False
+
+    @property
+    def has_memory(self) -> bool:
+        """It is told of finished hands only where sessions are asked for."""
+        return False
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that the command's arguments name, or else the program itself."""
+        program, *arguments = (Path(self.bot.folder, word) for word in self.bot.words)
+        return [path for path in arguments if os.path.isfile(path)] or [program] * os.path.isfile(program)  # noqa: PTH113
+
+    def hand_finished(self, view: View) -> None:
+        self._send("hand_finished", view, None)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process, self._has_answered = None, False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_process": None, "_has_answered": False}
+
+    def _decide(self, view: View, row: int) -> Any:
+        process, seconds = self._send("decide", view, row), self._seconds * (1 if self._has_answered else _START_UP)
+        answer = self._receive(process, seconds, row)
+        if answer is None:
+            raise self._failure(f"gave no answer in {seconds:g} s; does it flush its output after each line?", row)
+        self._has_answered = True
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(answer, parse_constant=lambda _: math.nan) if answer.startswith(("{", '"')) else answer
+        return answer
+
+    def _send(self, kind: str, view: View, row: int | None) -> LineProcess:
+        if self._process is None:
+            seed = {"OMAHA_SEED": str(self.rng.integers(2**31))}
+            try:
+                self._process = LineProcess(self.bot.words, self.bot.folder, seed)
+            except OSError as error:
+                raise AgentError(f"agent {self.name!r} could not be started: {error.strerror}", row) from None
+        elif (stray := self._receive(self._process, 0, row)) is not None:
+            raise self._failure(
+                f"wrote {shown(stray)} unasked: answer each decide with one line, and log to stderr", row
+            )
+        self._process.send(json.dumps({"type": kind, "protocol": PROTOCOL, **view.to_dict()}))
+        return self._process
+
+    def _receive(self, process: LineProcess, seconds: float, row: int | None) -> str | None:
+        try:
+            return process.receive(seconds)
+        except EOFError as end:
+            raise self._failure(f"{end} while it was still needed", row) from None
+
+    def _failure(self, fault: str, row: int | None) -> AgentError:
+        if self._process:
+            self._process.kill()
+        self.close()
+        return AgentError(f"agent {self.name!r} {fault}", row)
+
+
+class _Command:
+    """Split as a shell would, but run without one, in the folder that it was given in."""
+
+    def __init__(self, text: str) -> None:
+        try:
+            self.words = (
+                [word.strip('"') for word in shlex.split(text, posix=False)] if os.name == "nt" else shlex.split(text)
+            )
+        except ValueError as error:
+            raise ValueError(f"cannot read the command {shown(text)}: {str(error).lower()}") from None
+        if not self.words:
+            raise ValueError(f'give a command after {EXEC}, as in "{EXEC}node bot.js"')
+        if not shutil.which(self.words[0]):
+            raise ValueError(
+                f"cannot run {shown(text)}: there is no program {self.words[0]!r}, or it is not executable"
+            )
+        self.folder = str(Path.cwd())
+
+
+@contextlib.contextmanager
+def closing(agents: Iterable[Agent]) -> Iterator[None]:
+    """Stop these agents' programs at the end. They start again if they are asked again."""
+    with contextlib.ExitStack() as programs:
+        for agent in agents:
+            if isinstance(agent, ProgramAgent):
+                programs.callback(agent.close)
+        yield

@@ -1,0 +1,57 @@
+"""Version 1's cues: the hand features that decide most, spread out around 0, and what the board allows."""
+
+import math
+
+import numpy as np
+
+from omaha_env.engine.bits import SUITS, ranks_in_suit, size
+from omaha_env.engine.jit import Record, compiled, inlined
+from omaha_env.engine.lookup import STRAIGHT_SETS
+from omaha_env.engine.outlook import FIELDS, OPPONENTS
+from omaha_env.engine.ranking import flush_suit, low_ranks
+
+CUES = np.dtype(
+    [
+        ("edge", np.float32, FIELDS),
+        ("made_edge", np.float32),
+        ("nut_closeness", np.float32),
+        ("nut_low_closeness", np.float32),
+        ("board_allows", np.float32, 4),  # a straight, a flush, a full house, a low
+    ]
+)
+CUE_COUNT = CUES.itemsize // 4
+_WIDEST_EDGE = 4
+
+
+@compiled
+def describe_cues(features: Record, board: int, hi_lo: bool, cues: Record) -> None:
+    """Fill a zeroed CUES record. Features that describe no hand leave it so."""
+    if size(board) < 3 and not features.equity[0]:
+        return
+    for field in range(FIELDS):
+        cues.edge[field] = _edge(features.equity[field], OPPONENTS[field])
+    if size(board) < 3:
+        return
+    cues.made_edge, cues.nut_closeness = _edge(features.strength, 1), _closeness(features.nut_distance)
+    if features.has_low:
+        cues.nut_low_closeness = _closeness(features.nut_low_distance)
+    ranks = 0
+    for suit in range(SUITS):
+        ranks |= ranks_in_suit(board, suit)
+    for straight in STRAIGHT_SETS:
+        cues.board_allows[0] = max(cues.board_allows[0], size(straight & ranks) >= 3)
+    cues.board_allows[1], cues.board_allows[2] = flush_suit(board) >= 0, size(ranks) < size(board)
+    cues.board_allows[3] = hi_lo and size(low_ranks(board)) >= 3
+
+
+@inlined
+def _edge(share: float, opponents: int) -> float:
+    """Log odds, from those of a fair share."""
+    odds = np.float32(opponents * (share + 0.01) / (1.01 - share))
+    return min(max(math.log(odds), -_WIDEST_EDGE), _WIDEST_EDGE)
+
+
+@inlined
+def _closeness(distance: float) -> float:
+    """It spreads out the hands near the nuts, where large pots are decided."""
+    return -math.log(np.float32(distance + 0.002)) / 2

@@ -1,0 +1,59 @@
+"""A hand's moves in order, for version 1's observation. They lie beside the table, to keep that small."""
+
+import numpy as np
+
+from omaha_env.engine.betting import CALL_ORDER, pot_after_call
+from omaha_env.engine.bits import has
+from omaha_env.engine.jit import Record, inlined
+from omaha_env.engine.state import MAX_SEATS, STREETS, place_of
+
+TURNS_KEPT, RAISES_KEPT = 6, 48
+"""A player's turns in one round, and the raises in a hand. Past either, the latest takes the last place."""
+
+TURNS = np.dtype(
+    [
+        ("taken", np.uint8, (MAX_SEATS, STREETS)),
+        ("raises", np.uint8),
+        ("raise_places", np.uint8, RAISES_KEPT),  # (street * TURNS_KEPT + turn) * MAX_SEATS + seat
+        ("raise_shares", np.float32, RAISES_KEPT),  # what each added to the price, over the pot that it left
+    ],
+    align=True,
+)
+
+
+@inlined
+def clear_turns(table: Record, turns: Record) -> None:
+    turns.raises = 0
+    for seat in range(table.rules.players):
+        for street in range(STREETS):
+            turns.taken[seat, street] = 0
+
+
+@inlined
+def keep_turn(table: Record, order: int, turns: Record) -> None:
+    """Call it just before `order` is played."""
+    turn = min(turns.taken[table.actor, table.street], TURNS_KEPT - 1)
+    turns.taken[table.actor, table.street] = turn + 1
+    if order > CALL_ORDER:
+        place = min(turns.raises, RAISES_KEPT - 1)
+        turns.raise_places[place] = (table.street * TURNS_KEPT + turn) * MAX_SEATS + table.actor
+        turns.raise_shares[place] = (order - table.price) / (pot_after_call(table) + order - table.price)
+        turns.raises = place + 1
+
+
+@inlined
+def write_turns(table: Record, turns: Record, observer: int, at: Record, out: np.ndarray) -> None:
+    """Every turn is first marked as a check or call, and then the raises and the folds are put right."""
+    players = table.rules.players
+    for seat in range(players):
+        place, last_street, last_cell = place_of(table, observer, seat), 0, 0
+        for street in range(table.street + 1):
+            for turn in range(turns.taken[seat, street]):
+                last_street, last_cell = street, (street * TURNS_KEPT + turn) * players + place
+                out[at.turn_calls + last_cell] = 1
+        if has(table.seated & ~table.live, seat):
+            out[at.turn_calls + last_cell], out[at.folded + last_street * players + place] = 0, 1
+    for index in range(turns.raises):
+        turn, seat = turns.raise_places[index] // MAX_SEATS, turns.raise_places[index] % MAX_SEATS
+        cell = turn * players + place_of(table, observer, seat)
+        out[at.turn_calls + cell], out[at.turn_raises + cell] = 0, turns.raise_shares[index]

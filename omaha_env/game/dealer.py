@@ -1,0 +1,159 @@
+"""Many tables played by amounts, and seen through any menu and layout. This is how unlike agents share them.
+
+Nothing here checks its input. `rows` are int64 table numbers, and an *order* is FOLD_ORDER, CALL_ORDER or the amount
+to raise to.
+"""
+
+import copy
+from typing import Self
+
+import numpy as np
+
+from omaha_env.engine import batch, single
+from omaha_env.engine.crew import Crew
+from omaha_env.engine.state import TABLE, as_bytes
+from omaha_env.engine.turns import TURNS
+from omaha_env.game.actions import ActionMenu
+from omaha_env.game.hand import Hand, copy_table
+from omaha_env.game.house import fixed_stacks
+from omaha_env.game.observation import Layout
+from omaha_env.game.rules import Rules, empty_tables
+from omaha_env.pickling import OwnsArrays
+
+# Ctrl-C is noticed only between compiled calls, so one call takes at most so many tables, and ranks so many hands.
+_TABLES_PER_CALL, _RANKINGS_PER_CALL = 2**16, 2**22
+
+
+class Dealer(OwnsArrays):
+    """With `keep_moves`, `hand_at` gives a hand's whole history. A layout of version 1 needs that or `keep_turns`."""
+
+    def __init__(
+        self, rules: Rules, count: int, house: np.ndarray, keep_moves: bool = False, keep_turns: bool = False
+    ) -> None:
+        self.rules, self.house, self.records = rules, house, empty_tables(rules, count)
+        self.keeps_moves = keep_moves
+        self.turns = np.zeros(count * (keep_moves or keep_turns), TURNS)
+        self._log = np.zeros((count, 0), np.int64)
+        self._logged = np.zeros(count, np.int32)
+
+    @classmethod
+    def of(cls, hand: Hand) -> Self:
+        """With a copy of one hand, which pays chips."""
+        house = fixed_stacks(hand.starting_stacks)
+        house["reward_unit"] = 1
+        dealer = cls(hand.rules, 1, house, keep_moves=hand._taken_at is None, keep_turns=True)
+        dealer.seat(0, hand)
+        return dealer
+
+    def keep_moves(self) -> None:
+        """From the next deal on."""
+        self.keeps_moves, self.turns = True, np.zeros(len(self.records), TURNS)
+
+    # Dealing and playing
+
+    def seed(self, rows: np.ndarray, seed: int, first_button: int) -> None:
+        """Put these tables just before the first hands of their streams."""
+        batch.seed(self.records, rows, seed, first_button)
+
+    def deal(self, rows: np.ndarray) -> None:
+        """Move the button on, and deal a hand in which somebody has a decision."""
+        batch.deal(self.records, self.house, rows)
+        self.begin(rows)
+
+    def begin(self, rows: np.ndarray) -> None:
+        """Take up hands that have just been dealt."""
+        if len(self.turns):
+            self._logged[rows] = as_bytes(self.turns)[rows] = 0
+
+    def restack(self, rows: np.ndarray, stacks: np.ndarray) -> None:
+        """Give hands that have just been dealt other stacks. The blinds may then finish them."""
+        batch.restack(self.records, rows, stacks)
+
+    def seat(self, row: int, hand: Hand) -> None:
+        """Put a copy of `hand` on a table."""
+        as_bytes(self.records)[row] = as_bytes(hand._table)[0]
+        if len(self.turns):
+            as_bytes(self.turns)[row] = as_bytes(hand._turns())[0]
+        if self.keeps_moves:
+            orders = hand._orders()
+            self._make_room(len(orders))
+            self._log[row, : len(orders)], self._logged[row] = orders, len(orders)
+
+    def play(self, rows: np.ndarray, orders: np.ndarray) -> np.ndarray:
+        """Returns who acts next at each table, which is NOBODY where the hand is over."""
+        actors = np.empty(len(rows), np.int64)
+        batch.play_orders(self.records, self.turns, rows, orders, actors)
+        if self.keeps_moves and len(rows):
+            places = self._logged[rows]
+            self._make_room(places.max() + 1)
+            self._log[rows, places], self._logged[rows] = orders, places + 1
+        return actors
+
+    # Looking
+
+    def actors(self, rows: np.ndarray) -> np.ndarray:
+        return self.records["actor"][rows].astype(np.int64)
+
+    def prices(self, rows: np.ndarray) -> np.ndarray:
+        """A row for each actor: the chips to call, and the least and the most raise, which are 0 if there is none."""
+        prices = np.empty((len(rows), 3), np.int64)
+        batch.prices(self.records, rows, prices)
+        return prices
+
+    def observe(self, layout: Layout, rows: np.ndarray, seats: np.ndarray, crew: Crew | None = None) -> np.ndarray:
+        """Zeros where the seat is NOBODY."""
+        observations = np.zeros((len(rows), layout.size), np.float32)
+        batch.observe(self.records, self.turns, layout._offsets, rows, seats, observations)
+        return layout._with_features(observations, crew)
+
+    def masks(self, menu: ActionMenu, rows: np.ndarray) -> np.ndarray:
+        """An exact menu must reach the deepest stack."""
+        masks = np.zeros((len(rows), menu.size), np.int8)
+        batch.mask(self.records, menu._record, rows, masks)
+        return masks
+
+    def orders(self, menu: ActionMenu, rows: np.ndarray, actions: np.ndarray | None = None) -> np.ndarray:
+        """What an action at each table means, or a row for each table with what all the menu's actions mean."""
+        asked = np.tile(np.arange(menu.size), (len(rows), 1)) if actions is None else actions.reshape(-1, 1)
+        orders = np.empty(asked.shape, np.int64)
+        batch.orders_of(self.records, menu._record, rows, asked, orders)
+        return orders if actions is None else orders.reshape(-1)
+
+    def payoffs(self, rows: np.ndarray, runouts: int | None = None) -> np.ndarray:
+        """By seat and in the house's unit, if nobody bets again. By default the house decides the `runouts` too."""
+        runouts = self.house["runouts"].item() if runouts is None else runouts
+        payoffs, unit = np.empty((len(rows), self.rules.players)), self.house["reward_unit"].item()
+        for first in range(0, len(rows), size := self.tables_per_call(runouts)):
+            batch.payoffs(self.records, rows[first : first + size], runouts, unit, payoffs[first : first + size])
+        return payoffs
+
+    def tables_per_call(self, runouts: int) -> int:
+        return min(_TABLES_PER_CALL, _RANKINGS_PER_CALL // (max(runouts, 1) * self.rules.players))
+
+    # Copies
+
+    def hand_at(self, row: int) -> Hand:
+        if self.keeps_moves:
+            return self.hand_after(row, self._log[row, : self._logged[row]].tolist())
+        hand = Hand._at(self.rules, copy_table(self.records[row : row + 1]))
+        if hand._field("acted") or hand._field("street"):
+            hand._taken_at = copy_table(hand._table)
+            hand._taken_turns = self.turns[row : row + 1].tobytes() or None
+        return hand
+
+    def hand_after(self, row: int, orders: list[int]) -> Hand:
+        """The hand at a table as it was dealt, after these moves."""
+        table = copy_table(self.records[row : row + 1])
+        single.restart(table)
+        return Hand._at(self.rules, table)._play_orders(orders)
+
+    def copy(self, rows: np.ndarray) -> Self:
+        twin = copy.copy(self)
+        twin.records = as_bytes(self.records).take(rows, axis=0).view(TABLE)[:, 0]
+        twin.turns = as_bytes(self.turns).take(rows, axis=0).view(TURNS)[:, 0] if len(self.turns) else self.turns
+        twin._log, twin._logged = self._log[rows], self._logged[rows]
+        return twin
+
+    def _make_room(self, moves: int) -> None:
+        if moves > self._log.shape[1]:
+            self._log = np.pad(self._log, ((0, 0), (0, moves)))
