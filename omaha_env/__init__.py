@@ -9,6 +9,7 @@ from omaha_env.game.hand import Hand
 from omaha_env.game.hand_value import HandValue, evaluate
 from omaha_env.game.moves import Move, Pot
 from omaha_env.game.observation import Layout
+from omaha_env.game.ranges import Range
 from omaha_env.game.rules import PRESETS, Rules
 from omaha_env.game.showdown_equity import Equity, equity
 from omaha_env.game.tables import Step, Tables
@@ -26,6 +27,7 @@ __all__ = [
     "Move",
     "OmahaEnv",
     "Pot",
+    "Range",
     "Rules",
     "Step",
     "Tables",
