@@ -17,7 +17,7 @@ BLOCK = 4096
 """Showdowns in one piece of work."""
 
 _SHARES = np.array([0, *(WHOLE // 2 // winners for winners in range(1, MAX_SEATS + 1))])
-_BOARD = MAX_SEATS
+BOARD = MAX_SEATS
 
 # The hands, and after them the board, are *slots* that each need some more cards.
 QUESTION = np.dtype(
@@ -35,19 +35,19 @@ DEAL = np.dtype(
     [("cards", np.int64, MAX_SEATS + 1), ("high", np.int64, MAX_SEATS), ("low", np.int64, MAX_SEATS)], align=True
 )
 # Threads work on their own stacks: small arrays lie side by side, and writing to them would stall the other cores.
-_new_deal, _new_tally = scratch_record(DEAL), scratch_record(TALLY)
+new_deal, new_tally = scratch_record(DEAL), scratch_record(TALLY)
 _new_deck = scratch_record(np.dtype([("count", np.int64), ("cards", np.int64, CARDS)], align=True))
-_new_memo = scratch_record(np.dtype([("unsuited", np.uint16, (BOARD_ROWS, MAX_SEATS))], align=True))
+new_memo = scratch_record(np.dtype([("unsuited", np.uint16, (BOARD_ROWS, MAX_SEATS))], align=True))
 
 
 @inlined
-def _missing(question: Record, slot: int) -> int:
-    return (BOARD_CARDS if slot == _BOARD else question.hole_cards) - size(question.known[slot])
+def missing_cards(question: Record, slot: int) -> int:
+    return (BOARD_CARDS if slot == BOARD else question.hole_cards) - size(question.known[slot])
 
 
 @inlined
-def _score(question: Record, deal: Record, memo: Record, tally: Record) -> None:
-    board, everyone = deal.cards[_BOARD], (1 << question.hands) - 1
+def score(question: Record, deal: Record, memo: Record, tally: Record) -> None:
+    board = deal.cards[BOARD]
     row, suit = rank_row(board), flush_suit(board)
     for hand in range(question.hands):
         hole = deal.cards[hand]
@@ -55,6 +55,13 @@ def _score(question: Record, deal: Record, memo: Record, tally: Record) -> None:
         if hole != question.known[hand] or not memo.unsuited[row, hand]:
             memo.unsuited[row, hand] = best_unsuited(hole, row)
         deal.high[hand] = with_flush(memo.unsuited[row, hand], hole, board, suit)
+    settle(question, deal, tally)
+
+
+@inlined
+def settle(question: Record, deal: Record, tally: Record) -> None:
+    """Add a deal whose high hands are ranked to the tally."""
+    board, everyone = deal.cards[BOARD], (1 << question.hands) - 1
     high_winners, _ = best_of(deal.high, everyone)
     low_winners = 0
     if question.hi_lo:
@@ -84,8 +91,8 @@ def sample_deals(
     questions: np.ndarray, first: int, stop: int, seed: int, tickets: np.ndarray, tallies: np.ndarray
 ) -> None:
     """Score the random deals numbered from `first` up to `stop`. Threads take blocks in turn from shared `tickets`."""
-    question, deal, tally, deck, stream = questions[0], _new_deal(), _new_tally(), _new_deck(), new_stream()
-    memo = _new_memo()
+    question, deal, tally, deck, stream = questions[0], new_deal(), new_tally(), _new_deck(), new_stream()
+    memo = new_memo()
     while True:
         start = first + BLOCK * increment(tickets, 0)
         if start >= stop:
@@ -95,41 +102,41 @@ def sample_deals(
         for _ in range(min(BLOCK, stop - start)):
             left = deck.count
             for position in range(question.hands + 1):
-                slot = _BOARD if position == question.hands else position
+                slot = BOARD if position == question.hands else position
                 cards = question.known[slot]
-                for _ in range(_missing(question, slot)):
+                for _ in range(missing_cards(question, slot)):
                     # Fisher-Yates, which unlike drawing and rejecting has no branch to mispredict.
                     pick, left = random_below(stream, left), left - 1
                     deck.cards[pick], deck.cards[left] = deck.cards[left], deck.cards[pick]
                     cards |= deck.cards[left]
                 deal.cards[slot] = cards
-            _score(question, deal, memo, tally)
+            score(question, deal, memo, tally)
     tallies[0] = tally
 
 
 @compiled
-def _fill_from(question: Record, deal: Record, first_hand: int, unseen: int) -> None:
+def fill_from(question: Record, deal: Record, first_hand: int, unseen: int) -> None:
     """Give the hands from `first_hand` on, and the board, their first possible cards."""
     for position in range(first_hand, question.hands + 1):
-        slot = _BOARD if position == question.hands else position
-        deal.cards[slot] = question.known[slot] | first_subset(unseen, _missing(question, slot))
+        slot = BOARD if position == question.hands else position
+        deal.cards[slot] = question.known[slot] | first_subset(unseen, missing_cards(question, slot))
         unseen &= ~deal.cards[slot]
 
 
 @compiled
-def _next_deal(question: Record, deal: Record) -> None:
+def next_deal(question: Record, deal: Record) -> None:
     """Step like an odometer: the board turns fastest, then the last hand."""
     unseen = DECK & ~question.gone
     for hand in range(question.hands):
         unseen &= ~deal.cards[hand]
     for position in range(question.hands, -1, -1):
-        slot = _BOARD if position == question.hands else position
+        slot = BOARD if position == question.hands else position
         drawn = deal.cards[slot] & ~question.known[slot]
         unseen |= drawn
         following = next_subset(drawn, unseen)
         if following:
             deal.cards[slot] = question.known[slot] | following
-            _fill_from(question, deal, position + 1, unseen & ~following)
+            fill_from(question, deal, position + 1, unseen & ~following)
             return
 
 
@@ -138,15 +145,15 @@ def enumerate_deals(
     questions: np.ndarray, cursors: np.ndarray, showdowns: int, part: int, parts: int, tallies: np.ndarray
 ) -> None:
     """Score every `parts`-th block of the next `showdowns` deals. The cursor, zeroed at first, keeps the place."""
-    question, deal, memo, tally = questions[0], _new_deal(), _new_memo(), _new_tally()
-    for slot in range(_BOARD + 1):
+    question, deal, memo, tally = questions[0], new_deal(), new_memo(), new_tally()
+    for slot in range(BOARD + 1):
         deal.cards[slot] = cursors[0].cards[slot]
-    if not deal.cards[_BOARD]:
-        _fill_from(question, deal, 0, DECK & ~question.gone)
+    if not deal.cards[BOARD]:
+        fill_from(question, deal, 0, DECK & ~question.gone)
     for start in range(0, showdowns, BLOCK):
         ours = start // BLOCK % parts == part
         for _ in range(min(BLOCK, showdowns - start)):
             if ours:
-                _score(question, deal, memo, tally)
-            _next_deal(question, deal)
+                score(question, deal, memo, tally)
+            next_deal(question, deal)
     cursors[0], tallies[0] = deal, tally
