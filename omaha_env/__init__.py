@@ -10,6 +10,7 @@ from omaha_env.game.hand_value import HandValue, evaluate
 from omaha_env.game.moves import Move, Pot
 from omaha_env.game.observation import Layout
 from omaha_env.game.player_view import View
+from omaha_env.game.ranges import Range
 from omaha_env.game.rules import PRESETS, Rules
 from omaha_env.game.showdown_equity import Equity, equity
 from omaha_env.game.tables import Step, Tables
@@ -27,6 +28,7 @@ __all__ = [
     "Move",
     "OmahaEnv",
     "Pot",
+    "Range",
     "Rules",
     "Step",
     "Tables",
