@@ -36,6 +36,19 @@ class Grudge:
         self.hands += 1
 
 
+class Moody:
+    """Its first cards decide a whole session, so an interval over hands would be far too narrow."""
+
+    bold = None
+
+    def decide(self, view):
+        self.bold = view.hole[0][1] in "cd" if self.bold is None else self.bold
+        return "pot" if self.bold else "fold" if view.to_call else "check"
+
+    def hand_finished(self, view):
+        pass
+
+
 class Learner(Agent):
     """It reads fields that only version 1 has."""
 

@@ -9,7 +9,7 @@ from omaha_agents.asking import play_turn, tell_end
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.evaluation import MatchError, replay_hand
 from omaha_env import Hand, Rules, phh
-from tests.bots.support import Grudge, named
+from tests.bots.support import Grudge, Moody, named
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.support import omaha
 
@@ -92,19 +92,6 @@ def test_stacks_carry_over_when_asked(tmp_path):
 def test_the_default_session_fits_the_match(hands, played, length):
     result = match([Grudge, "fold"], hands=hands, raw=True)
     assert (result.hands, result.settings.session_hands) == (played, length)
-
-
-class Moody:
-    """Its first cards decide a whole session, so an interval over hands would be far too narrow."""
-
-    bold = None
-
-    def decide(self, view):
-        self.bold = view.hole[0][1] in "cd" if self.bold is None else self.bold
-        return "pot" if self.bold else "fold" if view.to_call else "check"
-
-    def hand_finished(self, view):
-        pass
 
 
 def test_intervals_over_sessions_cover_the_true_rate():
