@@ -31,7 +31,7 @@ from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lo
 from omaha_env.engine.observation import write_observation
 from omaha_env.engine.odds import odds_for
 from omaha_env.engine.outlook import FIELDS
-from omaha_env.engine.pots import cut_pots, new_showdown, write_even_shares, write_payoffs, write_winnings
+from omaha_env.engine.pots import cut_pots, new_showdown, pay_pot, write_even_shares, write_payoffs, write_winnings
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, low_ranks, rank_row
 from omaha_env.engine.sampling import choose
 from omaha_env.engine.state import (
@@ -66,7 +66,7 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "CALL_ACTION", "CALL_ORDER", "FOLD_ACTION", "FOLD_ORDER", "LEAST_ACTION", "MAX_ACTIONS",
     "order_of", "play", "raise_range", "start_hand", "to_call", "write_mask", "write_observation",
     # Pots
-    "cut_pots", "new_showdown", "write_even_shares", "write_payoffs", "write_winnings",
+    "cut_pots", "new_showdown", "pay_pot", "write_even_shares", "write_payoffs", "write_winnings",
     # Sets of cards and seats
     "ALL_RANKS", "CARDS", "DEUCES", "RANKS", "SUITS",
     "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",

@@ -25,7 +25,9 @@ from omaha_agents.policies.pretrained import (
     pretrained_policy,
 )
 from omaha_agents.policies.stored import POLICY_FILE, StoredPolicy
-from omaha_env import PRESETS, ActionMenu, Rules
+from omaha_agents.river import policy as _  # noqa: F401 (which makes its kind of file known)
+from omaha_agents.river.search import SEARCH, SearchAgent
+from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
 from omaha_env.game.rules import Game, as_rules
 
@@ -41,7 +43,7 @@ _BASELINES: dict[str, type[Agent]] = {
 }
 BASELINES = tuple(_BASELINES)
 """Those without memory, which every function takes."""
-_SCRIPTED: dict[str, type[Agent]] = {**_BASELINES, "adaptive": AdaptiveAgent}
+_SCRIPTED: dict[str, type[Agent]] = {**_BASELINES, "adaptive": AdaptiveAgent, SEARCH: SearchAgent}
 _NAMES = (*_SCRIPTED, PRETRAINED, *GENERATIONS)
 
 
@@ -50,9 +52,9 @@ def load(
 ) -> Agent:
     """An agent for `rules`, from a name, a policy file, a run folder, `module:attribute`, `file.py:attribute` or a bot.
 
-    The names are the baselines', "pretrained-v0", "pretrained-v1", and "pretrained" for the newest of those that fits.
-    A folder with one of them is `./NAME`. `exec:COMMAND` is a program, which has `move_seconds` for each answer. A
-    Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
+    The names are the baselines', "search", "pretrained-v0", "pretrained-v1", and "pretrained" for the newest of those
+    that fits. A folder with one of them is `./NAME`. `exec:COMMAND` is a program, with `move_seconds` for each answer.
+    A Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
 
     `seed` fixes the agent's random choices. `menu` is the environment's, if that has other than the default actions.
     Without it, a policy keeps the menu that it was trained with.
@@ -116,7 +118,7 @@ def _holds_policy(source: Any) -> bool:
         return isinstance(source, StoredPolicy)
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (this and isfile never raise)
     is_file, is_run = (os.path.isfile(each) for each in (path, path / POLICY_FILE))  # noqa: PTH113
-    return source not in PRESETS and (is_run or (is_file and zipfile.is_zipfile(path)))
+    return source not in (*PRESETS, *SPOTS) and (is_run or (is_file and zipfile.is_zipfile(path)))
 
 
 def played_rules(rules: Rules, stack_range: Sequence[int] | None) -> Rules:

@@ -189,6 +189,7 @@ def _raise_to(table: Record, seat: int, amount: int) -> None:
     player, street = table.seats[seat], table.street
     if table.rules.betting != FIXED_LIMIT:
         table.raise_size = max(table.raise_size, amount - table.price)
+        table.full_bets += table.full_bets < table.rules.bet_cap  # which only a spot has here
     elif _counts_as_full(table, amount - table.full_bet):
         table.full_bet = amount
         table.full_bets += table.rules.bet_cap > 0

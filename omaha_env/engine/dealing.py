@@ -15,7 +15,7 @@ FIXED_CARDS = np.dtype(
     [("holes", np.int64, MAX_SEATS), ("board", np.int64, BOARD_CARDS), ("burnt", np.int64)], align=True
 )
 """Sets of cards that a deal must contain, by seat and by place on the board, and that it must leave out."""
-_no_fixed_cards = scratch_record(FIXED_CARDS)
+no_fixed_cards = scratch_record(FIXED_CARDS)
 
 HOUSE = np.dtype(
     [
@@ -75,7 +75,7 @@ def deal_hand(table: Record, house: Record, button: int) -> None:
         start_hand(table, button)
         if table.actor != NOBODY:
             break
-    deal_cards(table, _no_fixed_cards(), stream_start(table, CARD_STREAM))
+    deal_cards(table, no_fixed_cards(), stream_start(table, CARD_STREAM))
 
 
 @compiled
@@ -102,13 +102,13 @@ def deal_session_hand(table: Record, stacks: np.ndarray, spare_big_blind: bool) 
         button = next_seat(seated, next_seat(seated, table.big_blind_seat))
     table.hand_number += 1
     start_hand(table, button)
-    deal_cards(table, _no_fixed_cards(), stream_start(table, CARD_STREAM))
+    deal_cards(table, no_fixed_cards(), stream_start(table, CARD_STREAM))
 
 
 @compiled
 def deal_unseen(table: Record, observer: int, seed: int) -> None:
     """Deal afresh all that `observer` cannot see, from streams that owe nothing to the old ones."""
-    fixed, shown = _no_fixed_cards(), shown_seats(table) | 1 << observer
+    fixed, shown = no_fixed_cards(), shown_seats(table) | 1 << observer
     for seat in range(table.rules.players):
         fixed.holes[seat] = table.seats[seat].hole * has(shown, seat)
     for position in range(table.face_up):

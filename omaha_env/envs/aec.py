@@ -126,7 +126,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
             table = empty_tables(self.rules)
             single.seed(table, seed_number(seed), first_button(self.rules, self.version))
         hand = Hand._at(self.rules, table)
-        actor = self._deal_chosen(hand, options) if options else single.deal(table, self._house, NOBODY)
+        actor = self._deal_chosen(hand, options) if options else self._deal(hand, NOBODY)
         if self._session:
             self._session.start(table, _ONLY_TABLE)
 
@@ -223,18 +223,22 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
     def _refuse(self, agent: Any) -> NoReturn:
         raise unknown("agent", agent, self._seats)
 
+    def _deal(self, hand: Hand, button: int) -> int:
+        actor = single.deal(hand._table, self._house, button)
+        return hand._open()._field("actor") if self.rules.start else actor
+
     def _deal_chosen(self, hand: Hand, options: dict[str, Any]) -> int:
         instance_of("options", options, Mapping)
         button = options.get("button")
         button = NOBODY if button is None else whole_number("button", button, 0, self.rules.players - 1)
-        actor = single.deal(hand._table, self._house, button)
+        actor = self._deal(hand, button)
         if actor == NOBODY:
             raise ValueError(f"with the button on seat {button} the blinds leave nobody a decision")
         hand._fix_cards(options.get("holes"), options.get("board"), options.get("deck"))
         return actor
 
     def _begin(self, hand: Hand, actor: int) -> None:
-        self._hand, self._moves_seen = hand, 0
+        self._hand, self._moves_seen = hand, len(hand._log)
         mask = np.zeros(self.menu.size, np.int8)
         single.mask(hand._table, self.menu._record, mask)
         self._give_turn(actor, mask)
@@ -298,7 +302,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
 
 def _next_hand(session: Sessions, finished: Hand) -> Hand | None:
     table = copy_table(finished._table)
-    return Hand._at(finished.rules, table) if session.deal_on(table, _ONLY_TABLE)[0] else None
+    return Hand._at(finished.rules, table)._open() if session.deal_on(table, _ONLY_TABLE)[0] else None
 
 
 env = OmahaEnv

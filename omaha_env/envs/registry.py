@@ -6,12 +6,12 @@ import gymnasium
 import pettingzoo
 
 from omaha_env.game.house import VERSIONS
-from omaha_env.game.rules import PRESETS
+from omaha_env.game.rules import PRESETS, SPOTS
 
 
 def register_all() -> None:
     """Entry points are strings, so nothing of omaha_agents is imported until an environment with opponents is made."""
-    games = {"omaha": "plo", **{preset: preset for preset in PRESETS}}
+    games = {"omaha": "plo", **{preset: preset for preset in (*PRESETS, *SPOTS)}}
     for (name, game), version in itertools.product(games.items(), VERSIONS):
         env_id, options = f"omaha_env/{name}-v{version}", {"game": game, "version": version}
         pettingzoo.register("aec", env_id, "omaha_env.envs.aec:OmahaEnv", kwargs=dict(options))

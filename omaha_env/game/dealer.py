@@ -14,7 +14,7 @@ from omaha_env.engine.crew import Crew
 from omaha_env.engine.state import TABLE, as_bytes
 from omaha_env.engine.turns import TURNS
 from omaha_env.game.actions import ActionMenu
-from omaha_env.game.hand import Hand, copy_table
+from omaha_env.game.hand import Hand, copy_table, opening_of, opening_orders
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.observation import Layout
 from omaha_env.game.rules import Rules, empty_tables
@@ -31,8 +31,8 @@ class Dealer(OwnsArrays):
         self, rules: Rules, count: int, house: np.ndarray, keep_moves: bool = False, keep_turns: bool = False
     ) -> None:
         self.rules, self.house, self.records = rules, house, empty_tables(rules, count)
-        self.keeps_moves = keep_moves
-        self.turns = np.zeros(count * (keep_moves or keep_turns), TURNS)
+        self.keeps_moves = keep_moves or rules.start is not None
+        self.turns = np.zeros(count * (self.keeps_moves or keep_turns), TURNS)
         self._log = np.zeros((count, 0), np.int64)
         self._logged = np.zeros(count, np.int32)
 
@@ -61,9 +61,14 @@ class Dealer(OwnsArrays):
         self.begin(rows)
 
     def begin(self, rows: np.ndarray) -> None:
-        """Take up hands that have just been dealt."""
+        """Take up hands that have just been dealt, and in a spot play its line."""
         if len(self.turns):
             self._logged[rows] = as_bytes(self.turns)[rows] = 0
+        if self.rules.start:
+            opening = opening_of(self.rules)
+            opening.deal(self.records, rows)
+            for order in opening.orders:
+                batch.play_orders(self.records, self.turns, rows, np.full(len(rows), order), np.empty_like(rows))
 
     def restack(self, rows: np.ndarray, stacks: np.ndarray) -> None:
         """Give hands that have just been dealt other stacks. The blinds may then finish them."""
@@ -75,7 +80,7 @@ class Dealer(OwnsArrays):
         if len(self.turns):
             as_bytes(self.turns)[row] = as_bytes(hand._turns())[0]
         if self.keeps_moves:
-            orders = hand._orders()
+            orders = hand._own_orders()
             self._make_room(len(orders))
             self._log[row, : len(orders)], self._logged[row] = orders, len(orders)
 
@@ -142,10 +147,10 @@ class Dealer(OwnsArrays):
         return hand
 
     def hand_after(self, row: int, orders: list[int]) -> Hand:
-        """The hand at a table as it was dealt, after these moves."""
+        """The hand at a table as it was dealt or as its spot starts, after these moves."""
         table = copy_table(self.records[row : row + 1])
         single.restart(table)
-        return Hand._at(self.rules, table)._play_orders(orders)
+        return Hand._at(self.rules, table)._play_orders([*opening_orders(self.rules), *orders])
 
     def copy(self, rows: np.ndarray) -> Self:
         twin = copy.copy(self)

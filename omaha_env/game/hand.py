@@ -1,6 +1,8 @@
 """One hand of Omaha, for people and for search."""
 
+import dataclasses
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -11,12 +13,13 @@ from omaha_env.engine.betting import BET, CALL_ORDER, FOLD, FOLD_ORDER
 from omaha_env.engine.pots import SHOWDOWN
 from omaha_env.engine.state import MAX_SEATS, NOBODY, TABLE
 from omaha_env.engine.turns import TURNS
-from omaha_env.game.cards import CARD_NAMES, Cards, names_in
+from omaha_env.game.cards import CARD_NAMES, Cards, card_set, names_in
 from omaha_env.game.deals import Holes, fixed_cards, stacked_deck
 from omaha_env.game.events import Event, events_of
 from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
 from omaha_env.game.moves import KINDS, STREETS, Move, Pot
 from omaha_env.game.notation import play_written, read_move
+from omaha_env.game.opening import Opening
 from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
 from omaha_env.game.text import describe_table
@@ -29,6 +32,7 @@ class Hand(OwnsArrays):
 
     `button` defaults to the last seat. `holes` (by seat) and `board` fix cards, and `seed` deals the rest.
     Or `deck` stacks the deck, top card first, burns included. An illegal move raises ValueError and changes nothing.
+    In a spot it begins after the spot's line, and the cards that are not fixed come from its ranges.
 
     >>> hand = Hand("plo", holes=["AsKsQdJd", "7h7c2d2s"], board="Ts9s3s4h5d")
     >>> hand.actor, hand.to_call, hand.raise_range
@@ -64,6 +68,7 @@ class Hand(OwnsArrays):
         button = rules.players - 1 if button is None else whole_number("button", button, 0, rules.players - 1)
         single.seed(self._table, seed_number(seed), button)
         single.deal(self._table, fixed_stacks(rules.seat_stacks), button)
+        self._open()
         self._fix_cards(holes, board, deck)
 
     @classmethod
@@ -72,6 +77,18 @@ class Hand(OwnsArrays):
         hand = cls.__new__(cls)
         hand.rules, hand._table, hand._log = rules, table, []
         return hand
+
+    def _open(self) -> Self:
+        """Take a hand that has just been dealt on to its spot's start, if it has one."""
+        if self.rules.start:
+            opening = opening_of(self.rules)
+            opening.deal(self._table, np.zeros(1, np.int64))
+            self._play_orders(opening.orders)
+        return self
+
+    def _own_orders(self) -> list[int]:
+        """Those that followed its spot's start."""
+        return self._orders(len(opening_orders(self.rules)))
 
     def _play_orders(self, orders: Iterable[int]) -> Self:
         """Make moves that are known to be legal."""
@@ -104,9 +121,25 @@ class Hand(OwnsArrays):
         if deck is not None:
             if holes is not None or board is not None:
                 raise ValueError("give either a deck, or holes and a board, not both")
+            if self.rules.start:
+                raise ValueError("a spot has its own board and ranges, so it takes holes and a board, and no deck")
             single.fix_cards(self._table, stacked_deck(self.rules, deck, self.button))
         elif holes is not None or board is not None:
-            single.fix_cards(self._table, fixed_cards(self.rules, holes, board))
+            fixed = fixed_cards(self.rules, holes, board)
+            single.fix_cards(self._table, self._within_spot(fixed) if self.rules.start else fixed)
+
+    def _within_spot(self, fixed: np.ndarray) -> np.ndarray:
+        """Add the spot's board to a FIXED_CARDS record, and hands from its ranges for the seats that have no card."""
+        opening, holes, board = opening_of(self.rules), fixed["holes"][0], fixed["board"][0]
+        for position, card in enumerate(card_set([card]) for card in opening.board):
+            if card and board[position] != card and (board[position] or card & (holes.sum() | board.sum())):
+                raise ValueError(
+                    f"these cards do not fit the spot, whose board has {names_in(card)[0]} as card {position + 1}"
+                )
+            board[position] |= card
+        seats, rng = self._seated(), np.random.default_rng([self._field("key"), self._field("hand_number")])
+        holes[seats] = opening.complete(holes[seats].tolist(), int(board.sum()), rng)
+        return fixed
 
     # The decision
 
@@ -312,10 +345,19 @@ class Hand(OwnsArrays):
     __copy__ = copy
 
     def redeal(self, seat: int, seed: int | None = None) -> Self:
-        """A copy in which every card that `seat` cannot see is dealt afresh, for search."""
-        seat = whole_number("seat", seat, 0, self.rules.players - 1)
+        """A copy in which every card that `seat` cannot see is dealt afresh, for search. A spot's ranges hold."""
+        twin = self._without_unseen(seat, seed)
+        if self.rules.start:
+            seen = {seat, *(other for other in self.showdown_order if other not in self.mucked)}
+            twin._fix_cards(
+                [hole if other in seen else None for other, hole in enumerate(self.holes)], self.board, None
+            )
+        return twin
+
+    def _without_unseen(self, seat: int, seed: int | None) -> Self:
+        """A copy with random cards in their place."""
         twin = self.copy()
-        single.redeal(twin._table, seat, seed_number(seed))
+        single.redeal(twin._table, whole_number("seat", seat, 0, self.rules.players - 1), seed_number(seed))
         if self._taken_at is not None:
             twin._taken_at = start = copy_table(self._taken_at)
             for name in ("key", "hand_number", "board"):
@@ -328,7 +370,7 @@ class Hand(OwnsArrays):
         if seat is None:
             self._check_running()
             seat = self._field("actor")
-        return View(self.redeal(seat, 0), int(seat))
+        return View(self._without_unseen(seat, 0), int(seat))
 
     def __str__(self) -> str:
         return describe_table(self)
@@ -366,6 +408,21 @@ class Hand(OwnsArrays):
 
     def _by_seat(self, name: str) -> tuple[int, ...]:
         return tuple(self._table["seats"][name][0, : self.rules.players].tolist())
+
+
+@lru_cache(8)
+def opening_of(rules: Rules) -> Opening:
+    """Of a spot."""
+    assert rules.start
+    try:
+        return Opening(rules.start, Hand(dataclasses.replace(rules, start=None)))
+    except ValueError as error:
+        raise ValueError(f"[start] {error}") from None
+
+
+def opening_orders(rules: Rules) -> list[int]:
+    """The moves with which every hand begins."""
+    return opening_of(rules).orders if rules.start else []
 
 
 def copy_table(table: np.ndarray) -> np.ndarray:

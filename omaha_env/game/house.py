@@ -37,6 +37,8 @@ def make_house(rules: Rules, stack_range: Any, reward: str, all_in_ev: bool, run
     """A HOUSE record from an environment's options, which it checks."""
     house = fixed_stacks(rules.seat_stacks)
     if stack_range is not None:
+        if rules.start:
+            raise ValueError("a spot's line of betting needs its own stacks, so it takes no stack_range")
         if np.shape(stack_range) != (2,):
             raise ValueError(f"stack_range must be the least and the most chips, not {shown(stack_range)}")
         least = whole_number("the start of stack_range", stack_range[0], 1, MAX_CHIPS)

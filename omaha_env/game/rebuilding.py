@@ -8,6 +8,7 @@ from typing import Any
 from omaha_env.engine import single
 from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
 from omaha_env.engine.turns import TURNS_KEPT
+from omaha_env.game.deals import fixed_cards
 from omaha_env.game.hand import Hand
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.moves import STREETS
@@ -27,7 +28,7 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     single.deal(hand._table, fixed_stacks(stacks), players - 1)
     holes, exposed = {0: seen["hole"], **seen.get("shown", {})}, seen.get("exposed", ())
     board = [*exposed, *(card for card in seen["flop"] if card not in exposed), *seen["turn"], *seen["river"]]
-    hand._fix_cards([holes.get(place) for place in places], board, None)
+    single.fix_cards(hand._table, fixed_cards(rules, [holes.get(place) for place in places], board))
 
     for street in range(STREETS.index(seen["street"]) + 1):
         _Round(hand, seen, street, places).play()

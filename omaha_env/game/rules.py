@@ -12,10 +12,13 @@ import numpy as np
 from omaha_env.checks import as_list, flag, instance_of, one_of, shown, unknown, whole_number
 from omaha_env.engine.state import MAX_SEATS, TABLE
 from omaha_env.files import CONFIGS, read_config
+from omaha_env.game.start import Start
 from omaha_env.limits import MAX_BET_CAP, MAX_CHIPS
 
 BETTING = ("pot-limit", "no-limit", "fixed-limit")
 PRESETS = tuple(sorted(path.stem for path in CONFIGS.glob("*.toml")))
+SPOTS = tuple(sorted(path.stem for path in (CONFIGS / "spots").glob("*.toml")))
+"""The presets that start every hand in mid-play, and so have a table of their own."""
 GAME_FORMAT = 1
 _SEATS_BY_HOLE_CARDS = {4: 10, 5: 9, 6: 7}
 
@@ -49,6 +52,8 @@ class Rules:
     """Among tied hands they all go to the "first" left of the button, or are "spread" one each."""
     dead_small_blind: bool = False
     """No small blind is posted and the big blind sits left of the button, as after a player has left."""
+    start: Start | None = None
+    """Makes the game a spot, whose `stacks` then go by position as its ranges do. A dict of its fields will do."""
 
     def __post_init__(self) -> None:
         clean: dict[str, Any] = {name: flag(name, getattr(self, name)) for name in _FLAGS}
@@ -61,8 +66,16 @@ class Rules:
         clean["stacks"] = _stacks(self.stacks, clean["players"])
         if self.bet_cap is not None:
             clean["bet_cap"] = whole_number("bet_cap", self.bet_cap, 1, MAX_BET_CAP)
+        if self.start is not None:
+            clean["start"] = Start.checked(self.start)
         vars(self).update(clean)
         self._check_combination()
+        if self.start:
+            self._check_start()
+
+    def _check_start(self) -> object:
+        """The package puts `hand.opening_of` here, since the check plays a `Hand`, which is built on these rules."""
+        raise NotImplementedError
 
     def _check_combination(self) -> None:
         seats = _SEATS_BY_HOLE_CARDS[self.hole_cards]
@@ -91,7 +104,7 @@ class Rules:
         try:
             return cls.from_dict(settings | changes)
         except ValueError as error:
-            if path.parent == CONFIGS:
+            if CONFIGS in path.parents[:2]:
                 raise
             raise ValueError(f"{path}: {error}") from None
 
@@ -108,12 +121,14 @@ class Rules:
     def to_dict(self) -> dict[str, Any]:
         """The fields, as values that JSON and TOML can hold."""
         values = {name: getattr(self, name) for name in FIELDS} | {"bet_cap": self.bet_cap or "none"}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+        del values["start"]
+        values = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+        return values | ({"start": self.start.to_dict()} if self.start else {})
 
     def differences(self, other: "Rules") -> dict[str, tuple[Any, Any]]:
         """Each field in which the two differ, with this one's value and the other's, as `to_dict` gives them."""
         ours, theirs = self.to_dict(), other.to_dict()
-        return {name: (ours[name], theirs[name]) for name in FIELDS if ours[name] != theirs[name]}
+        return {name: (ours.get(name), theirs.get(name)) for name in FIELDS if ours.get(name) != theirs.get(name)}
 
     def game_differences(self, other: "Rules") -> dict[str, tuple[Any, Any]]:
         """The fields that make `other` another game, which an agent for this one cannot play. Stakes and stacks do not.
@@ -158,6 +173,8 @@ class Rules:
         record["small_blind"], record["big_blind"] = self.blinds
         record["betting"] = BETTING.index(self.betting)
         record["bet_cap"] = (self.bet_cap or 0) if self.betting == "fixed-limit" else 0
+        if self.start and self.start.bet_cap:
+            record["bet_cap"] = self.start.bet_cap
         record["spread_odd_chips"] = self.odd_chips == "spread"
         return table.tobytes()
 
@@ -186,7 +203,8 @@ def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
 
 def _game_file(name: str) -> Path:
     try:
-        return CONFIGS / f"{one_of('game', name, PRESETS)}.toml"
+        preset = one_of("game", name, (*PRESETS, *SPOTS))
+        return CONFIGS / ("spots" if preset in SPOTS else "") / f"{preset}.toml"
     except ValueError as error:
         if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113 (it never raises)
             return Path(name)

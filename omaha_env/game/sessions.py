@@ -20,7 +20,7 @@ class Sessions(OwnsArrays):
 
     def __init__(self, rules: Rules, count: int, hands: int, rebuy: bool, carry_stacks: bool, version: int) -> None:
         self.hands = whole_number("session_hands", hands, 1, MAX_SESSION_HANDS)
-        self._rebuy, self._carry = flag("rebuy", rebuy), flag("carry_stacks", carry_stacks)
+        self._rebuy, self._carry = flag("rebuy", rebuy), flag("carry_stacks", carry_stacks) and not rules.start
         self._players, self._spare_big_blind = rules.players, version > 0
         self.buy_ins = np.zeros((count, rules.players), np.int64)
         self.played = np.zeros(count, np.int64)

@@ -24,6 +24,8 @@ def game_title(rules: Rules, amount: Callable[[int], str] = "{:,}".format, blind
     extras = {"ante": rules.ante, "big-blind ante": rules.big_blind_ante, "straddle": rules.straddle}
     stakes = [blinds or f"blinds {'/'.join(map(amount, rules.blinds))}"]
     stakes += [f"{name} {amount(chips)}" for name, chips in extras.items() if chips]
+    if start := rules.start:
+        stakes.append(" ".join(["from a spot", *["on", start.board] * bool(start.board)]))
     return ", ".join([capitalised(rules.name), *stakes])
 
 

@@ -66,7 +66,9 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
         final = hand.stacks
         fields["finishing_stacks"] = [final[seat] for seat in seats]
     implied = implied_rules(stakes, stacks)
-    unsaid = {name: value for name, value in rules.to_dict().items() if value != implied[name]}
+    unsaid = {
+        name: value for name, value in rules.to_dict().items() if value != implied.get(name, value)
+    }  # a start is in the actions
     return fields | {EXTENSION: {"format": FORMAT} | unsaid}
 
 

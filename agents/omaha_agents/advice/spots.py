@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 from omaha_env import Hand, Rules, phh
 from omaha_env.checks import shown
-from omaha_env.game.cards import CARD_NAMES, Cards, check_distinct, parse_cards
-from omaha_env.game.moves import STREETS
-from omaha_env.game.notation import ROUND_END, Written, play_written, read_moves
-from omaha_env.game.wording import position
-
-_STREET_AFTER = {0: "preflop", 1: "preflop", 3: "flop", 4: "turn", 5: "river"}
+from omaha_env.game.cards import CARD_NAMES, HIDDEN, Cards, check_distinct, parse_cards
+from omaha_env.game.lines import check_board, play_line
 
 
 def described_spot(rules: Rules, hole: Cards, board: Cards, actions: str | Sequence[str]) -> Hand:
-    """The hand after `actions`, with the button on the last seat and `hole` given to whoever is then to act."""
+    """The hand after `actions`, with the button on the last seat and `hole` given to whoever is then to act.
+
+    In a spot, the actions go on from its start.
+    """
+    if rules.start and not board and HIDDEN not in rules.start.board:
+        board = rules.start.board
     hole_cards, board_cards = parse_cards(hole), parse_cards(board)
     check_distinct(hole_cards, board_cards)
     if len(hole_cards) != rules.hole_cards:
@@ -22,14 +23,14 @@ def described_spot(rules: Rules, hole: Cards, board: Cards, actions: str | Seque
     parts = [actions] if isinstance(actions, str) else actions
     if not isinstance(parts, Sequence) or not all(isinstance(part, str) for part in parts):
         raise ValueError(f"actions must be text such as 'r6 c' or a list of such texts, not {shown(actions)}")
-    moves = list(read_moves("; ".join(parts)))
+    line = "; ".join(parts)
 
     # The betting says whose turn it is, and only then can the cards be given to that seat.
-    rehearsal = _played(Hand(rules), moves)
+    rehearsal = play_line(Hand(rules), line)
     check_undecided(rehearsal)
-    _check_board(rehearsal, len(board_cards))
+    check_board(rehearsal, len(board_cards))
     holes = [_text(hole_cards) if seat == rehearsal.actor else None for seat in range(rules.players)]
-    return _played(Hand(rules, holes=holes, board=_text(board_cards)), moves)
+    return play_line(Hand(rules, holes=holes, board=_text(board_cards)), line)
 
 
 def recorded_spot(path: str | os.PathLike[str], label: str | int | None, at: int | str | None) -> phh.Replay:
@@ -53,44 +54,6 @@ def check_undecided(hand: Hand) -> None:
     if hand.is_over:
         cause = "the betting has ended in a showdown" if hand.showdown_order else "all but one player have folded"
         raise ValueError(f"the hand is already over, as {cause}; stop before the move that you want advice on")
-
-
-def _played(hand: Hand, moves: Sequence[Written]) -> Hand:
-    for move in moves:
-        made = hand.actions
-        if move.kind == ROUND_END:
-            _check_round_end(hand, move.text)
-        elif hand.actor is None:
-            raise ValueError(f"the hand is already over before move {len(made) + 1}, {move.text!r}")
-        else:
-            try:
-                play_written(hand, move)
-            except ValueError as error:
-                where = f"{position(hand, hand.actor)}, {hand.street}"
-                raise ValueError(f"move {len(made) + 1}, {move.text!r} ({where}): {error}") from None
-    return hand
-
-
-def _check_round_end(hand: Hand, mark: str) -> None:
-    if hand.actor is None:
-        return
-    named = mark.rstrip(":").replace("-", "")
-    if any(move.street == hand.street for move in hand.actions) or (named in STREETS and named != hand.street):
-        raise ValueError(
-            f"{mark!r} after move {len(hand.actions)} starts a new round, but the {position(hand, hand.actor)} "
-            f"has still to act in the {hand.street} betting"
-        )
-
-
-def _check_board(hand: Hand, given: int) -> None:
-    needed = len(hand.board)
-    if given == needed:
-        return
-    problem = f"the actions end in the {hand.street} betting, where the board has {needed or 'no'} card"
-    problem += f"{'' if needed == 1 else 's'}, not {given}"
-    if given > needed and _STREET_AFTER.get(given, hand.street) != hand.street:
-        problem += f"; give every move from the first up to the {_STREET_AFTER[given]}"
-    raise ValueError(problem)
 
 
 def _text(cards: list[int]) -> str:

@@ -22,7 +22,7 @@ class AdaptiveAgent(EquityAgent):
         """By seat, clockwise from its own, and by habit."""
 
     def hand_finished(self, view: View) -> None:
-        checked, paid, pot, bets = set(), set(), 0, view.bets
+        checked, paid, pot, bets = set[int](), set[int](), 0, view.bets
         for event in view.events:
             if event.move and event.seat is not None and event.street != "preflop":
                 place, price = (event.seat - view.seat) % self.rules.players, max(bets) - bets[event.seat]

@@ -31,7 +31,7 @@ RerunsOption = Annotated[
     typer.Option(
         "--reruns/--no-reruns",
         help="Also play each hand on from the flop, turn and river with other boards. Slower, but far narrower. "
-        "By default on, unless a bot thinks in moves.",
+        "By default on, unless a bot thinks in moves or searches.",
         show_default=False,
         rich_help_panel=_COUNTING,
     ),

@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from omaha_env import Rules
 
 AGENT_HELP = (
-    "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0, pretrained-v1), a policy file, "
-    "a run folder, module:attribute, file.py:attribute, exec:COMMAND or sb3:FILE.zip."
+    "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0, pretrained-v1), search, "
+    "a policy file, a run folder, module:attribute, file.py:attribute, exec:COMMAND or sb3:FILE.zip."
 )
-GAME_HELP = "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, or a TOML file of rules."
+GAME_HELP = (
+    "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, the spots river-textbook, "
+    "river-hi-lo and river-flush, or a TOML file of rules."
+)
 
 GameOption = Annotated[
     str | None, typer.Option("--game", "-g", help=f"{GAME_HELP} By default a run folder's own game, or else plo.")

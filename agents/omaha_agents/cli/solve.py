@@ -1,7 +1,8 @@
 """`omaha solve`."""
 
+from fractions import Fraction
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,11 +21,27 @@ def solve(
     stacks: StacksOption = None,
     stack_range: runs.StackRangeOption = None,
     seed: runs.RunSeedOption = None,
-    steps: Annotated[int | None, typer.Option(help="Deals to train on: 100,000 unless --minutes is given.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(help="Deals to train on, or CFR's most iterations: 100,000 unless --minutes is given.")
+    ] = None,
     minutes: runs.MinutesOption = None,
     start: Annotated[str | None, typer.Option("--from", metavar="AGENT", help="Start from this agent's play.")] = None,
     start_game: Annotated[
         str | None, typer.Option("--from-game", metavar="GAME", help="With --from pretrained: take that game's policy.")
+    ] = None,
+    pot_fractions: Annotated[
+        str | None, typer.Option(help='The bet sizes between the least and the most, as "0.5 0.75", or "none".')
+    ] = None,
+    exact: Annotated[
+        bool | None,
+        typer.Option(
+            "--exact/--no-exact",
+            help="CFR, or a network. By default CFR for a heads-up river spot.",
+            show_default=False,
+        ),
+    ] = None,
+    target: Annotated[
+        float | None, typer.Option(help="CFR stops at this exploitability, in percent of the pot: 0.1 by default.")
     ] = None,
     threads: Annotated[int | None, typer.Option(help="They change the speed, never what a deal teaches.")] = None,
     as_json: JsonOption = False,
@@ -35,6 +52,26 @@ def solve(
     """
     from omaha_agents import solving
 
-    given = {"seed": seed, "steps": steps, "minutes": minutes, "threads": threads, "stack_range": stack_range}
+    given: dict[str, Any] = {
+        "seed": seed,
+        "steps": steps,
+        "minutes": minutes,
+        "threads": threads,
+        "stack_range": stack_range,
+    }
+    given |= {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
     launch = partial(solving.solve, game, folder, resume=resume, overwrite=overwrite)
     runs.run_and_show(launch, given | seating(players, stacks) | {"start": start, "start_game": start_game}, as_json)
+
+
+def _fractions(text: str | None) -> list[float] | None:
+    try:
+        return (
+            None
+            if text is None
+            else [float(Fraction(word)) for word in text.replace(",", " ").split() if word != "none"]
+        )
+    except (ValueError, ArithmeticError):
+        raise ValueError(
+            f'--pot-fractions takes shares of the pot, such as "1/3 0.75", or "none", not {text!r}'
+        ) from None

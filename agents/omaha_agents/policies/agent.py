@@ -31,7 +31,7 @@ class PolicyAgent(Agent):
                 f"{name} was trained with {policy.menu}, and this game has {self.menu}; "
                 f"its own menu has pot_fractions={list(policy.menu.pot_fractions)}"
             )
-        self._player = policy.player(self.rules)
+        self.layout, self._player = policy.layout(self.rules), policy.player(self.rules)
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         return self._player(observations, masks)

@@ -46,7 +46,7 @@ class SolvedPolicy(StoredPolicy):
                 f"each row of observations needs a mask of {self.menu.size} actions, not shape {masks.shape}"
             )
         logits = np.zeros(masks.shape)
-        for rows, found in decision_logits(self._networks, inputs, observations, masks):
+        for rows, found in decision_logits(self.networks, inputs, observations, masks):
             logits[rows] = found
         logits[masks == 0] = np.finfo(np.float32).min
         odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * (masks != 0)
@@ -56,7 +56,7 @@ class SolvedPolicy(StoredPolicy):
         return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1)
 
     @cached_property
-    def _networks(self) -> list[StreetNetwork]:
+    def networks(self) -> list[StreetNetwork]:
         layers = {name: layer.astype(np.float32) for name, layer in self.layers.items()}
         return [
             StreetNetwork({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, _rectify)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 
 from omaha_agents.policies.archive import damaged, read_archive, write_archive
-from omaha_env import ActionMenu, Rules
+from omaha_env import ActionMenu, Layout, Rules
 
 POLICY_FILE = "policy.npz"
 """Its name in a run folder."""
@@ -30,6 +30,10 @@ class StoredPolicy(ABC):
     @abstractmethod
     def player(self, rules: Rules) -> Player:
         """For a game that has no `differences`."""
+
+    def layout(self, rules: Rules) -> Layout:
+        """Of the observations that its player needs."""
+        return Layout(rules)
 
     @property
     def seats(self) -> range:

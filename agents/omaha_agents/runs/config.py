@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from omaha_agents.runs.settings import Section, list_of, positive, table, text, whole
-from omaha_env import PRESETS, ActionMenu, Rules
+from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
 from omaha_env.files import CONFIGS, read_config
 from omaha_env.limits import MAX_CHIPS
@@ -82,6 +82,15 @@ class RunConfig(Section):
         return ActionMenu(self.game_rules(), self.pot_fractions)
 
     @property
+    def libraries(self) -> tuple[str, ...]:
+        """Those of the `train` extra that the run needs."""
+        return "torch", "tensorboard", "matplotlib", "filelock"
+
+    @property
+    def step_name(self) -> str:
+        return self.STEPS
+
+    @property
     def step_limit(self) -> int | None:
         return self.steps
 
@@ -92,6 +101,8 @@ class RunConfig(Section):
 
     def _check_game(self) -> None:
         self.menu()
+        if self.stack_range and self.game_rules().start:
+            raise ValueError("a spot's line of betting needs its own stacks, so it takes no stack_range")
         if self.stack_range and self.stack_range[0] > self.stack_range[1]:
             raise ValueError(f"stack_range must be the least and then the most chips, not {list(self.stack_range)}")
 
@@ -104,7 +115,7 @@ class RunConfig(Section):
         if isinstance(source, Mapping):
             return source
         path = cls._file(text("the config", source))
-        if path.parent == CONFIGS:
+        if path.parent in (CONFIGS, CONFIGS / "spots"):
             return {"game": path.stem}
         settings = read_config(path, CONFIG_FORMAT)
         try:
@@ -119,7 +130,7 @@ class RunConfig(Section):
         # A recipe answers to its path in a clone too, so that the same command works from an installed package.
         short = name.removeprefix(f"configs/{cls.ACTIVITY}/").removesuffix(".toml")
         try:
-            found = one_of("recipe or game", short, (*cls.recipes(), *PRESETS))
+            found = one_of("recipe or game", short, (*cls.recipes(), *PRESETS, *SPOTS))
         except ValueError as error:
             if name.lower().endswith(".toml"):
                 return Path(name)
@@ -128,7 +139,11 @@ class RunConfig(Section):
             raise ValueError(f"{error}, or give a TOML file") from None
         if found in cls.recipes():
             return CONFIGS / cls.ACTIVITY / f"{found}.toml"
-        return Path(name) if name.lower().endswith(".toml") else CONFIGS / f"{found}.toml"
+        return (
+            Path(name)
+            if name.lower().endswith(".toml")
+            else CONFIGS / ("spots" if found in SPOTS else "") / f"{found}.toml"
+        )
 
 
 ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | RunConfig | Rules

@@ -25,7 +25,7 @@ CONFIG_FILE = "config.toml"
 _LOCK_FILE = ".lock"
 _HEADING = "# The settings of a {} run, as `omaha {}` recorded them."
 _ANY_HEADING = re.compile(_HEADING.format(r"\w+", r"(\w+)").encode())
-_MAY_CHANGE = ("steps", "minutes", "device", "threads", "matches", "game")  # the rules speak for the game
+_MAY_CHANGE = ("steps", "minutes", "device", "threads", "target", "matches", "game")  # the rules speak for the game
 _PACKAGES = ("omaha-env", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 

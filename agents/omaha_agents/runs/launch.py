@@ -14,7 +14,6 @@ from omaha_env.files import read_config
 from omaha_env.game.rules import FIELDS
 
 Kind = TypeVar("Kind", bound=RunConfig)
-_LIBRARIES = ("torch", "tensorboard", "matplotlib", "filelock")
 
 
 def prepare(
@@ -34,7 +33,7 @@ def prepare(
     config = kind.load(source, **changes)
     config = dataclasses.replace(config, rules=config.game_rules().to_dict())
     folder.check_free(config)
-    for library in _LIBRARIES:
+    for library in config.libraries:
         require(library, "train")
     return config, folder
 
@@ -51,6 +50,11 @@ def _source_and_folder(
         return own.config, out or own.path
     if resume and path.is_dir() and not out:
         raise ValueError(f"{path} holds no run to resume")
-    if os.path.isfile(path) and read_config(path, CONFIG_FORMAT).keys() <= set(FIELDS):  # noqa: PTH113
+    if os.path.isfile(path) and _is_game(read_config(path, CONFIG_FORMAT)):  # noqa: PTH113
         source = {"game": os.fspath(path), "rules": Rules.preset(path).to_dict()}
     return source, out or Path("runs", path.stem.lower())
+
+
+def _is_game(settings: Mapping[str, Any]) -> bool:
+    """In a solving config, `start` names an agent."""
+    return settings.keys() <= set(FIELDS) and not isinstance(settings.get("start"), str)

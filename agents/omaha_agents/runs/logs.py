@@ -11,7 +11,7 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from omaha_agents.runs.run import Run, Score
+from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_env.files import atomic_write
 
 
@@ -31,7 +31,7 @@ def draw_curve(path: Path, run: Run) -> None:
     """A panel for each opponent, since win rates against them differ a hundredfold."""
     panels: dict[str, list[Score]] = {}
     for score in run.exploitability:
-        panels.setdefault(f"exploitability: what a {score.opponent} takes", []).append(score)
+        panels.setdefault(f"exploitability: what the {score.opponent} takes", []).append(score)
     for score in run.scores:
         panels.setdefault(f"against {score.opponent}", []).append(score)
     columns = min(len(panels), 2)
@@ -47,10 +47,12 @@ def draw_curve(path: Path, run: Run) -> None:
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        if scores[0].opponent == EXACT and rates.min() > 0:
+            axes.set_yscale("log")
         axes.spines[["top", "right"]].set_visible(False)
     rules = run.config.game_rules()
     figure.suptitle(f"Learning {rules.name} with {rules.players} players")
-    figure.supxlabel(f"{run.config.STEPS} trained on", fontsize="medium")
+    figure.supxlabel(f"{run.config.step_name} trained on", fontsize="medium")
     figure.supylabel("bb/100, with 95% interval", fontsize="medium")
     with atomic_write(path) as file:
         figure.savefig(file, format="png", dpi=110)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from omaha_agents.runs.config import RunConfig
 
+EXACT = "exact best response"
+"""The opponent in the scores of a spot that CFR solves."""
+
 
 class Score(NamedTuple):
     """The policy's result in one of the matches played during training."""
@@ -29,15 +32,17 @@ class Run:
     scores: list[Score] = dataclasses.field(default_factory=list, repr=False)
     exploitability: list[Score] = dataclasses.field(default_factory=list, repr=False)
     """What a best response took from the policy at those times. Only `solve` measures it."""
+    nearness: float = dataclasses.field(default=0.0, repr=False)
+    """From 0 to 1: how near it is to its target, if it has one."""
 
     def __fspath__(self) -> str:
         return str(self.folder)
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, by steps or by the time limit."""
+        """From 0 to 1, by steps, by the time limit or by the target."""
         by_time = self.seconds / (60 * self.config.minutes) if self.config.minutes and self.steps else 0
-        return min(max(self.steps / (self.config.step_limit or math.inf), by_time), 1)
+        return min(max(self.steps / (self.config.step_limit or math.inf), by_time, self.nearness), 1)
 
     @property
     def latest_scores(self) -> list[Score]:

@@ -4,9 +4,11 @@ import dataclasses
 from functools import partial
 from typing import Annotated, ClassVar
 
+from omaha_agents.river.tree import river_of, why_not_a_river
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, text, whole
 from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
+from omaha_env.checks import flag
 from omaha_env.game.house import make_house
 from omaha_env.limits import MAX_THREADS
 
@@ -56,7 +58,7 @@ class SolveMatches(Matches):
 
 @dataclasses.dataclass(frozen=True)
 class SolveConfig(RunConfig):
-    """Everything that decides a run's result. Its steps are deals."""
+    """Everything that decides a run's result. Its steps are deals, or with CFR iterations."""
 
     COMMAND: ClassVar = "solve"
     ACTIVITY: ClassVar = "solving"
@@ -71,11 +73,27 @@ class SolveConfig(RunConfig):
     """An agent to start from."""
     start_game: Annotated[str | None, text] = None
     """The game whose `pretrained` policy that is, if not this one."""
+    exact: Annotated[bool | None, flag] = None
+    """Whether to use CFR in place of a network. By default that is so for a heads-up spot on one river."""
+    target: Annotated[float, partial(number, most=50, zero=False)] = 0.1
+    """The exploitability at which CFR stops, in percent of the pot."""
     threads: Annotated[int, whole(1, MAX_THREADS)] = 1
     method: Annotated[Method, Method._from_table] = dataclasses.field(default_factory=Method)
     network: Annotated[Network | None, Network._from_table] = None
     """By default that of `start`, if it was solved."""
     matches: Annotated[SolveMatches, SolveMatches._from_table] = dataclasses.field(default_factory=SolveMatches)
+
+    @property
+    def is_exact(self) -> bool:
+        return why_not_a_river(self.game_rules()) is None if self.exact is None else self.exact
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return tuple(name for name in super().libraries if name != "torch" or not self.is_exact)
+
+    @property
+    def step_name(self) -> str:
+        return "iterations" if self.is_exact else self.STEPS
 
     @property
     def step_limit(self) -> int | None:
@@ -95,6 +113,12 @@ class SolveConfig(RunConfig):
             )
         if (self.least_players or 0) > rules.players:
             raise ValueError(f"least_players is {self.least_players}, and the game has only {rules.players} players")
+        if rules.start and self.least_players not in (None, rules.players):
+            raise ValueError("a spot's line of betting needs all its players, so it takes no least_players")
+        if self.is_exact and river_of(rules) and self.start:
+            raise ValueError("CFR starts afresh, so it takes no agent to start from; --no-exact trains a network")
+        if not self.is_exact and self.target != SolveConfig.target:
+            raise ValueError("only CFR, on a heads-up river spot, knows its exploitability and so can have a target")
         if self.start_game and not self.start:
             raise ValueError("start_game says which game the agent in start plays, and no start is given")
         make_house(rules, self.stack_range, "chips", False, 1)

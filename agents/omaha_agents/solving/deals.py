@@ -9,10 +9,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools
+from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools, rank_pools
 from omaha_agents.solving.kernels.lanes import HANDS
 from omaha_env import Rules
-from omaha_env.kernels import BOARD_CARDS
+from omaha_env.game.cards import card_set
+from omaha_env.game.hand import opening_of
+from omaha_env.kernels import BOARD_CARDS, CARDS
 
 _POOL = 768
 _STRATA = HANDS // 2  # two hands from each, so that a hand can meet its like
@@ -33,7 +35,9 @@ class Deals(NamedTuple):
             np.empty((count, BOARD_CARDS), np.int64),
             np.empty((4, count, _POOL), np.int64),
         )
-        draw_pools(int(rng.integers(2**63)), rules.hole_cards, boards, pool, high, low, turn)
+        draw_pools(int(rng.integers(2**63)), rules.hole_cards, boards, pool)
+        starts = _take_from_spot(rules, boards, pool, rng) if rules.start else None
+        rank_pools(boards, pool, high, low, turn)
         merit, key = _percentiles(high), high << 16 | turn
         if rules.hi_lo:
             low_merit = _percentiles(low) * (low > 0)
@@ -43,8 +47,30 @@ class Deals(NamedTuple):
         chosen = np.take_along_axis(order, places, 1)
         holes, high, low = (np.take_along_axis(values, chosen, 1) for values in (pool, high, low))
         records = np.empty(count, DEAL)
+        records["starts"][:, : rules.players] = 1 if starts is None else np.take_along_axis(starts, chosen[:, None], 2)
         compare_hands(holes, high.astype(np.float32), low.astype(np.float32), sizes, rules.hi_lo, records)
         return cls(boards, holes, records)
+
+
+def _take_from_spot(rules: Rules, boards: np.ndarray, pool: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Put in the spot's board, and hands from an even mix of its ranges. Returns each seat's share of each hand.
+
+    A hand that a random card of the board takes away stays as a stand-in, in nobody's range.
+    """
+    opening, places = opening_of(rules), range(rules.players)
+    unseen = [1 << card for card in range(CARDS) if not opening.known >> card & 1]
+    boards[:] = rng.permuted(np.tile(unseen, (len(boards), 1)), axis=1)[:, :BOARD_CARDS]
+    for position, card in enumerate(opening.board):
+        boards[:, position] = card_set([card]) or boards[:, position]
+    sources = rng.integers(rules.players, size=pool.shape)
+    for place in places:
+        pool[sources == place] = opening.draw(place, int(np.sum(sources == place)), rng)
+    chances = [opening.ranges[place].weights_of(pool.ravel()) / opening.holdings(place)[1].sum() for place in places]
+    starts = np.reshape(chances / np.mean(chances, axis=0), (-1, *pool.shape)).swapaxes(0, 1)
+    for board, hands, shares in zip(boards.sum(axis=1).tolist(), pool, starts, strict=True):
+        lost = hands & board != 0
+        hands[lost], shares[:, lost] = sum([card for card in unseen if not card & board][: rules.hole_cards]), 0
+    return starts
 
 
 def _percentiles(values: np.ndarray) -> np.ndarray:

@@ -24,8 +24,14 @@ def solve(
     `config` is a game: a preset's name, a game file or `Rules`. Or it is a recipe's name, a config file or a
     dict. `changes` replace its top-level keys, such as `minutes`, `threads`, `stack_range` or `start`, or the game's
     `players` and `stacks`. `resume` and `watch` are as for `train`.
+
+    A heads-up spot on one river is solved by CFR, until its exploitability is under `target` percent of the pot.
     """
     settings, folder = prepare(SolveConfig, config, out, resume, overwrite, changes)
+    if settings.is_exact:
+        from omaha_agents.solving.exact import ExactSolver
+
+        return ExactSolver(settings, folder).finish(watch)
     from omaha_agents.solving.learner import workforce
     from omaha_agents.solving.solver import Solver
 

@@ -19,7 +19,7 @@ class Seating(NamedTuple):
         count, seats = deals * walks_per_deal, self.rules.players
         deal, turn = np.divmod(np.arange(count), walks_per_deal)
         players = rng.integers(self.least_players, seats + 1, deals)[deal]
-        button = rng.integers(players)
+        button = players - 1 if self.rules.start else rng.integers(players)  # so a seat has its place's range
         learner = (button + rng.integers(720, size=deals)[deal] + turn) % players  # a deal's walks go round the table
         return np.column_stack([deal, learner, button]), self._stacks(count, rng) * (
             np.arange(seats) < players[:, None]

@@ -1,5 +1,6 @@
 """The rounds of a solving run: its schedules, its state, and how its exploitability is measured."""
 
+import contextlib
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,9 +10,10 @@ from scipy import stats
 from omaha_agents.evaluation.best_response import exploit
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS
+from omaha_agents.river.tree import why_not_a_river
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
-from omaha_agents.runs.run import Score
+from omaha_agents.runs.run import EXACT, Score
 from omaha_agents.solving.config import SolveConfig
 from omaha_agents.solving.learner import Learner, Pace, Spread
 from omaha_agents.solving.optimiser import Tensors
@@ -76,6 +78,11 @@ class Solver(Loop):
             return None
         if self._match_rules.players > 2:
             return Score(self._run.steps, "learned best response", *self._learned_response(hands))
+        if not why_not_a_river(self._match_rules):
+            with contextlib.suppress(ValueError):  # the spot may be too large for that
+                return Score(
+                    self._run.steps, EXACT, exploit(self._policy(), self._match_rules, exact=True).bb_per_100, 0.0
+                )
         result = exploit(self._policy(), self._match_rules, hands, self._match_seed)
         return Score(self._run.steps, "local best response", result.bb_per_100, result.ci95)
 

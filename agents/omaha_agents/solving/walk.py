@@ -14,6 +14,7 @@ from omaha_agents.solving.kernels.balance import add_balance
 from omaha_agents.solving.kernels.tree import empty_tree
 from omaha_agents.solving.seating import Seating
 from omaha_env import ActionMenu
+from omaha_env.game.hand import opening_orders
 from omaha_env.game.moves import board_sizes
 from omaha_env.kernels import BOARD_CARDS, STREAM, STREETS, as_bytes, empty_records, layout_record, menu_record
 
@@ -62,6 +63,7 @@ class Walker:
         self._seating, self._menu, self._walks = seating, menu_record(menu), DEALS * walks_per_deal
         self._inputs = Inputs(seating.rules)
         self._deals: np.ndarray
+        self._line = np.array(opening_orders(seating.rules), np.int64)
         self.tree, self.count = empty_tree(self._walks, seating.rules.players, menu.size), 0
 
     def learn(
@@ -124,7 +126,7 @@ class Walker:
         streams = rng.integers(2**63, size=1).view(STREAM)
         as_bytes(self.tree.tables)[: self._walks] = as_bytes(empty_records(self._inputs.rules, self._walks))
         walks, stacks = self._seating.draw(DEALS, self._walks // DEALS, rng)
-        self.count = growing.plant(self.tree, self._menu, self._deals, walks, stacks)
+        self.count = growing.plant(self.tree, self._menu, self._deals, walks, stacks, self._line)
         while True:
             rows = np.empty(self.count, np.int64)
             rows = rows[: growing.next_to_grow(self.tree.nodes[: self.count], rows)]

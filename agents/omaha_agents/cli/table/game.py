@@ -73,7 +73,8 @@ class Game:
         self._hands_unasked += 1
         out.print()
         out.print(Rule(Text(f"Hand {self._played + 1:,}", "bold"), style="dim"), width=screen.width())
-        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, hand.invested, strict=True) if chips]
+        forced = hand._beginning().invested  # a spot's line comes after them
+        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, forced, strict=True) if chips]
         out.print(f"Forced bets: {', '.join(posted)}", style="dim")
         told = self._tell(hand, 0)
         while (seat := hand.actor) is not None:

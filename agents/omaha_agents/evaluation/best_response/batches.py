@@ -94,7 +94,7 @@ def _explained(error: AgentError, schedule: Schedule, number: int, question: Que
 def _as_played(batch: Batch, outcomes: Sequence[Outcome]) -> Played:
     """The hands in the form that matches keep them in, from which the statistics are counted."""
     numbers = np.array(batch.hands)
-    dealer, logs = batch.schedule.deal(numbers), [outcome.hand._orders() for outcome in outcomes]
+    dealer, logs = batch.schedule.deal(numbers), [outcome.hand._own_orders() for outcome in outcomes]
     lengths, turns = np.array(list(map(len, logs))), []
     for index in range(lengths.max()):
         turns.append(turn := Turn.before(dealer, np.flatnonzero(lengths > index)))

@@ -31,7 +31,7 @@ def duel(hand: Hand, seat: int, tree: BettingTree, strategy: Strategy, seed: np.
     exploiters_rng, ledgers_rng, dice = map(np.random.default_rng, seed.spawn(3))
     holes = [card_set(parse_cards(hole)) for hole in hand.holes]
     spot = tree.spot(hand.button, ())
-    view = View(seat, holes[seat], _board(hand)[: int(hand.rules.courchevel)], spot, ())
+    view = View(seat, holes[seat], _board(hand), spot, ())
     exploiter = Exploiter(strategy, exploiters_rng)
     ledger = LuckLedger(view, holes[1 - seat], strategy.range_size, strategy.valuation, ledgers_rng)
 

@@ -1,7 +1,7 @@
 """Taking the luck out of a hand's result, by subtracting terms whose mean is zero (the control variates of AIVAT).
 
 The terms average over the agent's true cards and a sample of others that it might have held. Since the true hand is
-one more uniform draw, it is any one of the sample with a chance in proportion to its weight, so every term has a mean
+one more such draw, it is any one of the sample with a chance in proportion to its weight, so every term has a mean
 of exactly zero however small the sample is. That holds only while the sample's size depends on public events alone,
 and while the exploiter's choices owe nothing to it. So this sample is not the exploiter's.
 """
@@ -34,7 +34,8 @@ class LuckLedger:
         self.luck = 0.0
         """In big blinds, and in the exploiter's favour."""
 
-        self._book_cards(view, Standing(0.5, 0.5))
+        # Random hands are alike before the deal. A spot's ranges are not, so there the hole cards' luck stays in.
+        self._book_cards(view, self._standing(view) if view.spot.tree.rules.start else Standing(0.5, 0.5))
 
     def agent_acts(self, view: View, dice: np.random.Generator) -> Asking[int]:
         """Draw the agent's action, and book the difference between that and what it might have done."""

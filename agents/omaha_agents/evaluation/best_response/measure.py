@@ -9,7 +9,9 @@ from typing import Any
 from omaha_agents.agent import Agent
 from omaha_agents.bots.custom import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.bots.program import closing
 from omaha_agents.evaluation.best_response.batches import batches, first_pilot_hand, play_measured, play_pilot
+from omaha_agents.evaluation.best_response.exact import exact_exploit
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.result import ExploitResult
 from omaha_agents.evaluation.best_response.values import Lesson, Valuation
@@ -21,7 +23,7 @@ from omaha_agents.evaluation.play.entrants import Entrant, enter
 from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_agents.loading import BASELINES, game_for
 from omaha_env import ActionMenu
-from omaha_env.checks import whole_number
+from omaha_env.checks import flag, whole_number
 from omaha_env.game.moves import RIVER
 from omaha_env.game.rules import Game, as_rules
 
@@ -45,13 +47,24 @@ def exploit(
     call_rounds: int = 0,
     workers: int = 1,
     progress: Progress | None = None,
-) -> ExploitResult:
+    exact: bool = False,
+) -> Any:
     """What a local best response wins from `agent` heads-up: a lower bound on its exploitability, in bb/100.
 
     The exploiter weighs about `range_size` of the agent's possible hands at each decision, and only checks and calls
     in the first `call_rounds` betting rounds. It is tuned on `pilot_hands` other hands, by default a third of `hands`.
     `game` is by default a run folder's own, or else "plo".
+
+    With `exact`, in a heads-up river spot, it plays no hands, and returns the true exploitability as an `ExactResult`
+    in place of an `ExploitResult`.
     """
+    if flag("exact", exact):
+        if (hands, range_size, pilot_hands, call_rounds) != (None, None, None, 0):
+            raise ValueError("an exact answer plays no hands, so it takes no hands, range size, pilot or call rounds")
+        (target,) = enter([agent], rules := as_rules(game_for(game, [agent])))
+        _check_stateless(target)
+        with closing([target.agent]):
+            return exact_exploit(target.agent, rules, progress)
     settings = Method.checked(as_rules(game_for(game, [agent])), seed, reruns=False).settings_for([], hands)
     if settings.rules.players != 2:
         raise ValueError(
@@ -59,9 +72,9 @@ def exploit(
             "At a larger table, train a learned best response: "
             f"omaha train GAME --players {settings.rules.players} --against AGENT"
         )
-    target = questionable(*enter([agent], settings.rules))
+    target = _questionable(*enter([agent], settings.rules))
     if (actions := target.agent.menu.size) > MAX_ACTIONS:
-        cause = "; a bot that thinks in moves has one for each chip of a stack" * target.is_slow
+        cause = "; a bot that thinks in moves has one for each chip of a stack" * isinstance(target.agent, MoveAgent)
         raise ValueError(f"a best response takes a menu of up to {MAX_ACTIONS:,} actions, not {actions:,}{cause}")
     usual_hands, usual_range_size = _defaults(target.agent)
     hands = usual_hands if hands is None else hands
@@ -88,15 +101,19 @@ def exploit(
     )
 
 
-def questionable(target: Entrant) -> Entrant:
-    """The entrant as one that can be asked about any hand, with an action for every move that it may make."""
+def _check_stateless(target: Entrant) -> None:
     if target.agent.has_memory:
         raise ValueError(
             f"agent {target.name!r} has memory, so no best response can measure it. That asks how it would play "
             "thousands of hands that it was not dealt, and needs answers that depend on those hands alone, where this "
             "bot's depend on all that it has seen. Play it in sessions against other bots: omaha match AGENT pretrained"
         )
-    if not target.is_slow or target.agent.rules.betting == "fixed-limit":
+
+
+def _questionable(target: Entrant) -> Entrant:
+    """The entrant as one that can be asked about any hand, with an action for every move that it may make."""
+    _check_stateless(target)
+    if not isinstance(target.agent, MoveAgent) or target.agent.rules.betting == "fixed-limit":
         return target
     agent = copy.copy(target.agent)
     agent.menu = ActionMenu(agent.rules, exact=True)

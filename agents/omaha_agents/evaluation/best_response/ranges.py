@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.kernels.holdings import draw_holdings, write_shares
+from omaha_agents.evaluation.best_response.kernels.holdings import write_shares
 from omaha_agents.evaluation.best_response.questions import Asking, Question
+from omaha_agents.river.kernels.outcomes import draw_holdings
 from omaha_env.game.cards import card_set
+from omaha_env.game.hand import opening_of
 from omaha_env.game.tree import Spot
 
 
@@ -38,7 +40,10 @@ class Range(NamedTuple):
 
     @classmethod
     def draw(cls, view: View, count: int, rng: np.random.Generator) -> "Range":
-        """Uniformly random hands from the cards that the exploiter cannot see."""
+        """Hands as they are dealt from the cards that the exploiter cannot see: uniformly, or from a spot's range."""
+        if (rules := view.spot.tree.rules).start:
+            place, gone = int(view.seat != view.spot.button), view.hole | card_set(view.board)
+            return cls(opening_of(rules).draw_beside(place, gone, count, rng), np.ones(count))
         holdings = np.empty(count, np.int64)
         draw_holdings(view.hole | card_set(view.board), view.spot.tree.rules.hole_cards, _seed(rng), holdings)
         return cls(holdings, np.ones(count))

@@ -43,6 +43,8 @@ class Method(NamedTuple):
         is_number = isinstance(precision, Real) and not isinstance(precision, bool)
         if precision is not None and not (is_number and 0 < precision < math.inf):
             raise ValueError(f"precision must be a number of bb/100 above 0, not {shown(precision)}")
+        if carry_stacks and rules.start:
+            raise ValueError("a spot's line of betting needs its own stacks, so they cannot be carried over")
         return cls(
             rules,
             seed_number(seed),

@@ -115,7 +115,7 @@ class _Replay:
 
     def play(self, lines: Lines, agents: Sequence[Agent]) -> None:
         self._lines, self._orders = lines, []
-        for branch in self._path + [0] * (len(STREETS) - len(self._path)):
+        for branch in (self._path + [0] * len(STREETS))[lines.records["street"][0] :]:
             for turn, _ in self._lines.play(agents, one_round=lines.schedule.duplicate):
                 self._orders.append(int(turn.orders[0]))
             if not self._lines.running[0]:

@@ -42,7 +42,7 @@ def play_with_ledger(lines: Lines, agents: Sequence[Agent]) -> tuple[Played, np.
     ledger, weights = _Ledger(lines), np.ones(len(lines.numbers))
     shares, card_luck = np.empty_like(lines.payoffs), np.zeros_like(lines.payoffs)
     write_opening_shares(lines.records, _RUNOUTS[FLOP], shares)
-    for street in range(STREETS):
+    for street in range(lines.records["street"][0], STREETS):
         terms = np.zeros((len(_FIRST_GUESS), *lines.payoffs.shape))
         if street > PREFLOP:
             first = _PROVOKED + 2 * (street - FLOP)

@@ -10,6 +10,7 @@ from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
+from omaha_agents.river.search import SearchAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown
 from omaha_env.game.rules import Game, as_rules
@@ -31,8 +32,8 @@ class Entrant(NamedTuple):
 
     @property
     def is_slow(self) -> bool:
-        """Whether it is asked for one move at a time, as text."""
-        return isinstance(self.agent, MoveAgent)
+        """Whether it thinks in moves, or searches."""
+        return isinstance(self.agent, MoveAgent | SearchAgent)
 
 
 def count_agents(agents: Any, most: int, event: str) -> int:

@@ -8,7 +8,7 @@ from omaha_agents.evaluation.best_response import ExploitResult
 from omaha_agents.evaluation.results import MatchResult, TournamentResult
 from omaha_agents.evaluation.results.wording import method_in_words
 from omaha_agents.shell import command_line
-from omaha_env import PRESETS, Rules
+from omaha_env import PRESETS, SPOTS, Rules
 from omaha_env.game.rules import GAME_FORMAT
 from omaha_env.game.wording import game_title
 
@@ -26,7 +26,7 @@ class Recipe(NamedTuple):
 def recipe_for(result: Result) -> Recipe:
     played = result.match if isinstance(result, ExploitResult) else result
     rules, seed, precision = played.settings.rules, played.settings.seed, played.settings.precision
-    preset = next((name for name in PRESETS if _is_preset(rules, name)), None)
+    preset = next((name for name in (*PRESETS, *SPOTS) if _is_preset(rules, name)), None)
     matches = played.matches if isinstance(played, TournamentResult) else (played,)
     names = [agent.generation or agent.name for agent in played.agents]
     options: dict[str, object] = {"game": preset or _GAME_FILE}

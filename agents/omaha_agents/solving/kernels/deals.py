@@ -5,6 +5,7 @@ import numpy as np
 from omaha_agents.solving.kernels.lanes import HANDS, equal, load, mean, spread, store
 from omaha_env.kernels import (
     BOARD_CARDS,
+    MAX_SEATS,
     Record,
     best_high,
     best_low,
@@ -21,6 +22,7 @@ HALVES = 2
 DEAL = np.dtype(
     [
         ("weights", np.float32, HANDS),  # their mean is 1
+        ("starts", np.float32, (MAX_SEATS, HANDS)),  # each seat's range, as multiples of those
         # By their hand and ours, and weighted by theirs. Two hands that share a card never meet, and have 0 throughout.
         ("meets", np.float32, (HANDS, HANDS)),
         ("beats", np.float32, (HALVES, HANDS, HANDS)),
@@ -30,16 +32,8 @@ DEAL = np.dtype(
 
 
 @threaded_entry
-def draw_pools(
-    seed: int,
-    hole_cards: int,
-    boards: np.ndarray,
-    holes: np.ndarray,
-    high: np.ndarray,
-    low: np.ndarray,
-    turn: np.ndarray,
-) -> None:
-    """Independent hands for each board, with their values on the river and their high value on the turn."""
+def draw_pools(seed: int, hole_cards: int, boards: np.ndarray, holes: np.ndarray) -> None:
+    """Independent hands for each board."""
     stream = new_stream()
     stream.position = subkey(seed, 0)
     for deal in range(len(boards)):
@@ -47,10 +41,21 @@ def draw_pools(
         for position in range(BOARD_CARDS):
             boards[deal, position] = draw_cards(stream, board, 1)
             board |= boards[deal, position]
+        for hand in range(holes.shape[1]):
+            holes[deal, hand] = draw_cards(stream, board, hole_cards)
+
+
+@threaded_entry
+def rank_pools(boards: np.ndarray, holes: np.ndarray, high: np.ndarray, low: np.ndarray, turn: np.ndarray) -> None:
+    """The hands' values on the river, and their high value on the turn."""
+    for deal in range(len(boards)):
+        board = 0
+        for position in range(BOARD_CARDS):
+            board |= boards[deal, position]
         before = board ^ boards[deal, BOARD_CARDS - 1]
         row, suit, row_before, suit_before = rank_row(board), flush_suit(board), rank_row(before), flush_suit(before)
         for hand in range(holes.shape[1]):
-            hole = holes[deal, hand] = draw_cards(stream, board, hole_cards)
+            hole = holes[deal, hand]
             high[deal, hand], low[deal, hand] = best_high(hole, board, row, suit), best_low(hole, board)
             turn[deal, hand] = best_high(hole, before, row_before, suit_before)
 

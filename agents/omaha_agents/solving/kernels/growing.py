@@ -53,10 +53,12 @@ def _uniform(stream: Record) -> float:
 
 
 @threaded_entry
-def plant(tree: Tree, menus: np.ndarray, deals: np.ndarray, walks: np.ndarray, stacks: np.ndarray) -> int:
+def plant(
+    tree: Tree, menus: np.ndarray, deals: np.ndarray, walks: np.ndarray, stacks: np.ndarray, line: np.ndarray
+) -> int:
     """Start a hand for each walk, given as its deal, learner and button, on the empty table in its row of the tree.
 
-    Returns the number of roots. A hand that the blinds finish has none.
+    A spot's `line` of orders is played first. Returns the number of roots. A hand that the blinds finish has none.
     """
     count = 0
     for walk in range(len(walks)):
@@ -65,10 +67,12 @@ def plant(tree: Tree, menus: np.ndarray, deals: np.ndarray, walks: np.ndarray, s
         node.weight = node.scale = 1
         for seat in range(table.rules.players):
             table.seats[seat].stack = stacks[walk, seat]
-            store(tree.ranges[count, seat].reach, 1)
+            store(tree.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
             _write_mass(tree.ranges[count, seat], deals[node.deal])
         start_hand(table, walks[walk, 2])
-        if table.actor != NOBODY:
+        for order in line:
+            play(table, order)
+        if table.actor != NOBODY and has(table.live, node.learner):
             _open(tree, count, menus[0])
             count += 1
     return count

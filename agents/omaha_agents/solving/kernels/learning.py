@@ -43,7 +43,7 @@ def pass_reach_down(tree: Tree, count: int, deals: np.ndarray) -> None:
     """Fill the learner's own range at every node. Unlike the others', it includes the hands' weights."""
     for index in range(count):
         node = tree.nodes[index]
-        reach = load(deals[node.deal].weights)
+        reach = load(deals[node.deal].weights) * load(deals[node.deal].starts[node.learner])
         if node.parent != NO_PARENT:
             reach = load(tree.ranges[node.parent, node.learner].reach)
             if tree.nodes[node.parent].learning:
@@ -72,7 +72,9 @@ def back_up(tree: Tree, count: int, deals: np.ndarray, results: np.ndarray) -> N
         else:
             value = load(tree.values[index, SETTLED]) + load(tree.values[index, SAMPLED])
         if node.parent == NO_PARENT:
-            results[node.slot] = mean(value * load(deals[node.deal].weights))
+            results[node.slot] = mean(
+                value * load(deals[node.deal].weights) * load(deals[node.deal].starts[node.learner])
+            )
         else:
             store(tree.values[node.parent, node.slot], value * node.scale)
 

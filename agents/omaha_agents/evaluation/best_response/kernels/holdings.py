@@ -1,4 +1,4 @@
-"""Drawing the hands that an opponent may hold, and playing them to a showdown. Cards are bit sets."""
+"""Playing the hands that an opponent may hold to a showdown. Cards are bit sets."""
 
 import numpy as np
 
@@ -19,15 +19,6 @@ from omaha_env.kernels import (
 )
 
 _RUNOUTS_PER_RANDOM_HAND = 4
-
-
-@entry
-def draw_holdings(gone: int, hole_cards: int, seed: int, out: np.ndarray) -> None:
-    """Fill `out` with independent, uniformly random hands from the cards outside `gone`."""
-    stream = new_stream()
-    stream.position = subkey(seed, 0)
-    for index in range(len(out)):
-        out[index] = draw_cards(stream, gone, hole_cards)
 
 
 @inlined

@@ -1,0 +1,67 @@
+"""The rounds of solving a heads-up river spot with CFR. Its steps are iterations."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+
+from omaha_agents.river.cfr import Cfr
+from omaha_agents.river.policy import SpotPolicy
+from omaha_agents.river.showdowns import Showdowns
+from omaha_agents.river.tree import Tree, menu_orders, river_of
+from omaha_agents.runs.folder import RunFolder
+from omaha_agents.runs.loop import Loop
+from omaha_agents.runs.run import EXACT, Score
+from omaha_agents.solving.config import SolveConfig
+
+MAX_CELLS = 30_000_000
+"""Hands times sequences of moves, over both seats. They take about 60 bytes each."""
+_LEAST_ITERATIONS, _GROWTH = 10, 0.05  # in an update, which ends with the exploitability
+
+
+class ExactSolver(Loop):
+    CHECKPOINT = "spot checkpoint"
+
+    def __init__(self, config: SolveConfig, folder: RunFolder) -> None:
+        super().__init__(config, config.matches, (), folder)
+        self._config, self._rules = config, config.game_rules()
+        tree = Tree(river_of(self._rules), partial(menu_orders, config.menu()))
+        self._showdowns = Showdowns(self._rules, merge=True)
+        if (cells := int(np.dot(tree.rows, [len(weights) for weights in self._showdowns.weights]))) > MAX_CELLS:
+            raise ValueError(
+                f"this spot's hands and betting make {cells:,} choices, over the limit of {MAX_CELLS:,}: narrow the "
+                "ranges, or use fewer pot_fractions or a lower bet_cap"
+            )
+        self._cfr = Cfr(tree, self._showdowns)
+        self._whole_pot = 100 * tree.root.pot / self._rules.big_blind  # in bb/100
+
+    def _update(self, rng: np.random.Generator) -> int:
+        cfr, left = self._cfr, (self._config.step_limit or math.inf) - self._cfr.iterations
+        cfr.iterate(int(min(max(_LEAST_ITERATIONS, _GROWTH * cfr.iterations), left)))
+        taken = (cfr.best_response(0) + cfr.best_response(1)) / 2 / self._showdowns.deals
+        self._run.exploitability.append(Score(cfr.iterations, EXACT, 100 * taken / self._rules.big_blind, 0.0))
+        self._note_nearness()
+        return cfr.iterations
+
+    def _note_nearness(self) -> None:
+        share, target = self._run.exploitability[-1].bb_per_100 / self._whole_pot, self._config.target / 100
+        self._run.nearness = 1.0 if share < target else max(min(math.log(share) / math.log(target), 0.99), 0)
+
+    def _measure(self) -> dict[str, float]:
+        return {"exploitability": self._run.exploitability[-1].bb_per_100}
+
+    def _policy(self) -> SpotPolicy:
+        holdings = tuple(hands.holdings for hands in self._showdowns.hands)
+        strategies = self._cfr.strategy(0), self._cfr.strategy(1)
+        return SpotPolicy(self._rules, self._config.menu(), self._showdowns.kinds, holdings, strategies)
+
+    def _state(self) -> dict[str, np.ndarray]:
+        return self._cfr.state()
+
+    def _adopt(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._cfr.restore(arrays, self._run.steps)
+        self._note_nearness()
+
+    def _statistics(self) -> dict[str, float]:
+        return {}

@@ -1,0 +1,82 @@
+"""A spot's `Start`, checked against its rules and ready to deal. A *place* counts seats from the button's left."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from omaha_env.engine.opening import deal_spots
+from omaha_env.engine.state import BOARD_CARDS
+from omaha_env.game.cards import UNKNOWN, card_set, parse_cards
+from omaha_env.game.lines import check_board, play_line
+from omaha_env.game.ranges import Range
+from omaha_env.game.ranges.dealer import Dealer
+from omaha_env.game.start import Start
+
+if TYPE_CHECKING:
+    from omaha_env.game.hand import Hand
+
+_MOST_WORK_PER_DEAL = 2**18  # about a millisecond
+_TRIES, _MOST_ROUNDS = 64, 2000
+
+
+class Opening:
+    def __init__(self, start: Start, plain: "Hand") -> None:
+        """`plain` is a fresh hand of the same game without the start, with the button on the last seat."""
+        rules = plain.rules
+        play_line(plain, start.actions)
+        if plain.is_over:
+            raise ValueError("the hand is over after these actions, so nobody would ever act")
+        self.orders = plain._orders()
+        self.board = parse_cards(start.board, allow_unknown=True) or [UNKNOWN] * len(plain.board)
+        check_board(plain, len(self.board))
+        self.known = card_set(self.board)
+        if start.ranges and len(start.ranges) != rules.players:
+            raise ValueError(f"ranges needs one for each of the {rules.players} players, not {len(start.ranges)}")
+        self.ranges = [Range(text, rules.hole_cards, rules.hi_lo) for text in start.ranges or ["*"] * rules.players]
+        dealer = Dealer(dict(enumerate(self.ranges)), self.known)
+        if not dealer.plan.work <= _MOST_WORK_PER_DEAL:
+            dealer.count(1, insist=False)  # which says so if it is never
+            raise ValueError("these ranges fit together too rarely to deal: widen them")
+        board = np.array([card_set([card]) for card in self.board] + [0] * (BOARD_CARDS - len(self.board)))
+        self._lists: dict[Range, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
+        self._setup = np.array(rules.seat_stacks), board, dealer.plan.tables, np.array(dealer.plan.order)
+
+    def deal(self, records: np.ndarray, rows: np.ndarray) -> None:
+        """Give hands that have just been dealt the spot's stacks and cards. Its `orders` are still to be played."""
+        deal_spots(records, rows, *self._setup)
+
+    def holdings(self, place: int) -> tuple[np.ndarray, np.ndarray]:
+        """The hands of a range that the board leaves, as sets of cards in rising order, and their weights."""
+        return self._listed(self.ranges[place])[:2]
+
+    def draw(self, place: int, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Independent hands from a range, by their weights."""
+        hands, _, ends = self._listed(self.ranges[place])
+        return hands[np.minimum(ends.searchsorted(rng.random(count) * ends[-1], "right"), len(hands) - 1)]
+
+    def draw_beside(self, place: int, gone: int, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Likewise, of those without any of the cards `gone`, of which there must be some."""
+        drawn = self.draw(place, 4 * count + _TRIES, rng)
+        if len(drawn := drawn[drawn & gone == 0]) >= count:
+            return drawn[:count]
+        hands, weights = self.holdings(place)
+        weights = weights * (hands & gone == 0)
+        return rng.choice(hands, count, p=weights / weights.sum())
+
+    def complete(self, holes: list[int], gone: int, rng: np.random.Generator) -> list[int]:
+        """The hands by place, with each 0 replaced from its range. It stays if those ranges cannot fit the rest."""
+        wanted = [place for place, hole in enumerate(holes) if not hole]
+        for _ in range(_MOST_ROUNDS if wanted else 0):
+            drawn = {place: self.draw(place, _TRIES, rng) for place in wanted}
+            taken, fits = np.full(_TRIES, gone | sum(holes)), np.ones(_TRIES, bool)
+            for hands in drawn.values():
+                fits, taken = fits & (hands & taken == 0), taken | hands
+            if fits.any():
+                return [hole or int(drawn[place][fits.argmax()]) for place, hole in enumerate(holes)]
+        return holes
+
+    def _listed(self, hands: Range) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        if hands not in self._lists:
+            holdings, weights = hands.holdings(self.known)
+            self._lists[hands] = holdings, weights, weights.cumsum()
+        return self._lists[hands]

@@ -1,0 +1,56 @@
+"""The `[start]` table of a game file, which makes it a spot."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+from omaha_env.checks import as_list, shown, unknown, whole_number
+from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
+from omaha_env.game.ranges import Range
+from omaha_env.limits import MAX_BET_CAP
+
+
+@dataclasses.dataclass(frozen=True)
+class Start:
+    """Where every hand begins. `Rules` takes one as `start`, or a dict of its fields."""
+
+    board: str = ""
+    """The cards that are face up after `actions`, with ?? for a random one. By default all are random."""
+    actions: str = ""
+    """Every move since the blinds, such as "r6 c / x x"."""
+    ranges: Sequence[str] = ()
+    """From the button's left round to the button. By default all hands are random."""
+    bet_cap: int | None = None
+    """The most bets and raises in a round, whatever the betting limit, to keep the game small."""
+
+    def __post_init__(self) -> None:
+        cards = parse_cards(self.board, allow_unknown=True)
+        moves, ranges = [self.actions] if isinstance(self.actions, str) else as_list(self.actions), as_list(self.ranges)
+        if moves is None or not all(isinstance(move, str) for move in moves):
+            raise ValueError(f"actions must be text such as 'r6 c / x x', not {shown(self.actions)}")
+        if ranges is None or not all(isinstance(each, str | Range) for each in ranges):
+            raise ValueError(f'ranges must be a list of texts such as ["AA", "15%"], not {shown(self.ranges)}')
+        vars(self).update(
+            board="".join(HIDDEN if card == UNKNOWN else CARD_NAMES[card] for card in cards),
+            actions="; ".join(moves),
+            ranges=tuple(each.text if isinstance(each, Range) else each for each in ranges),
+            bet_cap=None if self.bet_cap is None else whole_number("bet_cap", self.bet_cap, 1, MAX_BET_CAP),
+        )
+
+    @classmethod
+    def checked(cls, given: Any) -> Self:
+        if isinstance(given, cls):
+            return given
+        if not isinstance(given, Mapping):
+            raise ValueError(f"start must be a table with a board, actions and ranges, not {shown(given)}")
+        names = [field.name for field in dataclasses.fields(cls)]
+        for key in given.keys() - names:
+            raise unknown("key in [start]", key, names)
+        try:
+            return cls(**given)
+        except ValueError as error:
+            raise ValueError(f"[start] {error}") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {"board": self.board, "actions": self.actions, "ranges": list(self.ranges)}
+        return fields | ({} if self.bet_cap is None else {"bet_cap": self.bet_cap})
