@@ -71,9 +71,9 @@ def configure(arguments: argparse.Namespace) -> PPOConfig:
         .rl_module(rl_module_spec=MultiRLModuleSpec(rl_module_specs={POLICY: RLModuleSpec(MaskedModule), RIVAL: rival}))
         .training(
             train_batch_size_per_learner=2048,
-            minibatch_size=512,
+            minibatch_size=256,
             num_epochs=4,
-            lr=1e-3,
+            lr=2e-3,
             gamma=1.0,
             lambda_=0.95,
             entropy_coeff=0.01,

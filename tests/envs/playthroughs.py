@@ -19,6 +19,7 @@ SETTINGS = {
     "session-v0": {"game": "plo", "players": 3, "stacks": 8, "session_hands": 3, "rebuy": False},
 }
 SETTINGS |= {name.replace("-v0", "-v1"): settings | {"version": 1} for name, settings in SETTINGS.items()}
+SETTINGS["spot-v1"] = {"game": "river-flush", "version": 1}
 SETTINGS["features-v1"] |= {"features": False}
 SETTINGS["reset-stacks-v1"] = {
     "players": 3,

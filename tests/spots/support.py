@@ -1,0 +1,88 @@
+"""Small spots, and answers for them by plain enumeration over the engine's hands."""
+
+import itertools
+
+import numpy as np
+
+from omaha_agents import advise
+from omaha_env import Hand, Range, Rules
+from omaha_env.game.cards import card_set, names_in, parse_cards
+
+CHECKED_DOWN = "r6 c / x x / x x"
+
+
+def spot(board, *ranges, actions=CHECKED_DOWN, bet_cap=None, **rules):
+    start = {"board": board, "actions": actions, "ranges": list(ranges), "bet_cap": bet_cap}
+    return Rules(**{"stacks": 18} | rules, start=start)
+
+
+SMALL = {
+    "high": spot(
+        "Kh9h5c2dJh", "AhQh3c3d,QsTs4c4d@40,KsKd8c7c,8s7s6d4s", "AhAs7d6c,Th8h3s3c,QcTc4c2s@70,KsJs6s6c", bet_cap=2
+    ),
+    "odd chips": spot(
+        "Kd8c5s4hQd",
+        "As2sKs9c,Ah3hQcJc,KhKcTs9s,JsTh9h9d",
+        "Ac2cJdTd@50,7c6cQs2h,As3d9d9c,KsQhJhTc",
+        actions="r5 c / x x / x x",
+        hi_lo=True,
+        big_blind_ante=1,
+        stacks=(14, 19),
+        bet_cap=2,
+    ),
+    "mid-river": spot(
+        "Kd8c3s9h2d",
+        "AsAhQdQc7c,KsKh4d4c5c",
+        "KcQs9s9c2c,6d5c4s4hTs",
+        actions=f"{CHECKED_DOWN} / b3",
+        hole_cards=5,
+        betting="no-limit",
+    ),
+}
+
+
+def deals(rules):
+    """Each pair of hands that can be dealt, with its chance."""
+    board = card_set(parse_cards(rules.start.board))
+    listed = [
+        zip(*Range(text, rules.hole_cards, rules.hi_lo).holdings(board), strict=True) for text in rules.start.ranges
+    ]
+    pairs = {
+        (names_in(int(first)), names_in(int(second))): weight * other
+        for (first, weight), (second, other) in itertools.product(*map(list, listed))
+        if not first & second
+    }
+    return {holes: weight / sum(pairs.values()) for holes, weight in pairs.items()}
+
+
+def after(hand, move):
+    hand = hand.copy()
+    hand.apply(move)
+    return hand
+
+
+def answers(agent, hand):
+    return {choice.move: choice.probability for choice in advise(agent, hand=hand, samples=1).choices}
+
+
+def best_response(agent, rules, seat):
+    """In chips."""
+
+    def value(hands):
+        first = hands[0][0]
+        if first.is_over:
+            return sum(chance * hand.payoffs[seat] for hand, chance in hands)
+        if first.actor == seat:
+            moves = agent.menu.legal_moves(first).values()
+            return max(value([(after(hand, move), chance) for hand, chance in hands]) for move in moves)
+        branches = {}
+        for hand, chance in hands:
+            for move, share in answers(agent, hand).items():
+                if share:
+                    branches.setdefault(move, []).append((after(hand, move), chance * share))
+        return sum(map(value, branches.values()))
+
+    by_hole = {}
+    for holes, chance in deals(rules).items():
+        by_hole.setdefault(holes[seat], []).append((Hand(rules, holes=holes), chance))
+    return np.sum([value(hands) for hands in by_hole.values()])

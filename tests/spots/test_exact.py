@@ -1,0 +1,192 @@
+"""Exact best responses and CFR, beside the closed form, plain enumeration and OpenSpiel."""
+
+import json
+from functools import partial
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python import policy as spiel_policy
+from open_spiel.python.algorithms import discounted_cfr, expected_game_score, exploitability
+
+from omaha_agents import AgentError, advise, exploit, load, match, solve
+from omaha_agents.river.cfr import Cfr
+from omaha_agents.river.showdowns import Showdowns
+from omaha_agents.river.tree import Tree, menu_orders, outcomes_of
+from omaha_env import ActionMenu, Hand, Rules
+from omaha_env.game.cards import names_in
+from tests.bots.support import OddRaiser
+from tests.spots.support import SMALL, after, answers, best_response, deals, spot
+from tests.support import omaha
+
+
+@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("bot", ["random", "equity", OddRaiser])
+def test_the_best_response_is_that_of_plain_enumeration(name, bot):
+    rules = SMALL[name]
+    agent = load(bot, rules, menu=ActionMenu(rules, [0.5]))
+    wanted = {position: 50 * best_response(agent, rules, seat) for seat, position in enumerate(("BB", "BTN"))}
+    assert exploit(agent, rules, exact=True).positions == pytest.approx(wanted, abs=1e-6)
+
+
+@pytest.mark.parametrize("hi_lo", [False, True])
+def test_merging_equal_cards_changes_no_value(hi_lo):
+    rules = spot("Kh8h5c2d4h", "AA3,KKQ@30,A76h", "A32,QQJ,AsKQ", hi_lo=hi_lo)
+    each, merged = Showdowns(rules, merge=False), Showdowns(rules, merge=True)
+    assert len(merged.weights[0]) < len(each.weights[0]) / 3 and merged.deals == pytest.approx(each.deals)
+    hand = after(after(Hand(rules), "bet 3"), "call")
+    for seat in range(2):
+        payoffs = outcomes_of(hand)[seat][None]
+        whole, part = (one.values(seat, one.weights[1 - seat][None], payoffs)[0] for one in (each, merged))
+        assert merged.weights[seat] @ part == pytest.approx(each.weights[seat] @ whole)
+        assert part == pytest.approx(whole[each.hands[seat].holdings.searchsorted(merged.hands[seat].holdings)])
+    ours, theirs = each.hands[1].holdings[7], each.hands[0]
+    met = [(other, weight) for other, weight in zip(*theirs[:2], strict=True) if not other & ours]
+    ends = (
+        after(after(Hand(rules, holes=[names_in(int(other)), names_in(int(ours))]), "bet 3"), "call")
+        for other, _ in met
+    )
+    assert whole[7] == pytest.approx(sum(end.payoffs[1] * weight for end, (_, weight) in zip(ends, met, strict=True)))
+
+
+def test_the_textbook_river_has_its_closed_form(tmp_path):
+    run = solve("river-textbook", tmp_path, target=0.005)
+    assert exploit(run, exact=True).positions == pytest.approx({"BTN": 150, "BB": -150}, abs=0.06)
+
+    def chance(hole, actions, move):
+        return {
+            str(each.move): each.probability for each in advise(run, hole=hole, actions=actions, samples=1).choices
+        }[move]
+
+    assert chance("KsKh8c7c", "x", "bet 12 (all-in)") == pytest.approx(1, abs=0.01)
+    assert chance("JcTc8d7d", "x", "bet 12 (all-in)") == pytest.approx(0.5, abs=0.01)
+    assert chance("QsQhJdTd", "x pot", "call 12 (all-in)") == pytest.approx(0.5, abs=0.01)
+    # Against a caller the button bets only its sets and wins 6 chips, and the big blind just checks down.
+    assert exploit("call", "river-textbook", exact=True).positions == pytest.approx({"BTN": 300, "BB": 0})
+
+
+def as_openspiel(rules, menu):
+    """The same tree in Gambit's format, with a hand for each information set."""
+    lines, sets = ['EFG 2 R "spot" { "big blind" "button" } ""'], [{}, {}]
+
+    def write(hand):
+        if hand.is_over:
+            lines.append(f't "" {len(lines)} "" {{ {hand.payoffs[0]} {hand.payoffs[1]} }}')
+            return
+        own, moves, key = sets[hand.actor], menu.legal_moves(hand), hand.view().key
+        number, _ = own.setdefault(key, (len(own) + 1, hand))
+        lines.append(
+            f'p "" {hand.actor + 1} {number} "" {{ {" ".join(f"{chr(34)}{action}{chr(34)}" for action in moves)} }} 0'
+        )
+        for move in moves.values():
+            write(after(hand, move))
+
+    chances = deals(rules)
+    lines.append(
+        'c "" 1 "" { ' + " ".join(f'"d{at}" {chance:.17f}' for at, chance in enumerate(chances.values())) + " } 0"
+    )
+    for holes in chances:
+        write(Hand(rules, holes=holes))
+    return pyspiel.load_efg_game("\n".join(lines)), [dict(own.values()) for own in sets]
+
+
+def spiel_table(game, hands, agent):
+    table = spiel_policy.TabularPolicy(game)
+    for state in table.states:
+        seat = state.current_player()
+        hand = hands[seat][int(state.information_state_string().split("-")[2])]
+        by_move, moves = answers(agent, hand), agent.menu.legal_moves(hand)
+        for action in state.legal_actions():
+            table.policy_for_key(state.information_state_string())[action] = by_move[
+                moves[int(state.action_to_string(action))]
+            ]
+    return table
+
+
+@pytest.mark.parametrize("name", ["high", "odd chips"])
+def test_openspiel_agrees_on_exploitability_and_on_cfr(name, tmp_path):
+    rules, menu = SMALL[name], ActionMenu(SMALL[name], [0.5])
+    game, hands = as_openspiel(rules, menu)
+    solved = load(solve(rules, tmp_path, pot_fractions=[0.5], target=0.02), rules)
+    for agent in (load("random", rules, menu=menu), load("equity", rules, menu=menu), solved):
+        theirs = exploitability.nash_conv(game, spiel_table(game, hands, agent)) / 2
+        assert exploit(agent, rules, exact=True).bb_per_100 == pytest.approx(50 * theirs, abs=1e-4)
+
+    solver, showdowns = discounted_cfr.DCFRSolver(game), Showdowns(rules, merge=False)
+    ours = Cfr(Tree(Hand(rules), partial(menu_orders, menu)), showdowns)
+    ours.iterate(40)
+    for _ in range(40):
+        solver.evaluate_and_update_policy()
+    theirs = exploitability.nash_conv(game, solver.average_policy())
+    assert (ours.best_response(0) + ours.best_response(1)) / showdowns.deals == pytest.approx(theirs, rel=0.5)
+    values = [
+        expected_game_score.policy_value(game.new_initial_state(), [each] * 2)[0]
+        for each in (solver.average_policy(), spiel_table(game, hands, solved))
+    ]
+    assert values[0] == pytest.approx(values[1], abs=theirs)
+
+
+def test_two_full_ranges_are_solved(tmp_path):
+    run = solve(spot("Kd8c3s9h2d", "*", "*", bet_cap=1), tmp_path, pot_fractions=[])
+    result = exploit(run, exact=True)  # which merges no hands
+    assert result.bb_per_100 == pytest.approx(run.exploitability[-1].bb_per_100, abs=1e-3)
+    assert 0 < result.percent_of_pot < 0.1
+
+
+def test_a_solve_resumes_to_the_same_policy_and_to_a_lower_target(tmp_path):
+    whole = solve("river-hi-lo", tmp_path / "whole")
+    assert solve("river-hi-lo", tmp_path / "parts", steps=30).nearness < 1
+    parts = solve(tmp_path / "parts", resume=True, steps=10_000)
+    assert parts.exploitability == whole.exploitability
+    assert solve(tmp_path / "parts", resume=True).steps == whole.steps
+    assert exploit(solve(tmp_path / "parts", resume=True, target=0.01), exact=True).percent_of_pot < 0.01
+
+
+def test_a_solved_spot_plays_other_sizes_and_hands_and_refuses_other_games(tmp_path):
+    run = solve("river-flush", tmp_path)
+    assert match([run, OddRaiser], hands=200).agents[0].bb_per_100 > 0
+    assert advise(run, hole="3c3d4c4d", actions="x b23", samples=1).likeliest.move.kind == "fold"
+    assert advise(run, hole="QhTh4c4d", actions="x b23", samples=1).likeliest.move.kind == "raise"
+    for game in ("plo", "river-textbook"):
+        with pytest.raises(ValueError, match=r"plays one spot of .* it starts elsewhere"):
+            load(run, game)
+
+
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [
+        ("plo", "this game is no spot"),
+        (spot("Kd8c3s", actions="r6 c"), "starts on the flop"),
+        (spot("Kd8c3s9h??"), "has random cards"),
+        (spot("Kd8c3s9h2d", actions="c c x/x x x/x x x", players=3), "has 3 players"),
+        (spot("Kd8c3s9h2d", "AAKK", "QQJJ", stacks=200), "give the spot a bet_cap"),
+    ],
+)
+def test_what_has_no_exact_answer_says_why(game, message, tmp_path, monkeypatch):
+    monkeypatch.setattr("omaha_agents.river.tree.MAX_NODES", 500)
+    for work in (partial(exploit, "call", game), partial(solve, game, tmp_path)):
+        with pytest.raises(ValueError, match=message):
+            work(exact=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_bot_that_draws_its_own_moves_or_remembers_is_refused():
+    rng = np.random.default_rng(0)
+    with pytest.raises(AgentError, match="answers one decision in different ways"):
+        exploit(lambda seen: rng.choice(np.flatnonzero(seen["action_mask"])), "river-textbook", exact=True)
+    with pytest.raises(ValueError, match="has memory"):
+        exploit("adaptive", "river-textbook", exact=True)
+
+
+def test_the_commands(tmp_path):
+    shown = omaha("solve", "river-textbook", "--out", "solved", "--pot-fractions", "none", cwd=tmp_path)
+    rows = [line.split() for line in shown.stdout.splitlines()]
+    assert ["high", "card", "50.0%", "50%", "50%"] in rows and "% of the pot" in shown.stdout, (
+        shown.stdout + shown.stderr
+    )
+    result = json.loads(omaha("exploit", "solved", "--exact", "--json", cwd=tmp_path).stdout)
+    assert 0 <= result["bb_per_100"] < 0.6 and Rules.from_dict(result["settings"]["rules"]) == Rules.preset(
+        "river-textbook"
+    )
+    again = json.loads(omaha("solve", "solved", "--resume", "--json", cwd=tmp_path).stdout)
+    assert again["strategy"][1]["line"] == ["check"] and again["percent_of_pot"] < 0.1
