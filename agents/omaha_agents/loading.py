@@ -15,7 +15,6 @@ from omaha_agents.baselines.tight import TightAgent
 from omaha_agents.bots.custom import adopt, import_bot
 from omaha_agents.bots.program import EXEC, ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
-from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import (
     GENERATIONS,
@@ -48,7 +47,7 @@ _NAMES = (*_SCRIPTED, PRETRAINED, *GENERATIONS)
 
 
 def load(
-    agent: Any, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None, *, move_seconds: float = MOVE_SECONDS
+    agent: Any, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None, *, move_seconds: float | None = None
 ) -> Agent:
     """An agent for `rules`, from a name, a policy file, a run folder, `module:attribute`, `file.py:attribute` or a bot.
 
@@ -64,11 +63,11 @@ def load(
         return PolicyAgent(agent, rules, seed, menu)
     if not isinstance(agent, str | os.PathLike):
         return _of_object(agent, rules, seed, menu)
-    name = _known_name(agent) or os.fspath(agent)
+    name = known_name(agent) or os.fspath(agent)
     loaded: Agent
     if policy := stored_policy(agent, rules):
         loaded = PolicyAgent(policy, rules, seed, menu, name)
-        if _known_name(agent):
+        if known_name(agent):
             loaded.generation = newest_generation(rules) if name == PRETRAINED else name
     elif name in _SCRIPTED:
         loaded = _SCRIPTED[name](rules, seed, menu)
@@ -92,7 +91,7 @@ def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None
 
 def stored_policy(agent: Any, rules: Rules) -> StoredPolicy | None:
     """The policy that `agent` stands for, if it is one. `rules` only chooses among the shipped ones."""
-    if name := _known_name(agent):
+    if name := known_name(agent):
         return None if name in _SCRIPTED else pretrained_policy(rules, name)
     return _users_policy(agent)
 
@@ -110,7 +109,7 @@ def game_for(game: "Game | None", agents: Iterable[Any]) -> Game:
 def game_source(agents: Iterable[Any]) -> Any:
     """What stands for the game when none is given: the first run folder or policy among `agents`, or else plo."""
     given = agents.values() if isinstance(agents, Mapping) else agents
-    return next((agent for agent in given if not _known_name(agent) and _holds_policy(agent)), "plo")
+    return next((agent for agent in given if not known_name(agent) and _holds_policy(agent)), "plo")
 
 
 def _holds_policy(source: Any) -> bool:
@@ -130,10 +129,10 @@ def played_rules(rules: Rules, stack_range: Sequence[int] | None) -> Rules:
 
 def meant(agent: Any, generation: str | None) -> Any:
     """`agent`, unless it is "pretrained" and that is known to have meant `generation`."""
-    return generation if generation and _known_name(agent) == PRETRAINED else agent
+    return generation if generation and known_name(agent) == PRETRAINED else agent
 
 
-def _known_name(agent: Any) -> str | None:
+def known_name(agent: Any) -> str | None:
     with contextlib.suppress(ValueError):
         return one_of("agent", agent, _NAMES) if isinstance(agent, str) else None
     return None

@@ -14,7 +14,7 @@ from omaha_env.engine.crew import Crew
 from omaha_env.engine.state import TABLE, as_bytes
 from omaha_env.engine.turns import TURNS
 from omaha_env.game.actions import ActionMenu
-from omaha_env.game.hand import Hand, copy_table, opening_of, opening_orders
+from omaha_env.game.hand import LACKS_MOVES, Hand, copy_table, opening_of, opening_orders
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.observation import Layout
 from omaha_env.game.rules import Rules, empty_tables
@@ -41,7 +41,7 @@ class Dealer(OwnsArrays):
         """With a copy of one hand, which pays chips."""
         house = fixed_stacks(hand.starting_stacks)
         house["reward_unit"] = 1
-        dealer = cls(hand.rules, 1, house, keep_moves=hand._taken_at is None, keep_turns=True)
+        dealer = cls(hand.rules, 1, house, keep_moves=hand._taken_at is None, keep_turns=hand._taken_turns is not None)
         dealer.seat(0, hand)
         return dealer
 
@@ -107,6 +107,8 @@ class Dealer(OwnsArrays):
 
     def observe(self, layout: Layout, rows: np.ndarray, seats: np.ndarray, crew: Crew | None = None) -> np.ndarray:
         """Zeros where the seat is NOBODY."""
+        if layout.version and not len(self.turns):
+            raise ValueError(LACKS_MOVES)
         observations = np.zeros((len(rows), layout.size), np.float32)
         batch.observe(self.records, self.turns, layout._offsets, rows, seats, observations)
         return layout._with_features(observations, crew)

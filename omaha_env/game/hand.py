@@ -26,6 +26,8 @@ from omaha_env.game.text import describe_table
 from omaha_env.limits import MAX_RUNOUTS
 from omaha_env.pickling import OwnsArrays
 
+LACKS_MOVES = "that needs the moves so far, and this hand comes from Tables that kept none: give them keep_moves=True"
+
 
 class Hand(OwnsArrays):
     """A hand from the blinds to the payout. It knows every card, so agents are given observations instead.
@@ -105,7 +107,7 @@ class Hand(OwnsArrays):
     def _turns(self) -> np.ndarray:
         """The TURNS record, which only version 1 has a use for."""
         if self._taken_turns is None:
-            raise ValueError("version 1 needs the order of the moves, and this hand comes from tables that kept none")
+            raise ValueError(LACKS_MOVES)
         if self._follower is None:
             self._follower = copy_table(self._beginning()._table), np.frombuffer(bytearray(self._taken_turns), TURNS), 0
         table, turns, followed = self._follower
@@ -367,6 +369,8 @@ class Hand(OwnsArrays):
 
     def view(self, seat: int | None = None) -> View:
         """What `seat` may know, and nothing more. By default that is the actor."""
+        if self._taken_at is not None:
+            raise ValueError(LACKS_MOVES)
         if seat is None:
             self._check_running()
             seat = self._field("actor")

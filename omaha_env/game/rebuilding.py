@@ -13,6 +13,7 @@ from omaha_env.game.hand import Hand
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Rules, empty_tables
+from omaha_env.limits import MAX_CHIPS, MAX_MOVES
 
 Seen = dict[str, Any]
 """What `Layout.decode` gives."""
@@ -21,11 +22,19 @@ Seen = dict[str, Any]
 def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     """The hand with the button on the last seat, and the observer's seat. Cards that it did not see are random."""
     players = rules.players
+    chips = [stack + invested for stack, invested in zip(seen["stacks"], seen["invested"], strict=True)]
+    amounts = [*chips, *(amount for name in ("first_raise", "last_raise") for row in seen[name] for amount in row)]
+    if (
+        seen["button"] is None
+        or not chips[seen["button"]]
+        or not 0 <= min(amounts) <= max(amounts) <= 2 * MAX_CHIPS
+        or chips.count(0) > players - 2
+    ):
+        raise ValueError("this is no observation of a hand: it needs a button, and two players with chips")
     observer = players - 1 - seen["button"]
     places = [(seat - observer) % players for seat in range(players)]
     hand = Hand._at(rules, empty_tables(rules))
-    stacks = [seen["stacks"][place] + seen["invested"][place] for place in places]
-    single.deal(hand._table, fixed_stacks(stacks), players - 1)
+    single.deal(hand._table, fixed_stacks([chips[place] for place in places]), players - 1)
     holes, exposed = {0: seen["hole"], **seen.get("shown", {})}, seen.get("exposed", ())
     board = [*exposed, *(card for card in seen["flop"] if card not in exposed), *seen["turn"], *seen["river"]]
     single.fix_cards(hand._table, fixed_cards(rules, [holes.get(place) for place in places], board))
@@ -53,11 +62,11 @@ class _Round:
         """Those still to be made, by place. None is of an unknown amount."""
         kept = (seen[name][street] for name in ("raises", "first_raise", "last_raise"))
         for count, first, last in zip(*kept, strict=True):
-            self._raises.append([first, *[None] * (count - 2), last][:count])
+            self._raises.append([first, *[None] * (min(count, MAX_MOVES) - 2), last][: max(count, 0)])
 
     def play(self) -> None:
         hand, name = self._hand, STREETS[self._street]
-        while hand.actor is not None and hand.street == name:
+        while hand.actor is not None and hand.street == name and len(hand._log) < MAX_MOVES:
             place = self._places[hand.actor]
             if (name, place) == (self._seen["street"], self._seen["actor"]) and not any(self._raises):
                 return
@@ -75,7 +84,7 @@ class _Round:
             pot = hand.pot + hand._field("unposted") + price - hand.bets[seat]
             return own.pop(0) or price + round(pot * share / (1 - share))
         # Raises only go up, so the smallest that is left comes next.
-        smallest = min(amount for raises in self._raises for amount in raises if amount)
+        smallest = min((amount for raises in self._raises for amount in raises if amount), default=0)
         if own[0] is not None:
             return own.pop(0) if own[0] == smallest else None
         if not (span := hand.raise_range) or span[0] >= smallest:

@@ -43,7 +43,7 @@ def position(hand: "Hand", seat: int) -> str:
     for place, name in enumerate(("button", "cutoff", "hijack"), 1):
         if place == 1 or len(order) - place > len(early) - (place == 2):
             names[-place] = name
-    return names[order.index(seat)]
+    return names[order.index(seat)] if seat in order else "out of the game"
 
 
 def pot_title(index: int, pots: int) -> str:

@@ -7,6 +7,7 @@ import pettingzoo
 import pytest
 from pettingzoo.test import api_test, seed_test
 
+from omaha_agents import advise
 from omaha_env import PRESETS, ActionMenu, Hand, Layout, Rules, Tables, env, sample_actions
 from tests.support import GAMES, play, play_out, random_move, random_rules
 
@@ -243,3 +244,36 @@ def test_a_sampled_hand_keeps_what_was_seen_and_can_be_played_on():
     assert len({each.holes[1] for each in samples}) == 20
     assert sum(play_out(samples[0], random.Random(0)).payoffs) == 0
     assert view.moves == hand.actions
+
+
+def test_a_hand_without_its_moves_gives_no_view_but_still_gets_advice():
+    tables = Tables("plo", 1)
+    tables.reset()
+    tables.step([2])
+    for ask in (tables.hand_at(0).view, lambda: Layout("plo", version=1).observe(tables.hand_at(0))):
+        with pytest.raises(ValueError, match="keep_moves=True"):
+            ask()
+    assert advise("call", hand=tables.hand_at(0), samples=1).likeliest.move.kind == "call"
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_damaged_observation_is_read_or_refused(version):
+    layout, rng, refused = Layout(Rules(players=3), version=version), random.Random(0), 0
+    whole = layout.observe(play(Hand(layout.rules), "r4 r6 c r12 c c c r9"))
+    for fields in [["stacks", "invested"], *(rng.sample(list(layout.slices), 2) for _ in range(300))]:
+        seen = whole.copy()
+        for name in fields:
+            seen[layout.slices[name]] = rng.choice([0, 0, 0.4, 0.9]) * (fields != ["stacks", "invested"])
+        try:
+            assert layout.view(seen).text
+        except ValueError:
+            refused += 1
+    assert refused > 30
+
+
+def test_a_player_who_has_left_still_has_a_view():
+    game = env("plo", version=1, players=3, stacks=[4, 200, 200], session_hands=50, rebuy=False)
+    game.reset(seed=0)
+    while game.hand.starting_stacks[0]:
+        game.step(1)
+    assert game.view("player_0").to_dict()["position"] == "out of the game"

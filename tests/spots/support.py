@@ -65,7 +65,7 @@ def answers(agent, hand):
     return {choice.move: choice.probability for choice in advise(agent, hand=hand, samples=1).choices}
 
 
-def best_response(agent, rules, seat):
+def best_response(agent, rules, seat, menu):
     """In chips."""
 
     def value(hands):
@@ -73,7 +73,7 @@ def best_response(agent, rules, seat):
         if first.is_over:
             return sum(chance * hand.payoffs[seat] for hand, chance in hands)
         if first.actor == seat:
-            moves = agent.menu.legal_moves(first).values()
+            moves = menu.legal_moves(first).values()
             return max(value([(after(hand, move), chance) for hand, chance in hands]) for move in moves)
         branches = {}
         for hand, chance in hands:

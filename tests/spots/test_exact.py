@@ -25,8 +25,20 @@ from tests.support import omaha
 def test_the_best_response_is_that_of_plain_enumeration(name, bot):
     rules = SMALL[name]
     agent = load(bot, rules, menu=ActionMenu(rules, [0.5]))
-    wanted = {position: 50 * best_response(agent, rules, seat) for seat, position in enumerate(("BB", "BTN"))}
-    assert exploit(agent, rules, exact=True).positions == pytest.approx(wanted, abs=1e-6)
+    result = exploit(agent, rules, exact=True)
+    wanted = {
+        position: 50 * best_response(agent, rules, seat, result.menu) for seat, position in enumerate(("BB", "BTN"))
+    }
+    assert result.positions == pytest.approx(wanted, abs=1e-6)
+
+
+def test_a_bot_that_thinks_in_moves_faces_every_amount():
+    class Superstitious:
+        def decide(self, view):
+            return "fold" if view.to_call == 5 else "call"
+
+    result = exploit(Superstitious, "river-textbook", exact=True)
+    assert (result.sizes, result.positions) == ("every amount", pytest.approx({"BTN": 600, "BB": 300}))
 
 
 @pytest.mark.parametrize("hi_lo", [False, True])

@@ -18,18 +18,18 @@ from omaha_env.checks import shown
 
 EXEC = "exec:"
 PROTOCOL = 1
-_MOST_SECONDS = 86_400
+_USUAL_SECONDS, _MOST_SECONDS = 10, 86_400
 _START_UP = 3  # the first answer may take this many times as long
 
 
 class ProgramAgent(MoveAgent):
     """The program starts when it is first needed. A copy of the agent starts its own."""
 
-    def __init__(self, command: str, rules: Rules, seed: int | None, menu: ActionMenu | None, seconds: float) -> None:
+    def __init__(
+        self, command: str, rules: Rules, seed: int | None, menu: ActionMenu | None, seconds: float | None
+    ) -> None:
         super().__init__(_Command(command), rules, seed, menu)
-        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds <= _MOST_SECONDS:
-            raise ValueError(f"move_seconds must be above 0 and at most {_MOST_SECONDS:,}, not {shown(seconds)}")
-        self.name, self._seconds = EXEC + command, float(seconds)
+        self.name, self._seconds = EXEC + command, _time_limit(seconds)
         self._process: LineProcess | None = None
         self._has_answered = False
 
@@ -59,7 +59,11 @@ class ProgramAgent(MoveAgent):
         process, seconds = self._send("decide", view, row), self._seconds * (1 if self._has_answered else _START_UP)
         answer = self._receive(process, seconds, row)
         if answer is None:
-            raise self._failure(f"gave no answer in {seconds:g} s; does it flush its output after each line?", row)
+            raise self._failure(
+                f"gave no answer in {seconds:g} s. It must flush its output after each line; if it needs longer, set "
+                "--move-seconds or OMAHA_MOVE_SECONDS",
+                row,
+            )
         self._has_answered = True
         with contextlib.suppress(ValueError, RecursionError):
             return json.loads(answer, parse_constant=lambda _: math.nan) if answer.startswith(("{", '"')) else answer
@@ -109,6 +113,16 @@ class _Command:
                 f"cannot run {shown(text)}: there is no program {self.words[0]!r}, or it is not executable"
             )
         self.folder = str(Path.cwd())
+
+
+def _time_limit(given: Any) -> float:
+    name, seconds = "move_seconds", given
+    if given is None:
+        name, seconds = "OMAHA_MOVE_SECONDS", os.getenv("OMAHA_MOVE_SECONDS") or _USUAL_SECONDS
+    with contextlib.suppress(TypeError, ValueError):
+        if 0 < float(seconds) <= _MOST_SECONDS:
+            return float(seconds)
+    raise ValueError(f"{name} must be a number above 0 and at most {_MOST_SECONDS:,}, not {shown(seconds)}")
 
 
 @contextlib.contextmanager

@@ -13,7 +13,6 @@ from typer.core import TyperCommand
 
 from omaha_agents.cli.console import notices, progress_bar
 from omaha_agents.cli.streams import bots_on_stderr
-from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.shell import command_line
 
 if TYPE_CHECKING:
@@ -58,7 +57,8 @@ OnIllegalOption = Annotated[
     ),
 ]
 MoveSecondsOption = Annotated[
-    float, typer.Option(help="The time limit for an answer of exec:COMMAND.", rich_help_panel=_BOTS)
+    float | None,
+    typer.Option(help="The time limit for an answer of exec:COMMAND: 10 by default.", rich_help_panel=_BOTS),
 ]
 CsvOption = Annotated[
     Path | None, typer.Option("--csv", metavar="FILE.csv", help="Write a row for each agent.", rich_help_panel=_OUTPUT)
@@ -147,7 +147,7 @@ def playing(
             "--stacks": stacks,
             "--session-hands": error.session_hands,
             "--on-illegal": None if method["on_illegal"] == "raise" else method["on_illegal"],
-            "--move-seconds": None if method["move_seconds"] == MOVE_SECONDS else method["move_seconds"],
+            "--move-seconds": method["move_seconds"],
         }
         given = [word for name, value in options.items() if value is not None for word in (name, str(value))]
         words = ["omaha", "match", *error.agents, *given, *["--raw"] * method["raw"]]

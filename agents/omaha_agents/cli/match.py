@@ -43,7 +43,7 @@ def match(
     session_hands: contests.SessionHandsOption = None,
     carry_stacks: contests.CarryStacksOption = False,
     on_illegal: contests.OnIllegalOption = "raise",
-    move_seconds: contests.MoveSecondsOption = contests.MOVE_SECONDS,
+    move_seconds: contests.MoveSecondsOption = None,
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
     save_hands: contests.SaveHandsOption = None,

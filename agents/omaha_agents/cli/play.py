@@ -37,6 +37,8 @@ def play(
     import numpy as np
 
     from omaha_agents.advice import default_agent
+    from omaha_agents.asking import listens
+    from omaha_agents.bots.custom import fresh
     from omaha_agents.cli.table.game import Game, table_names
     from omaha_agents.cli.table.record import Record
     from omaha_agents.loading import load
@@ -48,6 +50,8 @@ def play(
     opponents = itertools.islice(itertools.cycle(agents or [default_agent(rules)]), rules.players - 1)
     with bots_on_stderr():
         bots = [load(opponent, rules, int(choices.integers(2**63))) for opponent in opponents]
+        # One object that is named for several seats must not remember for them all.
+        bots = [fresh(bot, int(bot.rng.integers(2**63))) if listens(bot) else bot for bot in bots]
     record = Record(save_hands, table_names(bots), overwrite) if save_hands else None
 
     for stream in (sys.stdin, sys.stdout):  # a letter that the terminal lacks must not end the game

@@ -33,7 +33,7 @@ def tournament(
     session_hands: contests.SessionHandsOption = None,
     carry_stacks: contests.CarryStacksOption = False,
     on_illegal: contests.OnIllegalOption = "raise",
-    move_seconds: contests.MoveSecondsOption = contests.MOVE_SECONDS,
+    move_seconds: contests.MoveSecondsOption = None,
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
     workers: contests.WorkersOption = 1,

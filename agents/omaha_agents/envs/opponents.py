@@ -10,7 +10,9 @@ from omaha_agents.asking import by_mover, draw_orders, listens, needs_moves, tel
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
-from omaha_agents.loading import load, stored_policy
+from omaha_agents.bots.sb3 import is_model
+from omaha_agents.loading import known_name, load, stored_policy
+from omaha_agents.river.search import SEARCH
 from omaha_env import Tables
 from omaha_env.checks import shown
 from omaha_env.pickling import OwnsArrays
@@ -83,7 +85,8 @@ class Opponents(OwnsArrays):
     def _load(self, opponent: Any) -> Agent:
         """Version 0 lends the learner's menu to an opponent that has none of its own."""
         rules, menu = self._tables.rules, self._tables.menu
-        return load(opponent, rules, menu=None if self._tables.version or stored_policy(opponent, rules) else menu)
+        has_own = self._tables.version or stored_policy(opponent, rules) or known_name(opponent) == SEARCH
+        return load(opponent, rules, menu=None if has_own or is_model(opponent) else menu)
 
     def _remembers(self, agent: Agent) -> bool:
         return self._tables.sessions is not None and listens(agent)

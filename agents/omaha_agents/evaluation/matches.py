@@ -13,7 +13,6 @@ from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.results import MatchResult
-from omaha_agents.limits import MOVE_SECONDS
 from omaha_env import Hand, phh
 from omaha_env.game.rules import Game
 
@@ -31,7 +30,7 @@ def match(
     session_hands: int | None = None,
     carry_stacks: bool = False,
     on_illegal: str = "raise",
-    move_seconds: float = MOVE_SECONDS,
+    move_seconds: float | None = None,
     workers: int = 1,
     ray: bool | str = False,
     checkpoint: str | os.PathLike[str] | None = None,

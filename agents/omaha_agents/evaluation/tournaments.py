@@ -22,7 +22,6 @@ from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standin
 from omaha_agents.evaluation.results.nash import nash_mixture
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
 from omaha_agents.evaluation.results.tally import LARGEST_POTS
-from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.loading import game_for
 from omaha_env import Rules
 from omaha_env.game.rules import Game, as_rules
@@ -43,7 +42,7 @@ def tournament(
     session_hands: int | None = None,
     carry_stacks: bool = False,
     on_illegal: str = "raise",
-    move_seconds: float = MOVE_SECONDS,
+    move_seconds: float | None = None,
     workers: int = 1,
     ray: bool | str = False,
     checkpoint: str | os.PathLike[str] | None = None,

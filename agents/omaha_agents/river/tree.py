@@ -28,14 +28,14 @@ class Node(NamedTuple):
 class Tree:
     """`nodes` is by the line of orders from `root`, with parents first. `choices` gives the moves in a hand."""
 
-    def __init__(self, root: Hand, choices: Callable[[Hand], Sequence[int]]) -> None:
+    def __init__(self, root: Hand, choices: Callable[[Hand], Sequence[int]], most: int | None = None) -> None:
         self.root, self.nodes, self.rows = root, dict[tuple[int, ...], Node](), [1, 1]
         finished, waiting = [], [(root, tuple[int, ...](), (0, 0))]
         for hand, line, sequences in waiting:  # which grows
             if (seat := hand.actor) is None:
                 finished.append((len(hand.live), sequences, outcomes_of(hand)))
                 continue
-            check_size(len(self.nodes))
+            check_size(len(self.nodes), most)
             node = self.nodes[line] = Node(seat, tuple(choices(hand)), self.rows[seat], sequences)
             self.rows[seat] += len(node.orders)
             for row, order in enumerate(node.orders, node.first):
@@ -68,10 +68,10 @@ def menu_orders(menu: ActionMenu, hand: Hand) -> list[int]:
     return Dealer.of(hand).orders(menu, _TABLE)[0, legal].tolist()
 
 
-def check_size(nodes: int) -> None:
-    if nodes >= MAX_NODES:
+def check_size(nodes: int, most: int | None = None) -> None:
+    if nodes >= (most := most or MAX_NODES):
         raise ValueError(
-            f"the betting of this river has over {MAX_NODES:,} decisions, as small raises can follow each other: "
+            f"the betting of this river has over {most:,} decisions, as small raises can follow each other: "
             "give the spot a bet_cap in [start], such as 2 for a bet and a raise, or shorter stacks"
         )
 

@@ -1,23 +1,27 @@
 """The true best response in a heads-up river spot, from the agent's answer for every hand at every decision."""
 
+import contextlib
 import dataclasses
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import Choices, consult
+from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.results import RESULT_FORMAT
 from omaha_agents.river.showdowns import Showdowns
 from omaha_agents.river.tree import Tree, check_size, menu_orders, outcomes_of, river_of
-from omaha_env import Hand, Rules
+from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.cards import names_in
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.wording import game_title
 
 _ROWS_AT_ONCE = 4096
 _ASKED_TWICE = 64
+_MOST_AMOUNTS, _MOST_NODES_OF_AMOUNTS = 500, 2000
 _ROUNDING = 1e-3  # a network's sums differ a little from batch to batch
 
 
@@ -29,6 +33,8 @@ class ExactResult:
     """What a best response wins on the button and in the big blind, in bb/100, counting all the chips of the hand."""
     pot: int
     """In chips, at the spot's start."""
+    menu: ActionMenu
+    """The best response's."""
     generation: str | None = None
     ci95: float = 0.0
 
@@ -41,10 +47,15 @@ class ExactResult:
     def percent_of_pot(self) -> float:
         return self.bb_per_100 * self.rules.big_blind / self.pot
 
+    @property
+    def sizes(self) -> str:
+        """The bets and raises that the best response chose from, in words."""
+        return "every amount" if self.menu.exact else ", ".join(self.menu.names[ActionMenu.LEAST :])
+
     def to_dict(self) -> dict[str, Any]:
         """As `omaha exploit --exact --json` prints it."""
         names = ("agent", "generation", "bb_per_100", "ci95", "percent_of_pot", "positions", "pot")
-        settings = {"game": self.rules.name, "rules": self.rules.to_dict()}
+        settings = {"game": self.rules.name, "rules": self.rules.to_dict(), "sizes": self.sizes}
         return {
             "format": RESULT_FORMAT,
             "kind": "exact",
@@ -57,20 +68,29 @@ class ExactResult:
 
 
 def exact_exploit(agent: Agent, rules: Rules, progress: Callable[[float, float | None], None] | None) -> ExactResult:
-    """The response has the moves of the agent's menu."""
     root, showdowns = river_of(rules), Showdowns(rules, merge=False)
-    nodes = len(Tree(root, lambda hand: menu_orders(agent.menu, hand)).nodes)  # which refuses a tree too large
-    walk = _Walk(agent, showdowns, lambda done: progress and progress(done, max(done, 2 * nodes)))
+    menu, nodes = _responses(agent, root)
+    walk = _Walk(agent, menu, showdowns, lambda done: progress and progress(done, max(done, 2 * nodes)))
     wins = [showdowns.weights[seat] @ walk.values(root, seat, showdowns.weights[1 - seat]) for seat in range(2)]
     big_blind, button = (100 * float(won) / showdowns.deals / rules.big_blind for won in wins)
-    return ExactResult(agent.name, rules, {"BTN": button, "BB": big_blind}, root.pot, agent.generation)
+    return ExactResult(agent.name, rules, {"BTN": button, "BB": big_blind}, root.pot, menu, agent.generation)
+
+
+def _responses(agent: Agent, root: Hand) -> tuple[ActionMenu, int]:
+    """The menu to respond with, and its decisions. A bot that thinks in moves faces every amount if those are few."""
+    if isinstance(agent, MoveAgent):
+        with contextlib.suppress(ValueError):
+            if (every := ActionMenu(root.rules, exact=True)).size <= _MOST_AMOUNTS:
+                return every, len(Tree(root, partial(menu_orders, every), _MOST_NODES_OF_AMOUNTS).nodes)
+    return agent.menu, len(Tree(root, partial(menu_orders, agent.menu)).nodes)  # which refuses a tree too large
 
 
 class _Walk:
     """It follows only the moves that the agent makes, so those may be of any amount."""
 
-    def __init__(self, agent: Agent, showdowns: Showdowns, progress: Callable[[int], object]) -> None:
-        self._agent, self._showdowns, self._progress, self._nodes = agent, showdowns, progress, 0
+    def __init__(self, agent: Agent, menu: ActionMenu, showdowns: Showdowns, progress: Callable[[int], object]) -> None:
+        self._agent, self._menu, self._showdowns = agent, menu, showdowns
+        self._progress, self._nodes = progress, 0
 
     def values(self, hand: Hand, seat: int, reach: np.ndarray) -> np.ndarray:
         """The most that each of the seat's hands can win from here, summed over the agent's `reach`."""
@@ -80,7 +100,7 @@ class _Walk:
         check_size(self._nodes // 2)
         self._progress(self._nodes)
         if hand.actor == seat:
-            orders = menu_orders(self._agent.menu, hand)
+            orders = menu_orders(self._menu, hand)
             return np.max([self.values(hand.copy()._play_orders([order]), seat, reach) for order in orders], axis=0)
         branches = self._branches(hand, reach).items()
         return np.sum([self.values(hand.copy()._play_orders([order]), seat, own) for order, own in branches], axis=0)

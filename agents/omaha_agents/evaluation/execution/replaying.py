@@ -15,7 +15,6 @@ from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.play.lines import Lines, Misplay
 from omaha_agents.evaluation.results import PlayedHand
-from omaha_agents.limits import MOVE_SECONDS
 from omaha_env.checks import shown, whole_number
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Game
@@ -72,7 +71,7 @@ def replay_hand(
     session_hands: int | None = None,
     carry_stacks: bool = False,
     on_illegal: str = "raise",
-    move_seconds: float = MOVE_SECONDS,
+    move_seconds: float | None = None,
 ) -> PlayedHand:
     """Play just one hand of the match that has these settings, asking for one decision at a time.
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
 from omaha_agents.bots.moves import MoveAgent
-from omaha_agents.limits import MOVE_SECONDS
 from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.river.search import SearchAgent
@@ -61,7 +60,7 @@ def enter(
     rules: Rules,
     pretrained: str | None = None,
     one_menu: bool = False,
-    move_seconds: float = MOVE_SECONDS,
+    move_seconds: float | None = None,
 ) -> list[Entrant]:
     """Load the agents, each with its own action menu.
 
