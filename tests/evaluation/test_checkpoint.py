@@ -126,14 +126,14 @@ def test_a_seed_gives_the_figures_that_saved_checkpoints_hold():
     """If these change, CHECKPOINT_FORMAT must rise, or a resumed match would mix two methods."""
     usual, raw = (match(["call", "random"], "plo8", 200, 7, raw=raw).agents[0] for raw in (False, True))
     figures = CHECKPOINT_FORMAT, usual.bb_per_100, usual.ci95, raw.bb_per_100
-    assert figures == pytest.approx((1, 2.6397786, 16.2940701, -29.75))
+    assert figures == pytest.approx((2, 2.6397786, 16.2940701, -29.75))
 
 
 def test_a_damaged_or_newer_checkpoint_is_refused(tmp_path):
     settings, path = {"agents": ["call", "fold"], "hands": 10, "checkpoint": tmp_path}, tmp_path / "settings.json"
     tournament(**settings)
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
-    with pytest.raises(ValueError, match="has format 2"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 3}))
+    with pytest.raises(ValueError, match="has format 3"):
         tournament(**settings)
     path.write_text("[1, 2")
     with pytest.raises(ValueError, match="is damaged"):

@@ -168,12 +168,11 @@ def test_precision_stops_at_the_first_chunk_that_reaches_it():
     assert play(precision=0.01, hands=500).hands == 500
 
 
-def test_all_take_up_the_menu_of_an_agent_that_has_its_own():
+def test_an_agent_with_a_menu_of_its_own_meets_any_other():
     exact = load("random", SHORT, menu=ActionMenu(SHORT, exact=True))
     result = match(["equity", exact], SHORT, 400)
     assert result.agents[0].bb_per_100 > result.agents[0].ci95
-    with pytest.raises(ValueError, match="plays with"):
-        match([load("call", SHORT), exact], SHORT, 10)
+    assert result.agents == match([load("equity", SHORT), exact], SHORT, 400).agents
 
 
 def test_names_stay_text_in_csv(tmp_path):

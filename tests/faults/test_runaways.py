@@ -62,7 +62,7 @@ def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
 
     whole = shoved()
     monkeypatch.setattr(dealer, "_RANKINGS_PER_CALL", 2**15)
-    monkeypatch.setattr(batch, "advance", lambda *given: sizes.append(len(given[5])) or advance(*given))
+    monkeypatch.setattr(batch, "advance", lambda *given: sizes.append(len(given[6])) or advance(*given))
     sizes.clear()
     np.testing.assert_equal(shoved(), whole)
     assert max(sizes) == 8

@@ -3,9 +3,10 @@ import random
 
 import pytest
 
-from omaha_agents.advice.spots import described_spot, position
+from omaha_agents.advice.spots import described_spot
 from omaha_env import Hand, Rules
 from omaha_env.game.notation import play_written, read_moves
+from omaha_env.game.wording import position
 from tests.support import GAMES, play_out, random_rules
 
 

@@ -52,7 +52,7 @@ def decisions():
             firsts += [time.process_time() - began] * is_timed
         seconds += firsts[:1]
     print(
-        f"The first decision of {len(seconds) - 1} rivers: mean {np.mean(seconds[1:]):.3f} s, most {max(seconds[1:]):.3f} s"
+        f"First decisions, {len(seconds) - 1} rivers: mean {np.mean(seconds[1:]):.3f} s, most {max(seconds[1:]):.3f} s"
     )
 
 
