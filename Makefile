@@ -48,7 +48,7 @@ trainers:
 	.venv-trainers/bin/python examples/train_torchrl.py --steps 20000 --hands 1000
 	.venv-trainers/bin/python examples/train_maskable_ppo.py --steps 200000 --hands 1000
 	.venv-trainers/bin/python examples/train_tianshou.py --steps 20000 --hands 1000
-	.venv-trainers/bin/python examples/train_rllib.py --steps 50000 --hands 1000
+	.venv-trainers/bin/python examples/train_rllib.py --steps 20000 --hands 1000
 
 # Install as users do, from a wheel and from git, outside the checkout.
 install-check:

@@ -64,7 +64,7 @@ def configure(arguments: argparse.Namespace) -> PPOConfig:
             env_config={"game": arguments.game, "version": 1, "all_in_ev": True, "runouts": 16},
             disable_env_checking=True,  # the check plays a random action without looking at the mask
         )
-        .env_runners(num_env_runners=arguments.runners, num_envs_per_env_runner=16, batch_mode="complete_episodes")
+        .env_runners(num_env_runners=arguments.runners, num_envs_per_env_runner=16)
         .multi_agent(
             policies={POLICY, RIVAL}, policy_mapping_fn=lambda agent, *_, **__: seats[agent], policies_to_train=[POLICY]
         )
