@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from omaha_env.engine.actions import CALL_ACTION, FOLD_ACTION, LEAST_ACTION, MAX_ACTIONS, order_of, write_mask
-from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, play, raise_range, start_hand, to_call
+from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, play, raise_range, to_call
 from omaha_env.engine.bits import (
     ALL_RANKS,
     CARDS,
@@ -26,12 +26,22 @@ from omaha_env.engine.bits import (
     without_lowest,
 )
 from omaha_env.engine.features import FEATURES, describe_hand
+from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
 from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lookup
 from omaha_env.engine.observation import write_observation
 from omaha_env.engine.odds import odds_for
 from omaha_env.engine.outlook import FIELDS
-from omaha_env.engine.pots import cut_pots, new_showdown, pay_pot, write_even_shares, write_payoffs, write_winnings
+from omaha_env.engine.pots import (
+    cut_pots,
+    new_showdown,
+    pay_pot,
+    rake_of,
+    uncontested_winnings,
+    write_even_shares,
+    write_payoffs,
+    write_winnings,
+)
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, low_ranks, rank_row
 from omaha_env.engine.sampling import choose
 from omaha_env.engine.state import (
@@ -59,14 +69,16 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     # Compiling
     "Record", "compiled", "entry", "inlined", "instruction", "scratch_record", "threaded_entry",
     # Records
-    "TABLE", "as_bytes", "empty_records", "hand_record", "layout_record", "menu_record", "table_records",
+    "TABLE", "as_bytes", "empty_records", "forced_record", "hand_record", "layout_record", "menu_record",
+    "table_records",
     # The table
     "BOARD_CARDS", "FLOP", "MAX_SEATS", "NOBODY", "PREFLOP", "RIVER", "STREETS", "board_set", "chips_in", "face_up_on",
     # Betting
     "CALL_ACTION", "CALL_ORDER", "FOLD_ACTION", "FOLD_ORDER", "LEAST_ACTION", "MAX_ACTIONS",
     "order_of", "play", "raise_range", "start_hand", "to_call", "write_mask", "write_observation",
     # Pots
-    "cut_pots", "new_showdown", "pay_pot", "write_even_shares", "write_payoffs", "write_winnings",
+    "cut_pots", "new_showdown", "pay_pot", "rake_of", "uncontested_winnings", "write_even_shares",
+    "write_payoffs", "write_winnings",
     # Sets of cards and seats
     "ALL_RANKS", "CARDS", "DEUCES", "RANKS", "SUITS",
     "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",
@@ -92,6 +104,11 @@ def table_records(tables: "Tables") -> np.ndarray:
 def empty_records(rules: "Rules", count: int) -> np.ndarray:
     """TABLE records of a game, with no stacks and no hand dealt."""
     return rules._empty_records(count)
+
+
+def forced_record(rules: "Rules") -> np.ndarray:
+    """The game's forced bets, for `start_hand`."""
+    return rules._forced
 
 
 def menu_record(menu: "ActionMenu") -> np.ndarray:

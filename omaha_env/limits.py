@@ -3,6 +3,7 @@
 MAX_SEATS = 10
 MAX_CHIPS = 10**12
 """In a stack, a blind or an ante. Sums over ten seats and all run-outs still fit 64 bits."""
+MAX_RAKE = 0.5
 MAX_BET_CAP = 250
 MAX_EXACT_ACTIONS = 1_000_000
 MAX_TABLES = 1_000_000

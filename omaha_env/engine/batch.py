@@ -6,13 +6,14 @@
 import numpy as np
 
 from omaha_env.engine.actions import order_of, write_mask
-from omaha_env.engine.betting import play, raise_range, start_hand, to_call
+from omaha_env.engine.betting import play, raise_range, to_call
 from omaha_env.engine.crew import claim, clock_in, clock_out
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.details import write_details
+from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, entry, inlined, threaded_entry
 from omaha_env.engine.observation import write_observation
-from omaha_env.engine.pots import write_payoffs
+from omaha_env.engine.pots import rake_of, write_payoffs
 from omaha_env.engine.state import NOBODY, chips_in
 from omaha_env.engine.turns import clear_turns, keep_turn
 
@@ -113,19 +114,27 @@ def deal(tables: np.ndarray, houses: np.ndarray, chosen: np.ndarray) -> None:
 
 
 @threaded_entry
-def deal_on(tables: np.ndarray, chosen: np.ndarray, stacks: np.ndarray, spare_big_blind: bool) -> None:
+def deal_on(
+    tables: np.ndarray, forced: np.ndarray, chosen: np.ndarray, stacks: np.ndarray, spare_big_blind: bool
+) -> None:
     for row in range(len(chosen)):
-        deal_session_hand(tables[chosen[row]], stacks[row], spare_big_blind)
+        deal_session_hand(tables[chosen[row]], forced[0], stacks[row], spare_big_blind)
 
 
 @threaded_entry
-def restack(tables: np.ndarray, chosen: np.ndarray, stacks: np.ndarray) -> None:
+def restack(tables: np.ndarray, forced: np.ndarray, chosen: np.ndarray, stacks: np.ndarray) -> None:
     """Start these hands again with other stacks, none of which is 0. The cards and the button stay."""
     for row in range(len(chosen)):
         table = tables[chosen[row]]
         for seat in range(table.rules.players):
             table.seats[seat].stack = stacks[row, seat]
-        start_hand(table, table.button + 0)
+        start_hand(table, forced[0], table.button + 0)
+
+
+@threaded_entry
+def rakes(tables: np.ndarray, chosen: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(chosen)):
+        out[row] = rake_of(tables[chosen[row]])
 
 
 @threaded_entry

@@ -1,4 +1,4 @@
-"""The betting rules: forced bets, what the actor may do, and whose turn comes next."""
+"""The betting rules: what the actor may do, and whose turn comes next."""
 
 from omaha_env.engine.bits import has, lowest, next_seat, size, without_lowest
 from omaha_env.engine.jit import Record, compiled, inlined
@@ -7,9 +7,7 @@ from omaha_env.engine.state import (
     FIXED_LIMIT,
     NOBODY,
     POT_LIMIT,
-    PREFLOP,
     RIVER,
-    STREETS,
     TURN,
     face_up_on,
 )
@@ -20,40 +18,11 @@ FOLD, CHECK, CALL, BET, RAISE = range(5)
 
 
 @compiled
-def start_hand(table: Record, button: int) -> None:
-    """Seat everyone who has a stack, post the forced bets, and find the first actor, if the blinds leave one."""
-    rules = table.rules
-    _clear(table)
-    table.button = button
-    if rules.ante:
-        for seat in range(rules.players):
-            if has(table.seated, seat):
-                _invest(table, seat, min(rules.ante, table.seats[seat].stack))
-
-    heads_up = size(table.seated) == 2
-    last_blind = button
-    if not rules.dead_small_blind:
-        last_blind = button if heads_up else next_seat(table.seated, button)
-        _post_blind(table, last_blind, rules.small_blind)
-    last_blind = table.big_blind_seat = next_seat(table.seated, last_blind)
-    _post_blind(table, last_blind, rules.big_blind)
-    table.dead_ante = min(rules.big_blind_ante, table.seats[last_blind].stack)
-    _take(table, last_blind, table.dead_ante)
-    if rules.straddle and not heads_up:
-        last_blind = next_seat(table.seated, last_blind)
-        _post_blind(table, last_blind, rules.straddle)
-
-    table.raise_size = table.full_bet = table.price
-    table.full_bets = 1
-    _pass_turn(table, last_blind)
-
-
-@compiled
 def to_call(table: Record, seat: int) -> int:
     """The chips that `seat` must add to stay in."""
     player = table.seats[seat]
     price = table.price
-    if table.unposted and _with_chips(table) == 1 << seat:
+    if table.unposted and with_chips(table) == 1 << seat:
         price = 0  # the last player with chips matches real bets, not a short blind's full price
         for other in range(table.rules.players):
             price = max(price, table.seats[other].bet)
@@ -101,66 +70,37 @@ def play(table: Record, order: int) -> None:
     elif order == CALL_ORDER:
         owed = to_call(table, seat)
         table.checked[table.street] |= (owed == 0) << seat
-        _bet(table, seat, owed)
+        bet(table, seat, owed)
     else:
         _raise_to(table, seat, order)
     table.acted |= 1 << seat
-    _pass_turn(table, seat)
+    pass_turn(table, seat)
 
 
 @inlined
-def _clear(table: Record) -> None:
-    table.seated = table.all_in = table.acted = table.mucked = 0
-    table.pot = table.price = table.unposted = 0
-    table.street, table.aggressor = PREFLOP, NOBODY
-    table.face_up = face_up_on(table, PREFLOP)
-    deepest = max(table.rules.big_blind, table.rules.straddle)
-    for seat in range(table.rules.players):
-        player = table.seats[seat]
-        table.seated |= (player.stack > 0) << seat
-        deepest = max(deepest, player.stack)
-        player.bet = player.invested = 0
-        for street in range(STREETS):
-            player.paid[street] = player.first_raise[street] = player.last_raise[street] = 0
-            table.raises[seat, street] = 0
-    for street in range(STREETS):
-        table.checked[street] = 0
-    table.live = table.seated
-    table.scale = 1 / deepest
-
-
-@inlined
-def _with_chips(table: Record) -> int:
+def with_chips(table: Record) -> int:
     return table.live & ~table.all_in
 
 
 @inlined
-def _take(table: Record, seat: int, chips: int) -> None:
+def take(table: Record, seat: int, chips: int) -> None:
     table.seats[seat].stack -= chips
     table.pot += chips
     table.all_in |= (table.seats[seat].stack == 0) << seat
 
 
 @inlined
-def _invest(table: Record, seat: int, chips: int) -> None:
-    _take(table, seat, chips)
+def invest(table: Record, seat: int, chips: int) -> None:
+    take(table, seat, chips)
     table.seats[seat].invested += chips
 
 
 @inlined
-def _bet(table: Record, seat: int, chips: int) -> None:
+def bet(table: Record, seat: int, chips: int) -> None:
     player = table.seats[seat]
-    _invest(table, seat, chips)
+    invest(table, seat, chips)
     player.bet += chips
     player.paid[table.street] = player.bet * table.scale
-
-
-@inlined
-def _post_blind(table: Record, seat: int, blind: int) -> None:
-    posted = min(blind, table.seats[seat].stack)
-    _bet(table, seat, posted)
-    table.unposted += blind - posted
-    table.price = blind
 
 
 @inlined
@@ -175,7 +115,7 @@ def _may_raise(table: Record) -> bool:
         return False
     if has(table.acted, seat) and not _counts_as_full(table, table.price - table.seats[seat].bet):
         return False
-    opponents = _with_chips(table) & ~(1 << seat)
+    opponents = with_chips(table) & ~(1 << seat)
     while opponents:
         opponent = table.seats[lowest(opponents)]
         if opponent.bet + opponent.stack > table.price:
@@ -194,7 +134,7 @@ def _raise_to(table: Record, seat: int, amount: int) -> None:
         table.full_bet = amount
         table.full_bets += table.rules.bet_cap > 0
     table.price, table.aggressor = amount, seat
-    _bet(table, seat, amount - player.bet)
+    bet(table, seat, amount - player.bet)
 
     player.last_raise[street] = player.paid[street]
     if table.raises[seat, street] == 0:
@@ -203,25 +143,25 @@ def _raise_to(table: Record, seat: int, amount: int) -> None:
 
 
 @compiled
-def _pass_turn(table: Record, after: int) -> None:
-    with_chips = _with_chips(table)
+def pass_turn(table: Record, after: int) -> None:
+    can_act = with_chips(table)
     if size(table.live) == 1:
         table.actor = NOBODY
         return
-    if with_chips:
-        seat = next_seat(with_chips, after)
+    if can_act:
+        seat = next_seat(can_act, after)
         # Turns go round in order, so if the next seat has nothing to answer, nobody has.
-        if to_call(table, seat) > 0 or (size(with_chips) > 1 and not has(table.acted, seat)):
+        if to_call(table, seat) > 0 or (size(can_act) > 1 and not has(table.acted, seat)):
             table.actor = seat
             return
-    if table.street == RIVER or size(with_chips) < 2:
+    if table.street == RIVER or size(can_act) < 2:
         table.actor, table.face_up = NOBODY, BOARD_CARDS
     else:
-        _start_round(table)
+        start_round(table)
 
 
 @inlined
-def _start_round(table: Record) -> None:
+def start_round(table: Record) -> None:
     rules = table.rules
     table.street += 1
     table.face_up = face_up_on(table, table.street)
@@ -230,4 +170,4 @@ def _start_round(table: Record) -> None:
     table.aggressor = NOBODY
     for seat in range(rules.players):
         table.seats[seat].bet = 0
-    table.actor = next_seat(_with_chips(table), table.button)
+    table.actor = next_seat(with_chips(table), table.button)

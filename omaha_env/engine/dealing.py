@@ -5,8 +5,8 @@ Burns are not drawn: nobody sees them, so they change no probability.
 
 import numpy as np
 
-from omaha_env.engine.betting import start_hand
 from omaha_env.engine.bits import has, lowest, next_seat, size
+from omaha_env.engine.forced import FORCED, start_hand
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, shown_seats
 from omaha_env.engine.streams import draw_cards, new_stream, random_bits, subkey
@@ -24,6 +24,7 @@ HOUSE = np.dtype(
         ("reward_unit", np.float64),  # in chips
         ("runouts", np.int64),  # to average all-in hands over; 0 pays the board as dealt
         ("auto_reset", np.bool_),
+        ("forced", FORCED),
     ],
     align=True,
 )
@@ -72,7 +73,7 @@ def deal_hand(table: Record, house: Record, button: int) -> None:
             if spread and attempt < _STACK_DRAWS:
                 stack -= random_bits(stream) % (spread + 1)
             table.seats[seat].stack = stack
-        start_hand(table, button)
+        start_hand(table, house.forced, button)
         if table.actor != NOBODY:
             break
     deal_cards(table, no_fixed_cards(), stream_start(table, CARD_STREAM))
@@ -88,7 +89,7 @@ def deal_playable_hand(table: Record, house: Record) -> None:
 
 
 @compiled
-def deal_session_hand(table: Record, stacks: np.ndarray, spare_big_blind: bool) -> None:
+def deal_session_hand(table: Record, forced: Record, stacks: np.ndarray, spare_big_blind: bool) -> None:
     """Start the hand that follows a finished one, for the two or more seats that have `stacks`.
 
     With `spare_big_blind`, whoever has just paid it does not pay it again when only two are left.
@@ -99,16 +100,19 @@ def deal_session_hand(table: Record, stacks: np.ndarray, spare_big_blind: bool) 
         seated |= (stacks[seat] > 0) << seat
     button = next_seat(seated, table.button)
     if spare_big_blind and size(seated) == 2:
-        button = next_seat(seated, next_seat(seated, table.big_blind_seat))
+        button = next_seat(seated, table.big_blind_seat)
+        if not forced.small_blind_first:
+            button = next_seat(seated, button)
     table.hand_number += 1
-    start_hand(table, button)
+    start_hand(table, forced, button)
     deal_cards(table, no_fixed_cards(), stream_start(table, CARD_STREAM))
 
 
 @compiled
-def deal_unseen(table: Record, observer: int, seed: int) -> None:
-    """Deal afresh all that `observer` cannot see, from streams that owe nothing to the old ones."""
+def deal_unseen(table: Record, observer: int, seed: int, gone: int) -> None:
+    """Deal afresh all that `observer` cannot see, from streams that owe nothing to the old ones, and not `gone`."""
     fixed, shown = no_fixed_cards(), shown_seats(table) | 1 << observer
+    fixed.burnt = gone
     for seat in range(table.rules.players):
         fixed.holes[seat] = table.seats[seat].hole * has(shown, seat)
     for position in range(table.face_up):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from omaha_env.engine.betting import start_hand
 from omaha_env.engine.dealing import CARD_STREAM, deal_cards, no_fixed_cards, stream_start
+from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import threaded_entry
 from omaha_env.engine.range_deals import Plan, new_tries, try_deals
 from omaha_env.engine.state import BOARD_CARDS
@@ -12,7 +12,13 @@ from omaha_env.engine.streams import new_stream, subkey
 
 @threaded_entry
 def deal_spots(
-    tables: np.ndarray, chosen: np.ndarray, stacks: np.ndarray, board: np.ndarray, plan: Plan, places: np.ndarray
+    tables: np.ndarray,
+    chosen: np.ndarray,
+    forced: np.ndarray,
+    stacks: np.ndarray,
+    board: np.ndarray,
+    plan: Plan,
+    places: np.ndarray,
 ) -> None:
     """Start these hands again, up to the blinds. `places` has the position of each turn of the plan."""
     tries, stream = new_tries(), new_stream()
@@ -28,5 +34,5 @@ def deal_spots(
         for place in range(players):
             table.seats[(table.button + 1 + place) % players].stack = stacks[place]
             fixed.holes[(table.button + 1 + places[place]) % players] = tries.hands[place, tries.alive[0]]
-        start_hand(table, table.button + 0)
+        start_hand(table, forced[0], table.button + 0)
         deal_cards(table, fixed, start)

@@ -15,7 +15,7 @@ from omaha_env.engine.bits import (
 from omaha_env.engine.dealing import RUNOUT_STREAM, stream_start
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, rank_row
-from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, board_set, chips_in, face_up_on
+from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, PREFLOP, all_dead_chips, board_set, chips_in, face_up_on
 from omaha_env.engine.streams import draw_cards, new_stream
 
 SHOWDOWN = np.dtype(
@@ -23,6 +23,7 @@ SHOWDOWN = np.dtype(
         ("pots", np.int64),  # how many; the main pot is first
         ("amount", np.int64, MAX_SEATS),  # by pot
         ("eligible", np.int64, MAX_SEATS),  # by pot
+        ("rake", np.int64),  # which the amounts are without
         ("uncalled", np.int64),
         ("uncalled_seat", np.int64),
         ("high", np.int64, MAX_SEATS),  # by seat
@@ -37,8 +38,10 @@ _DEEP_STAKE = 100  # big blinds, beside which odd chips hardly count
 
 @compiled
 def cut_pots(table: Record, showdown: Record) -> None:
-    """Set the uncalled bet aside, and cut the rest at the amounts that live players have in."""
+    """Set the uncalled bet aside, cut the rest at the amounts that live players have in, and take the rake."""
     _cut(table, showdown, True)
+    if table.rules.rake_parts and (size(table.live) > 1 or table.street > PREFLOP):
+        _take_rake(table, showdown)
 
 
 @compiled
@@ -64,7 +67,7 @@ def _cut(table: Record, showdown: Record, with_bets: bool) -> None:
             called = max(called, invested)
     showdown.uncalled = most - called
 
-    floor, eligible, dead = 0, table.live, table.dead_ante
+    floor, eligible, dead = 0, table.live, all_dead_chips(table)
     while eligible:
         ceiling = called
         for seat in range(players):
@@ -78,6 +81,39 @@ def _cut(table: Record, showdown: Record, with_bets: bool) -> None:
         showdown.amount[showdown.pots], showdown.eligible[showdown.pots] = amount, eligible
         showdown.pots += 1
         floor, eligible, dead = ceiling, eligible & deeper, 0
+
+
+@compiled
+def _take_rake(table: Record, showdown: Record) -> None:
+    rules, called = table.rules, table.pot - showdown.uncalled
+    showdown.rake = left = min(_part_of(called, rules.rake_parts + 0, rules.rake_whole + 0), rules.rake_cap)
+    for pot in range(showdown.pots if left else 0):
+        part = _part_of(showdown.amount[pot], showdown.rake, called)
+        showdown.amount[pot], left = showdown.amount[pot] - part, left - part
+    for pot in range(showdown.pots):  # only a main pot of a few chips cannot pay all the remainder
+        part = min(left, showdown.amount[pot])
+        showdown.amount[pot], left = showdown.amount[pot] - part, left - part
+
+
+@inlined
+def _part_of(chips: int, parts: int, whole: int) -> int:
+    """`chips * parts // whole`. That product can pass 64 bits, but its distance from a close guess cannot."""
+    guess = int(chips / whole * parts)
+    return guess + np.int64(np.uint64(chips) * np.uint64(parts) - np.uint64(guess) * np.uint64(whole)) // whole
+
+
+@inlined
+def uncontested_winnings(table: Record) -> int:
+    """What the last live player takes, with any uncalled bet."""
+    return table.pot - rake_of(table) if table.rules.rake_parts else table.pot
+
+
+@compiled
+def rake_of(table: Record) -> int:
+    """If nobody bets again."""
+    showdown = new_showdown()
+    cut_pots(table, showdown)
+    return showdown.rake
 
 
 @compiled
@@ -166,7 +202,7 @@ def _settle(table: Record, known: int, runouts: int, showdown: Record) -> int:
     """Fill `showdown.won` with each seat's chips summed over some boards, and return how many."""
     boards = 1
     if size(table.live) == 1:
-        showdown.won[lowest(table.live)] = table.pot
+        showdown.won[lowest(table.live)] = uncontested_winnings(table)
     else:
         cut_pots(table, showdown)
         if runouts and known < BOARD_CARDS:
@@ -205,7 +241,7 @@ def write_winnings(table: Record, known: int, runouts: int, winnings: np.ndarray
 def write_even_shares(table: Record, runouts: int, shares: np.ndarray) -> None:
     """Each seat's share of one deep pot that all the live ones had paid alike."""
     showdown = new_showdown()
-    amount = size(table.live) * _DEEP_STAKE * table.rules.big_blind + table.dead_ante
+    amount = size(table.live) * _DEEP_STAKE * table.rules.big_blind + all_dead_chips(table)
     showdown.pots, showdown.amount[0], showdown.eligible[0] = 1, amount, table.live
     boards = _pay_runouts(table, face_up_on(table, table.street), runouts, showdown)
     for seat in range(table.rules.players):

@@ -15,9 +15,10 @@ from omaha_env.engine.dealing import (
     stream_start,
 )
 from omaha_env.engine.details import write_details
+from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, compiled, entry
 from omaha_env.engine.observation import write_observation
-from omaha_env.engine.pots import cut_gathered_pots, cut_pots, pay_pot, rank_live_hands, write_payoffs
+from omaha_env.engine.pots import cut_gathered_pots, cut_pots, pay_pot, rake_of, rank_live_hands, write_payoffs
 from omaha_env.engine.state import BOARD_CARDS, NOBODY, board_set, chips_in
 from omaha_env.engine.turns import keep_turn
 
@@ -41,12 +42,12 @@ def deal(tables: np.ndarray, houses: np.ndarray, button: int) -> int:
 
 
 @entry
-def restart(tables: np.ndarray) -> None:
+def restart(tables: np.ndarray, forced: np.ndarray) -> None:
     """Take back every move. The cards stay."""
     table = tables[0]
     for seat in range(table.rules.players):
         table.seats[seat].stack += chips_in(table, seat)
-    betting.start_hand(table, table.button + 0)
+    start_hand(table, forced[0], table.button + 0)
 
 
 @entry
@@ -55,8 +56,8 @@ def fix_cards(tables: np.ndarray, fixed: np.ndarray) -> None:
 
 
 @entry
-def redeal(tables: np.ndarray, observer: int, seed: int) -> None:
-    deal_unseen(tables[0], observer, seed)
+def redeal(tables: np.ndarray, observer: int, seed: int, gone: int) -> None:
+    deal_unseen(tables[0], observer, seed, gone)
 
 
 @entry
@@ -133,11 +134,23 @@ def gather_pots(tables: np.ndarray, showdowns: np.ndarray) -> None:
 
 
 @entry
-def itemise_pots(tables: np.ndarray, showdowns: np.ndarray, won: np.ndarray, winners: np.ndarray) -> None:
-    """Cut a finished hand's pots, and fill `won[pot, half, seat]` and `winners[pot, half]`, high half first."""
+def rake(tables: np.ndarray) -> int:
+    return rake_of(tables[0])
+
+
+@entry
+def itemise_pots(
+    tables: np.ndarray, board: int, run: int, runs: int, showdowns: np.ndarray, won: np.ndarray, winners: np.ndarray
+) -> None:
+    """Cut a finished hand's pots, and pay one of `runs` equal parts on `board`, or with 0 on the table's own.
+
+    It fills `won[pot, half, seat]` and `winners[pot, half]`, high half first.
+    """
     table, showdown = tables[0], showdowns[0]
     cut_pots(table, showdown)
     if size(table.live) > 1:
-        rank_live_hands(table, board_set(table, BOARD_CARDS), showdown)
+        rank_live_hands(table, board or board_set(table, BOARD_CARDS), showdown)
     for pot in range(showdown.pots):
+        part, odd = divmod(showdown.amount[pot], runs)
+        showdown.amount[pot] = part + odd * (run == 0)
         winners[pot, 0], winners[pot, 1] = pay_pot(table, showdown, pot, won[pot, 0], won[pot, 1])

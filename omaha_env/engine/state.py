@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omaha_env.engine.bits import size
+from omaha_env.engine.bits import has, size
 from omaha_env.engine.jit import Record, inlined
 from omaha_env.limits import MAX_SEATS
 
@@ -14,11 +14,10 @@ NOBODY = -1
 
 RULES = np.dtype(
     [
-        ("small_blind", np.int64),
         ("big_blind", np.int64),
-        ("ante", np.int64),
-        ("big_blind_ante", np.int64),
-        ("straddle", np.int64),
+        ("rake_cap", np.int64),
+        ("rake_parts", np.int32),  # the rake is so many of the whole
+        ("rake_whole", np.int32),
         ("bet_cap", np.uint8),  # 0: none
         ("players", np.int8),
         ("betting", np.int8),
@@ -26,7 +25,6 @@ RULES = np.dtype(
         ("hi_lo", np.bool_),
         ("courchevel", np.bool_),
         ("spread_odd_chips", np.bool_),
-        ("dead_small_blind", np.bool_),
     ],
     align=True,
 )
@@ -36,7 +34,7 @@ SEAT = np.dtype(
         ("hole", np.int64),
         ("stack", np.int64),
         ("bet", np.int64),  # in this round
-        ("invested", np.int64),  # in this hand, a big-blind ante aside
+        ("invested", np.int64),  # in this hand, dead chips aside
         # By street, for observations only, so already multiplied by the table's `scale`.
         ("paid", np.float32, STREETS),
         ("first_raise", np.float32, STREETS),
@@ -56,12 +54,14 @@ TABLE = np.dtype(
         ("full_bet", np.int64),  # the price after the last bet that counted as full
         ("unposted", np.int64),  # what short blinds lack, which counts towards the pot limit
         ("dead_ante", np.int64),  # the big-blind ante as paid
+        ("dead_post", np.int64),  # what each of the `dead_posters` paid
         ("scale", np.float64),  # one over the deepest starting stack
         ("seated", np.int16),
         ("live", np.int16),
         ("all_in", np.int16),
         ("acted", np.int16),  # in this round
         ("mucked", np.int16),
+        ("dead_posters", np.int16),
         ("checked", np.int16, STREETS),
         ("button", np.int8),
         ("big_blind_seat", np.int8),
@@ -99,9 +99,20 @@ def face_up_on(table: Record, street: int) -> int:
 
 
 @inlined
+def dead_chips(table: Record, seat: int) -> int:
+    """What `seat` has paid into the main pot that nobody has to match."""
+    return table.dead_ante * (seat == table.big_blind_seat) + table.dead_post * has(table.dead_posters, seat)
+
+
+@inlined
+def all_dead_chips(table: Record) -> int:
+    return table.dead_ante + table.dead_post * size(table.dead_posters)
+
+
+@inlined
 def chips_in(table: Record, seat: int) -> int:
     """All that `seat` has put in."""
-    return table.seats[seat].invested + (table.dead_ante if seat == table.big_blind_seat else 0)
+    return table.seats[seat].invested + dead_chips(table, seat)
 
 
 @inlined

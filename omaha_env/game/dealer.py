@@ -17,7 +17,7 @@ from omaha_env.game.actions import ActionMenu
 from omaha_env.game.hand import LACKS_MOVES, Hand, copy_table, opening_of, opening_orders
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.observation import Layout
-from omaha_env.game.rules import Rules, empty_tables
+from omaha_env.game.rules import Rules, empty_tables, forced_record
 from omaha_env.pickling import OwnsArrays
 
 # Ctrl-C is noticed only between compiled calls, so one call takes at most so many tables, and ranks so many hands.
@@ -39,7 +39,7 @@ class Dealer(OwnsArrays):
     @classmethod
     def of(cls, hand: Hand) -> Self:
         """With a copy of one hand, which pays chips."""
-        house = fixed_stacks(hand.starting_stacks)
+        house = fixed_stacks(hand.rules, hand.starting_stacks)
         house["reward_unit"] = 1
         dealer = cls(hand.rules, 1, house, keep_moves=hand._taken_at is None, keep_turns=hand._taken_turns is not None)
         dealer.seat(0, hand)
@@ -72,7 +72,7 @@ class Dealer(OwnsArrays):
 
     def restack(self, rows: np.ndarray, stacks: np.ndarray) -> None:
         """Give hands that have just been dealt other stacks. The blinds may then finish them."""
-        batch.restack(self.records, rows, stacks)
+        batch.restack(self.records, forced_record(self.rules), rows, stacks)
 
     def seat(self, row: int, hand: Hand) -> None:
         """Put a copy of `hand` on a table."""
@@ -134,6 +134,12 @@ class Dealer(OwnsArrays):
             batch.payoffs(self.records, rows[first : first + size], runouts, unit, payoffs[first : first + size])
         return payoffs
 
+    def rakes(self, rows: np.ndarray) -> np.ndarray:
+        """In chips, if nobody bets again."""
+        rakes = np.empty(len(rows), np.int64)
+        batch.rakes(self.records, rows, rakes)
+        return rakes
+
     def tables_per_call(self, runouts: int) -> int:
         return min(_TABLES_PER_CALL, _RANKINGS_PER_CALL // (max(runouts, 1) * self.rules.players))
 
@@ -151,7 +157,7 @@ class Dealer(OwnsArrays):
     def hand_after(self, row: int, orders: list[int]) -> Hand:
         """The hand at a table as it was dealt or as its spot starts, after these moves."""
         table = copy_table(self.records[row : row + 1])
-        single.restart(table)
+        single.restart(table, forced_record(self.rules))
         return Hand._at(self.rules, table)._play_orders([*opening_orders(self.rules), *orders])
 
     def copy(self, rows: np.ndarray) -> Self:

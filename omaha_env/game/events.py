@@ -5,23 +5,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.moves import KINDS, STREETS, Move, board_sizes
+from omaha_env.game.stakes import blinds_by_position
 
 if TYPE_CHECKING:
     from omaha_env.game.hand import Hand
 
-FORCED_BETS = ("ante", "small blind", "big blind", "big-blind ante", "straddle")
+FORCED_BETS = ("ante", "small blind", "big blind", "big-blind ante", "straddle", "post", "dead post")
 
 
 class Event(NamedTuple):
     """One thing that happened, and the chips just after it. Tuples are by seat."""
 
     kind: str
-    """One of FORCED_BETS, "hole", "board", a move's kind, "return" of an uncalled bet, "show", "muck" or "award"."""
+    """One of FORCED_BETS, "hole", "board", a move's kind, "return" (uncalled), "show", "muck", "rake" or "award"."""
     street: str
     seat: int | None
-    """None for the board."""
+    """None for the board and the rake."""
     amount: int
-    """As in `Move`, or else the chips posted, returned or won."""
+    """As in `Move`, or else the chips posted, returned, raked or won."""
     cards: tuple[str, ...]
     """Those dealt or shown, with "??" for any that the viewer did not see."""
     all_in: bool
@@ -34,6 +35,8 @@ class Event(NamedTuple):
     """Of an award: its place in `Hand.pots`."""
     half: str | None = None
     """Of an award from a split pot: "high" or "low"."""
+    run: int = 0
+    """Of board cards and awards: the board's place in `Hand.boards`."""
 
     @property
     def move(self) -> Move | None:
@@ -98,8 +101,8 @@ class _Story:
 
     def ending(self) -> Iterator[Event]:
         """Players who are all-in show before the rest of the board is dealt."""
-        hand, pots, self._bets = self._hand, self._hand.pots, [0] * len(self._bets)
-        if uncalled := self._pot - sum(pot.amount for pot in pots):
+        hand, runs, rake, self._bets = self._hand, self._hand.pots_by_board, self._hand.rake, [0] * len(self._bets)
+        if uncalled := self._pot - rake - sum(pot.amount for pots in runs for pot in pots):
             invested = hand._by_seat("invested")
             yield self._payment("return", invested.index(max(invested)), uncalled)
         if order := hand.showdown_order:
@@ -108,23 +111,33 @@ class _Story:
                 yield (
                     self._event("muck", seat) if seat in mucked else self._event("show", seat, cards=self._holes[seat])
                 )
-            yield from self.board(STREETS[-1])
-        for index, pot in enumerate(pots):
-            for half, winners in ({"high": pot.high, "low": pot.low} if pot.low else {None: pot.high}).items():
-                for seat, chips in winners.items():
-                    yield self._payment("award", seat, chips)._replace(pot_index=index, half=half)
+            street, shared = self.street, self._face_up
+            for run, self._board in enumerate(hand.boards):
+                self.street, self._face_up = street, shared
+                yield from (event._replace(run=run) for event in self.board(STREETS[-1]))
+        if rake:
+            self._pot -= rake
+            yield self._event("rake", None, rake)
+        for run, pots in enumerate(runs):
+            for index, pot in enumerate(pots):
+                for half, winners in ({"high": pot.high, "low": pot.low} if pot.low else {None: pot.high}).items():
+                    for seat, chips in winners.items():
+                        yield self._payment("award", seat, chips)._replace(pot_index=index, half=half, run=run)
 
     def _forced_bets(self, seats: list[int]) -> Iterator[Event]:
         start = self._start
         invested, bets, big = start._by_seat("invested"), start._by_seat("bet"), start._field("big_blind_seat")
-        before, after = (seats[(seats.index(big) + step) % len(seats)] for step in (-1, 1))
+        blinds, dead = blinds_by_position(start.rules, len(seats)), start._dead_chips()
+        dead[big] -= (big_blind_ante := start._field("dead_ante"))
         posts = [("ante", seat, invested[seat] - bets[seat]) for seat in seats]
-        posts += [("small blind", before, bets[before] * (not start.rules.dead_small_blind))]
-        posts += [("big blind", big, bets[big]), ("big-blind ante", big, start._field("dead_ante"))]
-        posts += [("straddle", after, bets[after] * (len(seats) > 2))]
+        for position, kind in blinds.items():
+            posts.append((kind, seats[position], bets[seats[position]]))
+            posts.append(("big-blind ante", big, big_blind_ante * (kind == "big blind")))
+        for position, seat in enumerate(seats):
+            posts += [("post", seat, bets[seat] * (position not in blinds)), ("dead post", seat, dead[seat])]
         for kind, seat, chips in posts:
             if chips:
-                self._bet(seat, chips, live=not kind.endswith("ante"))
+                self._bet(seat, chips, live=kind not in ("ante", "big-blind ante", "dead post"))
                 yield self._event(kind, seat, chips, all_in=not self._stacks[seat])
 
     def _bet(self, seat: int, chips: int, live: bool = True) -> None:

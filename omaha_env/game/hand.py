@@ -1,7 +1,7 @@
 """One hand of Omaha, for people and for search."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Self
 
@@ -10,18 +10,18 @@ import numpy as np
 from omaha_env.checks import instance_of, one_of, seed_number, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.betting import BET, CALL_ORDER, FOLD, FOLD_ORDER
-from omaha_env.engine.pots import SHOWDOWN
-from omaha_env.engine.state import MAX_SEATS, NOBODY, TABLE
+from omaha_env.engine.state import NOBODY, TABLE
 from omaha_env.engine.turns import TURNS
-from omaha_env.game.cards import CARD_NAMES, Cards, card_set, names_in
+from omaha_env.game.cards import CARD_NAMES, Cards, card_set, names_in, parse_cards
 from omaha_env.game.deals import Holes, fixed_cards, stacked_deck
 from omaha_env.game.events import Event, events_of
 from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
 from omaha_env.game.moves import KINDS, STREETS, Move, Pot
 from omaha_env.game.notation import play_written, read_move
 from omaha_env.game.opening import Opening
+from omaha_env.game.payout import Board, further_boards, gathered_pots, merged, paid_pots, seats_in
 from omaha_env.game.player_view import View
-from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
+from omaha_env.game.rules import Game, Rules, as_rules, empty_tables, forced_record
 from omaha_env.game.text import describe_table
 from omaha_env.limits import MAX_RUNOUTS
 from omaha_env.pickling import OwnsArrays
@@ -55,6 +55,7 @@ class Hand(OwnsArrays):
     """The TURNS record there, if it is known."""
     _follower: tuple[np.ndarray, np.ndarray, int] | None = None
     """A table and its TURNS after so many moves of the log, kept once they have been asked for."""
+    _further_boards: tuple[Board, ...] = ()
 
     def __init__(
         self,
@@ -69,7 +70,7 @@ class Hand(OwnsArrays):
         self._table, self._log = empty_tables(rules), []
         button = rules.players - 1 if button is None else whole_number("button", button, 0, rules.players - 1)
         single.seed(self._table, seed_number(seed), button)
-        single.deal(self._table, fixed_stacks(rules.seat_stacks), button)
+        single.deal(self._table, fixed_stacks(rules, rules.seat_stacks), button)
         self._open()
         self._fix_cards(holes, board, deck)
 
@@ -119,7 +120,7 @@ class Hand(OwnsArrays):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_follower"}
 
-    def _fix_cards(self, holes: Holes | None, board: Cards | None, deck: Cards | None) -> None:
+    def _fix_cards(self, holes: Holes | None, board: Cards | None, deck: Cards | None, gone: int = 0) -> None:
         if deck is not None:
             if holes is not None or board is not None:
                 raise ValueError("give either a deck, or holes and a board, not both")
@@ -128,6 +129,7 @@ class Hand(OwnsArrays):
             single.fix_cards(self._table, stacked_deck(self.rules, deck, self.button))
         elif holes is not None or board is not None:
             fixed = fixed_cards(self.rules, holes, board)
+            fixed["burnt"] = gone
             single.fix_cards(self._table, self._within_spot(fixed) if self.rules.start else fixed)
 
     def _within_spot(self, fixed: np.ndarray) -> np.ndarray:
@@ -140,7 +142,7 @@ class Hand(OwnsArrays):
                 )
             board[position] |= card
         seats, rng = self._seated(), np.random.default_rng([self._field("key"), self._field("hand_number")])
-        holes[seats] = opening.complete(holes[seats].tolist(), int(board.sum()), rng)
+        holes[seats] = opening.complete(holes[seats].tolist(), int(board.sum() | fixed["burnt"][0]), rng)
         return fixed
 
     # The decision
@@ -208,6 +210,19 @@ class Hand(OwnsArrays):
             raise ValueError(f"seat {seat} has the last claim to a pot, and cannot muck")
         self._table["mucked"] |= 1 << int(seat)
 
+    def run_out(self, times: int = 2, boards: Sequence[Cards | None] = ()) -> None:
+        """Run it twice or more, once the betting has ended before the river. Each board pays an equal part of each pot.
+
+        `boards` fixes the new cards of the second board and of later ones. The hand's seed deals the rest.
+
+        >>> hand = Hand(Rules(stacks=2), holes=["AsAhKsKh", "9c8c7d6d"], board="Ac2d2h3s3c")
+        >>> hand.check_or_call()
+        >>> hand.run_out(2, ["5cTdJh4s2c"])
+        >>> hand.payoffs
+        (0, 0)
+        """
+        self._further_boards = further_boards(self, times, boards)
+
     # The table
 
     @property
@@ -223,6 +238,11 @@ class Hand(OwnsArrays):
     def board(self) -> tuple[str, ...]:
         """The face-up cards, in the order dealt."""
         return tuple(CARD_NAMES[card] for card in self._table["board"][0, : self._field("face_up")])
+
+    @property
+    def boards(self) -> tuple[Board, ...]:
+        """`board`, and any others of a hand that was run more than once."""
+        return self.board, *self._further_boards
 
     @property
     def holes(self) -> tuple[tuple[str, ...], ...]:
@@ -242,9 +262,10 @@ class Hand(OwnsArrays):
     @property
     def invested(self) -> tuple[int, ...]:
         """What each seat has put in during the hand, antes included."""
-        invested = list(self._by_seat("invested"))
-        invested[self._field("big_blind_seat")] += self._field("dead_ante")
-        return tuple(invested)
+        invested = self._by_seat("invested")
+        if not self._field("dead_ante") and not self._field("dead_posters"):
+            return invested
+        return tuple(chips + dead for chips, dead in zip(invested, self._dead_chips(), strict=True))
 
     @property
     def starting_stacks(self) -> tuple[int, ...]:
@@ -261,15 +282,15 @@ class Hand(OwnsArrays):
     @property
     def live(self) -> tuple[int, ...]:
         """The seats that have not folded."""
-        return _seats_in(self._field("live"))
+        return seats_in(self._field("live"))
 
     @property
     def all_in(self) -> tuple[int, ...]:
-        return _seats_in(self._field("all_in"))
+        return seats_in(self._field("all_in"))
 
     @property
     def mucked(self) -> tuple[int, ...]:
-        return _seats_in(self._field("mucked"))
+        return seats_in(self._field("mucked"))
 
     @property
     def actions(self) -> tuple[Move, ...]:
@@ -298,7 +319,16 @@ class Hand(OwnsArrays):
         payoffs = np.zeros(self.rules.players)
         if self.is_over:
             single.payoffs(self._table, 0, 1.0, payoffs)
+        if self._further_boards:  # the engine has paid everything on the first
+            for sign, pots in ((-1, paid_pots(self, (self.board,))[0]), (1, self.pots)):
+                for seat, chips in (won for pot in pots for half in (pot.high, pot.low) for won in half.items()):
+                    payoffs[seat] += sign * chips
         return tuple(map(int, payoffs.tolist()))
+
+    @property
+    def rake(self) -> int:
+        """The chips that the house took, by which the payoffs fall short of 0. It is 0 until the hand is over."""
+        return single.rake(self._table) if self.rules.rake and self.is_over else 0
 
     def expected_payoffs(self, runouts: int = DEFAULT_RUNOUTS) -> tuple[float, ...]:
         """Net chips by seat if nobody bets again, as a mean over the boards that could follow the last betting round.
@@ -312,21 +342,16 @@ class Hand(OwnsArrays):
 
     @property
     def pots(self) -> tuple[Pot, ...]:
-        """The main pot and the side pots with their winners, once the hand is over. An uncalled bet is in none."""
-        if not self.is_over:
-            return ()
-        showdowns = np.zeros(1, SHOWDOWN)
-        won, winners = np.zeros((MAX_SEATS, 2, MAX_SEATS), np.int64), np.zeros((MAX_SEATS, 2), np.int64)
-        single.itemise_pots(self._table, showdowns, won, winners)
-        showdown = showdowns[0]
+        """The main pot and the side pots with their winners, once the hand is over.
 
-        def paid(pot: int, half: int) -> dict[int, int]:
-            return {seat: int(won[pot, half, seat]) for seat in _seats_in(winners[pot, half])}
+        An uncalled bet and the rake are in none. With several boards, these are the sums of `pots_by_board`.
+        """
+        return merged(self.pots_by_board)
 
-        return tuple(
-            Pot(int(showdown["amount"][pot]), _seats_in(showdown["eligible"][pot]), paid(pot, 0), paid(pot, 1))
-            for pot in range(showdown["pots"])
-        )
+    @property
+    def pots_by_board(self) -> tuple[tuple[Pot, ...], ...]:
+        """For each of `boards`, the part of each pot that it paid."""
+        return paid_pots(self, self.boards) if self.is_over else ((),)
 
     @property
     def showdown_order(self) -> tuple[int, ...]:
@@ -342,6 +367,7 @@ class Hand(OwnsArrays):
     def copy(self) -> Self:
         twin = self._at(self.rules, copy_table(self._table))
         twin._log, twin._taken_at, twin._taken_turns = self._log.copy(), self._taken_at, self._taken_turns
+        twin._further_boards = self._further_boards
         return twin
 
     __copy__ = copy
@@ -351,15 +377,15 @@ class Hand(OwnsArrays):
         twin = self._without_unseen(seat, seed)
         if self.rules.start:
             seen = {seat, *(other for other in self.showdown_order if other not in self.mucked)}
-            twin._fix_cards(
-                [hole if other in seen else None for other, hole in enumerate(self.holes)], self.board, None
-            )
+            holes = [hole if other in seen else None for other, hole in enumerate(self.holes)]
+            twin._fix_cards(holes, self.board, None, self._further_cards())
         return twin
 
     def _without_unseen(self, seat: int, seed: int | None) -> Self:
         """A copy with random cards in their place."""
         twin = self.copy()
-        single.redeal(twin._table, whole_number("seat", seat, 0, self.rules.players - 1), seed_number(seed))
+        seat = whole_number("seat", seat, 0, self.rules.players - 1)
+        single.redeal(twin._table, seat, seed_number(seed), self._further_cards())
         if self._taken_at is not None:
             twin._taken_at = start = copy_table(self._taken_at)
             for name in ("key", "hand_number", "board"):
@@ -388,20 +414,30 @@ class Hand(OwnsArrays):
         if self._taken_at is not None:
             return self._at(self.rules, self._taken_at)
         table = copy_table(self._table)
-        single.restart(table)
+        single.restart(table, forced_record(self.rules))
         return self._at(self.rules, table)
 
     def _seated(self) -> list[int]:
         """From the button's left round to the button."""
         first = self.button + 1
-        return sorted(_seats_in(self._field("seated")), key=lambda seat: (seat - first) % self.rules.players)
+        return sorted(seats_in(self._field("seated")), key=lambda seat: (seat - first) % self.rules.players)
 
     def _gathered_pots(self) -> tuple[Pot, ...]:
         """The pots of the finished rounds, which have no winners yet."""
-        showdowns = np.zeros(1, SHOWDOWN)
-        single.gather_pots(self._table, showdowns)
-        pots = zip(showdowns["amount"][0].tolist(), showdowns["eligible"][0].tolist(), strict=True)
-        return tuple(Pot(amount, _seats_in(eligible), {}, {}) for amount, eligible in pots if amount)
+        return gathered_pots(self._table)
+
+    def _dead_chips(self) -> list[int]:
+        """By seat, what went into the main pot without having to be matched."""
+        posters = seats_in(self._field("dead_posters"))
+        dead = [self._field("dead_post") * (seat in posters) for seat in range(self.rules.players)]
+        dead[self._field("big_blind_seat")] += self._field("dead_ante")
+        return dead
+
+    def _further_cards(self) -> int:
+        """The set of those that only the further boards have."""
+        if not self._further_boards:
+            return 0
+        return card_set(parse_cards(sorted({card for board in self._further_boards for card in board} - {*self.board})))
 
     def _check_running(self) -> None:
         if self.is_over:
@@ -432,7 +468,3 @@ def opening_orders(rules: Rules) -> list[int]:
 def copy_table(table: np.ndarray) -> np.ndarray:
     """As bytes, because NumPy copies a record field by field, which takes ten times as long."""
     return np.frombuffer(bytearray(table.tobytes()), TABLE)
-
-
-def _seats_in(seats: int) -> tuple[int, ...]:
-    return tuple(seat for seat in range(MAX_SEATS) if seats >> seat & 1)

@@ -9,12 +9,13 @@ from omaha_env.checks import flag, one_of, shown, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.dealing import HOUSE
 from omaha_env.engine.state import NOBODY
-from omaha_env.game.rules import Rules, empty_tables
+from omaha_env.game.rules import Rules, empty_tables, forced_record
 from omaha_env.limits import MAX_CHIPS, MAX_RUNOUTS
 
 DEFAULT_RUNOUTS = 1000
 """Enough to take every board after an all-in on the flop."""
 VERSIONS = (0, 1)
+_FORCED_AT = HOUSE.itemsize - HOUSE["forced"].itemsize  # it comes last, and bytes are far quicker to copy
 
 
 def checked_version(version: Any) -> int:
@@ -26,16 +27,16 @@ def first_button(rules: Rules, version: int) -> int:
     return NOBODY if version else rules.players - 1
 
 
-def fixed_stacks(stacks: Sequence[int]) -> np.ndarray:
+def fixed_stacks(rules: Rules, stacks: Sequence[int]) -> np.ndarray:
     """A HOUSE record that deals exactly these stacks. A seat with none is left empty."""
-    house = np.zeros(1, HOUSE)
+    house = np.frombuffer(bytearray(_FORCED_AT) + forced_record(rules).tobytes(), HOUSE)
     house["least_stack"][0, : len(stacks)] = house["most_stack"][0, : len(stacks)] = stacks
     return house
 
 
 def make_house(rules: Rules, stack_range: Any, reward: str, all_in_ev: bool, runouts: int) -> np.ndarray:
     """A HOUSE record from an environment's options, which it checks."""
-    house = fixed_stacks(rules.seat_stacks)
+    house = fixed_stacks(rules, rules.seat_stacks)
     if stack_range is not None:
         if rules.start:
             raise ValueError("a spot's line of betting needs its own stacks, so it takes no stack_range")

@@ -10,6 +10,7 @@ from omaha_env.game.cards import UNKNOWN, card_set, parse_cards
 from omaha_env.game.lines import check_board, play_line
 from omaha_env.game.ranges import Range
 from omaha_env.game.ranges.dealer import Dealer
+from omaha_env.game.rules import forced_record
 from omaha_env.game.start import Start
 
 if TYPE_CHECKING:
@@ -38,8 +39,9 @@ class Opening:
             dealer.count(1, insist=False)  # which says so if it is never
             raise ValueError("these ranges fit together too rarely to deal: widen them")
         board = np.array([card_set([card]) for card in self.board] + [0] * (BOARD_CARDS - len(self.board)))
+        plan = dealer.plan
         self._lists: dict[Range, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
-        self._setup = np.array(rules.seat_stacks), board, dealer.plan.tables, np.array(dealer.plan.order)
+        self._setup = forced_record(rules), np.array(rules.seat_stacks), board, plan.tables, np.array(plan.order)
 
     def deal(self, records: np.ndarray, rows: np.ndarray) -> None:
         """Give hands that have just been dealt the spot's stacks and cards. Its `orders` are still to be played."""

@@ -34,7 +34,7 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     observer = players - 1 - seen["button"]
     places = [(seat - observer) % players for seat in range(players)]
     hand = Hand._at(rules, empty_tables(rules))
-    single.deal(hand._table, fixed_stacks([chips[place] for place in places]), players - 1)
+    single.deal(hand._table, fixed_stacks(rules, [chips[place] for place in places]), players - 1)
     holes, exposed = {0: seen["hole"], **seen.get("shown", {})}, seen.get("exposed", ())
     board = [*exposed, *(card for card in seen["flop"] if card not in exposed), *seen["turn"], *seen["river"]]
     single.fix_cards(hand._table, fixed_cards(rules, [holes.get(place) for place in places], board))

@@ -12,6 +12,7 @@ import numpy as np
 from omaha_env.checks import as_list, flag, instance_of, one_of, shown, unknown, whole_number
 from omaha_env.engine.state import MAX_SEATS, TABLE
 from omaha_env.files import CONFIGS, read_config
+from omaha_env.game import stakes
 from omaha_env.game.start import Start
 from omaha_env.limits import MAX_BET_CAP, MAX_CHIPS
 
@@ -43,7 +44,8 @@ class Rules:
     blinds: tuple[int, int] = (1, 2)
     ante: int = 0
     big_blind_ante: int = 0
-    straddle: int = 0
+    straddle: int | Sequence[int] = 0
+    """Left of the big blind. Several go on from there, each larger than the last."""
     stacks: int | Sequence[int] = 200
     """One number, or one for each seat."""
     bet_cap: int | None = 4
@@ -54,6 +56,19 @@ class Rules:
     """No small blind is posted and the big blind sits left of the button, as after a player has left."""
     start: Start | None = None
     """Makes the game a spot, whose `stacks` then go by position as its ranges do. A dict of its fields will do."""
+    rake: float = 0
+    """The house's share of the called chips, in hands that see a flop. 0.05 is 5%."""
+    rake_cap: int | None = None
+    """The most rake in a hand, in chips."""
+    button_straddle: int = 0
+    posts: Sequence[int] = ()
+    """Live blinds that are posted out of turn, by position from the button's left round to the button."""
+    dead_posts: Sequence[int] = ()
+    """Likewise, chips that go into the main pot and count towards no call."""
+    bomb_pot: bool = False
+    """Everyone pays the `ante`, nobody a blind, and the betting begins on the flop."""
+    small_blind_first: bool = False
+    """With two players the button is the big blind, so the small blind acts first in every round."""
 
     def __post_init__(self) -> None:
         clean: dict[str, Any] = {name: flag(name, getattr(self, name)) for name in _FLAGS}
@@ -66,6 +81,7 @@ class Rules:
         clean["stacks"] = _stacks(self.stacks, clean["players"])
         if self.bet_cap is not None:
             clean["bet_cap"] = whole_number("bet_cap", self.bet_cap, 1, MAX_BET_CAP)
+        clean |= stakes.checked_fields(self, clean["players"])
         if self.start is not None:
             clean["start"] = Start.checked(self.start)
         vars(self).update(clean)
@@ -85,10 +101,7 @@ class Rules:
             )
         if self.courchevel and self.hole_cards != 5:
             raise ValueError(f"courchevel is played with hole_cards=5, not {self.hole_cards}")
-        if self.straddle and (self.players < 3 or self.betting == "fixed-limit"):
-            raise ValueError("a straddle needs three or more players, and pot-limit or no-limit betting")
-        if 0 < self.straddle <= self.big_blind:
-            raise ValueError(f"straddle must be more than the big blind of {self.big_blind}, not {self.straddle}")
+        stakes.check_combination(self)
         if self.dead_small_blind and self.players < 3:
             raise ValueError("dead_small_blind needs three or more players")
 
@@ -115,20 +128,21 @@ class Rules:
         for key in settings:
             if key not in FIELDS:
                 raise unknown("rule", key, FIELDS)
-        uncapped: dict[str, Any] = {"bet_cap": None} if settings.get("bet_cap") == "none" else {}
+        uncapped: dict[str, Any] = {name: None for name in ("bet_cap", "rake_cap") if settings.get(name) == "none"}
         return cls(**dict(settings) | uncapped)
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields, as values that JSON and TOML can hold."""
+        """The fields, as values that JSON and TOML can hold. Those from `start` on are left out unless they are set."""
         values = {name: getattr(self, name) for name in FIELDS} | {"bet_cap": self.bet_cap or "none"}
-        del values["start"]
+        values = {name: value for name, value in values.items() if name not in _OPTIONAL or value != _OPTIONAL[name]}
         values = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
         return values | ({"start": self.start.to_dict()} if self.start else {})
 
     def differences(self, other: "Rules") -> dict[str, tuple[Any, Any]]:
         """Each field in which the two differ, with this one's value and the other's, as `to_dict` gives them."""
         ours, theirs = self.to_dict(), other.to_dict()
-        return {name: (ours.get(name), theirs.get(name)) for name in FIELDS if ours.get(name) != theirs.get(name)}
+        ours, theirs = _OPTIONAL | ours, _OPTIONAL | theirs
+        return {name: (ours[name], theirs[name]) for name in FIELDS if ours[name] != theirs[name]}
 
     def game_differences(self, other: "Rules") -> dict[str, tuple[Any, Any]]:
         """The fields that make `other` another game, which an agent for this one cannot play. Stakes and stacks do not.
@@ -142,6 +156,11 @@ class Rules:
     @property
     def big_blind(self) -> int:
         return self.blinds[1]
+
+    @property
+    def straddles(self) -> tuple[int, ...]:
+        """From the big blind's left. The button's own is apart."""
+        return (self.straddle,) * bool(self.straddle) if isinstance(self.straddle, int) else tuple(self.straddle)
 
     @property
     def seat_stacks(self) -> tuple[int, ...]:
@@ -168,9 +187,10 @@ class Rules:
     def _empty_table(self) -> bytes:
         table = np.zeros(1, TABLE)
         record = table["rules"]
-        for name in ("players", "hole_cards", *_FLAGS, *_EXTRA_BETS):
+        for name in ("players", "hole_cards", "hi_lo", "courchevel", "big_blind"):
             record[name] = getattr(self, name)
-        record["small_blind"], record["big_blind"] = self.blinds
+        record["rake_parts"], record["rake_whole"] = stakes.rake_share(self.rake).as_integer_ratio()
+        record["rake_cap"] = MAX_SEATS * MAX_CHIPS if self.rake_cap is None else self.rake_cap
         record["betting"] = BETTING.index(self.betting)
         record["bet_cap"] = (self.bet_cap or 0) if self.betting == "fixed-limit" else 0
         if self.start and self.start.bet_cap:
@@ -178,11 +198,17 @@ class Rules:
         record["spread_odd_chips"] = self.odd_chips == "spread"
         return table.tobytes()
 
+    @cached_property
+    def _forced(self) -> np.ndarray:
+        return stakes.forced_record(self)
+
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
 _GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel", "players")
-_FLAGS = ("hi_lo", "courchevel", "dead_small_blind")
-_EXTRA_BETS = ("ante", "big_blind_ante", "straddle")
+REAL_TABLE_FIELDS = FIELDS[FIELDS.index("rake") :]
+_OPTIONAL = {name: getattr(Rules, name) for name in FIELDS[FIELDS.index("start") :]}
+_FLAGS = ("hi_lo", "courchevel", "dead_small_blind", "bomb_pot", "small_blind_first")
+_EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle")
 
 
 def changed_rules(game: Game, changes: Mapping[str, Any], options: Iterable[str]) -> Rules:
@@ -199,6 +225,11 @@ def as_rules(game: Game) -> Rules:
 def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
     """Engine records for `count` tables of this game, with no hand dealt."""
     return rules._empty_records(count)
+
+
+def forced_record(rules: Rules) -> np.ndarray:
+    """The engine's record of this game's forced bets."""
+    return rules._forced
 
 
 def _game_file(name: str) -> Path:

@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_env.checks import flag, whole_number
 from omaha_env.engine import batch
-from omaha_env.game.rules import Rules
+from omaha_env.game.rules import Rules, forced_record
 from omaha_env.limits import MAX_CHIPS, MAX_SESSION_HANDS
 from omaha_env.pickling import OwnsArrays
 
@@ -21,7 +21,7 @@ class Sessions(OwnsArrays):
     def __init__(self, rules: Rules, count: int, hands: int, rebuy: bool, carry_stacks: bool, version: int) -> None:
         self.hands = whole_number("session_hands", hands, 1, MAX_SESSION_HANDS)
         self._rebuy, self._carry = flag("rebuy", rebuy), flag("carry_stacks", carry_stacks) and not rules.start
-        self._players, self._spare_big_blind = rules.players, version > 0
+        self._rules, self._players, self._spare_big_blind = rules, rules.players, version > 0
         self.buy_ins = np.zeros((count, rules.players), np.int64)
         self.played = np.zeros(count, np.int64)
         """The hands that each session had before its current one."""
@@ -63,7 +63,7 @@ class Sessions(OwnsArrays):
         """
         stacks = self.stacks_after(records, rows)
         goes_on = (self.played[rows] + 1 < self.hands) & (np.count_nonzero(stacks, axis=1) > 1)
-        batch.deal_on(records, rows[goes_on], stacks[goes_on], self._spare_big_blind)
+        batch.deal_on(records, forced_record(self._rules), rows[goes_on], stacks[goes_on], self._spare_big_blind)
         self.played[rows[goes_on]] += 1
         return goes_on
 

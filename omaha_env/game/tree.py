@@ -51,8 +51,7 @@ class Spot:
         stakes = list(invested)
         if self.actor is not None:
             stakes[self.actor] += dummy.to_call
-        dead = [0, 0]
-        dead[1 - self.button] = dummy._field("dead_ante")
+        dead = dummy._dead_chips()
         matched = min(stake - ante for stake, ante in zip(stakes, dead, strict=True))
         self.stakes = [(matched + ante) / unit for ante in dead]
         """What each seat has at a showdown if the actor calls and nobody bets again."""

@@ -21,9 +21,21 @@ class Phrase(NamedTuple):
 
 
 def game_title(rules: Rules, amount: Callable[[int], str] = "{:,}".format, blinds: str | None = None) -> str:
-    extras = {"ante": rules.ante, "big-blind ante": rules.big_blind_ante, "straddle": rules.straddle}
+    extras = {
+        "ante": [rules.ante],
+        "big-blind ante": [rules.big_blind_ante],
+        "straddle": rules.straddles,
+        "button straddle": [rules.button_straddle],
+        "posted": rules.posts,
+        "posted dead": rules.dead_posts,
+    }
     stakes = [blinds or f"blinds {'/'.join(map(amount, rules.blinds))}"]
-    stakes += [f"{name} {amount(chips)}" for name, chips in extras.items() if chips]
+    if rules.bomb_pot:
+        stakes = ["bomb pot", f"least bet {amount(rules.big_blind)}"]
+    stakes += [f"{name} {'/'.join(map(amount, filter(None, each)))}" for name, each in extras.items() if any(each)]
+    if rules.rake:
+        cap = "" if rules.rake_cap is None else f" up to {amount(rules.rake_cap)}"
+        stakes.append(f"rake {100 * rules.rake:.4g}%{cap}")
     if start := rules.start:
         stakes.append(" ".join(["from a spot", *["on", start.board] * bool(start.board)]))
     return ", ".join([capitalised(rules.name), *stakes])
@@ -37,8 +49,8 @@ def position(hand: "Hand", seat: int) -> str:
     """A seat's place in words, such as "big blind" or "cutoff"."""
     seated = [other for other, stack in enumerate(hand.starting_stacks) if stack]
     order = sorted(seated, key=lambda other: (other - hand.button - 1) % hand.rules.players)
-    posts_small = len(order) > 2 and not hand.rules.dead_small_blind
-    early = ["small blind"] * posts_small + ["big blind"] + ["straddle"] * bool(hand.rules.straddle)
+    posts_small = (len(order) > 2 or hand.rules.small_blind_first) and not hand.rules.dead_small_blind
+    early = ["small blind"] * posts_small + ["big blind"] + ["straddle"] * len(hand.rules.straddles)
     names = [*early, "under the gun", *(f"under the gun + {count}" for count in range(1, len(order)))][: len(order)]
     for place, name in enumerate(("button", "cutoff", "hijack"), 1):
         if place == 1 or len(order) - place > len(early) - (place == 2):
@@ -58,23 +70,28 @@ def halves_shown(value: HandValue, hi_lo: bool) -> list[tuple[str, tuple[str, ..
 
 def result_lines(hand: "Hand", subject: Subject, amount: Callable[[int], str] = str) -> Iterator[list[Phrase]]:
     """What each player showed, which two cards played, and who took which half of which pot."""
-    events, pots = hand.events(), hand.pots
-    for event in events:
-        if event.kind == "muck":
-            yield [Phrase(subject(event.seat or 0, "muck"))]
-        elif event.kind == "show":
-            line = [Phrase(subject(event.seat or 0, "show"))]
-            for place, (words, hole) in enumerate(halves_shown(evaluate(event.cards, hand.board), hand.rules.hi_lo)):
-                line += [Phrase(f"{' and' * place} {words}"), *_playing(hole)]
-            yield line
-    for index, awards in groupby(events, lambda event: event.pot_index):
-        if index is not None:
-            line = [Phrase(f"{pot_title(index, len(pots))} of {amount(pots[index].amount)}: ", "title")]
-            for award in awards:
-                share = f"{subject(award.seat or 0, 'take')} {amount(award.amount)}"
-                share += f" for {award.half}" if award.half else ""
-                line += [Phrase(share, award.half or "high"), Phrase(", ")]
-            yield line[:-1]
+    events, pots = hand.events(), hand.pots_by_board
+    for run, board in enumerate(hand.boards):
+        if len(pots) > 1:
+            yield [Phrase(f"Board {run + 1}: ", "title"), Phrase(" ".join(board), "cards")]
+        for event in events:
+            if event.kind == "muck" and not run:
+                yield [Phrase(subject(event.seat or 0, "muck"))]
+            elif event.kind == "show":
+                line = [Phrase(subject(event.seat or 0, "show"))]
+                for place, (words, hole) in enumerate(halves_shown(evaluate(event.cards, board), hand.rules.hi_lo)):
+                    line += [Phrase(f"{' and' * place} {words}"), *_playing(hole)]
+                yield line
+        for index, awards in groupby((event for event in events if event.run == run), lambda event: event.pot_index):
+            if index is not None:
+                line = [Phrase(f"{pot_title(index, len(pots[run]))} of {amount(pots[run][index].amount)}: ", "title")]
+                for award in awards:
+                    share = f"{subject(award.seat or 0, 'take')} {amount(award.amount)}"
+                    share += f" for {award.half}" if award.half else ""
+                    line += [Phrase(share, award.half or "high"), Phrase(", ")]
+                yield line[:-1]
+    if rake := hand.rake:
+        yield [Phrase("Rake: ", "title"), Phrase(amount(rake))]
 
 
 def _playing(hole: Sequence[str]) -> list[Phrase]:

@@ -1,8 +1,10 @@
 """One hand's fields, checked and put in the engine's terms."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from omaha_env.checks import flag, shown, whole_number
@@ -11,6 +13,8 @@ from omaha_env.game.rules import Rules
 from omaha_env.phh.amounts import Amount, amount, in_chips, unit_for
 from omaha_env.phh.notation import Action, parse_actions
 from omaha_env.phh.stakes import EXTENSION, FORMAT, Stakes, bet_fields, implied_rules, known_variant, stakes_of
+
+_USUAL_DEPTH = 100  # big blinds
 
 
 @dataclass(frozen=True)
@@ -25,40 +29,51 @@ class Record:
     """By seat."""
     unit: Decimal
     actions: list[Action]
-    finishing_stacks: list[Amount] | None
+    finishing_stacks: list[Amount | None] | None
     winnings: list[Amount] | None
-    """Both by player, as the file counts them."""
+    """Both by player, as the file counts them. A finishing stack is None where the starting one is unknown."""
+    unknown_stacks: list[int]
+    """The seats whose stacks are stand-ins, too deep for any bet of the hand."""
     is_ours: bool
     """Whether this library wrote it, so that no rule is left open."""
     trims_antes: bool
+
+    @property
+    def states_result(self) -> bool:
+        return bool(self.winnings or (self.finishing_stacks and not self.unknown_stacks))
 
     def player(self, seat: int) -> str:
         """What the file calls `seat`."""
         return f"p{self.seats.index(seat) + 1}"
 
 
-def read_record(fields: Mapping[str, Any]) -> Record:
+def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
+    """With `coarse`, a chip is the largest that all the amounts allow."""
     variant = known_variant(_required(fields, "variant"))
     listed = _required(fields, "starting_stacks")
     if not isinstance(listed, list) or not 2 <= len(listed) <= MAX_SEATS:
         raise ValueError(f"starting_stacks must list 2 to {MAX_SEATS} stacks, not {shown(listed)}")
     players = len(listed)
-    starting = _amounts(fields, "starting_stacks", players)
-    if not all(starting):
+    starting = _stacks(fields, "starting_stacks", players)
+    if 0 in starting:
         raise ValueError("every one of starting_stacks must be more than 0")
     antes, blinds = _forced_bets(fields, "antes", players), _forced_bets(fields, "blinds_or_straddles", players)
     bets = {name: amount(name, _required(fields, name)) for name in bet_fields(variant)}
     actions = parse_actions(_required(fields, "actions"), players)
-    finishing, winnings = (
-        _amounts(fields, name, players, exact=False) if name in fields else None
-        for name in ("finishing_stacks", "winnings")
-    )
-    raises = (action.amount for action in actions)
-    unit = unit_for([*starting, *antes, *blinds, *bets.values(), *raises, *(finishing or ()), *(winnings or ())])
+    finishing = _stacks(fields, "finishing_stacks", players, exact=False) if "finishing_stacks" in fields else None
+    winnings = _amounts(fields, "winnings", players, exact=False) if "winnings" in fields else None
+    if finishing and [stack is None for stack in finishing] != [stack is None for stack in starting]:
+        raise ValueError("a stack that is inf must be so in both starting_stacks and finishing_stacks")
+    staked = [*antes, *map(abs, blinds), *(action.amount for action in actions)]
+    amounts = list(filter(None, [*starting, *staked, *bets.values(), *(finishing or ()), *(winnings or ())]))
+    unit = unit_for(amounts)
+    if coarse:
+        unit *= math.gcd(*(int(each / unit) for each in amounts)) or 1
+    deep = max(_USUAL_DEPTH * min(bets.values()), max(stack or 0 for stack in starting) + 2 * sum(staked))
 
     extension = _extension(fields)
     seats, seat_count = (list(range(players)), players) if extension is None else _seats(fields, players)
-    stacks = [in_chips(starting[seats.index(seat)], unit) if seat in seats else 0 for seat in range(seat_count)]
+    stacks = [in_chips(starting[seats.index(seat)] or deep, unit) if seat in seats else 0 for seat in range(seat_count)]
     least_bet = min(bets.values())
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
@@ -73,6 +88,7 @@ def read_record(fields: Mapping[str, Any]) -> Record:
         actions=actions,
         finishing_stacks=finishing,
         winnings=winnings if winnings and any(winnings) else None,  # converters write zeros for "not known"
+        unknown_stacks=[seat for seat, stack in zip(seats, starting, strict=True) if stack is None],
         is_ours=extension is not None,
         trims_antes=flag("ante_trimming_status", fields.get("ante_trimming_status", False)),
     )
@@ -94,15 +110,23 @@ def _amounts(fields: Mapping[str, Any], name: str, players: int, exact: bool = T
     return [amount(f"an entry of {name}", value, exact) for value in _by_player(name, fields[name], players)]
 
 
+def _stacks(fields: Mapping[str, Any], name: str, players: int, exact: bool = True) -> list[Amount | None]:
+    """None for `inf`, which is PHH for unknown."""
+    return [
+        None if value == Decimal("inf") else amount(f"an entry of {name}", value, exact)
+        for value in _by_player(name, fields[name], players)
+    ]
+
+
 def _forced_bets(fields: Mapping[str, Any], name: str, players: int) -> list[Amount]:
-    """One number stands for every player's, and a short list is filled up with zeros."""
+    """One number stands for every player's, and a short list is filled up with zeros. A negative blind is a post."""
     values = _required(fields, name)
     values = values + [0] * (players - len(values)) if isinstance(values, list) else [values] * players
-    if name == "blinds_or_straddles" and any(
-        type(value) in (int, Decimal) and str(value)[0] == "-" for value in values
-    ):
-        raise ValueError("blinds posted out of turn (negative blinds_or_straddles) are not supported")
-    return _amounts({name: values}, name, players)
+    posts = [name != "antes" and type(value) in (int, Decimal) and str(value)[0] == "-" for value in values]
+    sizes = [-value if is_post else value for value, is_post in zip(values, posts, strict=True)]
+    return [
+        -size if is_post else size for size, is_post in zip(_amounts({name: sizes}, name, players), posts, strict=True)
+    ]
 
 
 def _extension(fields: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -137,19 +161,24 @@ def _names(fields: Mapping[str, Any], seats: list[int], seat_count: int) -> tupl
 
 def _rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:
     implied = implied_rules(stakes, stacks)
-    (small, big), straddle = implied["blinds"], implied["straddle"]
+    small, big = implied["blinds"]
     unsupported_blinds = ValueError(
-        "these blinds_or_straddles are not supported: list a small blind, then a big blind (in that order heads-up "
-        "too), and then at most one larger straddle"
+        "these blinds_or_straddles are not supported: list a small blind and a big blind, then any straddles, each "
+        "larger than the last. The button may straddle too, and a blind posted out of turn is negative"
     )
-    if not big or small > big or 0 < straddle <= big:
+    straddles = [chips for chips in stakes.blinds[2 - implied["dead_small_blind"] :] if chips > 0]
+    if not 0 <= small <= big or not big or any(later <= earlier for earlier, later in pairwise([big, *straddles])):
         raise unsupported_blinds
+    if implied["bomb_pot"] and len(set(stakes.antes)) > 1:
+        raise ValueError("a hand without blinds is a bomb pot, in which all players pay the same antes")
+    if len(set(implied["dead_posts"]) - {0}) > 1:
+        raise ValueError("these antes are not supported: apart from the big blind's, any larger ones must be alike")
     rules = Rules.from_dict(implied | extension)
     expected = stakes_of(rules, len(stakes.blinds))
     if expected.blinds != stakes.blinds:
         raise unsupported_blinds
     if expected.antes != stakes.antes:
-        raise ValueError("these antes are not supported: all players pay the same, and only the big blind may pay more")
+        raise ValueError(f"{EXTENSION} contradicts the antes")
     if expected.least_bet != stakes.least_bet:
         raise ValueError(f"a {next(iter(bet_fields(stakes.variant)))} that is not the big blind is not supported")
     if expected.variant != stakes.variant or rules.players != len(stacks):

@@ -1,7 +1,9 @@
 """Playing a record's actions on the engine, and refusing any that the rules forbid."""
 
+from omaha_env.engine.state import BOARD_CARDS
 from omaha_env.game.hand import Hand
-from omaha_env.game.moves import STREETS, board_sizes
+from omaha_env.game.moves import FLOP, board_sizes
+from omaha_env.game.payout import shared_cards
 from omaha_env.phh.amounts import in_chips, spelt
 from omaha_env.phh.errors import HandError
 from omaha_env.phh.notation import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, HIDDEN, MUCK, SHOW, Action
@@ -29,6 +31,7 @@ class _Referee:
         self.board_count = 0
         self.has_begun = False
         self.may_check_idly = True
+        self.checked_for_flop: set[int] = set()
 
     def play(self, action: Action) -> None:
         seat = self.record.seats[action.player]
@@ -43,6 +46,8 @@ class _Referee:
             self._deal_board(len(action.cards))
         elif action.verb in (SHOW, MUCK):
             self._show_or_muck(seat, action.verb == MUCK)
+        elif self.hand.rules.bomb_pot and self.board_count < board_sizes(False)[FLOP]:
+            self._wait_for_flop(seat, action)
         elif self.hand.is_over:
             self._check_idly(seat, action)
         else:
@@ -56,8 +61,12 @@ class _Referee:
                 raise ValueError(f"{player} has {count} hole cards, not {size}; write {HIDDEN} for an unknown one")
 
     def _deal_board(self, count: int) -> None:
-        due = len(self.hand.board) - self.board_count
-        if count > due:
+        hand = self.hand
+        due = len(hand.board) - self.board_count
+        if self.board_count >= BOARD_CARDS and hand.is_over:
+            if not hand.showdown_order or shared_cards(hand) == BOARD_CARDS:
+                raise ValueError("the board is complete, and only a hand that is all-in before the river is run again")
+        elif count > due:
             if due:
                 raise ValueError(f"{next_board_cards(self.board_count)} needs {due} of these {count} cards")
             raise ValueError(f"no board card is due: {self._whose_turn()}")
@@ -76,12 +85,17 @@ class _Referee:
             except ValueError:
                 raise ValueError(f"{player} has the last claim to a pot, and cannot muck") from None
 
+    def _wait_for_flop(self, seat: int, action: Action) -> None:
+        if action.verb != CALL or seat in self.checked_for_flop:
+            raise ValueError("a hand without blinds is a bomb pot, so before the flop each player may only check")
+        self.checked_for_flop.add(seat)
+
     def _check_idly(self, seat: int, action: Action) -> None:
         """PokerKit may ask the last player with chips for a check that moves none. The engine gives no such turn."""
         hand = self.hand
         is_last_with_chips = seat in hand.showdown_order and seat not in hand.all_in
         moves = [move for move in hand.actions if move.street == hand.street]
-        is_same_round = self.board_count == board_sizes(hand.rules.courchevel)[STREETS.index(hand.street)]
+        is_same_round = self.board_count == shared_cards(hand)
         has_acted = any(move.seat == seat for move in moves)
         if not (action.verb == CALL and self.may_check_idly and is_last_with_chips and is_same_round) or has_acted:
             raise ValueError(self._whose_turn())
@@ -103,14 +117,28 @@ class _Referee:
     def _raise_to(self, chips: int, player: str) -> None:
         hand, unit = self.hand, self.record.unit
         span = hand.raise_range
+        if span is None and not self.record.is_ours and _is_uncallable_raise(hand, chips):
+            return hand.check_or_call()
         if span is None:
             passive = f"call {spelt(hand.to_call, unit)}" if hand.to_call else "check"
             raise ValueError(f"{player} may not raise now, only {passive} or fold")
         if not span[0] <= chips <= span[1]:
             allowed = " to ".join(spelt(limit, unit) for limit in sorted(set(span)))
             raise ValueError(f"{player}'s bet or raise must come to {allowed}, not {spelt(chips, unit)}")
-        hand.raise_to(chips)
+        return hand.raise_to(chips)
 
     def _whose_turn(self) -> str:
         actor = self.hand.actor
         return "the betting is over" if actor is None else f"{self.record.player(actor)} is to act"
+
+
+def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
+    """Sites allow a raise that no opponent has the chips to call, and give it back. The engine offers only the call."""
+    price, seat = hand._field("price"), hand.actor or 0
+    most = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
+    limit = most[seat]
+    if hand.rules.betting == "pot-limit":
+        limit = min(limit, 2 * price + hand.pot + hand._field("unposted") - hand.bets[seat])
+    elif hand.rules.betting == "fixed-limit":
+        limit = min(limit, price + hand._field("raise_size"))
+    return price < chips <= limit and all(most[other] <= price for other in hand.live if other != seat)

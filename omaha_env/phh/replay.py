@@ -1,7 +1,8 @@
 """A recorded hand, played again on the engine."""
 
+import contextlib
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -9,9 +10,11 @@ from typing import Any
 from omaha_env.checks import one_of, whole_number
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import STREETS, Move
+from omaha_env.game.payout import shared_cards
+from omaha_env.phh.amounts import spelt
 from omaha_env.phh.dealing import KnownCards, deal, known_cards
 from omaha_env.phh.errors import HandError, place
-from omaha_env.phh.notation import HIDDEN
+from omaha_env.phh.notation import HIDDEN, SHOW
 from omaha_env.phh.record import Record, read_record
 from omaha_env.phh.referee import next_board_cards, play_actions
 from omaha_env.phh.results import check_result
@@ -28,7 +31,7 @@ class Replay:
     """All that the file says, such as `event` and `year`."""
     names: tuple[str, ...]
     unit: Decimal
-    """What one of `hand`'s chips is worth in the file: 1, or less if the file has fractions."""
+    """What one of `hand`'s chips is worth in the file: 1, or less with fractions, or more if a split shows it."""
     known_holes: tuple[tuple[str, ...], ...]
     """With "??" for each card that the record never reveals. In `hand`, a random card stands in for it."""
     known_board: tuple[str, ...]
@@ -95,21 +98,33 @@ def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
     except ValueError as error:
         if record.is_ours or isinstance(error, HandError):
             raise
-        # PHH does not say who gets odd chips, so the card rooms' way is right too.
-        spread = dataclasses.replace(record, rules=dataclasses.replace(record.rules, odd_chips="spread"))
-        try:
-            return _replay(spread, cards, fields, file, label)
-        except ValueError:
-            raise error from None
+        for other in _other_readings(record, fields):
+            with contextlib.suppress(ValueError):
+                return _replay(other, cards, fields, file, label)
+        raise
+
+
+def _other_readings(record: Record, fields: Mapping[str, Any]) -> Iterator[Record]:
+    """PHH says neither who gets odd chips nor how small a chip the table had."""
+    yield _with_spread_chips(record)
+    if (coarse := read_record(fields, coarse=True)).unit > record.unit:
+        yield from (coarse, _with_spread_chips(coarse))
+
+
+def _with_spread_chips(record: Record) -> Record:
+    return dataclasses.replace(record, rules=dataclasses.replace(record.rules, odd_chips="spread"))
 
 
 def _replay(record: Record, cards: KnownCards, fields: Mapping[str, Any], file: str, label: str) -> Replay:
     start = deal(record, cards)
     hand = start.copy()
     play_actions(record, hand)
-    gap, notes = _board_gap(hand, cards.board), list[str]()
+    gap, notes = _board_gap(hand, cards.board) or _run_again(hand, cards.further), list[str]()
     if hand.is_over and not gap:
         gap, notes = _settle(record, hand, cards)
+    if unknown := record.unknown_stacks:
+        players, stack = ", ".join(map(record.player, unknown)), spelt(record.stacks[unknown[0]], record.unit)
+        notes.append(f"The record has no stack for {players}. In its place stands {stack}, which no bet reaches.")
     actor = hand.actor
     unfinished = gap or (None if actor is None else f"truncated: {record.player(actor)} is still to act")
     return Replay(
@@ -120,13 +135,26 @@ def _replay(record: Record, cards: KnownCards, fields: Mapping[str, Any], file: 
         unit=record.unit,
         known_holes=cards.holes,
         known_board=cards.board,
-        checked=not unfinished and bool(record.finishing_stacks or record.winnings),
+        checked=not unfinished and record.states_result,
         notes=tuple(notes),
         unfinished=unfinished,
         _start=start,
         _end=hand,
         _is_invented=gap is not None,
     )
+
+
+def _run_again(hand: Hand, cards: tuple[str, ...]) -> str | None:
+    """Deal any further boards, or say why they are not all known."""
+    if not cards:
+        return None
+    size = len(hand.board) - shared_cards(hand)
+    if len(cards) % size:
+        return "truncated: the actions end before the last board is complete"
+    if HIDDEN in cards:
+        return "a further board has unknown cards"
+    hand.run_out(1 + len(cards) // size, list(zip(*[iter(cards)] * size, strict=True)))
+    return None
 
 
 def _contenders(hand: Hand) -> list[int]:
@@ -153,7 +181,8 @@ def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, 
     if not unknown:
         return None, check_result(record, hand)
     players = " and ".join(map(record.player, unknown))
-    if record.finishing_stacks or record.winnings:
+    kept_hidden = {record.seats[action.player] for action in record.actions if action.verb == SHOW}.issuperset(unknown)
+    if record.states_result or kept_hidden:
         try:
             for seat in unknown:
                 hand.muck(seat)
@@ -161,7 +190,8 @@ def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, 
         except ValueError:
             pass
         else:
-            return None, [f"The cards of {players} are unknown, and count as mucked, as the result confirms.", *notes]
+            proof = ", as the result confirms" * record.states_result
+            return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes]
     first = record.player(unknown[0])
     advice = f'add "{first} sm CARDS" to show them, or "{first} sm" to muck'
     return f"the showdown cannot be decided, as the cards of {players} are unknown; {advice}", []

@@ -8,6 +8,7 @@ from omaha_env.phh.amounts import FLOAT_NOISE, Amount
 from omaha_env.phh.record import Record
 
 _MOST_RAKE = Decimal("0.15")  # card rooms take up to 10%, and some add a drop for a jackpot
+_UNRAKED = "The replay takes no rake."
 
 
 def check_result(record: Record, hand: Hand) -> list[str]:
@@ -40,7 +41,7 @@ def _check_antes(record: Record, hand: Hand) -> None:
 def _won(record: Record, hand: Hand, split_chips: bool) -> list[Decimal]:
     """What each player takes from the pots, as the file counts. With `split_chips`, no chip is ever odd."""
     won = dict.fromkeys(record.seats, Decimal(0))
-    for pot in hand.pots:
+    for pot in (pot for pots in hand.pots_by_board for pot in pots):
         halves = (pot.high, pot.low) if pot.low else (pot.high,)
         for half in halves:
             for seat, chips in half.items():
@@ -54,11 +55,30 @@ def _compare(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]
     stacks = [final[seat] * record.unit - paid[player] + won[player] for player, seat in enumerate(record.seats)]
     rakes = _rakes(record, hand, paid, won) if record.winnings else [Decimal(0)] * len(won)
     after_rake = [stack - rake for stack, rake in zip(stacks, rakes, strict=True)]
-    stated = record.finishing_stacks
-    if stated is not None and not _same(stated, stacks) and not _same(stated, after_rake):
-        raise ValueError(_mismatch(stated, after_rake))
+    if record.finishing_stacks:
+        stated = [
+            ours if theirs is None else theirs for theirs, ours in zip(record.finishing_stacks, after_rake, strict=True)
+        ]
+        if not _same(stated, stacks) and not _same(stated, after_rake):
+            if record.winnings or record.is_ours:
+                raise ValueError(_mismatch(stated, after_rake))
+            return [f"The finishing_stacks show a rake of {_rake_in(record, hand, won, stated, stacks):,}. {_UNRAKED}"]
     rake = sum(rakes)
-    return [f"The winnings leave out a rake of {rake:,}. The replay takes no rake."] if rake > FLOAT_NOISE else []
+    return [f"The winnings leave out a rake of {rake:,}. {_UNRAKED}"] if rake > FLOAT_NOISE else []
+
+
+def _rake_in(record: Record, hand: Hand, won: list[Decimal], stated: list[Amount], stacks: list[Decimal]) -> Decimal:
+    """What the `stated` stacks lack, if that is a rake."""
+    rakes = [ours - theirs for ours, theirs in zip(stacks, stated, strict=True)]
+    if not all(
+        -FLOAT_NOISE <= rake <= max(chips - record.unit, FLOAT_NOISE) for rake, chips in zip(rakes, won, strict=True)
+    ):
+        raise ValueError(_mismatch(stated, stacks))
+    try:
+        _check_rake(record, hand, won, rakes)
+    except ValueError as error:
+        raise ValueError(f"{_mismatch(stated, stacks)}. So the {error}") from None
+    return sum(rakes, Decimal(0))
 
 
 def _rakes(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]) -> list[Decimal]:
@@ -84,7 +104,7 @@ def _check_rake(record: Record, hand: Hand, won: list[Decimal], rakes: list[Deci
     shortfall = f"winnings fall {rake:,} short of the {pots:,} in the pots"
     if rake > max(_MOST_RAKE * pots, record.unit) + FLOAT_NOISE:
         raise ValueError(f"{shortfall}, and a rake is at most {_MOST_RAKE:.0%}")
-    shares = sum(len(pot.high) + len(pot.low) for pot in hand.pots)
+    shares = sum(len(pot.high) + len(pot.low) for pots in hand.pots_by_board for pot in pots)
     rounding = record.unit * max(len(hand.pots), shares - 1) + FLOAT_NOISE
     for player, (chips, own) in enumerate(zip(won, rakes, strict=True), 1):
         if abs(own - rake * chips / pots) > rounding:
@@ -105,7 +125,4 @@ def _mismatch(stated: Sequence[Amount], replayed: Sequence[Decimal]) -> str:
         for player, (theirs, ours) in enumerate(pairs, 1)
         if abs(theirs - ours) > FLOAT_NOISE
     ]
-    message = f"the replay does not end on finishing_stacks: {'; '.join(wrong)}"
-    if all(theirs <= ours for theirs, ours in pairs):
-        message += f". If the missing {sum(replayed) - sum(stated):,} is rake, the hand needs winnings to say so"
-    return message
+    return f"the replay does not end on finishing_stacks: {'; '.join(wrong)}"

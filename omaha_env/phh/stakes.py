@@ -1,14 +1,17 @@
 """How `Rules` and PHH's fields for the game and its forced bets map to each other."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from omaha_env.checks import shown
 from omaha_env.game.rules import BETTING, Rules
+from omaha_env.game.stakes import blinds_by_position
 
 EXTENSION = "_omaha_env"
 """The field for what PHH lacks: a `format` version, and any rule that the standard fields do not imply."""
-FORMAT = 1
+FORMAT = 2
+"""It adds the rules from `rake` on, and several straddles or boards. A hand without them is still written as 1."""
 
 _DEALS = {"O": (4, False), "O5": (5, False), "O6": (6, False), "C": (5, True)}
 _GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel")
@@ -23,7 +26,7 @@ _VARIANTS = {game: variant for variant, game in _GAMES.items()}
 
 
 class Stakes(NamedTuple):
-    """PHH's own fields, in chips. The lists start at the small blind, even heads-up, where that player is p2."""
+    """PHH's own fields, in chips. The lists start left of the button, but heads-up at the button, who is p2."""
 
     variant: str
     antes: list[int]
@@ -45,31 +48,62 @@ def bet_fields(variant: str) -> dict[str, int]:
 
 def stakes_of(rules: Rules, players: int) -> Stakes:
     """What PHH says of `rules` when `players` seats are taken."""
-    small, big = rules.blinds
-    if players == 2:
-        blinds = [0 if rules.dead_small_blind else small, big]
-    else:
-        blinds = [big, rules.straddle] if rules.dead_small_blind else [small, big, rules.straddle]
-    antes = [rules.ante] * players
-    antes[0 if rules.dead_small_blind and players > 2 else 1] += rules.big_blind_ante
+    kinds, straddles = blinds_by_position(rules, players), iter(rules.straddles)
+    blinds = [-chips for chips in rules.posts[:players]] or [0] * players
+    antes = [rules.ante + chips for chips in rules.dead_posts[:players] or [0] * players]
+    for position, kind in kinds.items():
+        if kind != "straddle":
+            blinds[position] = rules.blinds[kind == "big blind"]
+            antes[position] += rules.big_blind_ante * (kind == "big blind")
+        else:
+            blinds[position] = (position == players - 1 and rules.button_straddle) or next(straddles)
     variant = _VARIANTS[tuple(getattr(rules, name) for name in _GAME_FIELDS)]
-    return Stakes(variant, antes, blinds + [0] * (players - len(blinds)), big)
+    return Stakes(variant, _turned(antes), _turned(blinds), rules.big_blind)
 
 
 def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
-    """The `Rules.to_dict` that comes nearest to `stakes`. `stacks` is by seat, with 0 for an empty one."""
-    first, second, third = [*stakes.blinds, 0][:3]
-    dead_small_blind = len(stakes.blinds) > 2 and first == stakes.least_bet != second
+    """The fields of the `Rules` that come nearest to `stakes`. `stacks` is by seat, with 0 for an empty one."""
     game = dict(zip(_GAME_FIELDS, _GAMES[stakes.variant], strict=True))
     taken = [stack or max(stacks) for stack in stacks]
-    return game | {
+    blinds, big_blind_at = _implied_blinds(stakes)
+    dead = [chips - min(stakes.antes) for chips in _turned(stakes.antes)]
+    big_blind_ante, dead[big_blind_at] = dead[big_blind_at], 0
+    by_position = {"posts": [max(-chips, 0) for chips in _turned(stakes.blinds)], "dead_posts": dead}
+    empty_seats = [0] * (len(stacks) - len(dead))
+    return {
+        **game,
         "players": len(stacks),
         "stacks": taken[0] if len(set(taken)) == 1 else taken,
-        "blinds": [first // 2, first] if dead_small_blind else [first, second],
-        "straddle": second if dead_small_blind else third,
-        "dead_small_blind": dead_small_blind,
+        **blinds,
         "ante": min(stakes.antes),
-        "big_blind_ante": max(stakes.antes) - min(stakes.antes),
+        "big_blind_ante": big_blind_ante,
+        **{name: chips + empty_seats if any(chips) else [] for name, chips in by_position.items()},
         "bet_cap": "none" if game["betting"] == "fixed-limit" else Rules.bet_cap,
         "odd_chips": Rules.odd_chips,
+        "rake": Rules.rake,
+        "rake_cap": Rules.rake_cap,
     }
+
+
+def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
+    """Those fields, and the big blind's position."""
+    first, second, *others = stakes.blinds
+    bomb_pot = not any(stakes.blinds)
+    small_blind_first = not others and first > second
+    dead_small_blind = bool(others) and first == stakes.least_bet != second
+    later = [second, *others] if dead_small_blind else others
+    straddles = list(takewhile(lambda chips: chips > 0, later))
+    pair = [second, first] if small_blind_first else [first, second]
+    return {
+        "blinds": [stakes.least_bet // 2, stakes.least_bet] if bomb_pot or dead_small_blind else pair,
+        "straddle": straddles if len(straddles) > 1 else sum(straddles),
+        "button_straddle": max(later[-1], 0) if len(later) > len(straddles) else 0,
+        "dead_small_blind": dead_small_blind,
+        "small_blind_first": small_blind_first,
+        "bomb_pot": bomb_pot,
+    }, int(small_blind_first or (bool(others) and not dead_small_blind))
+
+
+def _turned(chips: list[int]) -> list[int]:
+    """Between the order of the players and that of PHH's lists, either way."""
+    return chips[::-1] if len(chips) == 2 else chips

@@ -52,34 +52,41 @@ class _Story:
         for event in self.events:
             if move := event.move:
                 yield f"  {self._move(move)}"
-            elif event.kind == "board":
+            elif event.kind == "board" and not event.run:
                 if len(known) < (face_up := face_up + len(event.cards)):
                     return
                 is_played = PREFLOP < STREETS.index(event.street) <= STREETS.index(self.hand.street)
                 pot = f"  (pot {self._amount(event.pot)})" * is_played
                 yield f"{event.street.capitalize()}  {' '.join(known[:face_up])}{pot}"
+        for number, board in enumerate(self.hand.boards[1:], 2):
+            yield f"Board {number}  {' '.join(board)}"
 
     def showdown(self) -> Iterator[str]:
-        board, shows = self.replay.known_board, self._events("show", "muck")
+        shows, boards = self._events("show", "muck"), self.hand.boards
         if shows:
             yield "Showdown"
         for event in shows:
+            hole = self.replay.known_holes[event.seat or 0]
             if event.kind == "muck":
                 yield f"  {self._name(event)} mucks"
-            elif HIDDEN not in (hole := self.replay.known_holes[event.seat or 0]) and board == self.hand.board:
-                value = evaluate(hole, board)
-                high, *low = (words for words, _ in halves_shown(value, self.hand.rules.hi_lo))
-                yield " and ".join([f"  {self._name(event)} shows {high} ({' '.join(value.high_cards)})", *low])
+            elif HIDDEN not in hole and self.replay.known_board == boards[0]:
+                for run, board in enumerate(boards):
+                    value = evaluate(hole, board)
+                    high, *low = (words for words, _ in halves_shown(value, self.hand.rules.hi_lo))
+                    line = " and ".join([f"  {self._name(event)} shows {high} ({' '.join(value.high_cards)})", *low])
+                    yield line + self._on_board(run)
 
     def result(self) -> Iterator[str]:
         payoffs, stacks, pots = self.hand.payoffs, self.hand.stacks, len(self.hand.pots)
         yield "Result"
         for event in self._events("return"):
             yield f"  {self._name(event)} takes back {self._amount(event.amount)} uncalled"
+        for event in self._events("rake"):
+            yield f"  The rake is {self._amount(event.amount)}"
         for award in self._events("award"):
             title = f"{'the ' * (not award.pot_index)}{pot_title(award.pot_index or 0, pots).lower()}"
             source = f"for {award.half} in {title}" if award.half else f"from {title}"
-            yield f"  {self._name(award)} wins {self._amount(award.amount)} {source}"
+            yield f"  {self._name(award)} wins {self._amount(award.amount)} {source}{self._on_board(award.run)}"
         yield "Final stacks" + (", as recorded" if self.replay.checked and not self.replay.notes else "")
         changes = [f"{'+' * (payoff > 0)}{self._amount(payoff)}" for payoff in payoffs]
         yield from _columns(
@@ -89,6 +96,9 @@ class _Story:
 
     def _events(self, *kinds: str) -> list[Event]:
         return [event for event in self.events if event.kind in kinds]
+
+    def _on_board(self, run: int) -> str:
+        return f" on board {run + 1}" * (len(self.hand.boards) > 1)
 
     def _name(self, event: Event) -> str:
         return self.names[event.seat or 0]

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from omaha_env.checks import shown
 from omaha_env.files import atomic_write
 from omaha_env.game.hand import Hand
+from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
 from omaha_env.game.text import seat_names
 from omaha_env.phh.notation import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 from omaha_env.phh.stakes import EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
@@ -52,7 +53,7 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     stakes = stakes_of(rules, len(seats))
     fields = {
         "variant": stakes.variant,
-        "ante_trimming_status": not rules.big_blind_ante,
+        "ante_trimming_status": not (rules.big_blind_ante or rules.dead_posts),
         "antes": stakes.antes,
         "blinds_or_straddles": stakes.blinds,
         **{name: size * stakes.least_bet for name, size in bet_fields(stakes.variant).items()},
@@ -65,11 +66,14 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     if hand.is_over:
         final = hand.stacks
         fields["finishing_stacks"] = [final[seat] for seat in seats]
+    ours = rules.to_dict() | {"posts": list(rules.posts), "dead_posts": list(rules.dead_posts)}
+    actual = {
+        name: ours.get(name, getattr(rules, name)) for name in FIELDS if name != "start"
+    }  # that is in the actions
     implied = implied_rules(stakes, stacks)
-    unsaid = {
-        name: value for name, value in rules.to_dict().items() if value != implied.get(name, value)
-    }  # a start is in the actions
-    return fields | {EXTENSION: {"format": FORMAT} | unsaid}
+    unsaid = {name: value for name, value in actual.items() if value != implied[name]}
+    is_new = len(hand.boards) > 1 or len(rules.straddles) > 1 or any(actual[name] for name in REAL_TABLE_FIELDS)
+    return fields | {EXTENSION: {"format": FORMAT if is_new else 1} | unsaid}
 
 
 def _actions(hand: Hand, seats: list[int]) -> Iterator[str]:
@@ -80,6 +84,9 @@ def _actions(hand: Hand, seats: list[int]) -> Iterator[str]:
         if event.kind == "hole":
             yield f"d {DEAL_HOLE} {player} {cards}"
         elif event.kind == "board":
+            if hand.rules.bomb_pot and event.street == "flop" and hand.street != "preflop":
+                # PHH has no way to leave a round out, so everybody checks.
+                yield from (f"{players[seat]} {CALL}" for seat in seats if event.stacks[seat])
             yield f"d {DEAL_BOARD} {cards}"
         elif verb := _VERBS.get(event.kind):
             yield f"{player} {verb} {event.amount if verb == RAISE else cards}".rstrip()

@@ -16,7 +16,16 @@ from omaha_agents.solving.seating import Seating
 from omaha_env import ActionMenu
 from omaha_env.game.hand import opening_orders
 from omaha_env.game.moves import board_sizes
-from omaha_env.kernels import BOARD_CARDS, STREAM, STREETS, as_bytes, empty_records, layout_record, menu_record
+from omaha_env.kernels import (
+    BOARD_CARDS,
+    STREAM,
+    STREETS,
+    as_bytes,
+    empty_records,
+    forced_record,
+    layout_record,
+    menu_record,
+)
 
 Layers = Mapping[str, torch.Tensor]
 DEALS = 16
@@ -126,7 +135,9 @@ class Walker:
         streams = rng.integers(2**63, size=1).view(STREAM)
         as_bytes(self.tree.tables)[: self._walks] = as_bytes(empty_records(self._inputs.rules, self._walks))
         walks, stacks = self._seating.draw(DEALS, self._walks // DEALS, rng)
-        self.count = growing.plant(self.tree, self._menu, self._deals, walks, stacks, self._line)
+        self.count = growing.plant(
+            self.tree, forced_record(self._inputs.rules), self._menu, self._deals, walks, stacks, self._line
+        )
         while True:
             rows = np.empty(self.count, np.int64)
             rows = rows[: growing.next_to_grow(self.tree.nodes[: self.count], rows)]

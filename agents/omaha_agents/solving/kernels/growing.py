@@ -54,7 +54,13 @@ def _uniform(stream: Record) -> float:
 
 @threaded_entry
 def plant(
-    tree: Tree, menus: np.ndarray, deals: np.ndarray, walks: np.ndarray, stacks: np.ndarray, line: np.ndarray
+    tree: Tree,
+    forced: np.ndarray,
+    menus: np.ndarray,
+    deals: np.ndarray,
+    walks: np.ndarray,
+    stacks: np.ndarray,
+    line: np.ndarray,
 ) -> int:
     """Start a hand for each walk, given as its deal, learner and button, on the empty table in its row of the tree.
 
@@ -69,7 +75,7 @@ def plant(
             table.seats[seat].stack = stacks[walk, seat]
             store(tree.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
             _write_mass(tree.ranges[count, seat], deals[node.deal])
-        start_hand(table, walks[walk, 2])
+        start_hand(table, forced[0], walks[walk, 2])
         for order in line:
             play(table, order)
         if table.actor != NOBODY and has(table.live, node.learner):

@@ -6,7 +6,18 @@ import numpy as np
 
 from omaha_agents.solving.kernels.deals import HALVES
 from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, larger, load, spread, store
-from omaha_env.kernels import Record, chips_in, compiled, cut_pots, has, inlined, new_showdown, scratch_record, size
+from omaha_env.kernels import (
+    Record,
+    chips_in,
+    compiled,
+    cut_pots,
+    has,
+    inlined,
+    new_showdown,
+    scratch_record,
+    size,
+    uncontested_winnings,
+)
 
 MAX_PLAYERS = 6
 RANGE = np.dtype(
@@ -41,7 +52,7 @@ def write_payoff(table: Record, learner: int, deal: Record, ranges: np.ndarray, 
     """
     store(out, -chips_in(table, learner))
     if table.live == 1 << learner:
-        store(out, load(out) + table.pot)
+        store(out, load(out) + uncontested_winnings(table))
     elif has(table.live, learner):
         _add_showdown(table, learner, deal, ranges, out)
     store(out, load(out) * opposing_mass(ranges, learner) * (1 / table.rules.big_blind))
