@@ -1,5 +1,6 @@
 """Helpers that tests of every part share."""
 
+import dataclasses
 import itertools
 import os
 import subprocess
@@ -41,6 +42,33 @@ def random_rules(game, rng):
         straddle=rng.choice([0, 0, 2 * big]) * may_straddle,
         odd_chips=rng.choice(["first", "spread"]),
         **fields,
+    )
+
+
+def real_table_rules(game, rng):
+    """An awkward table that also has some of: rake, posts, more straddles, a bomb pot and the small blind first."""
+    rules = random_rules(game, rng)
+    players, (small, big) = rules.players, rules.blinds
+    changes = {"small_blind_first": rng.random() < 0.5}
+    if rng.random() < 0.6:
+        changes |= {"rake": rng.choice([0.05, 1 / 30, 0.1]), "rake_cap": rng.choice([None, 3 * big])}
+    if rng.random() < 0.15:
+        return dataclasses.replace(rules, bomb_pot=True, ante=2 * big, big_blind_ante=0, straddle=0, **changes)
+    free = list(range(2, players))
+    straddles = [
+        big * 2**count for count in range(1, 1 + rng.choice([0, 0, 1, 2, 3]) * (rules.betting != "fixed-limit"))
+    ]
+    straddles = straddles[: len(free)]
+    if straddles and rng.random() < 0.4:
+        changes["button_straddle"], free = straddles.pop(), free[:-1]
+    posters = [position for position in free[len(straddles) :] if rng.random() < 0.3]
+    return dataclasses.replace(
+        rules,
+        straddle=straddles,
+        posts=[big * (position in posters) for position in range(players)],
+        dead_posts=[small * (position in posters and rng.random() < 0.5) for position in range(players)],
+        stacks=[stack + 40 * big * (rng.random() < 0.3) for stack in rules.seat_stacks],
+        **changes,
     )
 
 

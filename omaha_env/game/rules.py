@@ -205,8 +205,8 @@ class Rules:
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
 _GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel", "players")
-REAL_TABLE_FIELDS = FIELDS[FIELDS.index("rake") :]
-_OPTIONAL = {name: getattr(Rules, name) for name in FIELDS[FIELDS.index("start") :]}
+REAL_TABLE_FIELDS = ("rake", "rake_cap", "button_straddle", "posts", "dead_posts", "bomb_pot", "small_blind_first")
+_OPTIONAL = {name: getattr(Rules, name) for name in ("start", *REAL_TABLE_FIELDS)}
 _FLAGS = ("hi_lo", "courchevel", "dead_small_blind", "bomb_pot", "small_blind_first")
 _EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle")
 

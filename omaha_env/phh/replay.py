@@ -181,8 +181,8 @@ def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, 
     if not unknown:
         return None, check_result(record, hand)
     players = " and ".join(map(record.player, unknown))
-    kept_hidden = {record.seats[action.player] for action in record.actions if action.verb == SHOW}.issuperset(unknown)
-    if record.states_result or kept_hidden:
+    hiders = {record.seats[each.player] for each in record.actions if each.verb == SHOW and {*each.cards} == {HIDDEN}}
+    if record.states_result or hiders.issuperset(unknown):
         try:
             for seat in unknown:
                 hand.muck(seat)

@@ -71,7 +71,7 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
         name: ours.get(name, getattr(rules, name)) for name in FIELDS if name != "start"
     }  # that is in the actions
     implied = implied_rules(stakes, stacks)
-    unsaid = {name: value for name, value in actual.items() if value != implied[name]}
+    unsaid = {name: value for name, value in actual.items() if value != implied.get(name, value)}
     is_new = len(hand.boards) > 1 or len(rules.straddles) > 1 or any(actual[name] for name in REAL_TABLE_FIELDS)
     return fields | {EXTENSION: {"format": FORMAT if is_new else 1} | unsaid}
 

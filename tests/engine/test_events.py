@@ -3,7 +3,7 @@ import random
 import pytest
 
 from omaha_env import Hand, Move, Rules, env
-from tests.support import GAMES, play, play_out, random_move, random_rules
+from tests.support import GAMES, play, play_out, random_move, random_rules, real_table_rules
 
 
 def told(hand, seat=None):
@@ -28,7 +28,8 @@ def test_a_hand_with_everything_in_it():
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_chips_after_each_event_are_the_engines(game):
+@pytest.mark.parametrize("random_rules", [random_rules, real_table_rules])
+def test_the_chips_after_each_event_are_the_engines(game, random_rules):
     rng = random.Random(game)
     for seed in range(15):
         rules = random_rules(game, rng)
@@ -43,7 +44,11 @@ def test_the_chips_after_each_event_are_the_engines(game):
                 break
             earlier = events
             random_move(hand, rng)
-        assert all(sum(event.stacks) + event.pot == sum(rules.seat_stacks) for event in events)
+        raked = 0
+        for event in events:
+            raked += event.amount * (event.kind == "rake")
+            assert sum(event.stacks) + event.pot + raked == sum(rules.seat_stacks)
+        assert raked == hand.rake
         assert tuple(event.move for event in events if event.move) == hand.actions
 
 

@@ -6,19 +6,21 @@ import numpy as np
 import pytest
 
 from omaha_env import ActionMenu, Hand, Layout, Tables, env, equity, sample_actions
-from tests.support import GAMES, play_out, random_move, random_rules
+from tests.support import GAMES, play_out, random_move, random_rules, real_table_rules
 
 every_game = pytest.mark.parametrize("game", GAMES)
+every_table = pytest.mark.parametrize("random_rules", [random_rules, real_table_rules], ids=["plain", "real"])
 
 
 @every_game
-def test_chips_are_conserved_and_every_hand_ends(game):
+@every_table
+def test_chips_are_conserved_and_every_hand_ends(game, random_rules):
     rng = random.Random(game)
     for seed in range(120):
         rules = random_rules(game, rng)
         hand = play_out(Hand(rules, seed, button=rng.randrange(rules.players)), rng)
         payoffs, invested = hand.payoffs, hand.invested
-        assert sum(payoffs) == 0
+        assert sum(payoffs) == -hand.rake and (rules.rake or not hand.rake)
         assert min(hand.stacks) >= 0
         assert hand.starting_stacks == rules.seat_stacks
         assert all(payoffs[seat] == -invested[seat] for seat in range(rules.players) if seat not in hand.live)
@@ -31,7 +33,8 @@ def test_chips_are_conserved_and_every_hand_ends(game):
 
 
 @every_game
-def test_every_unmasked_action_steps_and_moves_a_different_amount(game):
+@every_table
+def test_every_unmasked_action_steps_and_moves_a_different_amount(game, random_rules):
     rng = random.Random(game)
     for seed in range(12):
         rules = random_rules(game, rng)
@@ -68,7 +71,8 @@ def test_nothing_hidden_reaches_an_observation_or_mask(game, features):
 
 
 @every_game
-def test_the_decoder_gives_back_the_hand(game):
+@every_table
+def test_the_decoder_gives_back_the_hand(game, random_rules):
     rng = random.Random(game)
     for seed in range(6):
         rules = random_rules(game, rng)
@@ -103,7 +107,8 @@ def test_tables_stay_in_bounds_and_pay_zero_sum(game):
 
 
 @every_game
-def test_hand_tables_and_the_environment_are_one_engine(game):
+@every_table
+def test_hand_tables_and_the_environment_are_one_engine(game, random_rules):
     rules = random_rules(game, random.Random(game))
     tables, table, rng = Tables(rules, 3, seed=5, features=True), env(rules, features=True), np.random.default_rng(0)
     step = tables.reset()

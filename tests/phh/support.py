@@ -52,5 +52,7 @@ def refusal(folder, **changes):
 
 def facts(hand):
     """All that a history keeps of a hand."""
-    names = "rules button starting_stacks holes board actions actor stacks pots mucked showdown_order"
+    names = (
+        "rules button starting_stacks holes board actions actor stacks boards pots_by_board rake mucked showdown_order"
+    )
     return {name: getattr(hand, name) for name in names.split()}

@@ -1,0 +1,134 @@
+"""Hands of real tables: what PHH allows beyond two blinds and one board."""
+
+import random
+from decimal import Decimal
+
+import pytest
+
+from omaha_env import Hand, Rules, env, phh
+from tests.phh.support import DEAL, FIXTURES, RIVER, refusal, replayed, saved
+from tests.phh.test_writing import round_trip
+from tests.support import GAMES, play_out, real_table_rules
+
+TABLES = FIXTURES / "tables"
+
+
+@pytest.mark.parametrize(
+    ("name", "payoffs", "checked"),
+    [
+        ("bomb-pot", (20, -10, -10), True),
+        ("button-straddle", (-1, -2, 0, 0, 3), True),
+        ("inf-stacks", (-1, -2, 3), False),
+        ("posted-blind", (-1, -2, 5, -2, 0), True),
+        ("run-it-twice", (0, 0), True),
+        ("two-players-small-blind-first", (2, -2), True),
+        ("uncallable-raise", (11, -5, -6), True),
+        ("unshown-loser", (2, -2), False),
+    ],
+)
+def test_the_samples(name, payoffs, checked, tmp_path):
+    (replay,) = phh.read(TABLES / f"{name}.phh")
+    assert (replay.hand.payoffs, replay.checked) == (payoffs, checked)
+    assert "Final stacks" in phh.describe(replay)
+    round_trip(tmp_path, [replay.hand])
+
+
+def changed(folder, name, old, new):
+    text = (TABLES / f"{name}.phh").read_text()
+    assert old in text
+    return phh.read(saved(folder, text.replace(old, new)))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "reason"),
+    [
+        ("wrong-split-passes", "", "", "a rake is at most 15%"),
+        ("run-it-twice", "finishing_stacks = [18, 18]", "finishing_stacks = [36, 0]", "does not end on"),
+        ("run-it-twice", "d db 5d", "d db 2d", "2d has already been dealt"),
+        ("run-it-twice", "d db 5d", "d db ??", "a further board has unknown cards"),
+        ("uncallable-raise", "p1 cbr 10", "p1 cbr 21", "may not raise now"),
+        ("uncallable-raise", "p1 cbr 10", "p1 cbr 6", "may not raise now"),
+        ("posted-blind", "p3 cbr 9", "p3 cbr 10", "must come to 4 to 9"),
+        ("unshown-loser", "p1 sm KsKhQdJd", "p1 sm ????????", "cannot be decided"),
+    ],
+)
+def test_a_falsified_sample_is_refused(name, old, new, reason, tmp_path):
+    with pytest.raises(phh.HandError, match=reason):
+        list(changed(tmp_path, name, old, new))
+
+
+def test_a_bomb_pot_need_not_list_its_checks(tmp_path):
+    (replay,) = changed(tmp_path, "bomb-pot", '"p1 cc", "p2 cc", "p3 cc", ', "")
+    assert replay.checked
+
+
+def test_the_story_tells_each_board():
+    story = phh.describe(phh.read_hand(TABLES / "run-it-twice.phh"))
+    assert "Board 2  Kd 8c 3s 9h 5d" in story and "p2 wins 18 from the pot on board 2" in story
+
+
+def test_a_rake_may_show_only_in_the_finishing_stacks(tmp_path):
+    replay = replayed(tmp_path, finishing_stacks=[117, 98, 83])
+    assert replay.checked and "a rake of 2" in replay.notes[0]
+
+
+def test_coarse_chips_may_show_only_in_the_finishing_stacks(tmp_path):
+    deal = ["d dh p1 AsAh9s8h", DEAL[1], "d dh p3 AcAd9h8s", "p3 cbr 700", "p1 cc", "p2 cc"]
+    actions = [
+        *deal,
+        "d db KdQh5c",
+        "p1 cbr 200",
+        "p2 f",
+        "p3 cc",
+        "d db 4d",
+        "p1 cc",
+        "p3 cc",
+        "d db 4c",
+        "p1 cc",
+        "p3 cc",
+    ]
+    table = {"blinds_or_straddles": [100, 200, 0], "min_bet": 200, "starting_stacks": [5000] * 3, "actions": actions}
+    assert replayed(tmp_path, **table, finishing_stacks=[5350, 4300, 5350]).unit == 1
+    assert replayed(tmp_path, **table, finishing_stacks=[5400, 4300, 5300]).unit == Decimal(100)
+    for stacks in ([5300, 4300, 5400], [5500, 4300, 5200], [5375, 4300, 5325]):
+        assert "does not end on" in refusal(tmp_path, **table, finishing_stacks=stacks).reason
+
+
+def test_an_unknown_stack_is_never_all_in_and_known_ones_are_compared(tmp_path):
+    table = {"starting_stacks": b"[inf, 100, 100]", "actions": RIVER}
+    replay = replayed(tmp_path, **table, finishing_stacks=b"[inf, 98, 83]")
+    assert replay.hand.payoffs == (19, -2, -17) and not replay.checked and "no stack for p1" in replay.notes[0]
+    assert "p3 ends with 83" in refusal(tmp_path, **table, finishing_stacks=b"[inf, 98, 90]").reason
+    raises = [*DEAL, "p3 cbr 90000", "p1 cbr 900000", "p2 f", "p3 f"]
+    assert not replayed(tmp_path, variant="NO", starting_stacks=b"[inf, inf, inf]", actions=raises).hand.all_in
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_at_real_tables_is_read_back_the_same(game, tmp_path):
+    rng, hands = random.Random(game), []
+    for seed in range(40):
+        rules = real_table_rules(game, rng)
+        hands.append(hand := play_out(Hand(rules, seed, rng.randrange(rules.players)), rng))
+        if hand.showdown_order and hand.street != "river" and rules.players < 7:
+            hand.run_out(rng.choice([1, 2, 3]))
+    replays = round_trip(tmp_path, hands)
+    assert all(replay.checked and not replay.notes and phh.describe(replay) for replay in replays)
+
+
+def test_sessions_that_leave_seats_empty(tmp_path):
+    rng, hands = random.Random(0), []
+    for seed in range(30):
+        game = env(real_table_rules(rng.choice(list(GAMES)), rng), version=1, session_hands=12, rebuy=False)
+        game.reset(seed=seed)
+        for _ in game.agent_iter():
+            seen, _, terminated, truncated, _ = game.last()
+            game.step(None if terminated or truncated else rng.choice(seen["action_mask"].nonzero()[0]))
+        hands += game.finished_hands
+    round_trip(tmp_path, hands)
+
+
+def test_only_a_hand_that_needs_format_2_has_it(tmp_path):
+    for rules, version in ((Rules(players=3, straddle=4), 1), (Rules(rake=0.05), 2)):
+        assert (
+            round_trip(tmp_path, [play_out(Hand(rules), random.Random(0))])[0].fields["_omaha_env"]["format"] == version
+        )
