@@ -139,3 +139,16 @@ def test_a_narrow_terminal_without_unicode():
     assert (result.returncode, result.stdout.isascii()) == (0, True), result.stderr
     assert "Score after 1 hand" in result.stdout
     assert max(map(len, result.stdout.splitlines())) <= 32
+
+
+def test_the_rake_is_shown_scored_and_saved(tmp_path):
+    (tmp_path / "bomb.toml").write_text("players = 3\nbomb_pot = true\nante = 5")
+    printed = play("call -g bomb.toml --rake 0.1 --rake-cap 3 --hands 2 --save-hands mine.phhs", ["pot", "c", "c"] * 2)
+    assert printed.count("Bomb pot: 5 from You, 5 from call#1, 5 from call#2\nFlop: ") == printed.count("Rake: 3") == 2
+    assert re.search(r"\(rake\) +\+6 ", printed) and [hand.rake for hand in saved()] == [3, 3]
+
+
+def test_a_dead_post_is_told_from_a_live_one(tmp_path):
+    (tmp_path / "posts.toml").write_text("players = 3\nposts = [0, 0, 2]\ndead_posts = [0, 0, 1]")
+    printed = play("call -g posts.toml --hands 1", ["c"] * 4)
+    assert "Forced bets: 3 from You (1 dead), 1 from call#1, 2 from call#2" in printed and "(rake)" not in printed

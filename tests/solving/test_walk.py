@@ -107,8 +107,13 @@ def replayed(line, holes, board):
 
 @pytest.mark.parametrize(
     ("rules", "fractions"),
-    [(Rules(stacks=24), None), (Rules.preset("courchevel8", betting="no-limit", stacks=(16, 30), ante=1), [0.6])],
-    ids=["plo", "courchevel"],
+    [
+        (Rules(stacks=24), None),
+        (Rules.preset("courchevel8", betting="no-limit", stacks=(16, 30), ante=1), [0.6]),
+        (Rules(stacks=24, rake=0.2, rake_cap=6, small_blind_first=True, dead_posts=(1, 0)), None),
+        (Rules(stacks=24, rake=0.2, bomb_pot=True, ante=3), None),
+    ],
+    ids=["plo", "courchevel", "raked", "bomb pot"],
 )
 def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
     menu, rng = ActionMenu(rules, fractions), np.random.default_rng(0)

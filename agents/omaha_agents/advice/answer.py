@@ -8,6 +8,7 @@ from omaha_agents.agent import Agent
 from omaha_agents.bots.moves import MoveAgent
 from omaha_env import ActionMenu, Hand, Move, equity
 from omaha_env.game.dealer import Dealer
+from omaha_env.game.stakes import rake_share
 from omaha_env.game.wording import position
 
 ADVICE_FORMAT = 1
@@ -43,7 +44,7 @@ class Advice:
     """The share of the pot at a showdown against that many random hands."""
     equity_standard_error: float
     pot_odds: float
-    """The equity at which a call breaks even if no more is bet. 0 with nothing to call."""
+    """The equity at which a call breaks even after any rake, if no more is bet. 0 with nothing to call."""
     choices: tuple[Choice, ...]
     chip_value: float = 1.0
     """What one chip stands for in a hand history. Less than 1 if that has fractional amounts."""
@@ -126,7 +127,8 @@ def _break_even(hand: Hand, seat: int) -> float:
 
 
 def _pot_odds(hand: Hand, seat: int, other_calls: int = 0) -> float:
-    """A short stack cannot win the part of a bet that it does not match."""
+    """A short stack cannot win the part of a bet that it does not match, and nobody wins the rake."""
     matched = hand.bets[seat] + hand.to_call
     out_of_reach = sum(max(bet - matched, 0) for bet in hand.bets)
-    return hand.to_call / (hand.pot + hand.to_call + other_calls - out_of_reach)
+    pot, rules = hand.pot + hand.to_call + other_calls - out_of_reach, hand.rules
+    return hand.to_call / (pot - min(int(pot * rake_share(rules.rake)), rules.rake_cap or pot))

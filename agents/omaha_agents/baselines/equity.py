@@ -48,7 +48,8 @@ class EquityAgent(Agent):
         respect *= _FIXED_LIMIT_RESPECT if self.rules.betting == "fixed-limit" else 1
         share = _share_against(spots.hand["equity"], rivals + respect)
 
-        price = spots.to_call / np.maximum(spots.pot_after_call + _CALLING_SHARE * owed.sum(axis=1), 1e-30)
+        prize = spots.after_rake(spots.pot_after_call + _CALLING_SHARE * owed.sum(axis=1))
+        price = spots.to_call / np.maximum(prize, 1e-30)
         raises, fair = np.minimum(spots.raises_now, 2).astype(int), 1 / (rivals + 1)
         edge = np.where(spots.preflop, _PREFLOP_EDGE[raises] + 0.01 * (rivals - 1), _POSTFLOP_EDGE[raises])
         edge -= np.where(spots.preflop, style.preflop_daring, style.daring) * (raises == 0)

@@ -28,7 +28,15 @@ class Spots:
         ours = seen["invested"][:, :1] + self.to_call[:, None]
         self.pot_after_call = np.minimum(seen["invested"], ours).sum(axis=1) + self.to_call
         """What a call can win: chips that we cannot match are left out."""
-        self.pot_odds = self.to_call / np.maximum(self.pot_after_call, 1e-30)
+        self.pot_odds = self.to_call / np.maximum(self.after_rake(self.pot_after_call), 1e-30)
+
+    def after_rake(self, pots: np.ndarray) -> np.ndarray:
+        """What the house would leave of these pots."""
+        rules = self._agent.rules
+        if not rules.rake:
+            return pots
+        cap = np.inf if rules.rake_cap is None else rules.rake_cap / rules.big_blind * self.seen["big_blind"]
+        return pots - np.minimum(rules.rake * pots, cap)
 
     @cached_property
     def hand(self) -> dict[str, np.ndarray]:

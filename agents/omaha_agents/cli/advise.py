@@ -7,7 +7,18 @@ import typer
 from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out, print_json
-from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, PlayersOption, SeedOption, rules_for, seating
+from omaha_agents.cli.options import (
+    AGENT_HELP,
+    GameOption,
+    JsonOption,
+    PlayersOption,
+    RakeCapOption,
+    RakeOption,
+    SeedOption,
+    raking,
+    rules_for,
+    seating,
+)
 from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table.cards import cards_text
 
@@ -32,6 +43,8 @@ def advise(
     stacks: Annotated[
         str | None, typer.Option(help='Starting chips: one number, or one a seat ending with the button, as "80 200".')
     ] = None,
+    rake: RakeOption = None,
+    rake_cap: RakeCapOption = None,
     phh: Annotated[Path | None, typer.Option(help="Take the spot from this hand history instead.")] = None,
     hand: Annotated[str | None, typer.Option(help="Which hand of that file. By default the first.")] = None,
     at: Annotated[str | None, typer.Option(help="Where in it: after this many moves, or at a street's start.")] = None,
@@ -47,10 +60,11 @@ def advise(
 
     if bool(hole) == bool(phh):
         raise ValueError("give either hole cards, as in `omaha advise AsKsQdJd`, or a hand history with --phh")
+    house = raking(rake, rake_cap)
     with bots_on_stderr():
         advice = omaha_agents.advice.advise(
             agent,
-            rules_for(game, players, stacks, [agent]) if game or seating(players, stacks) else None,
+            rules_for(game, players, stacks, [agent], **house) if game or house or seating(players, stacks) else None,
             hole=hole or None,
             board=board,
             actions=actions,

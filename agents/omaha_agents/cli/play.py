@@ -5,12 +5,21 @@ import itertools
 import secrets
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from omaha_agents.cli.console import out
-from omaha_agents.cli.options import AGENT_HELP, GameOption, PlayersOption, StacksOption, rules_for
+from omaha_agents.cli.options import (
+    AGENT_HELP,
+    GameOption,
+    PlayersOption,
+    RakeCapOption,
+    RakeOption,
+    StacksOption,
+    raking,
+    rules_for,
+)
 from omaha_agents.cli.streams import bots_on_stderr
 
 if TYPE_CHECKING:
@@ -25,6 +34,8 @@ def play(
     game: GameOption = None,
     players: PlayersOption = None,
     stacks: StacksOption = None,
+    rake: RakeOption = None,
+    rake_cap: RakeCapOption = None,
     hands: Annotated[int | None, typer.Option(min=1, help="Stop after this many hands.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="The same seed deals the same cards.")] = None,
     save_hands: Annotated[Path | None, typer.Option(help="Keep the finished hands in this PHH file.")] = None,
@@ -44,7 +55,7 @@ def play(
     from omaha_agents.loading import load
     from omaha_env.game.wording import game_title
 
-    rules = _seated_rules(game, players, stacks, agents or [])
+    rules = _seated_rules(game, players, stacks, agents or [], raking(rake, rake_cap))
     seed = secrets.randbelow(10**9) if seed is None else seed
     deals, choices = np.random.default_rng(seed).spawn(2)
     opponents = itertools.islice(itertools.cycle(agents or [default_agent(rules)]), rules.players - 1)
@@ -62,10 +73,12 @@ def play(
     Game(rules, bots, deals, record).run(hands)
 
 
-def _seated_rules(game: str | None, players: int | None, stacks: str | None, agents: list[str]) -> "Rules":
+def _seated_rules(
+    game: str | None, players: int | None, stacks: str | None, agents: list[str], house: dict[str, Any]
+) -> "Rules":
     """The game's table, made larger if more opponents are named than it seats."""
     seats = len(agents) + 1
-    rules = rules_for(game, players, stacks, agents, seats)
+    rules = rules_for(game, players, stacks, agents, seats, **house)
     if rules.players < seats:
         size = f"--stacks names {rules.players}" if players is None else f"--players is {players}"
         raise ValueError(f"you and {len(agents)} agents need {seats} seats, but {size}")

@@ -7,7 +7,16 @@ from typing import Annotated, Any
 import typer
 
 from omaha_agents.cli import runs
-from omaha_agents.cli.options import GAME_HELP, JsonOption, PlayersOption, StacksOption, seating
+from omaha_agents.cli.options import (
+    GAME_HELP,
+    JsonOption,
+    PlayersOption,
+    RakeCapOption,
+    RakeOption,
+    StacksOption,
+    raking,
+    seating,
+)
 
 
 def solve(
@@ -19,6 +28,8 @@ def solve(
     overwrite: runs.OverwriteOption = False,
     players: PlayersOption = None,
     stacks: StacksOption = None,
+    rake: RakeOption = None,
+    rake_cap: RakeCapOption = None,
     stack_range: runs.StackRangeOption = None,
     seed: runs.RunSeedOption = None,
     steps: Annotated[
@@ -59,7 +70,7 @@ def solve(
         "threads": threads,
         "stack_range": stack_range,
     }
-    given |= {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
+    given |= {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)} | raking(rake, rake_cap)
     launch = partial(solving.solve, game, folder, resume=resume, overwrite=overwrite)
     runs.run_and_show(launch, given | seating(players, stacks) | {"start": start, "start_game": start_game}, as_json)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from omaha_agents.cli import runs
-from omaha_agents.cli.options import JsonOption, PlayersOption, StacksOption, seating
+from omaha_agents.cli.options import JsonOption, PlayersOption, RakeCapOption, RakeOption, StacksOption, raking, seating
 
 
 def train(
@@ -22,6 +22,8 @@ def train(
     overwrite: runs.OverwriteOption = False,
     players: PlayersOption = None,
     stacks: StacksOption = None,
+    rake: RakeOption = None,
+    rake_cap: RakeCapOption = None,
     stack_range: runs.StackRangeOption = None,
     seed: runs.RunSeedOption = None,
     steps: Annotated[int | None, typer.Option(help="Decisions to train on.")] = None,
@@ -39,4 +41,6 @@ def train(
 
     given = {"seed": seed, "steps": steps, "minutes": minutes, "against": against, "device": device, "threads": threads}
     launch = partial(training.train, config, folder, resume=resume, overwrite=overwrite)
-    runs.run_and_show(launch, given | seating(players, stacks) | {"stack_range": stack_range}, as_json)
+    runs.run_and_show(
+        launch, given | seating(players, stacks) | raking(rake, rake_cap) | {"stack_range": stack_range}, as_json
+    )

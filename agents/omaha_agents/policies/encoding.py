@@ -113,7 +113,10 @@ class Encoder:
     def _betting(self, seen: Fields) -> Iterator[np.ndarray]:
         raises = np.minimum(seen["raises"] / (1 - seen["raises"]), 3)
         paid = seen["paid"].sum(axis=1)
-        opening_pots = np.maximum(paid.cumsum(axis=0) - paid, 2 * seen["big_blind"])
+        opening_pots = paid.cumsum(axis=0) - paid
+        if self._rules.bomb_pot:  # its antes stand for the first round. Elsewhere released policies overlook them
+            opening_pots[1:] += seen["invested"].sum(axis=0) - paid.sum(axis=0)
+        opening_pots = np.maximum(opening_pots, 2 * seen["big_blind"])
         sizes = np.minimum(np.log1p(seen["last_raise"] / opening_pots[:, None]), 4)
         rivals = seen["live"][1:]
         for history in (raises, sizes, seen["checked"]):

@@ -46,7 +46,7 @@ class StoredPolicy(ABC):
         return f"{self.rules.name} with {self._seats_in_words} players"
 
     def differences(self, rules: Rules) -> list[str]:
-        """Why this policy cannot play by `rules`. Stacks, blinds and antes may be any."""
+        """Why this policy cannot play by `rules`. Stacks, forced bets and rake may be any."""
         found = self.rules.game_differences(rules)
         found.pop("players", None)
         if rules.players not in self.seats:

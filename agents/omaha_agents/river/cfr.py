@@ -59,12 +59,20 @@ class Cfr:
 
     def best_response(self, seat: int) -> float:
         """What the best play wins against the other seat's `strategy`, summed over the pairs of hands."""
-        weights, other = self._meetings.weights, 1 - seat
-        values = np.empty(self._values[seat].shape)
-        self._write_values(seat, plan_of(self.tree, other, self.strategy(other)).astype(float), weights[other], values)
+        values = self._against_strategy(seat)
         for parent, first, end in self.tree.spans[seat][::-1].tolist():
             values[parent] += values[first:end].max(axis=0)
-        return float(weights[seat] @ values[0])
+        return float(self._meetings.weights[seat] @ values[0])
+
+    def value(self, seat: int) -> float:
+        """Likewise for the seat's own `strategy`."""
+        values = self._against_strategy(seat) * plan_of(self.tree, seat, self.strategy(seat))
+        return float(self._meetings.weights[seat] @ values.sum(axis=0))
+
+    def exploitability(self) -> float:
+        """What the best play gains over `strategy`, as a mean of the seats. Without rake their values cancel."""
+        own = self.value(0) + self.value(1) if self.tree.root.rules.rake else 0.0
+        return (self.best_response(0) + self.best_response(1) - own) / 2
 
     def state(self) -> dict[str, np.ndarray]:
         return {f"{name}/{seat}": arrays[seat] for name, arrays in self._kept().items() for seat in range(2)}
@@ -78,6 +86,13 @@ class Cfr:
 
     def _kept(self) -> dict[str, Sequence[np.ndarray]]:
         return {"regrets": self._regrets, "sums": self._sums}
+
+    def _against_strategy(self, seat: int) -> np.ndarray:
+        """By sequence and hand: what the lines that end there pay."""
+        other, values = 1 - seat, np.empty(self._values[seat].shape)
+        plan = plan_of(self.tree, other, self.strategy(other)).astype(float)
+        self._write_values(seat, plan, self._meetings.weights[other], values)
+        return values
 
     def _follow_regrets(self, seat: int) -> None:
         write_shares(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])

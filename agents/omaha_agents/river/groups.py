@@ -77,16 +77,22 @@ class GroupMeetings:
         self.weights, self._folds = weights, tree.folds
         meets, leads = groups.meetings()
         self._matrices = (meets.T.copy(), leads.T.copy()), (meets, -leads)
-        self._stakes = []
+        self._stakes, self._ties = [], []
         for lose, win in zip(tree.payoffs[:, :, WHOLE, LOSE], tree.payoffs[:, :, WHOLE, WIN], strict=True):
-            even = (win[-1] + lose[-1]) / 2  # what every tie pays. Counting from that changes no choice
-            self._stakes.append((win - even).astype(np.float32)[:, None])
+            # Counting from what one tie pays changes no choice, and only rake makes the others pay differently.
+            ties = (win + lose) / 2
+            ties[: tree.folds] = ties[-1]
+            self._stakes.append((win - ties).astype(np.float32)[:, None])
+            self._ties.append((ties[tree.folds :] - ties[-1]).astype(np.float32)[:, None])
+        self._ties_differ = bool(tree.root.rules.rake) and bool(np.any(self._ties))
 
     def values(self, seat: int, reaches: np.ndarray, payoffs: np.ndarray) -> np.ndarray:
         values, (meets, leads), folds = np.empty_like(reaches), self._matrices[seat], self._folds
         np.matmul(reaches[:folds], meets, out=values[:folds])
         np.matmul(reaches[folds:], leads, out=values[folds:])
         values *= self._stakes[seat]
+        if self._ties_differ:
+            values[folds:] += reaches[folds:] @ meets * self._ties[seat]
         return values
 
 

@@ -42,8 +42,8 @@ class SpotPolicy(StoredPolicy):
         return Tree(river_of(self.rules), partial(menu_orders, self.menu))
 
     def differences(self, rules: Rules) -> list[str]:
-        """The ranges may differ, to show how it fares against others."""
-        found = self.rules.differences(rules)
+        """The ranges and the rake may differ, to show how it fares with others."""
+        found = {name: pair for name, pair in self.rules.differences(rules).items() if name not in ("rake", "rake_cap")}
         if "start" in found and rules.start and not found.keys() - {"start"}:
             ours, theirs = opening_of(self.rules), opening_of(rules)
             found = {} if (ours.orders, ours.known) == (theirs.orders, theirs.known) else found

@@ -17,6 +17,7 @@ MAX_SUBSETS = 2**25
 """Of all the hands of both seats. That admits two full ranges of four cards, or about a million hands of five."""
 _LANES = 32  # their totals then stay in the processor's cache
 _EACH_ITS_OWN = 1 << np.arange(CARDS)
+_COUNTING = np.array([[[1.0] * 3, [1.0] * 3, [0.0] * 3]])  # payoffs that count the hands met
 
 Side = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -57,9 +58,12 @@ class Showdowns:
         by_seat = np.split(numbers.astype(np.int32).reshape(subsets.shape), [len(self.hands[0].holdings)])
         has_low = any(hands.low.any() for hands in self.hands)
         self._sides = [_sides(hands, own, has_low) for hands, own in zip(self.hands, by_seat, strict=True)]
-        met = self.values(0, self.weights[1][None], np.array([[[1.0] * 3, [1.0] * 3, [0.0] * 3]]))[0]
-        self.deals = float(self.weights[0] @ met)
+        self.deals = float(self.weights[0] @ self.met(0, self.weights[1]))
         """The weight of all the pairs of hands that can be dealt."""
+
+    def met(self, seat: int, reach: np.ndarray) -> np.ndarray:
+        """By hand: how much of the other seat's `reach` shares no card with it."""
+        return self.values(seat, reach[None], _COUNTING)[0]
 
     def values(self, seat: int, reaches: np.ndarray, payoffs: np.ndarray) -> np.ndarray:
         """By line and hand: its payoff, summed over the other seat's `reaches`, in the precision of those.

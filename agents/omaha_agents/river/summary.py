@@ -12,7 +12,6 @@ from omaha_env.game.cards import names_in
 from omaha_env.game.wording import position
 
 _RAREST_LINE = 0.005
-_COUNTING = np.array([[[1.0] * 3, [1.0] * 3, [0.0] * 3]])  # payoffs that count the hands met
 
 
 class Kind(NamedTuple):
@@ -46,7 +45,7 @@ def decisions_of(policy: SpotPolicy) -> list[Decision]:
         own, theirs = (reaches[seat][node.sequences[seat]] for seat in (node.seat, 1 - node.seat))
         if own.sum() * theirs.sum() < _RAREST_LINE * showdowns.deals:  # and card removal only lowers that
             continue
-        masses = np.maximum(own * showdowns.values(node.seat, theirs[None], _COUNTING)[0], 0)
+        masses = np.maximum(own * showdowns.met(node.seat, theirs), 0)
         if masses.sum() < _RAREST_LINE * showdowns.deals:
             continue
         hand, (names, groups) = tree.root.copy()._play_orders(line), kinds[node.seat]

@@ -62,15 +62,17 @@ class RunConfig(Section):
     def load(cls, source: "ConfigSource", **changes: Any) -> Self:
         """From a recipe's or a game's name, `Rules`, a TOML file or a dict like it, with any top-level keys changed.
 
-        `players` and `stacks` change the game's rules.
+        `players`, `stacks`, `rake` and `rake_cap` change the game's rules.
         """
         settings = {**cls._settings(source), **changes}
-        if seating := {name: settings.pop(name) for name in ("players", "stacks") if name in changes}:
-            settings["rules"] = table("rules", settings.get("rules", {})) | seating
+        if rules := {name: settings.pop(name) for name in ("players", "stacks", "rake", "rake_cap") if name in changes}:
+            settings["rules"] = table("rules", settings.get("rules", {})) | rules
         if "stacks" in changes and "stack_range" not in changes:
             settings.pop("stack_range", None)
         config = cls._from_table("", settings)
         config._check_game()
+        if changes.get("rake_cap") and not config.game_rules().rake:
+            raise ValueError("a rake cap limits a rake, and this game has none: give a rake too, such as 0.05")
         return config
 
     def game_rules(self) -> Rules:

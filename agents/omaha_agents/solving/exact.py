@@ -39,7 +39,7 @@ class ExactSolver(Loop):
     def _update(self, rng: np.random.Generator) -> int:
         cfr, left = self._cfr, (self._config.step_limit or math.inf) - self._cfr.iterations
         cfr.iterate(int(min(max(_LEAST_ITERATIONS, _GROWTH * cfr.iterations), left)))
-        taken = (cfr.best_response(0) + cfr.best_response(1)) / 2 / self._showdowns.deals
+        taken = cfr.exploitability() / self._showdowns.deals
         self._run.exploitability.append(Score(cfr.iterations, EXACT, 100 * taken / self._rules.big_blind, 0.0))
         self._note_nearness()
         return cfr.iterations

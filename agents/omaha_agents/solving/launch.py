@@ -23,7 +23,7 @@ def solve(
 
     `config` is a game: a preset's name, a game file or `Rules`. Or it is a recipe's name, a config file or a
     dict. `changes` replace its top-level keys, such as `minutes`, `threads`, `stack_range` or `start`, or the game's
-    `players` and `stacks`. `resume` and `watch` are as for `train`.
+    `players`, `stacks`, `rake` and `rake_cap`. `resume` and `watch` are as for `train`.
 
     A heads-up spot on one river is solved by CFR, until its exploitability is under `target` percent of the pot.
     """

@@ -24,7 +24,7 @@ def train(
     """Train a policy with PPO, in the folder `out` (by default runs/NAME).
 
     `config` is a recipe's or a game's name, a TOML file or a dict. `changes` replace its top-level keys, such as
-    `seed`, `steps` or `minutes`, or the game's `players` and `stacks`. `resume` carries on from the folder's last
+    `seed`, `steps` or `minutes`, or the game's `players`, `stacks` and rake. `resume` carries on from the folder's last
     checkpoint, if it has one; the folder itself may then stand for the config. `watch` is called at the start and after
     every update.
     """

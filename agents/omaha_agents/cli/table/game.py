@@ -73,9 +73,7 @@ class Game:
         self._hands_unasked += 1
         out.print()
         out.print(Rule(Text(f"Hand {self._played + 1:,}", "bold"), style="dim"), width=screen.width())
-        forced = hand._beginning().invested  # a spot's line comes after them
-        posted = [f"{chips:,} from {name}" for name, chips in zip(self.names, forced, strict=True) if chips]
-        out.print(f"Forced bets: {', '.join(posted)}", style="dim")
+        out.print(screen.forced_line(hand, self.names))
         told = self._tell(hand, 0)
         while (seat := hand.actor) is not None:
             if seat == YOU:

@@ -48,6 +48,14 @@ def table_panel(view: TableView) -> Panel:
     return Panel(Group(*rows), width=width(), border_style="green", title=view.street)
 
 
+def forced_line(hand: Hand, names: Sequence[str]) -> Text:
+    """A dead post is set apart, since it counts towards no call."""
+    start = hand._beginning()  # a spot's line comes after them
+    dead = {event.seat: f" ({event.amount:,} dead)" for event in start.events() if event.kind == "dead post"}
+    posted = [f"{chips:,} from {names[seat]}{dead.get(seat, '')}" for seat, chips in enumerate(start.invested) if chips]
+    return Text(f"{'Bomb pot' if hand.rules.bomb_pot else 'Forced bets'}: {', '.join(posted)}", "dim")
+
+
 def move_line(name: str, move: Move) -> Text:
     verb, _, rest = str(move).partition(" ")
     style = "dim" if verb == "fold" else "bold" if verb in ("bet", "raise") else ""
@@ -83,7 +91,9 @@ def tally_line(payoff: int, total: int, hands: int) -> Text:
 
 def score_table(names: Sequence[str], totals: Sequence[int], hands: int, big_blind: int) -> Table:
     table = new_table("player", "chips", "big blinds", "bb/100", title=f"Score after {counted(hands)}")
-    for total, name in sorted(zip(totals, names, strict=True), key=lambda entry: -entry[0]):
+    rows = sorted(zip(totals, names, strict=True), key=lambda entry: -entry[0])
+    rake = -sum(totals)
+    for total, name in [*rows, (rake, "(rake)")] if rake else rows:
         blinds = total / big_blind
         table.add_row(name, _signed(total), f"{blinds:+,.1f}", f"{100 * blinds / hands:+,.0f}")
     return table

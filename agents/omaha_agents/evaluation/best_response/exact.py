@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import Choices, consult
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.results import RESULT_FORMAT
+from omaha_agents.evaluation.results.statistics import position_names
 from omaha_agents.river.showdowns import Showdowns
 from omaha_agents.river.tree import Tree, check_size, menu_orders, outcomes_of, river_of
 from omaha_env import ActionMenu, Hand, Rules
@@ -30,18 +31,20 @@ class ExactResult:
     agent: str
     rules: Rules
     positions: dict[str, float]
-    """What a best response wins on the button and in the big blind, in bb/100, counting all the chips of the hand."""
+    """What a best response wins on the button and in the other seat, in bb/100, counting all the chips of the hand."""
     pot: int
     """In chips, at the spot's start."""
     menu: ActionMenu
     """The best response's."""
     generation: str | None = None
     ci95: float = 0.0
+    rake: float = 0.0
+    """What a seat pays the house when the agent plays itself, in bb/100."""
 
     @property
     def bb_per_100(self) -> float:
-        """The mean of the two. It is 0 for an equilibrium."""
-        return sum(self.positions.values()) / 2
+        """What it gains over the agent's own play: the mean of the two, plus `rake`. It is 0 for an equilibrium."""
+        return sum(self.positions.values()) / 2 + self.rake
 
     @property
     def percent_of_pot(self) -> float:
@@ -55,11 +58,13 @@ class ExactResult:
     def to_dict(self) -> dict[str, Any]:
         """As `omaha exploit --exact --json` prints it."""
         names = ("agent", "generation", "bb_per_100", "ci95", "percent_of_pot", "positions", "pot")
+        raked = {"rake": self.rake} if self.rules.rake else {}
         settings = {"game": self.rules.name, "rules": self.rules.to_dict(), "sizes": self.sizes}
         return {
             "format": RESULT_FORMAT,
             "kind": "exact",
             **{name: getattr(self, name) for name in names},
+            **raked,
             "settings": settings,
         }
 
@@ -70,10 +75,13 @@ class ExactResult:
 def exact_exploit(agent: Agent, rules: Rules, progress: Callable[[float, float | None], None] | None) -> ExactResult:
     root, showdowns = river_of(rules), Showdowns(rules, merge=False)
     menu, nodes = _responses(agent, root)
-    walk = _Walk(agent, menu, showdowns, lambda done: progress and progress(done, max(done, 2 * nodes)))
+    walks = 3 if rules.rake else 2
+    walk = _Walk(agent, menu, showdowns, walks, lambda done: progress and progress(done, max(done, walks * nodes)))
     wins = [showdowns.weights[seat] @ walk.values(root, seat, showdowns.weights[1 - seat]) for seat in range(2)]
-    big_blind, button = (100 * float(won) / showdowns.deals / rules.big_blind for won in wins)
-    return ExactResult(agent.name, rules, {"BTN": button, "BB": big_blind}, root.pot, menu, agent.generation)
+    paid = walk.rake(root, showdowns.weights) / 2 if rules.rake else 0.0
+    other, button, rake = (100 * float(chips) / showdowns.deals / rules.big_blind for chips in (*wins, paid))
+    positions = dict(zip(position_names(rules), (button, other), strict=True))
+    return ExactResult(agent.name, rules, positions, root.pot, menu, agent.generation, rake=rake)
 
 
 def _responses(agent: Agent, root: Hand) -> tuple[ActionMenu, int]:
@@ -88,22 +96,37 @@ def _responses(agent: Agent, root: Hand) -> tuple[ActionMenu, int]:
 class _Walk:
     """It follows only the moves that the agent makes, so those may be of any amount."""
 
-    def __init__(self, agent: Agent, menu: ActionMenu, showdowns: Showdowns, progress: Callable[[int], object]) -> None:
+    def __init__(
+        self, agent: Agent, menu: ActionMenu, showdowns: Showdowns, walks: int, progress: Callable[[int], object]
+    ) -> None:
         self._agent, self._menu, self._showdowns = agent, menu, showdowns
-        self._progress, self._nodes = progress, 0
+        self._walks, self._progress, self._nodes = walks, progress, 0
 
     def values(self, hand: Hand, seat: int, reach: np.ndarray) -> np.ndarray:
         """The most that each of the seat's hands can win from here, summed over the agent's `reach`."""
         if hand.is_over:
             return self._showdowns.values(seat, reach[None], outcomes_of(hand)[seat][None])[0]
-        self._nodes += 1
-        check_size(self._nodes // 2)
-        self._progress(self._nodes)
+        self._count_node()
         if hand.actor == seat:
             orders = menu_orders(self._menu, hand)
             return np.max([self.values(hand.copy()._play_orders([order]), seat, reach) for order in orders], axis=0)
         branches = self._branches(hand, reach).items()
         return np.sum([self.values(hand.copy()._play_orders([order]), seat, own) for order, own in branches], axis=0)
+
+    def rake(self, hand: Hand, reaches: Sequence[np.ndarray]) -> float:
+        """What the house takes from here if the agent has both seats, summed over their `reaches`."""
+        if (seat := hand.actor) is None:
+            return hand.rake * float(reaches[0] @ self._showdowns.met(0, reaches[1]))
+        self._count_node()
+        return sum(
+            self.rake(hand.copy()._play_orders([order]), (reaches[0], own) if seat else (own, reaches[1]))
+            for order, own in self._branches(hand, reaches[seat]).items()
+        )
+
+    def _count_node(self) -> None:
+        self._nodes += 1
+        check_size(self._nodes // self._walks)
+        self._progress(self._nodes)
 
     def _branches(self, hand: Hand, reach: np.ndarray) -> dict[int, np.ndarray]:
         branches: dict[int, np.ndarray] = {}

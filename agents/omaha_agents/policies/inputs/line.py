@@ -87,7 +87,8 @@ def write_lines(
             _write_player(seen, at, players, seating, seating.rival, line.rival)
             _write_others(seen, at, players, seating, line)
         _write_starts(masks[row], price, starts[row])
-        starts[row, CALL_ACTION] += _LIMP_LOGIT * _would_limp(seating, line)
+        has_posted = not price and seating.price[PREFLOP] <= seen[at.big_blind]  # so it checks, and that is no limp
+        starts[row, CALL_ACTION] += _LIMP_LOGIT * (_would_limp(seating, line) and not has_posted)
 
 
 @compiled

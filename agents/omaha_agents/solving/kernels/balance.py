@@ -45,6 +45,13 @@ def add_balance(tree: Tree, count: int, deals: np.ndarray, strength: float) -> N
 
 
 @inlined
+def _rake_on(table: Record, pot: float) -> float:
+    """In big blinds, and not rounded."""
+    rules = table.rules
+    return min(pot * rules.rake_parts / rules.rake_whole, rules.rake_cap / rules.big_blind)
+
+
+@inlined
 def _share(reach: np.ndarray, deal: Record, hi_lo: bool) -> Lanes:
     """Each hand's share of the pot, summed over a range."""
     share = spread(0)
@@ -64,24 +71,28 @@ def _shift_calls(tree: Tree, index: int, deal: Record, call: float, pot: float, 
     """The opponent faces the learner's bet, and calls more if that pays."""
     learner, table, ranges = tree.nodes[index].learner, tree.tables[index], tree.ranges[index]
     reach, met = load(ranges[learner].reach), combine(tree.undecided[index], deal.meets)
-    gain = (met - _share(tree.undecided[index], deal, table.rules.hi_lo)) * pot - met * call
+    rake = _rake_on(table, pot)
+    gain = (met - _share(tree.undecided[index], deal, table.rules.hi_lo)) * (pot - rake) - met * call
     advantage = _range_mean(reach * gain, reach * met)
+    loss = gain + met * (rake - _rake_on(table, pot - 2 * call))  # the learner also pays for the house's gain
     folded = opposing_mass(ranges, learner) / larger(load(ranges[table.actor].mass), _TINY)
     settled = tree.values[index, SETTLED]
-    store(settled, load(settled) - advantage * gain * folded * (strength / pot))
+    store(settled, load(settled) - advantage * loss * folded * (strength / pot))
 
 
 @compiled
 def _shift_bluffs(tree: Tree, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
     """The learner faces a bet, and the opponent bluffs more with hands that might have checked, if that pays."""
-    node, ranges, own = tree.nodes[index], tree.ranges[index], _new_range()
+    node, table, ranges, own = tree.nodes[index], tree.tables[index], tree.ranges[index], _new_range()
     reach, weights = load(ranges[node.learner].reach), load(deal.weights)
     store(own.reach, reach / weights)
-    shares = _share(own.reach, deal, tree.tables[index].rules.hi_lo) / larger(combine(own.reach, deal.meets), _TINY)
+    shares = _share(own.reach, deal, table.rules.hi_lo) / larger(combine(own.reach, deal.meets), _TINY)
     bets = load(ranges[tree.tables[node.parent].actor].reach) * weights
     bluffs = bets * load(tree.undecided[node.parent]) * larger(1 - shares * (1 / _AIR), 0)
     if mean(bluffs) > _TINY:
         folds = _range_mean(reach * load(tree.chances[index, FOLD_ACTION]), reach)
-        advantage = folds * (pot - call) - (call + mean(bluffs * shares) / mean(bluffs) * (pot - 2 * call))
+        left = pot - _rake_on(table, pot - 2 * call)  # only the called chips are raked, after a fold or a check
+        advantage = folds * (left - call) - (call + mean(bluffs * shares) / mean(bluffs) * (left - 2 * call))
+        caught = 1 - (call + _rake_on(table, pot)) / pot  # what a call wins from a bluff
         restraint = tree.restraints[index, FOLD_ACTION]
-        store(restraint, load(restraint) + advantage * (strength * mean(bluffs) * (1 - call / pot) / node.stakes))
+        store(restraint, load(restraint) + advantage * (strength * mean(bluffs) * caught / node.stakes))
