@@ -12,7 +12,7 @@ import numpy as np
 
 from omaha_agents.evaluation.best_response.questions import Asking, Question
 from omaha_agents.evaluation.best_response.ranges import Range, Standing, View
-from omaha_agents.evaluation.best_response.values import Lesson, Valuation
+from omaha_agents.evaluation.best_response.values import Lesson, Valuation, prize
 from omaha_env import sample_actions
 from omaha_env.game.tree import Spot
 
@@ -60,7 +60,7 @@ class LuckLedger:
         """Book the difference that the agent's true cards make, with the rest of the board after an all-in."""
         yield from self._top_up(before)
         true_hand = Range(self._sample.holdings[:1], np.ones(1))
-        self.luck += before.spot.pot * (true_hand.shares(after, 1, self._rng)[0, 0] - self._standing(before).share)
+        self.luck += prize(before.spot) * (true_hand.shares(after, 1, self._rng)[0, 0] - self._standing(before).share)
 
     def lessons(self, seat: int, result: float) -> list[Lesson]:
         return [

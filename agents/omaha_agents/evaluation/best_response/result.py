@@ -25,13 +25,18 @@ class ExploitResult:
 
     @property
     def bb_per_100(self) -> float:
-        """What the exploiter wins. The agent is at least this exploitable, to within the interval."""
+        """What the exploiter wins, after any rake. A best response wins at least this, to within the interval."""
         return self.match.agents[0].bb_per_100
 
     @property
     def ci95(self) -> float:
         """The half-width of the 95% interval."""
         return self.match.agents[0].ci95
+
+    @property
+    def rake(self) -> Rate | None:
+        """What the exploiter paid, in a raked game."""
+        return self.match.agents[0].rake
 
     def to_dict(self) -> dict[str, Any]:
         """As `omaha exploit --json` prints it: a match's keys, and these."""

@@ -7,18 +7,21 @@ and call too often, so pilot hands fit a correction: what the later betting roun
 import math
 import operator
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from omaha_agents.evaluation.best_response.ranges import Standing
 from omaha_env.game.moves import PREFLOP, STREETS
+from omaha_env.game.stakes import rake_share
 from omaha_env.game.tree import Spot
 
 _WEIGHTS = 8
 _SHARE_SCALE = 4  # makes a term in the share about as large as the others
 _CAUTION = 0.5  # the ridge penalty, which pulls towards checking down
 _FIXED_LIMIT_ROOM = 8  # the big blinds that later rounds can be expected to move at most
+_rake_share = lru_cache(1)(rake_share)
 
 
 class Lesson(NamedTuple):
@@ -56,7 +59,8 @@ class Valuation(NamedTuple):
         """The worth of the spot that `action` leads to. Facing a bet there, the exploiter calls or folds."""
         reached, next_street = spot.after(action), spot.street + 1
         if reached.winner is not None:
-            return reached.invested[1 - seat] if reached.winner == seat else -reached.invested[seat]
+            rake = _rake(reached) if spot.street > PREFLOP else 0
+            return reached.invested[1 - seat] - rake if reached.winner == seat else -reached.invested[seat]
         called = _checked_down(reached, seat, standing.share)
         if next_street < len(STREETS):
             gain = sum(map(operator.mul, self.weights[next_street], _terms(reached, seat, standing)))
@@ -68,13 +72,28 @@ class Valuation(NamedTuple):
         return swing * (_settled_pot(spot) + self.weights[spot.street][-1] * _SHARE_SCALE * _leverage(spot))
 
 
+def prize(spot: Spot) -> float:
+    """What a showdown pays out if the actor calls and nobody bets again."""
+    return spot.pot - _rake(spot)
+
+
+def _rake(spot: Spot) -> float:
+    """Of the spot's pot, in a hand that sees a flop."""
+    rules = spot.tree.rules
+    if not rules.rake:
+        return 0
+    share = _rake_share(rules.rake)
+    chips = round(spot.pot * rules.big_blind) * share.numerator // share.denominator
+    return min(chips, rules.rake_cap or chips) / rules.big_blind
+
+
 def _checked_down(spot: Spot, seat: int, share: float) -> float:
-    return share * spot.pot - spot.stakes[seat]
+    return share * prize(spot) - spot.stakes[seat]
 
 
 def _settled_pot(spot: Spot) -> float:
     """The pot that a street's cards are dealt for. The blinds are not one, since they may never be called."""
-    return 0 if spot.street == PREFLOP else spot.pot
+    return 0 if spot.street == PREFLOP else prize(spot)
 
 
 def _leverage(spot: Spot) -> float:
