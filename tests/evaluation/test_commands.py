@@ -141,3 +141,15 @@ def test_wrong_input_exits_with_status_2(line, message, omaha):
     status, out, error = omaha(line)
     assert (status, out) == (2, "")
     assert message in error
+
+
+@pytest.mark.parametrize("command", ["match call maniac", "tournament call maniac", "exploit call --range-size 4"])
+def test_rake_is_an_option_and_is_shown(command, omaha):
+    status, out, _ = omaha(f"{command} --hands 4 --rake 0.05 --rake-cap 6 --json")
+    result = json.loads(out)
+    assert (status, result["settings"]["rules"]["rake"], result["settings"]["rules"]["rake_cap"]) == (0, 0.05, 6)
+    assert (
+        f"{result['agents'][0]['rake']['bb_per_100']:.1f} ±"
+        in omaha(f"{command} --hands 4 --rake 0.05 --rake-cap 6")[1]
+    )
+    assert "give --rake too" in omaha(f"{command} --rake-cap 6")[2]

@@ -130,7 +130,12 @@ def write_outputs(result: "MatchResult | TournamentResult", csv: Path | None, re
 
 @contextlib.contextmanager
 def playing(
-    agents: Sequence[str], game: str | None, players: int | None, stacks: str | None, method: dict[str, Any]
+    agents: Sequence[str],
+    game: str | None,
+    players: int | None,
+    stacks: str | None,
+    house: dict[str, Any],
+    method: dict[str, Any],
 ) -> Iterator["Progress"]:
     """A progress bar. What bots print stays out of the result, and a bot's failure gets the command to replay it."""
     from omaha_agents.evaluation import MatchError
@@ -145,6 +150,8 @@ def playing(
             "--seed": error.seed,
             "--players": players,
             "--stacks": stacks,
+            "--rake": house.get("rake"),
+            "--rake-cap": house.get("rake_cap"),
             "--session-hands": error.session_hands,
             "--on-illegal": None if method["on_illegal"] == "raise" else method["on_illegal"],
             "--move-seconds": method["move_seconds"],

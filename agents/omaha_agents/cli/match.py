@@ -12,8 +12,11 @@ from omaha_agents.cli.options import (
     GameOption,
     JsonOption,
     PlayersOption,
+    RakeCapOption,
+    RakeOption,
     SeedOption,
     StacksOption,
+    raking,
     rules_for,
 )
 from omaha_agents.cli.streams import bots_on_stderr, past_bots
@@ -29,6 +32,8 @@ def match(
     game: GameOption = None,
     players: PlayersOption = None,
     stacks: StacksOption = None,
+    rake: RakeOption = None,
+    rake_cap: RakeCapOption = None,
     hands: Annotated[
         int | None, typer.Option(help="10,000 by default. It is rounded up to a multiple of the number of agents.")
     ] = None,
@@ -62,13 +67,14 @@ def match(
 
     method: dict[str, Any] = {"raw": raw, "session_hands": session_hands, "carry_stacks": carry_stacks}
     method |= {"on_illegal": on_illegal, "move_seconds": move_seconds}
-    table = game if stacks is None else rules_for(game, players, stacks, agents, len(agents))
+    house = raking(rake, rake_cap)
+    table = rules_for(game, players, stacks, agents, len(agents), **house) if house or stacks is not None else game
     if replay_hand is not None:
         _show_hand(agents, table, replay_hand, seed, players, method)
         return
     contests.check_outputs(csv, report, save_hands)
     save_hands = past_bots(save_hands)
-    with contests.playing(agents, game, players, stacks, method) as progress:
+    with contests.playing(agents, game, players, stacks, house, method) as progress:
         result = evaluation.match(
             agents,
             table,

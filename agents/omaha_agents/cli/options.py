@@ -29,6 +29,10 @@ StacksOption = Annotated[
     ),
 ]
 PlayersOption = Annotated[int | None, typer.Option("--players", help="Seats at the table.", show_default=False)]
+RakeOption = Annotated[
+    float | None, typer.Option("--rake", help="The house's share of each pot that sees a flop: 0.05 is 5%.")
+]
+RakeCapOption = Annotated[int | None, typer.Option("--rake-cap", help="The most rake in a hand, in chips.")]
 SeedOption = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
@@ -42,15 +46,22 @@ def seating(players: int | None, stacks: str | None) -> dict[str, Any]:
     return changes if players is None else changes | {"players": players}
 
 
+def raking(rake: float | None, rake_cap: int | None) -> dict[str, Any]:
+    """The fields of `Rules` that --rake and --rake-cap change."""
+    return {name: value for name, value in {"rake": rake, "rake_cap": rake_cap}.items() if value is not None}
+
+
 def rules_for(
-    game: str | None, players: int | None, stacks: str | None, agents: Iterable[Any], seats: int = 2
+    game: str | None, players: int | None, stacks: str | None, agents: Iterable[Any], seats: int = 2, **house: Any
 ) -> "Rules":
     """The table that the options describe. Unless they fix its size, it grows to `seats`."""
     from omaha_agents.loading import game_for
     from omaha_env import Rules
 
     base, changes = game_for(game, agents), seating(players, stacks)
-    rules = Rules.preset(base, **changes)
+    rules = Rules.preset(base, **changes, **house)
+    if "rake_cap" in house and not rules.rake:
+        raise ValueError("--rake-cap limits a rake, and this game has none: give --rake too, such as --rake 0.05")
     return rules if "players" in changes or rules.players >= seats else Rules.preset(rules, players=seats)
 
 

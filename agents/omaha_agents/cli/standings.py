@@ -24,9 +24,10 @@ _HI_LO_STATISTICS = {"scoops": "scoops", "quarters": "quarters"}
 
 
 def print_match(result: MatchResult) -> None:
-    table = new_table("agent", "bb/100", "± 95%")
+    table = new_table("agent", "bb/100", "± 95%", *["rake paid"] * bool(result.settings.rules.rake))
     for agent in result.agents:
-        table.add_row(printable(agent.label), _coloured(agent, f"{agent.bb_per_100:+z,.1f}"), f"{agent.ci95:,.1f}")
+        rate = _coloured(agent, f"{agent.bb_per_100:+z,.1f}")
+        table.add_row(printable(agent.label), rate, f"{agent.ci95:,.1f}", *_rake_cell(agent))
     _print_heading(result.hands, [result])
     print_generations(result.agents)
     out.print(table)
@@ -36,8 +37,9 @@ def print_match(result: MatchResult) -> None:
 
 
 def print_tournament(result: TournamentResult) -> None:
-    ranking = result.ranking
-    table = new_table("", "agent", "Nash weight", "against Nash", "against all", title="Ranking", text_columns=2)
+    ranking, is_raked = result.ranking, bool(result.settings.rules.rake)
+    against_nash = "lead on Nash" if is_raked else "against Nash"
+    table = new_table("", "agent", "Nash weight", against_nash, "against all", title="Ranking", text_columns=2)
     if has_mixed := all(agent.mixed for agent in ranking):
         table.add_column("mixed tables", justify="right", overflow="fold")
     for agent in ranking:
@@ -48,6 +50,8 @@ def print_tournament(result: TournamentResult) -> None:
     print_generations(result.agents)
     out.print()
     out.print(table)
+    if is_raked:
+        out.print("A lead is half of what an agent wins less what its opponent does.", style="dim")
 
     places = [result.agents.index(agent) for agent in ranking]
     rows = [
@@ -57,7 +61,13 @@ def print_tournament(result: TournamentResult) -> None:
         ]
         for row in places
     ]
-    _print_rates("What each row wins from each column", ranking, [agent.label for agent in ranking], rows)
+    title = "What each row wins " + ("against each column, after rake" if is_raked else "from each column")
+    _print_rates(title, ranking, [agent.label for agent in ranking], rows)
+    if is_raked:  # the ranking has no room for it in 80 columns
+        table = new_table("agent", "against all", title="Rake paid")
+        for agent in ranking:
+            table.add_row(printable(agent.label), *_rake_cell(agent))
+        out.print(table)
     _print_slips(ranking)
     _print_details(ranking, result.settings)
 
@@ -83,7 +93,7 @@ def _print_slips(agents: Sequence[AgentResult | Standing]) -> None:
 
 
 def _print_by_hand(result: MatchResult) -> None:
-    agents = result.agents[: 1 if len(result.agents) == 2 else None]  # the other's is its mirror image
+    agents = result.agents[: 1 if result.is_mirrored else None]
     if len(agents[0].by_hand) > 1:
         table = new_table("hands", *(printable(agent.label) for agent in agents), title="Through a session")
         for spans in zip(*(agent.by_hand for agent in agents), strict=True):
@@ -122,6 +132,10 @@ def _coloured(rate: Rate | AgentResult | Standing, text: str | None = None) -> T
     """Green or red if the interval leaves out 0."""
     style = "green" if rate.bb_per_100 > rate.ci95 else "red" if rate.bb_per_100 < -rate.ci95 else ""
     return Text(text or str(Rate(rate.bb_per_100, rate.ci95)), style)
+
+
+def _rake_cell(agent: AgentResult | Standing) -> list[str]:
+    return [f"{agent.rake.bb_per_100:,.1f} ± {agent.rake.ci95:,.1f}"] if agent.rake else []
 
 
 def _statistic(name: str, value: float | None) -> str:

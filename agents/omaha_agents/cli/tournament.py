@@ -11,8 +11,11 @@ from omaha_agents.cli.options import (
     GameOption,
     JsonOption,
     PlayersOption,
+    RakeCapOption,
+    RakeOption,
     SeedOption,
     StacksOption,
+    raking,
     rules_for,
 )
 
@@ -24,6 +27,8 @@ def tournament(
     game: GameOption = None,
     players: PlayersOption = None,
     stacks: StacksOption = None,
+    rake: RakeOption = None,
+    rake_cap: RakeCapOption = None,
     hands: Annotated[int | None, typer.Option(help="In each match: 10,000 by default.")] = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
@@ -51,9 +56,10 @@ def tournament(
 
     method: dict[str, Any] = {"raw": raw, "session_hands": session_hands, "carry_stacks": carry_stacks}
     method |= {"on_illegal": on_illegal, "move_seconds": move_seconds}
-    table = game if stacks is None else rules_for(game, players, stacks, agents)
+    house = raking(rake, rake_cap)
+    table = rules_for(game, players, stacks, agents, **house) if house or stacks is not None else game
     contests.check_outputs(csv, report)
-    with contests.playing(agents, game, players, stacks, method) as progress:
+    with contests.playing(agents, game, players, stacks, house, method) as progress:
         result = evaluation.tournament(
             agents,
             table,

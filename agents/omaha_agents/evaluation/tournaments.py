@@ -102,19 +102,26 @@ def _own_seed(settings: Settings, lineup: Sequence[int]) -> Settings:
 def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[Contest]) -> TournamentResult:
     matches, count = [contest.result() for contest in contests], len(entrants)
     matrix, intervals, events = np.zeros((count, count)), np.zeros((count, count)), np.zeros((count, len(EVENTS)), int)
+    leads, lead_intervals = np.zeros((2, count, count))
     paired: list[list[AgentResult]] = [[] for _ in entrants]
     mixed: list[list[AgentResult]] = [[] for _ in entrants]
     for contest, match in zip(contests, matches, strict=True):
-        lineup, first = contest.lineup, match.agents[0]
+        lineup = contest.lineup
         events[list(lineup)] += contest.tally.events
         for place, agent in zip(lineup, match.agents, strict=True):
             (paired if len(lineup) == 2 else mixed)[place].append(agent)
         if len(lineup) == 2:
-            matrix[lineup], matrix[lineup[::-1]] = first.bb_per_100, 0 - first.bb_per_100
-            intervals[lineup] = intervals[lineup[::-1]] = first.ci95
+            lead = contest.lead()
+            leads[lineup], leads[lineup[::-1]] = lead.bb_per_100, 0 - lead.bb_per_100
+            lead_intervals[lineup] = lead_intervals[lineup[::-1]] = lead.ci95
+            for cell, agent in zip((lineup, lineup[::-1]), match.agents, strict=True):
+                matrix[cell], intervals[cell] = agent.bb_per_100, agent.ci95
+    if not settings.rules.rake:  # the two sides' own figures may differ in the last digit
+        matrix, intervals = leads, lead_intervals
 
-    weights = nash_mixture(matrix)
-    against_nash, means = np.where(weights > 0, 0, np.minimum(matrix @ weights, 0)), matrix.sum(axis=1)
+    # With rake both sides can lose, and the matrix may have many equilibria. The leads are always a zero-sum game.
+    weights = nash_mixture(leads)
+    against_nash, means = np.where(weights > 0, 0, np.minimum(leads @ weights, 0)), matrix.sum(axis=1)
     order = np.lexsort((-means, -weights.round(6), -against_nash)).tolist()
     standings = tuple(
         Standing(
@@ -123,7 +130,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
             order.index(place) + 1,
             **vars(_mean(paired[place])),
             nash_weight=float(weights[place]),
-            against_nash=Rate(float(against_nash[place]), math.hypot(*intervals[place] * weights)),
+            against_nash=Rate(float(against_nash[place]), math.hypot(*lead_intervals[place] * weights)),
             mixed=_mean(mixed[place]) if mixed[place] else None,
             statistics=Statistics.from_counts(events[place], settings.rules.hi_lo),
             positions={
@@ -132,6 +139,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
             },
             generation=entrant.agent.generation,
             slips=sum(agent.slips for agent in paired[place] + mixed[place]),
+            rake=_mean(rakes) if (rakes := [agent.rake for agent in paired[place] if agent.rake]) else None,
         )
         for place, entrant in enumerate(entrants)
     )

@@ -19,7 +19,7 @@ from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
 from omaha_env import Rules
 from omaha_env.checks import shown
 from omaha_env.files import atomic_write, read_text
-from omaha_env.game.rules import Game
+from omaha_env.game.rules import REAL_TABLE_FIELDS, Game
 
 CHECKPOINT_FORMAT = 2
 """It also rises when a seed comes to give other figures, so that two methods are never mixed."""
@@ -112,6 +112,7 @@ class Checkpoint:
 
     def _check_same(self, saved: dict[str, Any], wanted: dict[str, Any], prints: list[dict[str, Any]]) -> None:
         advice, defaults = "or name another folder to start afresh", {"carry_stacks": False, "on_illegal": "raise"}
+        defaults |= {name: getattr(Rules, name) for name in REAL_TABLE_FIELDS}  # `to_dict` leaves out the unset ones
         old, new = (
             defaults | each | Rules.from_dict(each["rules"]).to_dict() | {"rules": None}
             for each in (saved["settings"], wanted)

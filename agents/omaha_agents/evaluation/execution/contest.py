@@ -133,6 +133,7 @@ class Contest:
                     by_hand=self._by_hand(index),
                     slips=int(tally.slips[index]),
                     slow=entrant.is_slow,
+                    rake=self._rate(tally.rake, index) if tally.rake else None,
                 )
             )
         hands = self.schedule.replay(log for _, log in tally.largest)
@@ -141,6 +142,10 @@ class Contest:
             for (pot, log), hand in zip(tally.largest, hands, strict=True)
         )
         return MatchResult(self.settings, self.hands, tuple(agents), self._curve(), largest, *tally.decisions.tolist())
+
+    def lead(self) -> Rate:
+        """How far the first agent's rate is above the mean of all. Without rake that is its rate."""
+        return self._rate(self.tally.lead or self.tally.winnings, 0)
 
     def _by_hand(self, agent: int) -> tuple[Span, ...]:
         edges = span_edges(self.settings.session_hands).tolist() if self.settings.session_hands else []

@@ -131,5 +131,5 @@ class _Replay:
 
     def played(self) -> PlayedHand:
         number, hand = int(self._lines.numbers[0]), self._lines.dealer.hand_after(0, self._orders)
-        pot = sum(pot.amount for pot in hand.pots) or hand.pot
+        pot = sum(pot.amount for pot in hand.pots) + hand.rake or hand.pot
         return PlayedHand(number + 1, pot, self._contest.labels(number), hand)

@@ -2,6 +2,7 @@
 
 Every term that is subtracted is a value after a random event, less the mean of that value over all that could have
 happened, times a weight that was fixed before the event. So its mean is 0 whatever the agents do.
+Each also sums to 0 over the seats, so in a raked game the values fall short of 0 by just the rake.
 """
 
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ import numpy as np
 from omaha_agents.agent import Agent
 from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.luck.values import add_choice_luck, write_opening_shares, write_values
+from omaha_agents.evaluation.play.contributions import rake_paid
 from omaha_agents.evaluation.play.lines import Lines, Played, Turn
 from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_env.kernels import FLOP, PREFLOP, RIVER, STREETS, as_bytes
@@ -78,6 +80,7 @@ class _Ledger:
         self._payoffs, self._values = np.zeros_like(dealt.payoffs), np.zeros_like(dealt.payoffs)
         self._terms = np.zeros((*dealt.payoffs.shape, len(_FIRST_GUESS)))
         self._rerun_decisions = 0
+        self._rake = np.zeros_like(dealt.payoffs) if dealt.schedule.rules.rake and dealt.schedule.reruns else None
 
     def add_turn(self, lines: Lines, turn: Turn) -> None:
         real = np.flatnonzero(~lines.paths[turn.rows].any(axis=1))
@@ -93,10 +96,12 @@ class _Ledger:
         present, starts = np.unique(hands, return_index=True)  # a hand's lines lie together
         self._values[present] += np.add.reduceat(weights[:, None] * values, starts)
         self._terms[present] += np.add.reduceat(weights[:, None] * terms, starts, axis=1).transpose(1, 2, 0)
+        if self._rake is not None:  # a line that is still running has no payoffs, and so no rake
+            self._rake[present] += np.add.reduceat(weights[:, None] * rake_paid(lines.records, lines.payoffs), starts)
 
     def closed(self) -> tuple[Played, np.ndarray]:
         played = Played(self._numbers, self._turns, self._records, self._payoffs, self._values, self._rerun_decisions)
-        return played, self._terms
+        return played._replace(rerun_rake=self._rake), self._terms
 
 
 def _winnings(lines: Lines, rows: np.ndarray, runouts: int, streets_back: int = 0) -> np.ndarray:

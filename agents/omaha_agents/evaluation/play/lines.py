@@ -59,6 +59,8 @@ class Played(NamedTuple):
     values: np.ndarray
     """The payoffs less luck."""
     rerun_decisions: int
+    rerun_rake: np.ndarray | None = None
+    """With rake and reruns: what each seat paid, as a mean over the same lines as `values`."""
 
     def logs(self, schedule: Schedule, rows: np.ndarray) -> list[Log]:
         stacks = starting_stacks(self.records, rows).tolist() if schedule.carry_stacks else [None] * len(rows)

@@ -29,8 +29,8 @@ class Chart(NamedTuple):
 
 
 def winnings_chart(match: MatchResult, most_points: int) -> Chart:
-    """A line for each agent. Of two only the first is drawn, since the other is its mirror image."""
-    curve, shown = match.curve, 1 if len(match.agents) == 2 else len(match.agents)
+    """A line for each agent. Where the second would be the mirror image of the first, it is left out."""
+    curve, shown = match.curve, 1 if match.is_mirrored else len(match.agents)
     kept = np.unique(np.linspace(0, len(curve.hands) - 1, most_points).round().astype(int))
     hands = np.array(curve.hands)[kept]
     winnings, margins = (np.array(values)[:shown, kept] for values in (curve.winnings, curve.ci95))

@@ -30,7 +30,8 @@ def replay_of(played: PlayedHand) -> dict[str, Any]:
     hand, view = played.hand, view_of(played.hand)
     frames, positions = list(_frames(hand)), position_names(hand.rules)
     notes = tuple(f"+{seat.won:,}" if seat.won else "fold" if seat.out else "" for seat in view.seats)
-    result = _swept(frames[-1], capitalised(view.street), len(hand.board))
+    caption = capitalised(view.street) + f", rake {hand.rake:,}" * bool(hand.rake)
+    result = _swept(frames[-1], caption, len(hand.board))
     frames.append(result._replace(pot=view.pot, stacks=hand.stacks, notes=notes))
     return {
         "names": played.names,

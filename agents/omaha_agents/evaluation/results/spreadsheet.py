@@ -43,7 +43,7 @@ def _row(result: MatchResult | TournamentResult, place: int) -> dict[str, Any]:
     row |= {"session_hands": settings.session_hands, "slips": agent.slips}
     for span in getattr(agent, "by_hand", ()):
         row |= _rate(f"hands {span.first}-{span.last}", span)
-    return row
+    return row | (_rate("rake", agent.rake) if agent.rake else {})
 
 
 def _rate(name: str, rate: Rate | None) -> dict[str, float | None]:

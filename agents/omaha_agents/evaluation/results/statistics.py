@@ -5,7 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from omaha_agents.evaluation.play.contributions import called_chips, dead_chips
 from omaha_agents.evaluation.play.lines import Played
+from omaha_agents.evaluation.results.reach import write_reach
 from omaha_env import Rules
 from omaha_env.game.moves import PREFLOP
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
@@ -63,7 +65,9 @@ class Statistics:
 
 
 def position_names(rules: Rules) -> tuple[str, ...]:
-    """The seats clockwise from the button."""
+    """The seats clockwise from the button. A bomb pot keeps the names, though it has no blinds."""
+    if rules.players == 2 and rules.small_blind_first:
+        return "BTN", "SB"
     blinds = ("BB",) if rules.players == 2 or rules.dead_small_blind else ("SB", "BB")
     others = rules.players - 1 - len(blinds)
     late = _LATE_POSITIONS[len(_LATE_POSITIONS) - min(max(others - 1, 0), len(_LATE_POSITIONS)) :]
@@ -83,12 +87,6 @@ def count_slips(played: Played, seating: np.ndarray, agents: int) -> np.ndarray:
     """How many illegal answers each agent gave."""
     slippers = [seating[turn.rows[turn.slips], turn.seats[turn.slips]] for turn in played.turns]
     return np.bincount(np.concatenate(slippers), minlength=agents)
-
-
-def called_chips(played: Played) -> np.ndarray:
-    """What each seat put in, less a big-blind ante and any uncalled bet."""
-    invested = played.records["seats"]["invested"][:, : played.payoffs.shape[1]]
-    return np.minimum(invested, np.sort(invested, axis=1)[:, -2:-1])
 
 
 def _betting_events(played: Played) -> dict[str, np.ndarray]:
@@ -126,9 +124,13 @@ def _showdown_events(played: Played, stayed: np.ndarray) -> dict[str, np.ndarray
     records, seats = played.records, np.arange(played.payoffs.shape[1])
     live = records["live"][:, None]
     showdowns = (live >> seats & 1 > 0) & (live & live - 1 > 0)
-    called, dead = called_chips(played), records["dead_ante"][:, None]
-    taken = played.payoffs + called + dead * (records["big_blind_seat"][:, None] == seats)
-    within_reach = dead + sum(np.minimum(called, called[:, seat, None]) for seat in seats)
+    called, dead = called_chips(records, len(seats)), dead_chips(records, len(seats))
+    taken = played.payoffs + called + dead
+    if records["rules"]["rake_parts"][0]:
+        write_reach(records, within_reach := np.empty_like(called))
+    else:
+        matched = sum(np.minimum(called, called[:, seat, None]) for seat in seats)
+        within_reach = dead.sum(axis=1, keepdims=True) + matched
     return {
         "flops": stayed & (records["face_up"][:, None] >= 3),
         "showdowns": showdowns,

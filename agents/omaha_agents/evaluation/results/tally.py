@@ -6,14 +6,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
+from omaha_agents.evaluation.play.contributions import contributions, rake_paid
 from omaha_agents.evaluation.play.lines import Played
 from omaha_agents.evaluation.play.schedule import Log, Schedule
-from omaha_agents.evaluation.results.statistics import called_chips, count_events, count_slips
+from omaha_agents.evaluation.results.statistics import count_events, count_slips
 
 LARGEST_POTS = 10
 _CURVE_POINTS = 256
 _SPANS = 10
 _MOMENTS, _ARRAYS = ("winnings", "counted", "positions", "by_hand"), ("events", "slips", "decisions", "curve")
+_RAKE_MOMENTS = ("rake", "lead")
 
 
 class Moments(NamedTuple):
@@ -61,7 +63,11 @@ class Tally:
     curve: np.ndarray
     """Rows of the deals so far, and each agent's summed `winnings` over them."""
     largest: list[tuple[int, Log]]
-    """The largest pots, with their chips."""
+    """The largest pots, with their chips before any rake."""
+    rake: Moments | None = None
+    """By agent, in a raked game."""
+    lead: Moments | None = None
+    """Likewise: its `winnings` less the mean of all the agents'. Without rake that mean is 0."""
 
     @classmethod
     def of(cls, schedule: Schedule, played: Played) -> Self:
@@ -72,7 +78,7 @@ class Tally:
         clockwise = (buttons[:, None, None] + np.arange(schedule.rules.players)) % schedule.rules.players
         winnings = by_seat.mean(axis=2)
 
-        pots = called_chips(played).sum(axis=1) + played.records["dead_ante"]
+        pots = contributions(played.records, schedule.rules.players).sum(axis=1)
         rows = np.argsort(-pots, kind="stable")[:LARGEST_POTS]
         largest = zip(pots[rows].tolist(), played.logs(schedule, rows), strict=True)
         curve = np.column_stack([np.arange(1, len(winnings) + 1), winnings.cumsum(axis=0)])
@@ -81,6 +87,12 @@ class Tally:
 
         def by_sample(values: np.ndarray) -> np.ndarray:
             return values.reshape(-1, schedule.sample_deals, *values.shape[1:])
+
+        rake = lead = None
+        if schedule.rules.rake:
+            paid = rake_paid(played.records, played.payoffs) if played.rerun_rake is None else played.rerun_rake
+            rake = Moments.of(by_sample(schedule.by_agent(paid / schedule.rules.big_blind).mean(axis=2)).mean(axis=1))
+            lead = Moments.of(by_sample(winnings - winnings.mean(axis=1, keepdims=True)).mean(axis=1))
 
         edges = span_edges(schedule.sample_deals)
         return cls(
@@ -93,6 +105,8 @@ class Tally:
             decisions=np.array([sum(len(turn.rows) for turn in played.turns), played.rerun_decisions]),
             curve=_thinned(curve, points),
             largest=list(largest),
+            rake=rake,
+            lead=lead,
         )
 
     def joined(self, later: "Tally") -> "Tally":
@@ -107,15 +121,19 @@ class Tally:
             decisions=self.decisions + later.decisions,
             curve=_thinned(curve, _CURVE_POINTS) if len(curve) > 2 * _CURVE_POINTS else curve,
             largest=sorted(self.largest + later.largest, key=lambda pot: -pot[0])[:LARGEST_POTS],
+            rake=self.rake.joined(later.rake) if self.rake and later.rake else None,
+            lead=self.lead.joined(later.lead) if self.lead and later.lead else None,
         )
 
     def to_dict(self) -> dict[str, Any]:
-        moments = {name: [np.asarray(part).tolist() for part in getattr(self, name)] for name in _MOMENTS}
+        names = _MOMENTS + (_RAKE_MOMENTS if self.rake else ())
+        moments = {name: [np.asarray(part).tolist() for part in getattr(self, name)] for name in names}
         return moments | {name: getattr(self, name).tolist() for name in _ARRAYS} | {"largest": self.largest}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
-        fields: dict[str, Any] = {name: Moments(saved[name][0], *map(np.array, saved[name][1:])) for name in _MOMENTS}
+        names = _MOMENTS + (_RAKE_MOMENTS if "rake" in saved else ())
+        fields: dict[str, Any] = {name: Moments(saved[name][0], *map(np.array, saved[name][1:])) for name in names}
         fields |= {name: np.array(saved[name]) for name in _ARRAYS}
         return cls(**fields, largest=[(pot, Log(*log)) for pot, log in saved["largest"]])
 

@@ -48,6 +48,8 @@ class AgentResult:
     """Its illegal moves that were taken as a check or fold, reruns aside."""
     slow: bool = False
     """Whether it is a kind of bot that gets no reruns unless they are asked for."""
+    rake: Rate | None = None
+    """In a raked game: its part of each hand's rake, by the chips that it put in. The other rates are after rake."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,7 +66,7 @@ class PlayedHand:
     number: int
     """Within its match, from 1."""
     pot: int
-    """In chips, without an uncalled bet."""
+    """In chips, without an uncalled bet and before any rake."""
     names: tuple[str, ...]
     """The agents' labels, by seat."""
     hand: Hand = dataclasses.field(compare=False)
@@ -82,7 +84,7 @@ class PlayedHand:
             "board": "".join(hand.board),
             "moves": [move._asdict() for move in hand.actions],
             "payoffs": list(hand.payoffs),
-        }
+        } | ({"rake": hand.rake} if hand.rules.rake else {})
 
 
 @dataclasses.dataclass(frozen=True)
@@ -119,13 +121,18 @@ class MatchResult:
     rerun_decisions: int
     """How many more they made in reruns."""
 
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether there are two agents, and each wins just what the other loses."""
+        return len(self.agents) == 2 and not self.settings.rules.rake
+
     def to_dict(self, brief: bool = False) -> dict[str, Any]:
         """As `omaha match --json` prints it. A `brief` one has no largest pots."""
         return {
             "format": RESULT_FORMAT,
             "kind": "match",
             "hands": self.hands,
-            "agents": [dataclasses.asdict(agent) for agent in self.agents],
+            "agents": [_agent_dict(agent) for agent in self.agents],
             "settings": self.settings.to_dict(),
             "decisions": self.decisions,
             "rerun_decisions": self.rerun_decisions,
@@ -152,7 +159,10 @@ class Standing:
     nash_weight: float
     """Its share in the Nash mixture of the matrix."""
     against_nash: Rate
-    """Against an opponent drawn from that mixture: 0 for the agents in it, and at most 0 for the rest."""
+    """Against an opponent drawn from that mixture: 0 for the agents in it, and at most 0 for the rest.
+
+    With rake the mixture and this rate go by leads: half of what an agent wins less what its opponent does.
+    """
     mixed: Rate | None
     """At tables with two or more different opponents, if there were any."""
     statistics: Statistics
@@ -161,6 +171,8 @@ class Standing:
     """Of a shipped policy: which it was, such as "pretrained-v1"."""
     slips: int = 0
     """In all its matches."""
+    rake: Rate | None = None
+    """In a raked game: what it paid, as a mean over the same matches as `bb_per_100`."""
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -171,7 +183,7 @@ class TournamentResult:
     agents: tuple[Standing, ...]
     """In the order given, which is that of the matrix."""
     matrix: list[list[float]]
-    """What the row's agent wins from the column's."""
+    """What the row's agent wins against the column's, after any rake."""
     matrix_ci95: list[list[float]]
     matches: tuple[MatchResult, ...]
     """Every pair, and then the mixed line-ups."""
@@ -188,7 +200,7 @@ class TournamentResult:
             "format": RESULT_FORMAT,
             "kind": "tournament",
             "hands": self.hands,
-            "agents": [dataclasses.asdict(agent) for agent in self.agents],
+            "agents": [_agent_dict(agent) for agent in self.agents],
             "ranking": [agent.label for agent in self.ranking],
             "matrix": self.matrix,
             "matrix_ci95": self.matrix_ci95,
@@ -200,3 +212,7 @@ class TournamentResult:
     def __repr__(self) -> str:
         ranking = ", ".join(agent.label for agent in self.ranking)
         return f"<Tournament of {self.hands:,} hands of {self.settings.rules.name}, best first: {ranking}>"
+
+
+def _agent_dict(agent: AgentResult | Standing) -> dict[str, Any]:
+    return {name: value for name, value in dataclasses.asdict(agent).items() if name != "rake" or agent.rake}

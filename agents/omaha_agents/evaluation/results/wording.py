@@ -18,4 +18,6 @@ def method_in_words(matches: Sequence[MatchResult]) -> str:
         count += f"{len(matches[0].agents)} " * (len(matches) == 1)
         sessions = f"{count}sessions of {' or '.join(f'{length:,}' for length in sorted(set(lengths)))} hands"
         words.append(sessions + " in some matches" * (len(lengths) < len(methods)))
-    return ", ".join(words + ["stacks carried over"] * methods[0].carry_stacks)
+    return ", ".join(
+        words + ["stacks carried over"] * methods[0].carry_stacks + ["after rake"] * bool(methods[0].rules.rake)
+    )
