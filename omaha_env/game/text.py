@@ -17,7 +17,8 @@ def describe_table(hand: "Hand", viewer: int | None = None, names: Sequence[str]
     width = max(map(len, names))
     events, live, stacks, bets = hand.events(viewer), hand.live, hand.stacks, hand.bets
     holes = holes_in(events)
-    lines = [f"{capitalised(rules.name)}, blinds {rules.blinds[0]}/{rules.blinds[1]}"]
+    stakes = f"bomb pot, ante {rules.ante}" if rules.bomb_pot else f"blinds {rules.blinds[0]}/{rules.blinds[1]}"
+    lines = [f"{capitalised(rules.name)}, {stakes}"]
     for seat in sorted(holes):
         notes = {
             "button": seat == hand.button,

@@ -62,7 +62,12 @@ def view_of(hand: "Hand", viewer: int | None = None, names: Sequence[str] | None
         viewer = whole_number("viewer", viewer, 0, players - 1)
     if names is not None and (isinstance(names, str) or len(names) != players):
         raise ValueError(f"names must be a list with one for each of the {players} seats, not {shown(names)}")
-    events, pots = hand.events(viewer), hand.pots if hand.is_over else hand._gathered_pots()
+    events, runs = hand.events(viewer), hand.pots_by_board if hand.is_over else (hand._gathered_pots(),)
+    pots = {
+        pot_title(index, len(parts)) + f", board {run}" * (len(runs) > 1): pot
+        for run, parts in enumerate(runs, 1)
+        for index, pot in enumerate(parts)
+    }
     return TableView(
         rules=hand.rules,
         seats=tuple(
@@ -74,8 +79,8 @@ def view_of(hand: "Hand", viewer: int | None = None, names: Sequence[str] | None
         actor=hand.actor,
         street="showdown" if hand.showdown_order else "hand over" if hand.is_over else hand.street,
         board=hand.board,
-        pot=sum(pot.amount for pot in pots) if hand.is_over else hand.pot,
-        pots={pot_title(index, len(pots)): pot for index, pot in enumerate(pots)},
+        pot=sum(pot.amount for pot in pots.values()) if hand.is_over else hand.pot,
+        pots=pots,
     )
 
 

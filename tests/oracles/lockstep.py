@@ -21,6 +21,10 @@ def compare(seed, hand_type=Hand, games=_GAMES):
     rng = random.Random(seed)
     rules, raising, folding = _table(games, rng)
     lockstep = Lockstep(hand_type(rules, seed=seed, button=rng.randrange(rules.players)), f"hand {seed}")
+    return play_through(lockstep, rng, raising, folding)
+
+
+def play_through(lockstep, rng, raising, folding):
     while lockstep.compare_decision():
         hand, roll = lockstep.hand, rng.random()
         span = hand.raise_range

@@ -22,7 +22,6 @@ _AUTOMATIONS = (
     Automation.ANTE_POSTING,
     Automation.BET_COLLECTION,
     Automation.BLIND_OR_STRADDLE_POSTING,
-    Automation.RUNOUT_COUNT_SELECTION,
     Automation.HAND_KILLING,
     Automation.CHIPS_PUSHING,
     Automation.CHIPS_PULLING,
@@ -82,23 +81,26 @@ class _Follower(State):
 class Peer:
     """PokerKit numbers its players from the left of the button. `seats` gives our seat for each."""
 
-    def __init__(self, hand, big_blind_ante):
+    def __init__(self, hand, big_blind_ante, antes=None, blinds=None, runs=1, **options):
+        """`antes` and `blinds` are PokerKit's own lists, for a table that the plain ones do not describe."""
         rules = hand.rules
         self.seats = [(hand.button + 1 + player) % rules.players for player in range(rules.players)]
-        antes = [rules.ante + big_blind_ante * (player == 1) for player in range(rules.players)]
+        self.runs = runs
+        antes = antes or [rules.ante + big_blind_ante * (player == 1) for player in range(rules.players)]
         self.state = _Follower(
-            _AUTOMATIONS,
+            _AUTOMATIONS + (Automation.RUNOUT_COUNT_SELECTION,) * (runs == 1),
             Deck.STANDARD,
             (_HIGH, _LOW) if rules.hi_lo else (_HIGH,),
             _streets(rules),
             _STRUCTURES[rules.betting],
-            not big_blind_ante,  # trimming would hand a big-blind ante back
+            len(set(antes)) == 1,  # trimming would hand dead chips back
             antes,
-            (*rules.blinds, rules.straddle),
+            blinds or (*rules.blinds, rules.straddle),
             0,
             [rules.seat_stacks[seat] for seat in self.seats],
             rules.players,
             mode=Mode.CASH_GAME,
+            **options,
         )
         self.posted = self.by_seat(self.state.bets)
         self.showdown_order, self.pots, self.staked, self.holes = [], [], [], []
@@ -124,17 +126,19 @@ class Peer:
         return least and (least, self.state.max_completion_betting_or_raising_to_amount)
 
     def advance(self, board):
-        """Deal from `board` and show hands, until somebody must act or the hand is over."""
+        """Deal from `board`, which goes on with any further boards' cards, and show hands, until somebody must act."""
         state = self.state
         while state.status and state.actor_index is None:
-            if state.showdown_indices:
+            if state.can_select_runout_count():
+                state.select_runout_count(self.runs)
+            elif state.showdown_indices:
                 if not self.showdown_order:
                     self.pots = [(pot.amount, pot.player_indices) for pot in state.pots]
                     self.staked = [-chips for chips in state.payoffs]
                 self.showdown_order.append(self.seats[state.showdown_indices[0]])
                 state.show_or_muck_hole_cards(True)
             else:
-                state.deal_board("".join(board[len(state.board_cards) :][: state.board_dealing_count]))
+                state.deal_board("".join(board[sum(map(len, state.board_cards)) :][: state.board_dealing_count]))
 
     def follow(self, move):
         state = self.state

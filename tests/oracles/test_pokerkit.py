@@ -7,6 +7,7 @@ import pytest
 from omaha_env import Hand
 from tests.oracles.differences import Cause
 from tests.oracles.lockstep import Disagreement, compare
+from tests.oracles.real_tables import compare_real_table
 
 HANDS = 3000
 
@@ -25,6 +26,15 @@ def test_every_difference_has_a_known_cause():
     assert len(tables) == 3 * 2 * 9
     assert set(causes) == set(Cause)
     assert identical > HANDS / 2
+
+
+def test_so_has_every_difference_at_real_tables():
+    hands = [compare_real_table(seed).hand for seed in range(800)]
+    for name in ("button_straddle", "posts", "dead_posts", "bomb_pot", "small_blind_first"):
+        assert sum(bool(getattr(hand.rules, name)) for hand in hands) > 20, name
+    assert sum(len(hand.rules.straddles) > 1 for hand in hands) > 20
+    assert sum(len(hand.boards) > 1 for hand in hands) > 20
+    assert sum(bool(hand.rake and hand.showdown_order) for hand in hands) > 20
 
 
 class PotLimitTooHigh(Hand):

@@ -93,10 +93,12 @@ def _hand_as_json(replay: "Replay") -> dict[str, Any]:
         "button": hand.button,
         "holes": ["".join(hole) for hole in replay.known_holes],
         "board": "".join(replay.known_board),
+        "further_boards": ["".join(board) for board in hand.boards[1:]],
         "moves": [move._asdict() | {"amount": amount(move.amount)} for move in replay.moves],
         "starting_stacks": list(map(amount, hand.starting_stacks)),
         "finishing_stacks": list(map(amount, hand.stacks)),
         "payoffs": list(map(amount, hand.payoffs)),
+        "rake": amount(hand.rake),
         "checked": replay.checked,
         "notes": replay.notes,
     }
