@@ -39,7 +39,8 @@ def describe_cues(features: Record, board: int, hi_lo: bool, cues: Record) -> No
     for suit in range(SUITS):
         ranks |= ranks_in_suit(board, suit)
     for straight in STRAIGHT_SETS:
-        cues.board_allows[0] = max(cues.board_allows[0], size(straight & ranks) >= 3)
+        if size(straight & ranks) >= 3:
+            cues.board_allows[0] = 1
     cues.board_allows[1], cues.board_allows[2] = flush_suit(board) >= 0, size(ranks) < size(board)
     cues.board_allows[3] = hi_lo and size(low_ranks(board)) >= 3
 
