@@ -99,7 +99,7 @@ def _take_rake(table: Record, showdown: Record) -> None:
 def _part_of(chips: int, parts: int, whole: int) -> int:
     """`chips * parts // whole`. That product can pass 64 bits, but its distance from a close guess cannot."""
     guess = int(chips / whole * parts)
-    return guess + np.int64(np.uint64(chips) * np.uint64(parts) - np.uint64(guess) * np.uint64(whole)) // whole
+    return guess + int(np.int64(np.uint64(chips) * np.uint64(parts) - np.uint64(guess) * np.uint64(whole))) // whole
 
 
 @inlined

@@ -64,8 +64,8 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
     winnings = _amounts(fields, "winnings", players, exact=False) if "winnings" in fields else None
     if finishing and [stack is None for stack in finishing] != [stack is None for stack in starting]:
         raise ValueError("a stack that is inf must be so in both starting_stacks and finishing_stacks")
-    staked = [*antes, *map(abs, blinds), *(action.amount for action in actions)]
-    amounts = list(filter(None, [*starting, *staked, *bets.values(), *(finishing or ()), *(winnings or ())]))
+    staked: list[Amount] = [*antes, *(max(blind, -blind) for blind in blinds), *(action.amount for action in actions)]
+    amounts = [each for each in (*starting, *staked, *bets.values(), *(finishing or ()), *(winnings or ())) if each]
     unit = unit_for(amounts)
     if coarse:
         unit *= math.gcd(*(int(each / unit) for each in amounts)) or 1
