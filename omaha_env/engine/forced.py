@@ -14,6 +14,7 @@ FORCED = np.dtype(
         ("big_blind_ante", np.int64),
         ("button_straddle", np.int64),
         ("largest", np.int64),  # of the blinds and straddles
+        ("cash_drop", np.int64),
         ("dead_post", np.int64),
         ("dead_posters", np.int16),  # a set of positions, which count from the button's left
         ("has_posts", np.bool_),
@@ -64,7 +65,8 @@ def start_hand(table: Record, forced: Record, button: int) -> None:
 @inlined
 def _clear(table: Record, forced: Record) -> None:
     table.seated = table.all_in = table.acted = table.mucked = table.dead_posters = 0
-    table.pot = table.price = table.unposted = table.dead_ante = 0
+    table.pot = table.cash_drop = forced.cash_drop
+    table.price = table.unposted = table.dead_ante = 0
     table.street, table.aggressor = PREFLOP, NOBODY
     table.face_up = face_up_on(table, PREFLOP)
     deepest = forced.largest

@@ -55,6 +55,7 @@ TABLE = np.dtype(
         ("unposted", np.int64),  # what short blinds lack, which counts towards the pot limit
         ("dead_ante", np.int64),  # the big-blind ante as paid
         ("dead_post", np.int64),  # what each of the `dead_posters` paid
+        ("cash_drop", np.int64),
         ("scale", np.float64),  # one over the deepest starting stack
         ("seated", np.int16),
         ("live", np.int16),
@@ -106,7 +107,7 @@ def dead_chips(table: Record, seat: int) -> int:
 
 @inlined
 def all_dead_chips(table: Record) -> int:
-    return table.dead_ante + table.dead_post * size(table.dead_posters)
+    return table.dead_ante + table.dead_post * size(table.dead_posters) + table.cash_drop
 
 
 @inlined

@@ -17,10 +17,10 @@ class Event(NamedTuple):
     """One thing that happened, and the chips just after it. Tuples are by seat."""
 
     kind: str
-    """One of FORCED_BETS, "hole", "board", a move's kind, "return" (uncalled), "show", "muck", "rake" or "award"."""
+    """One of FORCED_BETS, "cash drop", "hole", "board", a move's kind, "return" (uncalled), "show", "muck", "rake" or "award"."""
     street: str
     seat: int | None
-    """None for the board and the rake."""
+    """None for the board and the house."""
     amount: int
     """As in `Move`, or else the chips posted, returned, raked or won."""
     cards: tuple[str, ...]
@@ -135,6 +135,9 @@ class _Story:
             posts.append(("big-blind ante", big, big_blind_ante * (kind == "big blind")))
         for position, seat in enumerate(seats):
             posts += [("post", seat, bets[seat] * (position not in blinds)), ("dead post", seat, dead[seat])]
+        if drop := start.rules.cash_drop:
+            self._pot += drop
+            yield self._event("cash drop", None, drop)
         for kind, seat, chips in posts:
             if chips:
                 self._bet(seat, chips, live=kind not in ("ante", "big-blind ante", "dead post"))

@@ -426,6 +426,11 @@ class Hand(OwnsArrays):
         """The pots of the finished rounds, which have no winners yet."""
         return gathered_pots(self._table)
 
+    def _without_rake(self) -> Self:
+        twin = self.copy()
+        twin._table["rules"]["rake_parts"] = 0
+        return twin
+
     def _dead_chips(self) -> list[int]:
         """By seat, what went into the main pot without having to be matched."""
         posters = seats_in(self._field("dead_posters"))

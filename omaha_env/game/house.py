@@ -36,6 +36,8 @@ def fixed_stacks(rules: Rules, stacks: Sequence[int]) -> np.ndarray:
 
 def make_house(rules: Rules, stack_range: Any, reward: str, all_in_ev: bool, runouts: int) -> np.ndarray:
     """A HOUSE record from an environment's options, which it checks."""
+    if rules.cash_drop:
+        raise ValueError("a cash_drop is for a single Hand: environments, matches and training take none")
     house = fixed_stacks(rules, rules.seat_stacks)
     if stack_range is not None:
         if rules.start:

@@ -69,6 +69,8 @@ class Rules:
     """Everyone pays the `ante`, nobody a blind, and the betting begins on the flop."""
     small_blind_first: bool = False
     """With two players the button is the big blind, so the small blind acts first in every round."""
+    cash_drop: int = 0
+    """Chips that the house adds to the main pot. Only a `Hand` takes them."""
 
     def __post_init__(self) -> None:
         clean: dict[str, Any] = {name: flag(name, getattr(self, name)) for name in _FLAGS}
@@ -205,10 +207,19 @@ class Rules:
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
 _GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel", "players")
-REAL_TABLE_FIELDS = ("rake", "rake_cap", "button_straddle", "posts", "dead_posts", "bomb_pot", "small_blind_first")
+REAL_TABLE_FIELDS = (
+    "rake",
+    "rake_cap",
+    "button_straddle",
+    "posts",
+    "dead_posts",
+    "bomb_pot",
+    "small_blind_first",
+    "cash_drop",
+)
 _OPTIONAL = {name: getattr(Rules, name) for name in ("start", *REAL_TABLE_FIELDS)}
 _FLAGS = ("hi_lo", "courchevel", "dead_small_blind", "bomb_pot", "small_blind_first")
-_EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle")
+_EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle", "cash_drop")
 
 
 def changed_rules(game: Game, changes: Mapping[str, Any], options: Iterable[str]) -> Rules:

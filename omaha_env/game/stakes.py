@@ -96,7 +96,15 @@ def rake_share(rake: float) -> Fraction:
 
 def forced_record(rules: "Rules") -> np.ndarray:
     record = np.zeros(1, FORCED)
-    for name in ("ante", "big_blind_ante", "button_straddle", "dead_small_blind", "small_blind_first", "bomb_pot"):
+    for name in (
+        "ante",
+        "big_blind_ante",
+        "button_straddle",
+        "cash_drop",
+        "dead_small_blind",
+        "small_blind_first",
+        "bomb_pot",
+    ):
         record[name] = getattr(rules, name)
     record["small_blind"], record["largest"] = (
         rules.blinds[0],

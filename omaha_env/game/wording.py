@@ -28,6 +28,7 @@ def game_title(rules: Rules, amount: Callable[[int], str] = "{:,}".format, blind
         "button straddle": [rules.button_straddle],
         "posted": rules.posts,
         "posted dead": rules.dead_posts,
+        "cash drop": [rules.cash_drop],
     }
     stakes = [blinds or f"blinds {'/'.join(map(amount, rules.blinds))}"]
     if rules.bomb_pot:

@@ -2,29 +2,16 @@
 
 import re
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from omaha_env.checks import shown
 from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
-from omaha_env.phh.amounts import Amount, amount
-from omaha_env.phh.errors import HandError
-
-DEAL_HOLE, DEAL_BOARD, FOLD, CALL, RAISE, SHOW = "dh", "db", "f", "cc", "cbr", "sm"
-MUCK = "muck"
-"""Written as `sm` with no cards."""
+from omaha_env.history.amounts import Amount, amount
+from omaha_env.history.errors import HandError
+from omaha_env.history.record import DEAL_BOARD, DEAL_HOLE, MUCK, RAISE, SHOW, Action
 
 _PLAYER = re.compile(r"p([0-9]{1,3})")
 _NUMBER = re.compile(r"([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+|(?=\.[0-9]))(\.[0-9]*)?(e[+-]?[0-9]{1,3})?")
-
-
-class Action(NamedTuple):
-    source: tuple[int, str]
-    """Its place in the list, counted from 1, and its text."""
-    verb: str
-    player: int = 0
-    """Counted from 0."""
-    cards: tuple[str, ...] = ()
-    amount: Amount = 0
 
 
 def parse_actions(entries: Any, players: int) -> list[Action]:

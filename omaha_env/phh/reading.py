@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 
 from omaha_env.checks import shown
 from omaha_env.files import read_text
+from omaha_env.history.errors import HandError
+from omaha_env.history.replay import Replay
 from omaha_env.limits import MAX_PHH_BYTES
-from omaha_env.phh.errors import HandError
-from omaha_env.phh.replay import Replay, replay_fields
+from omaha_env.phh.record import replay_fields
 from omaha_env.phh.sections import Section, sections
 
 _ERRORS_LISTED = 10

@@ -1,8 +1,9 @@
 """One hand's fields, checked and put in the engine's terms."""
 
+import contextlib
+import dataclasses
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -10,41 +11,39 @@ from typing import Any
 from omaha_env.checks import flag, shown, whole_number
 from omaha_env.engine.state import MAX_SEATS
 from omaha_env.game.rules import Rules
-from omaha_env.phh.amounts import Amount, amount, in_chips, unit_for
-from omaha_env.phh.notation import Action, parse_actions
+from omaha_env.history.amounts import Amount, amount, in_chips, unit_for
+from omaha_env.history.errors import HandError
+from omaha_env.history.record import Record
+from omaha_env.history.replay import Replay, replay_record
+from omaha_env.phh.notation import parse_actions
 from omaha_env.phh.stakes import EXTENSION, FORMAT, Stakes, bet_fields, implied_rules, known_variant, stakes_of
 
 _USUAL_DEPTH = 100  # big blinds
 
 
-@dataclass(frozen=True)
-class Record:
-    """What a file says of a hand. PHH counts players from the left of the button, and `seats` gives each one's seat."""
+def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
+    """Raises ValueError for a hand that is wrong. One that is only incomplete comes back as `unfinished`."""
+    record = read_record(fields)
+    try:
+        return replay_record(record, fields, file, label)
+    except ValueError as error:
+        if record.is_ours or isinstance(error, HandError):
+            raise
+        for other in _other_readings(record, fields):
+            with contextlib.suppress(ValueError):
+                return replay_record(other, fields, file, label)
+        raise
 
-    rules: Rules
-    seats: list[int]
-    stacks: list[int]
-    """By seat, in chips, and 0 for an empty seat."""
-    names: tuple[str, ...]
-    """By seat."""
-    unit: Decimal
-    actions: list[Action]
-    finishing_stacks: list[Amount | None] | None
-    winnings: list[Amount] | None
-    """Both by player, as the file counts them. A finishing stack is None where the starting one is unknown."""
-    unknown_stacks: list[int]
-    """The seats whose stacks are stand-ins, too deep for any bet of the hand."""
-    is_ours: bool
-    """Whether this library wrote it, so that no rule is left open."""
-    trims_antes: bool
 
-    @property
-    def states_result(self) -> bool:
-        return bool(self.winnings or (self.finishing_stacks and not self.unknown_stacks))
+def _other_readings(record: Record, fields: Mapping[str, Any]) -> Iterator[Record]:
+    """PHH says neither who gets odd chips nor how small a chip the table had."""
+    yield _with_spread_chips(record)
+    if (coarse := read_record(fields, coarse=True)).unit > record.unit:
+        yield from (coarse, _with_spread_chips(coarse))
 
-    def player(self, seat: int) -> str:
-        """What the file calls `seat`."""
-        return f"p{self.seats.index(seat) + 1}"
+
+def _with_spread_chips(record: Record) -> Record:
+    return dataclasses.replace(record, rules=dataclasses.replace(record.rules, odd_chips="spread"))
 
 
 def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
@@ -88,7 +87,7 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
         actions=actions,
         finishing_stacks=finishing,
         winnings=winnings if winnings and any(winnings) else None,  # converters write zeros for "not known"
-        unknown_stacks=[seat for seat, stack in zip(seats, starting, strict=True) if stack is None],
+        unknown_stacks=tuple(seat for seat, stack in zip(seats, starting, strict=True) if stack is None),
         is_ours=extension is not None,
         trims_antes=flag("ante_trimming_status", fields.get("ante_trimming_status", False)),
     )

@@ -80,6 +80,7 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
         **{name: chips + empty_seats if any(chips) else [] for name, chips in by_position.items()},
         "bet_cap": "none" if game["betting"] == "fixed-limit" else Rules.bet_cap,
         "odd_chips": Rules.odd_chips,
+        "cash_drop": Rules.cash_drop,
         "rake": Rules.rake,
         "rake_cap": Rules.rake_cap,
     }

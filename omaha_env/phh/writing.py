@@ -12,7 +12,7 @@ from omaha_env.files import atomic_write
 from omaha_env.game.hand import Hand
 from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
 from omaha_env.game.text import seat_names
-from omaha_env.phh.notation import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
+from omaha_env.history.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 from omaha_env.phh.stakes import EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
 
 NamedHand: TypeAlias = Hand | tuple[Hand, Sequence[str]]

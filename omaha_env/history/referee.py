@@ -1,13 +1,13 @@
 """Playing a record's actions on the engine, and refusing any that the rules forbid."""
 
 from omaha_env.engine.state import BOARD_CARDS
+from omaha_env.game.cards import HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import FLOP, board_sizes
 from omaha_env.game.payout import shared_cards
-from omaha_env.phh.amounts import in_chips, spelt
-from omaha_env.phh.errors import HandError
-from omaha_env.phh.notation import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, HIDDEN, MUCK, SHOW, Action
-from omaha_env.phh.record import Record
+from omaha_env.history.amounts import in_chips, spelt
+from omaha_env.history.errors import HandError
+from omaha_env.history.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, SHOW, Action, Record
 
 
 def play_actions(record: Record, hand: Hand) -> None:
@@ -110,9 +110,19 @@ class _Referee:
         if action.verb == FOLD:
             hand.fold()
         elif action.verb == CALL:
+            self._check_price(seat, action)
             hand.check_or_call()
         else:
             self._raise_to(in_chips(action.amount, self.record.unit), self.record.player(seat))
+
+    def _check_price(self, seat: int, action: Action) -> None:
+        """After a short blind a site may ask for its full price, and give back what nobody matched."""
+        hand, unit = self.hand, self.record.unit
+        full_price = min(hand._field("price") - hand.bets[seat], hand.stacks[seat])
+        if action.called is not None and action.called not in (hand.to_call * unit, full_price * unit):
+            raise ValueError(
+                f"{self.record.player(seat)} has {spelt(hand.to_call, unit)} to call, not {action.called:,}"
+            )
 
     def _raise_to(self, chips: int, player: str) -> None:
         hand, unit = self.hand, self.record.unit

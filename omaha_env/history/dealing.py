@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from omaha_env.engine import single
 from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.game.cards import card_set, parse_cards
+from omaha_env.game.cards import HIDDEN, card_set, parse_cards
 from omaha_env.game.hand import Hand
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.rules import empty_tables
-from omaha_env.phh.errors import HandError
-from omaha_env.phh.notation import DEAL_BOARD, DEAL_HOLE, HIDDEN, SHOW, Action
-from omaha_env.phh.record import Record
+from omaha_env.history.errors import HandError
+from omaha_env.history.record import DEAL_BOARD, DEAL_HOLE, SHOW, Action, Record
 
 
 class KnownCards(NamedTuple):

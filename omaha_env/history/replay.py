@@ -2,22 +2,23 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from omaha_env.checks import one_of, whole_number
+from omaha_env.game.cards import HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import STREETS, Move
 from omaha_env.game.payout import shared_cards
-from omaha_env.phh.amounts import spelt
-from omaha_env.phh.dealing import KnownCards, deal, known_cards
-from omaha_env.phh.errors import HandError, place
-from omaha_env.phh.notation import HIDDEN, SHOW
-from omaha_env.phh.record import Record, read_record
-from omaha_env.phh.referee import next_board_cards, play_actions
-from omaha_env.phh.results import check_result
+from omaha_env.history.amounts import spelt
+from omaha_env.history.dealing import KnownCards, deal, known_cards
+from omaha_env.history.errors import HandError, place
+from omaha_env.history.payouts import check_posts
+from omaha_env.history.record import SHOW, Record
+from omaha_env.history.referee import next_board_cards, play_actions
+from omaha_env.history.results import check_result
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,7 +29,7 @@ class Replay:
     label: str
     """The hand's name in a file of many, such as "3". Empty for the lone hand of a .phh file."""
     fields: Mapping[str, Any]
-    """All that the file says, such as `event` and `year`."""
+    """All that a PHH file says, or what a site's text adds to the play, such as `event` and `year`."""
     names: tuple[str, ...]
     unit: Decimal
     """What one of `hand`'s chips is worth in the file: 1, or less with fractions, or more if a split shows it."""
@@ -41,6 +42,8 @@ class Replay:
     """What a reader should know about that result, such as a rake."""
     unfinished: str | None
     """Why there is no result, or None if there is one."""
+    net: tuple[Decimal, ...] | None
+    """What each seat won or lost in the file's amounts, after whatever the house took. None without a result."""
     _start: Hand
     _end: Hand
     _is_invented: bool
@@ -80,6 +83,7 @@ class Replay:
             known_board=self.known_board[: len(hand.board)],
             checked=False,
             notes=(),
+            net=None,
             unfinished=gap or f"the replay stops after {len(hand.actions)} moves",
             _end=hand,
             _is_invented=gap is not None,
@@ -89,39 +93,18 @@ class Replay:
         return f"<Replay of {place(self.file, self.label)}>"
 
 
-def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
+def replay_record(record: Record, fields: Mapping[str, Any], file: str, label: str) -> Replay:
     """Raises ValueError for a hand that is wrong. One that is only incomplete comes back as `unfinished`."""
-    record = read_record(fields)
     cards = known_cards(record)
-    try:
-        return _replay(record, cards, fields, file, label)
-    except ValueError as error:
-        if record.is_ours or isinstance(error, HandError):
-            raise
-        for other in _other_readings(record, fields):
-            with contextlib.suppress(ValueError):
-                return _replay(other, cards, fields, file, label)
-        raise
-
-
-def _other_readings(record: Record, fields: Mapping[str, Any]) -> Iterator[Record]:
-    """PHH says neither who gets odd chips nor how small a chip the table had."""
-    yield _with_spread_chips(record)
-    if (coarse := read_record(fields, coarse=True)).unit > record.unit:
-        yield from (coarse, _with_spread_chips(coarse))
-
-
-def _with_spread_chips(record: Record) -> Record:
-    return dataclasses.replace(record, rules=dataclasses.replace(record.rules, odd_chips="spread"))
-
-
-def _replay(record: Record, cards: KnownCards, fields: Mapping[str, Any], file: str, label: str) -> Replay:
     start = deal(record, cards)
+    if record.payout:
+        check_posts(record, record.payout, start)
     hand = start.copy()
     play_actions(record, hand)
     gap, notes = _board_gap(hand, cards.board) or _run_again(hand, cards.further), list[str]()
+    net = None
     if hand.is_over and not gap:
-        gap, notes = _settle(record, hand, cards)
+        gap, notes, net = _settle(record, hand, cards)
     if unknown := record.unknown_stacks:
         players, stack = ", ".join(map(record.player, unknown)), spelt(record.stacks[unknown[0]], record.unit)
         notes.append(f"The record has no stack for {players}. In its place stands {stack}, which no bet reaches.")
@@ -138,6 +121,7 @@ def _replay(record: Record, cards: KnownCards, fields: Mapping[str, Any], file: 
         checked=not unfinished and record.states_result,
         notes=tuple(notes),
         unfinished=unfinished,
+        net=net,
         _start=start,
         _end=hand,
         _is_invented=gap is not None,
@@ -175,23 +159,22 @@ def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
     return f"the board has unknown cards ({' '.join(known[:face_up])})"
 
 
-def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, list[str]]:
-    """Why the showdown cannot be decided, or else notes on the result, which is then checked."""
+def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, list[str], tuple[Decimal, ...] | None]:
+    """Why the showdown cannot be decided, or else notes on the result, which is then checked, and the net amounts."""
     unknown = [seat for seat in _contenders(hand) if HIDDEN in cards.holes[seat]]
     if not unknown:
-        return None, check_result(record, hand)
+        return None, *check_result(record, hand)
     players = " and ".join(map(record.player, unknown))
+    undecided = f"the showdown cannot be decided, as the cards of {players} are unknown"
+    if record.payout:
+        return undecided, [], None
     hiders = {record.seats[each.player] for each in record.actions if each.verb == SHOW and {*each.cards} == {HIDDEN}}
     if record.states_result or hiders.issuperset(unknown):
-        try:
+        with contextlib.suppress(ValueError):
             for seat in unknown:
                 hand.muck(seat)
-            notes = check_result(record, hand)
-        except ValueError:
-            pass
-        else:
+            notes, net = check_result(record, hand)
             proof = ", as the result confirms" * record.states_result
-            return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes]
+            return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes], net
     first = record.player(unknown[0])
-    advice = f'add "{first} sm CARDS" to show them, or "{first} sm" to muck'
-    return f"the showdown cannot be decided, as the cards of {players} are unknown; {advice}", []
+    return f'{undecided}; add "{first} sm CARDS" to show them, or "{first} sm" to muck', [], None

@@ -12,10 +12,11 @@ class HandError(ValueError):
         super().__init__(reason)
         self.reason, self.file, self.label = reason, file, label
         self.action = action
-        """Its place in `actions`, counted from 1, and its text."""
+        """Its place in `actions`, or its line in a site's hand, counted from 1, and its text."""
 
     def __str__(self) -> str:
-        action = self.action and f'action {self.action[0]} "{self.action[1][:_LONGEST_QUOTE]}"'
+        number, text = self.action or (0, "")
+        action = f"action {number} " * bool(number) + f'"{text[:_LONGEST_QUOTE]}"' * bool(self.action)
         where = ", ".join(filter(None, (place(self.file, self.label), action)))
         return printable(f"{where}: {self.reason}" if where else self.reason)
 

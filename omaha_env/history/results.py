@@ -4,27 +4,39 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from omaha_env.game.hand import Hand
-from omaha_env.phh.amounts import FLOAT_NOISE, Amount
-from omaha_env.phh.record import Record
+from omaha_env.history.amounts import FLOAT_NOISE, Amount
+from omaha_env.history.payouts import MOST_RAKE, check_payout
+from omaha_env.history.record import Record
 
-_MOST_RAKE = Decimal("0.15")  # card rooms take up to 10%, and some add a drop for a jackpot
 _UNRAKED = "The replay takes no rake."
 
 
-def check_result(record: Record, hand: Hand) -> list[str]:
-    """Raise ValueError unless the record agrees with `hand`. Returns notes on any allowance that it needed."""
+def check_result(record: Record, hand: Hand) -> tuple[list[str], tuple[Decimal, ...]]:
+    """Raise ValueError unless the record agrees with `hand`. Returns notes on any allowance, and `Replay.net`."""
+    if record.payout:
+        net = check_payout(record, record.payout, hand)
+        notes = ["The site divides its rake or odd chips otherwise than the replay."] * (tuple(net) != hand.payoffs)
+        return notes, tuple(chips * record.unit for chips in net)
+    notes, stacks = _check_stated(record, hand)
+    by_seat = dict(zip(record.seats, stacks, strict=True))
+    return notes, tuple(by_seat.get(seat, 0) - stack * record.unit for seat, stack in enumerate(record.stacks))
+
+
+def _check_stated(record: Record, hand: Hand) -> tuple[list[str], Sequence[Amount]]:
+    """The notes, and the stacks that the record leaves."""
     _check_antes(record, hand)
     if record.finishing_stacks is None and record.winnings is None:
-        return []
+        final = hand.stacks
+        return [], [final[seat] * record.unit for seat in record.seats]
     paid = _won(record, hand, split_chips=False)
     try:
         return _compare(record, hand, paid, paid)
     except ValueError as mismatch:
         try:
-            notes = _compare(record, hand, paid, _won(record, hand, split_chips=True))
+            notes, stacks = _compare(record, hand, paid, _won(record, hand, split_chips=True))
         except ValueError:
             raise mismatch from None
-        return [*notes, f"The record divides odd chips of {record.unit}, which the replay pays whole."]
+        return [*notes, f"The record divides odd chips of {record.unit}, which the replay pays whole."], stacks
 
 
 def _check_antes(record: Record, hand: Hand) -> None:
@@ -49,7 +61,7 @@ def _won(record: Record, hand: Hand, split_chips: bool) -> list[Decimal]:
     return [chips * record.unit for chips in won.values()]
 
 
-def _compare(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]) -> list[str]:
+def _compare(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]) -> tuple[list[str], Sequence[Amount]]:
     """`paid` is what the engine paid from the pots, and `won` what the record is taken to have paid."""
     final = hand.stacks
     stacks = [final[seat] * record.unit - paid[player] + won[player] for player, seat in enumerate(record.seats)]
@@ -62,9 +74,11 @@ def _compare(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]
         if not _same(stated, stacks) and not _same(stated, after_rake):
             if record.winnings or record.is_ours:
                 raise ValueError(_mismatch(stated, after_rake))
-            return [f"The finishing_stacks show a rake of {_rake_in(record, hand, won, stated, stacks):,}. {_UNRAKED}"]
+            return [
+                f"The finishing_stacks show a rake of {_rake_in(record, hand, won, stated, stacks):,}. {_UNRAKED}"
+            ], stated
     rake = sum(rakes)
-    return [f"The winnings leave out a rake of {rake:,}. {_UNRAKED}"] if rake > FLOAT_NOISE else []
+    return [f"The winnings leave out a rake of {rake:,}. {_UNRAKED}"] * (rake > FLOAT_NOISE), after_rake
 
 
 def _rake_in(record: Record, hand: Hand, won: list[Decimal], stated: list[Amount], stacks: list[Decimal]) -> Decimal:
@@ -102,8 +116,8 @@ def _check_rake(record: Record, hand: Hand, won: list[Decimal], rakes: list[Deci
     if rake <= FLOAT_NOISE:
         return
     shortfall = f"winnings fall {rake:,} short of the {pots:,} in the pots"
-    if rake > max(_MOST_RAKE * pots, record.unit) + FLOAT_NOISE:
-        raise ValueError(f"{shortfall}, and a rake is at most {_MOST_RAKE:.0%}")
+    if rake > max(pots * MOST_RAKE.numerator / MOST_RAKE.denominator, record.unit) + FLOAT_NOISE:
+        raise ValueError(f"{shortfall}, and a rake is at most {float(MOST_RAKE):.0%}")
     shares = sum(len(pot.high) + len(pot.low) for pots in hand.pots_by_board for pot in pots)
     rounding = record.unit * max(len(hand.pots), shares - 1) + FLOAT_NOISE
     for player, (chips, own) in enumerate(zip(won, rakes, strict=True), 1):

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from omaha_env.checks import printable
+from omaha_env.game.cards import HIDDEN
 from omaha_env.game.events import FORCED_BETS, Event
 from omaha_env.game.hand_value import evaluate
 from omaha_env.game.moves import PREFLOP, STREETS, Move
 from omaha_env.game.wording import game_title, halves_shown, pot_title
-from omaha_env.phh.amounts import spelt
-from omaha_env.phh.errors import place
-from omaha_env.phh.notation import HIDDEN
-from omaha_env.phh.replay import Replay
+from omaha_env.history.amounts import spelt
+from omaha_env.history.errors import place
+from omaha_env.history.replay import Replay
 
 _VERBS = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
 

@@ -1,0 +1,1 @@
+"""One record and one referee, under PHH and the sites' formats."""

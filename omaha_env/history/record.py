@@ -1,0 +1,67 @@
+"""What a file of any format says of one hand, in the engine's terms."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from omaha_env.game.rules import Rules
+from omaha_env.history.amounts import Amount
+
+DEAL_HOLE, DEAL_BOARD, FOLD, CALL, RAISE, SHOW = "dh", "db", "f", "cc", "cbr", "sm"
+MUCK = "muck"
+"""PHH writes it as `sm` with no cards."""
+
+
+class Action(NamedTuple):
+    source: tuple[int, str]
+    """Its place in the hand, counted from 1, and its text."""
+    verb: str
+    player: int = 0
+    """Counted from 0."""
+    cards: tuple[str, ...] = ()
+    amount: Amount = 0
+    called: Amount | None = None
+    """What a check or call added, where the format says."""
+
+
+class Payout(NamedTuple):
+    """What a site says that it took and paid. Lists are by player."""
+
+    posted: list[Amount]
+    collected: list[Amount]
+    """From the pots, so without an uncalled bet."""
+    deducted: Amount | None
+    """The rake and any other fees together."""
+    pots: list[Amount]
+    """Each after its deductions, main pot first, or empty."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """Players count from the left of the button, and `seats` gives each one's seat."""
+
+    rules: Rules
+    seats: list[int]
+    stacks: list[int]
+    """By seat, in chips, and 0 for an empty seat."""
+    names: tuple[str, ...]
+    """By seat."""
+    unit: Decimal
+    actions: list[Action]
+    finishing_stacks: list[Amount | None] | None = None
+    winnings: list[Amount] | None = None
+    """Both by player, as the file counts them. A finishing stack is None where the starting one is unknown."""
+    unknown_stacks: tuple[int, ...] = ()
+    """The seats whose stacks are stand-ins, too deep for any bet of the hand."""
+    is_ours: bool = False
+    """Whether this library wrote it as PHH, so that no rule is left open."""
+    trims_antes: bool = True
+    payout: Payout | None = None
+
+    @property
+    def states_result(self) -> bool:
+        return bool(self.payout or self.winnings or (self.finishing_stacks and not self.unknown_stacks))
+
+    def player(self, seat: int) -> str:
+        """What the file calls `seat`."""
+        return self.names[seat] if self.payout else f"p{self.seats.index(seat) + 1}"

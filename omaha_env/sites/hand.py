@@ -1,0 +1,81 @@
+"""One hand as a site tells it. Each format's parser fills this in, and knows no rule of poker."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple, TypeAlias
+
+ANTE, SMALL_BLIND, BIG_BLIND, STRADDLE, DEAD = "ante", "small blind", "big blind", "straddle", "dead"
+
+
+class Seat(NamedTuple):
+    number: int
+    name: str
+    stack: Decimal
+
+
+class Post(NamedTuple):
+    name: str
+    kind: str
+    """One of the five above. A blind out of turn keeps its own kind, and the seats tell that it is one."""
+    amount: Decimal
+    """The chips posted, but for a straddle the total that it comes to."""
+
+
+class Step(NamedTuple):
+    source: tuple[int, str]
+    """Its line within the hand, or its number, and its text."""
+    street: int
+    """0 before the flop."""
+    name: str
+    kind: str
+    """One of "fold", "check", "call" and "raise", which is a bet too."""
+    amount: Decimal = Decimal(0)
+    """The chips that a call adds, or the total that a raise comes to."""
+
+
+@dataclass
+class SiteHand:
+    label: str
+    game: dict[str, Any]
+    """The `betting`, `hi_lo`, `hole_cards` and `courchevel` of `Rules`."""
+    blinds: tuple[Decimal, Decimal]
+    """The table's. In fixed limit the big one is the small bet."""
+    button: int
+    """A seat's number. That seat may be empty."""
+    seats: list[Seat] = field(default_factory=list)
+    """Those who neither post nor act were not dealt in."""
+    posts: list[Post] = field(default_factory=list)
+    cash_drop: Decimal = Decimal(0)
+    steps: list[Step] = field(default_factory=list)
+    holes: dict[str, set[str]] = field(default_factory=dict)
+    """Whichever cards the text reveals, anywhere."""
+    mucked: set[str] = field(default_factory=set)
+    """Those who gave up at the showdown."""
+    boards: list[tuple[str, ...]] = field(default_factory=list)
+    """Each with the cards that it shares."""
+    collected: dict[str, Decimal] = field(default_factory=dict)
+    """From all the pots, after deductions and without an uncalled bet."""
+    deducted: Decimal | None = None
+    """The rake and any other fees together, if they are stated."""
+    pots: list[Decimal] = field(default_factory=list)
+    """Each after its deductions, main pot first, if they are stated."""
+    cashed_out: dict[str, Decimal] = field(default_factory=dict)
+    """What a player got from the house in place of whatever the cards then `collected`."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    """Whatever else is told, under PHH's names: `venue`, `event`, `table`, `currency` and so on."""
+
+
+class Skipped(NamedTuple):
+    """A hand of another game, or one that was cancelled."""
+
+    label: str
+    reason: str
+
+
+class Unreadable(NamedTuple):
+    label: str
+    reason: str
+    source: tuple[int, str] | None = None
+
+
+Parsed: TypeAlias = SiteHand | Skipped | Unreadable
