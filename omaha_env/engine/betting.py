@@ -40,7 +40,7 @@ def raise_range(table: Record) -> tuple[int, int]:
         least = most = table.full_bet + table.raise_size
     else:
         least = table.price + table.raise_size
-        most = table.price + pot_after_call(table) if table.rules.betting == POT_LIMIT else everything
+        most = max(table.price + pot_after_call(table), least) if table.rules.betting == POT_LIMIT else everything
     return min(least, everything), min(most, everything)
 
 

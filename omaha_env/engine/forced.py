@@ -113,11 +113,11 @@ def _post_out_of_turn(table: Record, forced: Record) -> None:
     for position in range(size(table.seated)):
         seat = next_seat(table.seated, seat)
         player = table.seats[seat]
-        if not player.bet:
-            bet(table, seat, min(forced.posts[position], player.stack))
         if has(forced.dead_posters, position) and player.stack >= forced.dead_post:
             take(table, seat, forced.dead_post)
             table.dead_posters |= 1 << seat
+        if not player.bet and size(table.seated) > 2:
+            bet(table, seat, min(forced.posts[position], player.stack))
 
 
 @compiled

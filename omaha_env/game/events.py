@@ -17,7 +17,7 @@ class Event(NamedTuple):
     """One thing that happened, and the chips just after it. Tuples are by seat."""
 
     kind: str
-    """One of FORCED_BETS, "cash drop", "hole", "board", a move's kind, "return" (uncalled), "show", "muck", "rake" or "award"."""
+    """One of FORCED_BETS, a move's kind, "cash drop", "hole", "board", "return", "show", "muck", "rake" or "award"."""
     street: str
     seat: int | None
     """None for the board and the house."""

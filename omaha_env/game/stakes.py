@@ -3,7 +3,6 @@
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +18,12 @@ if TYPE_CHECKING:
 def checked_fields(rules: "Rules", players: int) -> dict[str, Any]:
     """In one form for each meaning, so that equal games are equal `Rules`."""
     rake, listed = rules.rake, as_list(rules.straddle)
-    if isinstance(rake, bool) or not isinstance(rake, Real | Decimal) or not 0 <= float(rake) <= MAX_RAKE:
+    if (
+        isinstance(rake, bool)
+        or not isinstance(rake, int | float | Decimal | Fraction | np.floating)
+        or rake != rake
+        or not 0 <= rake <= MAX_RAKE
+    ):
         raise ValueError(f"rake must be a share from 0 to {MAX_RAKE}, such as 0.05 for 5%, not {shown(rake)}")
     straddles = [
         whole_number("straddle", chips, 0, MAX_CHIPS) for chips in ([rules.straddle] if listed is None else listed)

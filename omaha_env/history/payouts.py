@@ -34,7 +34,7 @@ def check_payout(record: Record, payout: Payout, hand: Hand) -> list[int]:
     stated = [in_chips(pot, record.unit) for pot in payout.pots]
     for left in _after_rake(amounts, rake, stated):
         due = [sum(chips * share[seat] for chips, share in zip(left, shares, strict=True)) for seat in record.seats]
-        if all(abs(ours - theirs) <= most for ours, theirs, most in zip(due, collected, slack, strict=True)):
+        if all(-most <= ours - theirs <= most for ours, theirs, most in zip(due, collected, slack, strict=True)):
             won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in unraked.pots) for seat in record.seats]
             return [net - ours + theirs for net, ours, theirs in zip(unraked.payoffs, won, collected, strict=True)]
     won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in hand.pots) for seat in record.seats]
@@ -51,7 +51,7 @@ def _check_total(record: Record, payout: Payout, pots: int, rake: int) -> None:
     if payout.deducted is not None and rake != in_chips(payout.deducted, record.unit):
         raise ValueError(f"{told} and keeps {payout.deducted:,}")
     fee = 0 if payout.deducted is None else _MOST_FEE * record.rules.big_blind
-    if not 0 <= rake <= max(MOST_RAKE * pots + fee, 1) or rake >= pots:
+    if not 0 <= rake <= max(MOST_RAKE * pots + fee, Fraction(1)) or rake >= pots:
         raise ValueError(f"{told}, which no rake explains")
 
 
@@ -82,7 +82,7 @@ def _after_rake(amounts: list[int], rake: int, stated: list[int]) -> Iterator[Se
         return
     yield [amount - Fraction(rake * amount, sum(amounts)) for amount in amounts]
     for rate in (*_RATES, Fraction(1)) if rake and len(amounts) > 1 else ():
-        left, due = [], Fraction(rake)
+        left, due = list[Fraction](), Fraction(rake)
         for amount in amounts:
             taken = min(due, rate * amount)
             left, due = [*left, amount - taken], due - taken

@@ -49,7 +49,7 @@ def bet_fields(variant: str) -> dict[str, int]:
 def stakes_of(rules: Rules, players: int) -> Stakes:
     """What PHH says of `rules` when `players` seats are taken."""
     kinds, straddles = blinds_by_position(rules, players), iter(rules.straddles)
-    blinds = [-chips for chips in rules.posts[:players]] or [0] * players
+    blinds = [-chips * (players > 2) for chips in rules.posts[:players]] or [0] * players
     antes = [rules.ante + chips for chips in rules.dead_posts[:players] or [0] * players]
     for position, kind in kinds.items():
         if kind != "straddle":

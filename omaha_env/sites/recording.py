@@ -4,7 +4,6 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import ROUND_UP, Decimal
-from os.path import commonprefix
 from typing import Any
 
 from omaha_env.checks import shown
@@ -171,7 +170,7 @@ def _actions(hand: SiteHand, names: list[str], rules: Rules) -> Iterator[Action]
         yield Action(step.source, verb, names.index(step.name), **size_of)  # type: ignore[arg-type]
     yield from _deal(board[dealt:])
     for further in hand.boards[1:]:
-        yield from _deal(further[len(commonprefix([board, further])) :])
+        yield from _deal(tuple(card for place, card in enumerate(further) if board[place : place + 1] != (card,)))
     for player, name in enumerate(names):
         is_hidden = len(hand.holes.get(name, ())) < rules.hole_cards
         if (is_hidden or name in hand.mucked) and not hand.collected.get(name) and hand.collected:
