@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import io
 import os
 import re
 import secrets
@@ -25,6 +26,8 @@ _BYTE_ORDER_MARKS = (
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_NESTING + 1}}}")
 
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+
 _PACKAGE = Path(__file__).parent
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 """The project's configs/ folder. A wheel carries it inside the package."""
@@ -46,6 +49,21 @@ def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
             if "\0" not in text:
                 return text.replace("\r\n", "\n").replace("\r", "\n")
     raise ValueError(f"{path} is not a text file; save it as UTF-8")
+
+
+def read_lines(path: str | os.PathLike[str], longest: int) -> Iterator[tuple[str, float]]:
+    """The same line by line, each with the share of the file that has been read. A longer line comes in pieces."""
+    try:
+        with Path(path).open("rb") as file:
+            size, encodings = os.fstat(file.fileno()).st_size, _likely_encodings(file.peek(4))
+            # Of two encodings, each line takes the first that fits it.
+            with io.TextIOWrapper(file, encodings[0], "surrogateescape" if encodings[1:] else "replace") as text:
+                while line := text.readline(longest):
+                    if _ESCAPED_BYTE.search(line):
+                        line = line.encode(errors="surrogateescape").decode(encodings[-1], "replace")
+                    yield line.removesuffix("\n"), min(file.tell() / (size or 1), 1)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

@@ -55,6 +55,8 @@ class Record:
     """The seats whose stacks are stand-ins, too deep for any bet of the hand."""
     is_ours: bool = False
     """Whether this library wrote it as PHH, so that no rule is left open."""
+    is_coarse: bool = False
+    """Whether `unit` is a guess at the table's smallest chip, which then has to explain the result alone."""
     trims_antes: bool = True
     payout: Payout | None = None
 

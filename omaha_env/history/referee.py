@@ -151,4 +151,7 @@ def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
         limit = min(limit, 2 * price + hand.pot + hand._field("unposted") - hand.bets[seat])
     elif hand.rules.betting == "fixed-limit":
         limit = min(limit, price + hand._field("raise_size"))
-    return price < chips <= limit and all(most[other] <= price for other in hand.live if other != seat)
+    least = min(
+        hand._field("full_bet" if hand.rules.betting == "fixed-limit" else "price") + hand._field("raise_size"), limit
+    )
+    return price < least <= chips <= limit and all(most[other] <= price for other in hand.live if other != seat)

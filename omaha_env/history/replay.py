@@ -169,12 +169,16 @@ def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, 
     if record.payout:
         return undecided, [], None
     hiders = {record.seats[each.player] for each in record.actions if each.verb == SHOW and {*each.cards} == {HIDDEN}}
-    if record.states_result or hiders.issuperset(unknown):
-        with contextlib.suppress(ValueError):
+    if (is_conceded := hiders.issuperset(unknown)) or record.states_result:
+        try:
             for seat in unknown:
                 hand.muck(seat)
-            notes, net = check_result(record, hand)
-            proof = ", as the result confirms" * record.states_result
-            return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes], net
+        except ValueError:
+            is_conceded = False
+        with contextlib.suppress(*[] if is_conceded else [ValueError]):
+            if set(unknown) <= set(hand.mucked):
+                notes, net = check_result(record, hand)
+                proof = ", as the result confirms" * record.states_result
+                return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes], net
     first = record.player(unknown[0])
     return f'{undecided}; add "{first} sm CARDS" to show them, or "{first} sm" to muck', [], None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from omaha_env.game.hand import Hand
+from omaha_env.game.moves import FLOP, board_sizes
 from omaha_env.history.amounts import FLOAT_NOISE, Amount
 from omaha_env.history.payouts import MOST_RAKE, check_payout
 from omaha_env.history.record import Record
@@ -15,7 +16,12 @@ def check_result(record: Record, hand: Hand) -> tuple[list[str], tuple[Decimal, 
     """Raise ValueError unless the record agrees with `hand`. Returns notes on any allowance, and `Replay.net`."""
     if record.payout:
         net = check_payout(record, record.payout, hand)
-        notes = ["The site divides its rake or odd chips otherwise than the replay."] * (tuple(net) != hand.payoffs)
+        paid = ", ".join(
+            f"{name} {chips:,}" for name, chips in zip(record.names, record.payout.collected, strict=True) if chips
+        )
+        notes = [f"The site divides the rake or the odd chips in its own way, and pays {paid}."] * (
+            tuple(net) != hand.payoffs
+        )
         return notes, tuple(chips * record.unit for chips in net)
     notes, stacks = _check_stated(record, hand)
     by_seat = dict(zip(record.seats, stacks, strict=True))
@@ -29,6 +35,8 @@ def _check_stated(record: Record, hand: Hand) -> tuple[list[str], Sequence[Amoun
         final = hand.stacks
         return [], [final[seat] * record.unit for seat in record.seats]
     paid = _won(record, hand, split_chips=False)
+    if record.is_coarse:
+        return [f"The split shows that the smallest chip was {record.unit:,}."], _compare(record, hand, paid, paid)[1]
     try:
         return _compare(record, hand, paid, paid)
     except ValueError as mismatch:
@@ -88,6 +96,8 @@ def _rake_in(record: Record, hand: Hand, won: list[Decimal], stated: list[Amount
         -FLOAT_NOISE <= rake <= max(chips - record.unit, FLOAT_NOISE) for rake, chips in zip(rakes, won, strict=True)
     ):
         raise ValueError(_mismatch(stated, stacks))
+    if len(hand.board) < board_sizes(False)[FLOP]:
+        raise ValueError(f"{_mismatch(stated, stacks)}. A rake before the flop needs winnings to say so")
     try:
         _check_rake(record, hand, won, rakes)
     except ValueError as error:
@@ -116,7 +126,9 @@ def _check_rake(record: Record, hand: Hand, won: list[Decimal], rakes: list[Deci
     if rake <= FLOAT_NOISE:
         return
     shortfall = f"winnings fall {rake:,} short of the {pots:,} in the pots"
-    if rake > max(pots * MOST_RAKE.numerator / MOST_RAKE.denominator, record.unit) + FLOAT_NOISE:
+    if record.is_coarse or record.rules.rake:
+        raise ValueError(f"{shortfall}, beyond any rake that the file states")
+    if rake > max(Decimal(pots) * MOST_RAKE.numerator / MOST_RAKE.denominator, record.unit) + FLOAT_NOISE:
         raise ValueError(f"{shortfall}, and a rake is at most {float(MOST_RAKE):.0%}")
     shares = sum(len(pot.high) + len(pot.low) for pots in hand.pots_by_board for pot in pots)
     rounding = record.unit * max(len(hand.pots), shares - 1) + FLOAT_NOISE

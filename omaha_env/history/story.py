@@ -92,7 +92,7 @@ class _Story:
         yield from _columns(
             [(self.names[seat], self._amount(stacks[seat]), changes[seat]) for seat in self.order], "<>>"
         )
-        yield from self.replay.notes
+        yield from map(printable, self.replay.notes)
 
     def _events(self, *kinds: str) -> list[Event]:
         return [event for event in self.events if event.kind in kinds]

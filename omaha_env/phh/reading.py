@@ -1,89 +1,208 @@
-"""Reading the hands of a PHH file."""
+"""Reading the hands of a file or a folder, in whichever format each file has."""
 
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from omaha_env.checks import shown
-from omaha_env.files import read_text
+from omaha_env.files import read_lines, read_text
 from omaha_env.history.errors import HandError
 from omaha_env.history.replay import Replay
-from omaha_env.limits import MAX_PHH_BYTES
+from omaha_env.limits import MAX_PHH_BYTES, MAX_PHH_HAND_CHARACTERS
 from omaha_env.phh.record import replay_fields
-from omaha_env.phh.sections import Section, sections
+from omaha_env.phh.sections import sections
+from omaha_env.sites.hand import Skipped, Unreadable
+from omaha_env.sites.recording import replay_site_hand
 
-_ERRORS_LISTED = 10
+_ERRORS_LISTED, _HEAD_CHARACTERS = 10, 2**16
+_PHH_SUFFIXES = (".phh", ".phhs")
+_PHH_FIELD = re.compile(r"""^[ \t]*["']?(variant|starting_stacks|actions)["']?[ \t]*=""", re.MULTILINE)
+_NO_FORMAT = "this is not PHH, Open Hand History, or the text of PokerStars or GGPoker"
+
+Handler: TypeAlias = Callable[[HandError], object]
+
+
+class _Skip(HandError):
+    """What is no hand of Omaha, and so no fault."""
+
+
+class _Entry(NamedTuple):
+    file: str
+    label: str
+    replay: Callable[[], Replay]
+    done: float
+    """The share of the reading that it brings to an end."""
 
 
 def read(
     path: str | os.PathLike[str],
     *,
     unfinished: bool = False,
-    on_error: Callable[[HandError], object] | None = None,
+    on_error: Handler | None = None,
+    on_skip: Handler | None = None,
     progress: Callable[[float, float], object] | None = None,
 ) -> Iterator[Replay]:
-    """Replay a file's hands one by one, checking every action and the stated result.
+    """Replay the hands of a file or a folder one by one, checking every action and the stated result.
 
     A bad hand never stops the rest. It goes to `on_error`, or else is raised once the good hands have been read.
-    A hand with no result counts as bad, unless `unfinished` is true. `progress` gets the work done and the total.
+    A hand with no result counts as bad, unless `unfinished` is true. `on_skip` hears of a site's other games and
+    cancelled hands, and of a folder's other files. `progress` gets the work done and the total.
     """
-    file, text = os.fspath(path), _text(path)
+    entries = _entries(os.fspath(path))
 
     def replays() -> Iterator[Replay]:
         errors: list[HandError] = []
-        for section in _sections(file, text):
+        bad = 0
+        for entry in entries:
             try:
-                yield _replay(file, section, unfinished)
+                yield _replay(entry, unfinished)
+            except _Skip as skip:
+                if on_skip:
+                    on_skip(skip.with_traceback(None))
             except HandError as error:
-                (on_error or errors.append)(error.with_traceback(None))
+                if on_error:
+                    on_error(error.with_traceback(None))
+                elif (bad := bad + 1) <= _ERRORS_LISTED:
+                    errors.append(error.with_traceback(None))
             if progress:
-                progress(section.end, len(text))
-        if len(errors) == 1:
+                progress(entry.done, 1)
+        if bad == 1:
             raise errors[0]
-        if errors:
-            raise ValueError("\n".join([f"{len(errors):,} hands are bad:", *map(str, errors[:_ERRORS_LISTED])]))
+        if bad:
+            raise ValueError("\n".join([f"{bad:,} hands are bad:", *map(str, errors)]))
 
     return replays()
 
 
 def read_hand(path: str | os.PathLike[str], hand: str | int | None = None, *, unfinished: bool = True) -> Replay:
-    """Replay the hand that the file labels `hand`, or else its first. It may be `unfinished`."""
-    file, labels = os.fspath(path), []
-    for section in _sections(file, _text(path)):
-        label = section.label or "1"
-        if hand is None or label == str(hand):
-            return _replay(file, section, unfinished)
-        labels.append(label)
-    choices = ", ".join(labels) if len(labels) <= _ERRORS_LISTED else f"{labels[0]} to {labels[-1]}"
-    raise HandError(f"there is no hand {shown(hand)}; choose from {choices}", None, file)
+    """Replay the hand that has the label or the site's number `hand`, or else the first. It may be `unfinished`."""
+    labels, last, skip = list[str](), "", None
+    for entry in _entries(os.fspath(path)):
+        last = entry.label or "1"
+        if hand is None or last == str(hand).lstrip("#"):
+            try:
+                return _replay(entry, unfinished)
+            except _Skip as error:
+                skip = skip or error
+        labels += [last] * (len(labels) <= _ERRORS_LISTED)
+    choices = ", ".join(labels) if len(labels) <= _ERRORS_LISTED else f"{labels[0]} to {last}"
+    raise skip or HandError(f"there is no hand {shown(hand)}; choose from {choices}", None, os.fspath(path))
 
 
-def _text(path: str | os.PathLike[str]) -> str:
+def _replay(entry: _Entry, unfinished: bool) -> Replay:
+    kind, action = HandError, None
     try:
-        return read_text(path, MAX_PHH_BYTES).replace("\n\ufeff", "\n")  # files joined together keep their BOMs
+        replay = entry.replay()
+    except HandError as error:
+        kind, reason, action = type(error), error.reason, error.action
     except ValueError as error:
-        reason = str(error).replace(str(path), "the file", 1)
-        raise HandError(reason, None, os.fspath(path)) from None
+        reason = str(error)
+    else:
+        if unfinished or replay.unfinished is None:
+            return replay
+        reason = replay.unfinished
+    raise kind(reason, action, entry.file, entry.label)
 
 
-def _sections(file: str, text: str) -> Iterator[Section]:
+def _entries(path: str) -> Iterable[_Entry]:
+    """A file or a folder that cannot be read at all is refused at once."""
+    if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+        return _file_entries(path, in_folder=False)
+    found = (file for file in Path(path).rglob("*") if file.is_file())
+    files = sorted(file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts))
+    if not files:
+        raise HandError("there are no files in this folder", None, path)
+    return (
+        entry._replace(done=(index + entry.done) / len(files))
+        for index, file in enumerate(files)
+        for entry in _without_stopping(str(file))
+    )
+
+
+def _without_stopping(file: str) -> Iterator[_Entry]:
+    try:
+        yield from _file_entries(file, in_folder=True)
+    except HandError as error:
+        yield _Entry(file, "", partial(_refuse, error), 1)
+
+
+def _file_entries(file: str, in_folder: bool) -> Iterable[_Entry]:
+    try:
+        # A pipe can be read only once.
+        text = None if os.path.isfile(file) else read_text(file, MAX_PHH_BYTES)  # noqa: PTH113 (it never raises)
+        head = _head(_lines(file, text))
+        is_phh = _PHH_FIELD.search(head)
+        if site := None if is_phh else next((each for each in _sites() if each.recognises(head)), None):
+            return _site_entries(file, text, site)
+        if not is_phh and Path(file).suffix.lower() not in _PHH_SUFFIXES:
+            if in_folder:
+                raise _Skip(_NO_FORMAT, None, file)
+            if head.strip() and "=" not in head and "\0" not in head:
+                raise ValueError(_NO_FORMAT)
+        text = read_text(file, MAX_PHH_BYTES) if text is None else text
+    except _Skip:
+        raise
+    except ValueError as error:
+        raise HandError(str(error).replace(file, "the file", 1), None, file) from None
+    return _phh_entries(file, text.replace("\n\ufeff", "\n"))  # files joined together keep their BOMs
+
+
+def _sites():  # TEMP
+    import importlib.util
+
+    return [
+        importlib.import_module(n)
+        for n in ("omaha_env.sites.ohh", "omaha_env.sites.pokerstars")
+        if importlib.util.find_spec(n)
+    ]
+
+
+def _lines(file: str, text: str | None) -> Iterator[tuple[str, float]]:
+    if text is None:
+        return read_lines(file, MAX_PHH_HAND_CHARACTERS + 1)
+    lines = text.split("\n")
+    return ((line, number / len(lines)) for number, line in enumerate(lines, 1))
+
+
+def _head(lines: Iterator[tuple[str, float]]) -> str:
+    head, size = [], 0
+    for line, _ in lines:
+        head.append(line)
+        if (size := size + len(line) + 1) >= _HEAD_CHARACTERS:
+            break
+    return "\n".join(head)[:_HEAD_CHARACTERS]
+
+
+def _phh_entries(file: str, text: str) -> Iterator[_Entry]:
     section = None
     for section in sections(text):
-        yield section
+        replay = partial(replay_fields, section.fields, file, section.label)
+        refusal = section.problem and partial(_refuse, HandError(section.problem))
+        yield _Entry(file, section.label, refusal or replay, section.end / len(text))
     if section is None:
         raise HandError("there are no hands in this file", None, file)
 
 
-def _replay(file: str, section: Section, unfinished: bool) -> Replay:
-    reason, action = section.problem, None
-    if reason is None:
-        try:
-            replay = replay_fields(section.fields, file, section.label)
-        except HandError as error:
-            reason, action = error.reason, error.action
-        except ValueError as error:
-            reason = str(error)
+def _site_entries(file: str, text: str | None, site: ModuleType) -> Iterator[_Entry]:
+    done = 0.0
+
+    def lines() -> Iterator[str]:
+        nonlocal done
+        for line, done in _lines(file, text):  # noqa: B007 (the entries read it)
+            yield line
+
+    for hand in site.hands(lines()):
+        if isinstance(hand, Skipped):
+            yield _Entry(file, hand.label, partial(_refuse, _Skip(hand.reason)), done)
+        elif isinstance(hand, Unreadable):
+            yield _Entry(file, hand.label, partial(_refuse, HandError(hand.reason, hand.source)), done)
         else:
-            if unfinished or replay.unfinished is None:
-                return replay
-            reason = replay.unfinished
-    raise HandError(reason, action, file, section.label)
+            yield _Entry(file, hand.label, partial(replay_site_hand, hand, file), done)
+
+
+def _refuse(error: HandError) -> NoReturn:
+    raise error

@@ -36,9 +36,10 @@ def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
 
 
 def _other_readings(record: Record, fields: Mapping[str, Any]) -> Iterator[Record]:
-    """PHH says neither who gets odd chips nor how small a chip the table had."""
+    """PHH says neither who gets odd chips nor how small a chip the table had. That is less than a big blind."""
     yield _with_spread_chips(record)
-    if (coarse := read_record(fields, coarse=True)).unit > record.unit:
+    coarse = read_record(fields, coarse=True)
+    if coarse.unit > record.unit and coarse.rules.big_blind > 1:
         yield from (coarse, _with_spread_chips(coarse))
 
 
@@ -78,6 +79,9 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
     ante_chips, blind_chips = ([in_chips(bet, unit) for bet in forced] for forced in (antes, blinds))
     rules = _rules(Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit)), stacks, extension or {})
+    trims_antes = flag("ante_trimming_status", fields.get("ante_trimming_status", False))
+    if trims_antes and rules.dead_posts and extension is None:
+        raise ValueError("uneven antes are dead chips, which are not supported with ante_trimming_status = true")
     return Record(
         rules=rules,
         seats=seats,
@@ -88,8 +92,9 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
         finishing_stacks=finishing,
         winnings=winnings if winnings and any(winnings) else None,  # converters write zeros for "not known"
         unknown_stacks=tuple(seat for seat, stack in zip(seats, starting, strict=True) if stack is None),
+        is_coarse=coarse,
         is_ours=extension is not None,
-        trims_antes=flag("ante_trimming_status", fields.get("ante_trimming_status", False)),
+        trims_antes=trims_antes,
     )
 
 
@@ -163,7 +168,7 @@ def _rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rule
     small, big = implied["blinds"]
     unsupported_blinds = ValueError(
         "these blinds_or_straddles are not supported: list a small blind and a big blind, then any straddles, each "
-        "larger than the last. The button may straddle too, and a blind posted out of turn is negative"
+        "larger than the last. The button may straddle too, and a later seat's post is negative"
     )
     straddles = [chips for chips in stakes.blinds[2 - implied["dead_small_blind"] :] if chips > 0]
     if not 0 <= small <= big or not big or any(later <= earlier for earlier, later in pairwise([big, *straddles])):

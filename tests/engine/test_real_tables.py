@@ -83,6 +83,14 @@ def test_dead_chips_go_to_the_main_pot():
     assert [pot.amount for pot in hand.pots] == [7, 8] and hand.payoffs[0] == 5
 
 
+def test_a_cash_drop_goes_to_the_main_pot_and_raises_the_pot_limit():
+    hand = Hand(Rules(cash_drop=20), holes=HOLES[:2], board=BOARD)
+    assert hand.raise_range == (4, 26) and play(hand, "c c " * 4).payoffs == (22, -2)
+    assert hand.events()[-1].stacks == hand.stacks and hand.events()[-1].pot == 0
+    with pytest.raises(ValueError, match="for a single Hand"):
+        env("plo", cash_drop=20)
+
+
 def test_posts_go_round_with_the_button():
     assert Hand(Rules(players=4, posts=[0, 0, 2, 0]), button=1).bets == (2, 0, 1, 2)
 
@@ -108,6 +116,7 @@ def test_a_bomb_pot_begins_on_the_flop():
     assert (hand.street, len(hand.board), hand.actor, hand.raise_range) == ("flop", 3, 0, (2, 30))
     assert forced(hand) == [("ante", seat, 10) for seat in range(3)]
     assert play(hand, "r30 f f").payoffs == (17, -10, -10)
+    assert Hand(Rules(bomb_pot=True, ante=1, blinds=(5, 10))).raise_range == (10, 10)
     short = Hand(Rules(bomb_pot=True, ante=10, stacks=(4, 50)))
     assert short.is_over and len(short.board) == 5 and short.pots[0].amount == 8
 

@@ -48,6 +48,8 @@ def changed(folder, name, old, new):
         ("run-it-twice", "d db 5d", "d db ??", "a further board has unknown cards"),
         ("uncallable-raise", "p1 cbr 10", "p1 cbr 21", "may not raise now"),
         ("uncallable-raise", "p1 cbr 10", "p1 cbr 6", "may not raise now"),
+        ("uncallable-raise", "p1 cbr 10", "p1 cbr 7", "may not raise now"),
+        ("unshown-loser", "min_bet = 2", "min_bet = 2\nfinishing_stacks = [198, 202]", "does not end on"),
         ("posted-blind", "p3 cbr 9", "p3 cbr 10", "must come to 4 to 9"),
         ("unshown-loser", "p1 sm KsKhQdJd", "p1 sm ????????", "cannot be decided"),
     ],
@@ -92,6 +94,32 @@ def test_coarse_chips_may_show_only_in_the_finishing_stacks(tmp_path):
     assert replayed(tmp_path, **table, finishing_stacks=[5400, 4300, 5300]).unit == Decimal(100)
     for stacks in ([5300, 4300, 5400], [5500, 4300, 5200], [5375, 4300, 5325]):
         assert "does not end on" in refusal(tmp_path, **table, finishing_stacks=stacks).reason
+
+
+@pytest.mark.parametrize(
+    ("blinds", "stated"),
+    [([50, 100], [1050, 900]), ([100, 100], [1000, 900])],
+)
+def test_a_coarse_chip_excuses_no_large_rake(blinds, stated, tmp_path):
+    checks = ["p1 cc", "p2 cc"]
+    actions = [*DEAL[:2], "p2 cc", "p1 cc", "d db KdQh5c", *checks, "d db 9d", *checks, "d db Jc", *checks]
+    table = {
+        "antes": 0,
+        "blinds_or_straddles": blinds,
+        "min_bet": 100,
+        "starting_stacks": [1000] * 2,
+        "actions": actions,
+    }
+    assert replayed(tmp_path, **table, finishing_stacks=[1090, 900]).net == (90, -100)
+    assert "at most 15%" in refusal(tmp_path, **table, finishing_stacks=stated).reason
+
+
+def test_no_rake_is_guessed_before_the_flop_or_beyond_a_stated_one(tmp_path):
+    folded = [*DEAL, "p3 cbr 7", "p1 f", "p2 f"]
+    assert "before the flop" in refusal(tmp_path, actions=folded, finishing_stacks=[99, 98, 102]).reason
+    raked = b"{ format = 2, rake = 0.05 }"
+    assert replayed(tmp_path, _omaha_env=raked, winnings=[35, 0, 0]).hand.rake == 1
+    assert "beyond any rake" in refusal(tmp_path, _omaha_env=raked, winnings=[33, 0, 0]).reason
 
 
 def test_an_unknown_stack_is_never_all_in_and_known_ones_are_compared(tmp_path):

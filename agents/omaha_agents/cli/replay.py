@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
 
 
 def replay(
-    files: Annotated[list[Path], typer.Argument(help="Hand histories: .phh for one hand, .phhs for many.")],
-    hand: Annotated[str | None, typer.Option(help="Only the hand with this label, such as 3.")] = None,
+    files: Annotated[
+        list[Path], typer.Argument(help="Files or folders: PHH, Open Hand History, PokerStars or GGPoker.")
+    ],
+    hand: Annotated[str | None, typer.Option(help="Only the hand with this label or number.")] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only the bad hands and the count.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -26,19 +29,22 @@ def replay(
     Example: omaha replay hands.phhs --hand 3
     """
     from omaha_env import phh
+    from omaha_env.checks import printable
 
-    hands, errors = [], []
-    replayed = checked = 0
+    hands, errors, skipped = [], [], Counter[str]()
+    replayed = checked = bad = 0
     stdout = sys.stdout  # a progress bar diverts sys.stdout to the terminal
     narrating = not quiet and not as_json
 
     def report(error: "HandError") -> None:
-        errors.append(error)
+        nonlocal bad
+        bad += 1
+        errors.extend([_error_as_json(error)] * as_json)
         notices.print(f"error: {error}", style="red")
 
     no_bar = contextlib.nullcontext(lambda done, total: None)
     with no_bar if narrating and stdout.isatty() else progress_bar("Replaying") as progress:
-        for each in _replays(files, hand, report, progress):
+        for each in _replays(files, hand, report, lambda skip: skipped.update([skip.reason]), progress):
             replayed, checked = replayed + 1, checked + each.checked
             if narrating:
                 text = phh.describe(each).encode(stdout.encoding, "backslashreplace").decode(stdout.encoding)
@@ -47,12 +53,16 @@ def replay(
                 hands.append(_hand_as_json(each))
 
     if as_json:
-        counts = {"format": 1, "replayed": replayed, "checked": checked}
-        print_json(counts | {"hands": hands, "errors": list(map(_error_as_json, errors))})
+        counts = {"format": 1, "replayed": replayed, "checked": checked, "skipped": skipped.total()}
+        print_json(counts | {"hands": hands, "errors": errors})
     else:
-        bad = f", {len(errors):,} bad" if errors else ""
-        print(f"{replayed:,} hand{'s' * (replayed != 1)} replayed, {checked:,} checked against a recorded result{bad}")
-    if errors:
+        for reason, count in skipped.most_common():
+            print(f"Skipped {count:,}: {printable(reason)}")
+        others = f", {bad:,} bad" * bool(bad) + f", {skipped.total():,} skipped" * bool(skipped)
+        print(
+            f"{replayed:,} hand{'s' * (replayed != 1)} replayed, {checked:,} checked against a recorded result{others}"
+        )
+    if bad:
         raise typer.Exit(WRONG_INPUT)
 
 
@@ -60,6 +70,7 @@ def _replays(
     files: list[Path],
     label: str | None,
     report: Callable[["HandError"], None],
+    skip: Callable[["HandError"], None],
     progress: Callable[[float, float | None], None],
 ) -> Iterator["Replay"]:
     from omaha_env import phh
@@ -71,7 +82,7 @@ def _replays(
 
         try:
             if label is None:
-                yield from phh.read(file, on_error=report, progress=advance)
+                yield from phh.read(file, on_error=report, on_skip=skip, progress=advance)
             else:
                 yield phh.read_hand(file, label, unfinished=False)
         except phh.HandError as error:
@@ -99,6 +110,7 @@ def _hand_as_json(replay: "Replay") -> dict[str, Any]:
         "finishing_stacks": list(map(amount, hand.stacks)),
         "payoffs": list(map(amount, hand.payoffs)),
         "rake": amount(hand.rake),
+        "net": [int(net) if net == int(net) else float(net) for net in replay.net or ()],
         "checked": replay.checked,
         "notes": replay.notes,
     }
