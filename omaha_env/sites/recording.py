@@ -96,6 +96,9 @@ class _Posts:
         self._big = next((name for name in bigs if name != self._small), None)
         for post in hand.posts:
             self._count(post)
+        if self._big is None and self._small:
+            due = self._names[(self._names.index(self._small) + 1) % len(seats)]
+            self._big = due if self.total(due) == self._stacks[due] else None  # the ante took every chip
 
     def _posted(self, name: str, kind: str) -> bool:
         return any((post.name, post.kind) == (name, kind) for post in self._hand.posts)

@@ -1,0 +1,104 @@
+"""A hand's own figures, which must agree with each other before the referee sees any of them."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from omaha_env.checks import shown
+from omaha_env.history.errors import HandError
+from omaha_env.sites.hand import SiteHand
+
+Source = tuple[int, str]
+ZERO = Decimal(0)
+
+
+class Sums(defaultdict[str, Decimal]):
+    def __init__(self) -> None:
+        super().__init__(Decimal)
+
+    def total(self) -> Decimal:
+        return sum(self.values(), ZERO)
+
+
+class Ledger:
+    """Sums are by player, unless they say otherwise."""
+
+    def __init__(self) -> None:
+        self.live, self.antes, self.dead, self.returned, self.collected = (Sums() for _ in range(5))
+        self.by_pot = Sums()
+        """What was collected, by the pot's name."""
+        self.cashed_out = Sums()
+        """PokerStars pays this in place of the pot."""
+        self.insured = Sums()
+        """GGPoker pays the pot, and this beside it. A premium is negative."""
+        self.return_line: Source | None = None
+        self.total_line: Source | None = None
+        self.total = ZERO
+        self.fees: Decimal | None = None
+        self.pots: dict[str, Decimal] = {}
+        self.summaries: dict[str, tuple[Decimal | None, Source]] = {}
+        """What each player's line in the summary says was won."""
+
+    def put_in(self, name: str) -> Decimal:
+        return self.live[name] + self.antes[name] + self.dead[name]
+
+    def settle(self, hand: SiteHand) -> None:
+        """Fill in the payout, or raise HandError."""
+        if not self.total_line:
+            raise HandError("truncated: the text ends before the summary's total pot")
+        self._check_summaries()
+        hand.deducted = self.fees or ZERO
+        if self.collected.total() + hand.deducted != self.total:
+            told = f"the players collect {self.collected.total():,} and the house keeps {hand.deducted:,}"
+            raise HandError(f"{told}, which is not the total pot of {self.total:,}", self.total_line)
+        hand.pots = self._pots()
+        self._check_bets(hand)
+        hand.collected = {name: won for name, won in self.collected.items() if won}
+        hand.cashed_out = dict(self.cashed_out)
+        hand.cashed_out |= {name: self.collected[name] + paid for name, paid in self.insured.items() if paid}
+        for name, paid in self.cashed_out.items():
+            if paid > self.total:
+                raise HandError(f"{shown(name)} cashes out for more than the pot", self.total_line)
+
+    def _check_summaries(self) -> None:
+        if all(won is None for won, _ in self.summaries.values()):
+            return  # some apps give no figures there
+        for name, (won, source) in self.summaries.items():
+            if name in self.cashed_out and name not in self.collected:
+                self.collected[name] = won or ZERO  # only the summary tells of a pot that was not awarded
+            elif (won or ZERO) != self.collected[name] and not (won == 0 and name in self.insured):
+                told = f"{shown(name)} collects {self.collected[name]:,}"
+                raise HandError(f"{told}, and the summary says {won or 0:,}", source)
+
+    def _pots(self) -> list[Decimal]:
+        stated = sum(self.pots.values(), ZERO)
+        if not self.pots or stated == self.total != self.collected.total():
+            return []  # some apps state the pots before the rake
+        is_named = self.by_pot.keys() == self.pots.keys() and not self.cashed_out
+        if stated != self.collected.total() or (is_named and self.by_pot != self.pots):
+            raise HandError("the main and side pots are not what the players collect", self.total_line)
+        return list(self.pots.values())
+
+    def _check_bets(self, hand: SiteHand) -> None:
+        bet = self.live.total() + self.antes.total() + self.dead.total() + hand.cash_drop
+        uncalled = _unmatched(self.live)
+        with_antes = _unmatched({name: self.live[name] + self.antes[name] for name in {*self.live, *self.antes}})
+        if self.return_line:
+            returned = {name: chips for name, chips in self.returned.items() if chips}
+            if returned not in (uncalled, with_antes):
+                due = "".join(f"{chips:,} from {shown(name)}" for name, chips in uncalled.items()) or "nothing"
+                raise HandError(f"what nobody calls is {due}", self.return_line)
+            uncalled = returned
+        elif bet == self.total and all(self.collected[name] >= chips for name, chips in uncalled.items()):
+            for name, chips in uncalled.items():  # some apps pay an uncalled bet as a part of the pot
+                self.collected[name] -= chips
+                hand.pots = []
+        called = bet - sum(uncalled.values())
+        if self.fees is None and "currency" in hand.fields and called > self.total:
+            hand.deducted = None  # a total that names no rake may be what the rake left
+        elif called != self.collected.total() + (self.fees or 0):
+            raise HandError(f"the bets come to {called:,}, not to the total pot of {self.total:,}", self.total_line)
+
+
+def _unmatched(bets: dict[str, Decimal]) -> dict[str, Decimal]:
+    second = sorted([ZERO, ZERO, *bets.values()])[-2]
+    return {name: chips - second for name, chips in bets.items() if chips > second}

@@ -1,0 +1,210 @@
+"""The lines from the table's name to the summary: seats, posts, cards, actions and awards."""
+
+import re
+from decimal import Decimal
+
+from omaha_env.checks import shown
+from omaha_env.limits import MAX_SEATS
+from omaha_env.sites.hand import ANTE, BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand, Step
+from omaha_env.sites.pokerstars.amounts import MONEY, number
+from omaha_env.sites.pokerstars.cards import cards_in
+from omaha_env.sites.pokerstars.ledger import ZERO, Ledger, Source, Sums
+from omaha_env.sites.pokerstars.summary import RUNS
+
+_TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?")
+_BUTTON = re.compile(r"Seat #(\d\d?) is the button")
+_SEAT = re.compile(rf"Seat (\d\d?): (.+) \({MONEY}(?: in chips\b|\)$)")
+_STREET = re.compile(rf"\*\*\* ?(?:({'|'.join(RUNS)}) )?([A-Z -]+?)(?: (\d))? ?\*\*\*", re.IGNORECASE)
+_STREETS = {"FLOP": 1, "TURN": 2, "RIVER": 3}
+_UNCALLED = re.compile(rf"Uncalled bet \(?{MONEY}\)? returned to (.+)")
+_DROP = re.compile(rf"Cash Drop to Pot ?: ?total {MONEY}")
+_POSTS = {
+    "small blind": SMALL_BLIND,
+    "big blind": BIG_BLIND,
+    "ante": ANTE,
+    "big blind ante": ANTE,
+    "bomb pot": ANTE,
+    "bomb pot ante": ANTE,
+    "straddle": STRADDLE,
+    "button straddle": STRADDLE,
+    "missed blind": DEAD,
+    "dead blind": DEAD,
+    "dead small blind": DEAD,
+}
+_BOTH_BLINDS = "small & big blinds"
+_END = r",?(?: \(?(?:and |all[ -]in).*)?"
+_POST = re.compile(rf"(?:posts (?:the |a )?)?({'|'.join([*_POSTS, _BOTH_BLINDS])}) {MONEY}{_END}", re.IGNORECASE)
+_BET = re.compile(rf"(calls|bets|ALLIN|raises)(?:(?: {MONEY})? (to))? {MONEY}{_END}")
+_PASS = re.compile(r"(fold|check)s(?: [\[(].*)?")
+_INSURANCE = re.compile(rf"(Pays Cashout Risk|Receives Cashout|\w+ \w+ of all-in insurance) \({MONEY}\)")
+_RETURN = re.compile(rf"RETURN {MONEY}")
+_COLLECTED = re.compile(rf":? collected {MONEY} from (?:the )?((?:main |side )?pot(?:-\d\d?)?)")
+_CASHED_OUT = re.compile(rf":? cashed out the hand for {MONEY}")
+_MOVES_CHIPS = re.compile(r"(?:: (?:posts|calls|bets|raises|straddle)| collected) ")
+
+
+class Play:
+    def __init__(self, hand: SiteHand, ledger: Ledger) -> None:
+        self.hand, self.ledger = hand, ledger
+        self.capped: str | None = None
+        """A player who reached the table's cap."""
+        self.is_double_board = False
+        self._street, self._bets = 0, Sums()
+        self._stacks: dict[str, Decimal] = {}
+        self._folded: set[str] = set()
+        self._has_begun = self._is_showdown = False
+
+    def read(self, source: Source) -> None:
+        line = source[1]
+        if not self._has_begun and self._read_table(line):
+            return
+        # One name may begin with another, so the longest that makes sense of the line is meant.
+        for name in sorted((name for name in self._stacks if line.startswith(name)), key=len, reverse=True):
+            if self._read_player(name, line[len(name) :], source):
+                return
+        if street := _STREET.match(line):
+            self._read_street(street, cards_in(line))
+        elif line.startswith("Dealt to "):
+            self._read_deal(line.removeprefix("Dealt to "))
+        elif uncalled := _UNCALLED.match(line):
+            name = next((name for name in self._stacks if name.strip() == uncalled[2].strip()), uncalled[2])
+            self._give_back(name, number(uncalled[1]), source)
+        elif drop := _DROP.match(line):
+            self.hand.cash_drop += number(drop[1])
+        elif _MOVES_CHIPS.search(line):
+            is_seated = line.startswith(tuple(f"{name}{end}" for name in self._stacks for end in (": ", " collected")))
+            raise ValueError("this line cannot be read" if is_seated else "this player has no seat")
+
+    def _read_table(self, line: str) -> bool:
+        if seat := _SEAT.match(line):
+            if len(self.hand.seats) == MAX_SEATS:
+                raise ValueError(f"a table has at most {MAX_SEATS} seats")
+            self.hand.seats.append(Seat(int(seat[1]), seat[2], number(seat[3])))
+            self._stacks[seat[2]] = number(seat[3])
+            return True
+        if table := _TABLE.match(line):
+            self.hand.fields |= {"table": table[1]} | ({"seat_count": int(table[2])} if table[2] else {})
+        if button := _BUTTON.search(line):
+            self.hand.button = int(button[1])
+        return bool(table or button)
+
+    def _read_street(self, marker: re.Match[str], cards: tuple[str, ...]) -> None:
+        self._has_begun, boards = True, self.hand.boards
+        run = RUNS.index(marker[1].upper()) if marker[1] else max(int(marker[3] or 1) - 1, 0)
+        street = _STREETS.get(marker[2].upper(), 0)
+        self._is_showdown |= marker[2].upper().startswith("SHOW")
+        if not street or (len(cards) == 1 and street == 1):
+            if self.hand.game["courchevel"] and len(cards) == 1 and not boards:
+                boards.append(cards)
+            return
+        if run > len(boards):
+            raise ValueError("an earlier board is missing")
+        if is_new := run == len(boards):
+            boards.append(boards[0][: street + 1 if street > 1 else self.hand.game["courchevel"]] if run else ())
+        before = boards[run]
+        board = cards if len(cards) == street + 2 else before + cards
+        if len(board) != street + 2 or (not is_new and board[: len(before)] != before):
+            raise ValueError("these cards do not continue the board")
+        boards[run] = board
+        if not run and street > self._street:
+            self._street, self._bets = street, Sums()
+
+    def _read_deal(self, text: str) -> None:
+        for name in sorted(self._stacks, key=len, reverse=True):
+            if text == name or text.startswith(f"{name} ["):
+                if cards := cards_in(text[len(name) :]):
+                    self.hand.fields.setdefault("hero", name)
+                    self.hand.holes.setdefault(name, set()).update(cards)
+                return
+
+    def _read_player(self, name: str, text: str, source: Source) -> bool:
+        if award := _COLLECTED.match(text):
+            self.ledger.collected[name] += number(award[1])
+            self.ledger.by_pot[award[2]] += number(award[1])
+        elif cash := _CASHED_OUT.match(text):
+            self.ledger.cashed_out[name] += number(cash[1])
+        else:
+            return text.startswith(": ") and self._read_action(name, text[2:], source)
+        return True
+
+    def _read_action(self, name: str, text: str, source: Source) -> bool:
+        if post := _POST.fullmatch(text):
+            self._post(name, post[1].lower(), number(post[2]))
+        elif bet := _BET.fullmatch(text):
+            self._bet(name, bet, source)
+        elif passes := _PASS.fullmatch(text):
+            self._pass(name, passes[1], source)
+        elif text.startswith("mucks"):
+            self.hand.mucked.add(name)
+        elif paid := _INSURANCE.fullmatch(text):
+            self.ledger.insured[name] += number(paid[2]) * (-1 if paid[1].lower().startswith("pay") else 1)
+        elif text == "Chooses to EV Cashout":
+            self.ledger.insured.setdefault(name, ZERO)
+        elif back := _RETURN.fullmatch(text):
+            self._give_back(name, number(back[1]), source)
+        elif not text.startswith("shows ["):
+            return False
+        if text.startswith(("shows", "folds", "mucks")) and (cards := cards_in(text.partition("(")[0])):
+            self.hand.holes.setdefault(name, set()).update(cards)
+        if text.endswith("reached the cap"):
+            self.capped = name
+        return True
+
+    def _post(self, name: str, words: str, chips: Decimal) -> None:
+        if self.hand.steps:
+            raise ValueError(f"{shown(name)} posts after the betting has begun")
+        posts = self.hand.posts
+        if words == _BOTH_BLINDS:
+            bigs = [post.amount for post in posts if post.kind == BIG_BLIND]
+            big = max([*bigs, self.hand.blinds[self.hand.game["betting"] != "fixed-limit"]])
+            dead = chips - big if chips > big else min(chips, self.hand.blinds[0])
+            self._post(name, "dead blind", dead)
+            words, chips = "big blind", chips - dead
+        kind = _POSTS[words]
+        is_late = kind == SMALL_BLIND and any(post.kind == SMALL_BLIND for post in posts)
+        if kind == SMALL_BLIND and not is_late and any(post.kind == BIG_BLIND for post in posts):
+            is_late = not self._sits_before(name, next(post.name for post in posts if post.kind == BIG_BLIND))
+        posts.append(Post(name, DEAD if is_late else kind, chips))
+        if kind == ANTE:
+            self.ledger.antes[name] += chips
+        elif kind == DEAD or is_late:
+            self.ledger.dead[name] += chips
+        else:
+            self._add(name, chips - self._bets[name] * (kind == STRADDLE))
+
+    def _sits_before(self, name: str, other: str) -> bool:
+        """Whether `name` comes before `other` from the button's left, as the small blind does."""
+        order = [seat.name for seat in sorted(self.hand.seats, key=lambda seat: seat.number <= self.hand.button)]
+        return len(order) == 2 or order.index(name) < order.index(other)
+
+    def _bet(self, name: str, bet: re.Match[str], source: Source) -> None:
+        added = number(bet[4]) - self._bets[name] * bool(bet[3])
+        total = self._bets[name] + added
+        if bet[1] == "calls" or (bet[1] != "bets" and total <= max(self._bets.values())):
+            self._step(Step(source, self._street, name, "call", added))
+        else:
+            self._step(Step(source, self._street, name, "raise", total))
+        self._add(name, added)
+
+    def _pass(self, name: str, kind: str, source: Source) -> None:
+        if kind == "fold" and name in self._folded:
+            return  # GGPoker repeats a fold for a player who leaves
+        if kind == "fold" and self._is_showdown:
+            self.hand.mucked.add(name)
+        elif self.ledger.put_in(name) < self._stacks[name] or kind == "fold":
+            self._step(Step(source, self._street, name, kind))
+        if kind == "fold":
+            self._folded.add(name)
+
+    def _step(self, step: Step) -> None:
+        self._has_begun = True
+        self.is_double_board |= len(self.hand.boards) > 1 and step.kind != "fold"
+        self.hand.steps.append(step)
+
+    def _add(self, name: str, chips: Decimal) -> None:
+        self._bets[name] += chips
+        self.ledger.live[name] += chips
+
+    def _give_back(self, name: str, chips: Decimal, source: Source) -> None:
+        self.ledger.returned[name] += chips
+        self.ledger.return_line = source
