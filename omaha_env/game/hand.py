@@ -217,7 +217,7 @@ class Hand(OwnsArrays):
 
         >>> hand = Hand(Rules(stacks=2), holes=["AsAhKsKh", "9c8c7d6d"], board="Ac2d2h3s3c")
         >>> hand.check_or_call()
-        >>> hand.run_out(2, ["5cTdJh4s2c"])
+        >>> hand.run_out(2, ["5c4s3dTdJh"])
         >>> hand.payoffs
         (0, 0)
         """
