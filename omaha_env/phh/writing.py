@@ -1,54 +1,83 @@
-"""Writing hands as PHH."""
+"""Writing hands as PHH, or as PokerStars text."""
 
 import itertools
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from omaha_env.checks import shown
+from omaha_env.checks import instance_of, one_of, shown
 from omaha_env.files import atomic_write
 from omaha_env.game.hand import Hand
 from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
 from omaha_env.game.text import seat_names
 from omaha_env.history.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 from omaha_env.phh.stakes import EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
+from omaha_env.sites import stars_writing
+
+FORMATS = ("phh", "pokerstars")
 
 NamedHand: TypeAlias = Hand | tuple[Hand, Sequence[str]]
 
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE, "show": SHOW, "muck": SHOW}
 
 
-def write(path: str | os.PathLike[str], hands: Hand | Iterable[NamedHand]) -> int:
+def write(
+    path: str | os.PathLike[str],
+    hands: Hand | Iterable[NamedHand],
+    format: str | None = None,
+    *,
+    start: datetime | None = None,
+) -> int:
     """Write hands as they come, each a `Hand` or `(Hand, names by seat)`, and return how many there were.
 
-    The file appears only once it is whole. Hands are numbered `[1]`, `[2]`, ..., except one alone in a `.phh` file.
+    The file appears only once it is whole. `format` is "phh", the default whatever the suffix, or "pokerstars".
+    PHH hands are numbered `[1]`, `[2]`, ..., except one alone in a `.phh` file. PokerStars text counts a chip as a
+    cent and takes only finished hands. They are a second apart from `start`, which is written as Eastern Time.
     """
-    count = 0
+    count, is_phh = 0, checked_format(format) == "phh"
+    if start is not None:
+        instance_of("start", start, datetime)
+        if is_phh:
+            raise ValueError('start is for format="pokerstars", as PHH is written without times')
     with atomic_write(path) as file:
-        tables = map(_table, [hands] if isinstance(hands, Hand) else hands)
-        first = list(itertools.islice(tables, 2))
-        numbered = len(first) > 1 or Path(path).suffix.lower() != ".phh"
-        for count, table in enumerate(itertools.chain(first, tables), 1):
-            text = f"[{count}]\n{table}\n" if numbered else table
+        named = map(_named, [hands] if isinstance(hands, Hand) else hands)
+        for text in _texts(named, Path(path)) if is_phh else stars_writing.texts(named, start):
             file.write(text.encode(errors="replace"))
+            count += 1
     return count
 
 
-def _table(item: NamedHand) -> str:
+def checked_format(format: str | None) -> str:
+    return FORMATS[0] if format is None else one_of("format of hands", format, FORMATS)
+
+
+def _named(item: NamedHand) -> tuple[Hand, Sequence[str]]:
     hand, names = item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
     if not isinstance(hand, Hand):
         raise ValueError(f"each item must be a Hand, or a Hand and its players' names, not {shown(item)}")
     if names is not None and (isinstance(names, str) or len(names) != hand.rules.players):
         raise ValueError(f"names must be a list with one for each of the {hand.rules.players} seats: {shown(names)}")
-    fields = _fields(hand, seat_names(hand, None) if names is None else names)
-    return "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
+    if hand._taken_at is not None:
+        raise ValueError("this hand was taken from Tables in mid-play, so it lacks its earlier moves; use deal_at")
+    return hand, seat_names(hand, None) if names is None else names
+
+
+def _texts(hands: Iterable[tuple[Hand, Sequence[str]]], path: Path) -> Iterator[str]:
+    tables = itertools.starmap(_table, hands)
+    first = list(itertools.islice(tables, 2))
+    numbered = len(first) > 1 or path.suffix.lower() != ".phh"
+    for count, table in enumerate(itertools.chain(first, tables), 1):
+        yield f"[{count}]\n{table}\n" if numbered else table
+
+
+def _table(hand: Hand, names: Sequence[str]) -> str:
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(hand, names).items())
 
 
 def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
-    if hand._taken_at is not None:
-        raise ValueError("this hand was taken from Tables in mid-play, so it lacks its earlier moves; use deal_at")
     rules, stacks, seats = hand.rules, hand.starting_stacks, hand._seated()
     stakes = stakes_of(rules, len(seats))
     fields = {

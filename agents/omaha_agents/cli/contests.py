@@ -68,7 +68,13 @@ ReportOption = Annotated[
     typer.Option(metavar="FILE.html", help="Write a page with charts and the largest pots.", rich_help_panel=_OUTPUT),
 ]
 SaveHandsOption = Annotated[
-    Path | None, typer.Option(metavar="FILE.phhs", help="Write every hand as PHH.", rich_help_panel=_OUTPUT)
+    Path | None, typer.Option(metavar="FILE.phhs", help="Write every hand, by default as PHH.", rich_help_panel=_OUTPUT)
+]
+HandsFormatOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="phh|pokerstars", help="Of --save-hands. Trackers import PokerStars text.", rich_help_panel=_OUTPUT
+    ),
 ]
 WorkersOption = Annotated[
     int, typer.Option(help="Processes. They change the speed, never the result.", rich_help_panel=_SCALE)

@@ -52,6 +52,7 @@ def match(
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
     save_hands: contests.SaveHandsOption = None,
+    hands_format: contests.HandsFormatOption = None,
     workers: contests.WorkersOption = 1,
     ray: contests.RayOption = None,
     checkpoint: contests.CheckpointOption = None,
@@ -87,6 +88,7 @@ def match(
             ray=ray or False,
             checkpoint=checkpoint,
             save_hands=save_hands,
+            hands_format=hands_format,
             progress=progress,
             **method,
         )

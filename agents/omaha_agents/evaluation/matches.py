@@ -15,6 +15,7 @@ from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.results import MatchResult
 from omaha_env import Hand, phh
 from omaha_env.game.rules import Game
+from omaha_env.phh.writing import checked_format
 
 
 def match(
@@ -35,6 +36,7 @@ def match(
     ray: bool | str = False,
     checkpoint: str | os.PathLike[str] | None = None,
     save_hands: str | os.PathLike[str] | None = None,
+    hands_format: str | None = None,
     progress: Progress | None = None,
 ) -> MatchResult:
     """Play the agents against each other, and return each one's bb/100 with its 95% interval.
@@ -51,7 +53,8 @@ def match(
     `game` is by default that of the first run folder or policy among the agents, or else "plo".
 
     Neither `workers` nor `ray` (True, or a cluster's address) changes the result. A `checkpoint` folder lets an
-    interrupted match resume. `save_hands` is a PHH file for every hand.
+    interrupted match resume. `save_hands` is a file for every hand, in the `hands_format` "phh" (the default) or
+    "pokerstars", which trackers import.
 
     >>> match(["maniac", "fold"], hands=100).agents[0].bb_per_100
     75.0
@@ -61,6 +64,9 @@ def match(
     method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
+    if hands_format is not None and save_hands is None:
+        raise ValueError("a format of hands needs a file to save the hands in")
+    hands_format = checked_format(hands_format)
     entrants = enter(agents, rules, *begun, move_seconds)
     settings = method.settings_for(entrants, hands)
     contest = Contest(entrants, range(len(entrants)), settings, hands)
@@ -70,7 +76,7 @@ def match(
         if save_hands is None:
             collections.deque(chunks, maxlen=0)
         else:
-            phh.write(save_hands, _named_hands(contest, chunks))
+            phh.write(save_hands, _named_hands(contest, chunks), hands_format)
     return contest.result()
 
 
