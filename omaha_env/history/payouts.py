@@ -32,7 +32,7 @@ def check_payout(record: Record, payout: Payout, hand: Hand) -> list[int]:
         sum(_odd_chips(pot, seat, len(by_board), rake) for pots in by_board for pot in pots) for seat in record.seats
     ]
     stated = [in_chips(pot, record.unit) for pot in payout.pots]
-    for left in _after_rake(amounts, rake, stated):
+    for left in _after_rake(amounts, rake, stated, record.rules.big_blind):
         due = [sum(chips * share[seat] for chips, share in zip(left, shares, strict=True)) for seat in record.seats]
         if all(-most <= ours - theirs <= most for ours, theirs, most in zip(due, collected, slack, strict=True)):
             won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in unraked.pots) for seat in record.seats]
@@ -74,14 +74,28 @@ def _odd_chips(pot: Pot, seat: int, boards: int, rake: int) -> Fraction:
     )
 
 
-def _after_rake(amounts: list[int], rake: int, stated: list[int]) -> Iterator[Sequence[Fraction | int]]:
-    """The pots as stated, or else as they are left by a rake in proportion, or by one that starts on the main pot."""
+def _after_rake(amounts: list[int], rake: int, stated: list[int], fee: int) -> Iterator[Sequence[Fraction | int]]:
+    """The pots as stated, or else as they are left by a rake in proportion, or by one that starts on the main pot.
+
+    GGPoker may share a jackpot's `fee` in proportion and start the rest on the main pot.
+    """
     if len(stated) == len(amounts) and sum(stated) == sum(amounts) - rake:
         if all(chips <= amount for chips, amount in zip(stated, amounts, strict=True)):
             yield stated
         return
-    yield [amount - Fraction(rake * amount, sum(amounts)) for amount in amounts]
-    for rate in (*_RATES, Fraction(1)) if rake and len(amounts) > 1 else ():
+    yield _in_proportion(amounts, rake)
+    if rake and len(amounts) > 1:
+        yield from _main_pot_first(amounts, rake)
+        if fee < rake:
+            yield from _main_pot_first(_in_proportion(amounts, fee), rake - fee)
+
+
+def _in_proportion(amounts: list[int], rake: int) -> list[Fraction]:
+    return [amount - Fraction(rake * amount, sum(amounts)) for amount in amounts]
+
+
+def _main_pot_first(amounts: Sequence[Fraction | int], rake: int) -> Iterator[list[Fraction]]:
+    for rate in (*_RATES, Fraction(1)):
         left, due = list[Fraction](), Fraction(rake)
         for amount in amounts:
             taken = min(due, rate * amount)

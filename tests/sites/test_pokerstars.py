@@ -58,6 +58,8 @@ def is_checked(text):
             {"Hero": "8.66", "aa11": "-1", "bb22": "-2", "cc33": "-5.66", "dd44": "-3"},
         ),
         ("RC2", "pot-limit Omaha", {"Hero": "-5", "aa11": "-0.25", "bb22": "9"}),
+        ("OM4", "pot-limit Omaha", {"Hero": "-2.62", "aa11": "-10", "bb22": "9.62"}),
+        ("OM5", "pot-limit Omaha", {"Hero": "-4", "aa11": "-1", "bb22": "-4", "cc33": "9"}),
         ("TM3", "pot-limit Omaha", {"Hero": "1550", "aa11": "-1550"}),
     ],
 )

@@ -33,7 +33,7 @@ class Ledger:
         self.return_line: Source | None = None
         self.total_line: Source | None = None
         self.total = ZERO
-        self.fees: Decimal | None = None
+        self.fees = ZERO
         self.pots: dict[str, Decimal] = {}
         self.summaries: dict[str, tuple[Decimal | None, Source]] = {}
         """What each player's line in the summary says was won."""
@@ -46,7 +46,7 @@ class Ledger:
         if not self.total_line:
             raise HandError("truncated: the text ends before the summary's total pot")
         self._check_summaries()
-        hand.deducted = self.fees or ZERO
+        hand.deducted = self.fees
         if self.collected.total() + hand.deducted != self.total:
             told = f"the players collect {self.collected.total():,} and the house keeps {hand.deducted:,}"
             raise HandError(f"{told}, which is not the total pot of {self.total:,}", self.total_line)
@@ -65,7 +65,7 @@ class Ledger:
         for name, (won, source) in self.summaries.items():
             if name in self.cashed_out and name not in self.collected:
                 self.collected[name] = won or ZERO  # only the summary tells of a pot that was not awarded
-            elif (won or ZERO) != self.collected[name] and not (won == 0 and name in self.insured):
+            elif (won or ZERO) != self.collected[name]:
                 told = f"{shown(name)} collects {self.collected[name]:,}"
                 raise HandError(f"{told}, and the summary says {won or 0:,}", source)
 
@@ -93,9 +93,7 @@ class Ledger:
                 self.collected[name] -= chips
                 hand.pots = []
         called = bet - sum(uncalled.values())
-        if self.fees is None and "currency" in hand.fields and called > self.total:
-            hand.deducted = None  # a total that names no rake may be what the rake left
-        elif called != self.collected.total() + (self.fees or 0):
+        if called != self.collected.total() + self.fees:
             raise HandError(f"the bets come to {called:,}, not to the total pot of {self.total:,}", self.total_line)
 
 

@@ -6,41 +6,11 @@ from decimal import Decimal
 from omaha_env.checks import shown
 from omaha_env.limits import MAX_SEATS
 from omaha_env.sites.hand import ANTE, BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand, Step
-from omaha_env.sites.pokerstars.amounts import MONEY, number
+from omaha_env.sites.pokerstars import lines
+from omaha_env.sites.pokerstars.amounts import number
 from omaha_env.sites.pokerstars.cards import cards_in
-from omaha_env.sites.pokerstars.ledger import ZERO, Ledger, Source, Sums
+from omaha_env.sites.pokerstars.ledger import Ledger, Source, Sums
 from omaha_env.sites.pokerstars.summary import RUNS
-
-_TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?")
-_BUTTON = re.compile(r"Seat #(\d\d?) is the button")
-_SEAT = re.compile(rf"Seat (\d\d?): (.+) \({MONEY}(?: in chips\b|\)$)")
-_STREET = re.compile(rf"\*\*\* ?(?:({'|'.join(RUNS)}) )?([A-Z -]+?)(?: (\d))? ?\*\*\*", re.IGNORECASE)
-_STREETS = {"FLOP": 1, "TURN": 2, "RIVER": 3}
-_UNCALLED = re.compile(rf"Uncalled bet \(?{MONEY}\)? returned to (.+)")
-_DROP = re.compile(rf"Cash Drop to Pot ?: ?total {MONEY}")
-_POSTS = {
-    "small blind": SMALL_BLIND,
-    "big blind": BIG_BLIND,
-    "ante": ANTE,
-    "big blind ante": ANTE,
-    "bomb pot": ANTE,
-    "bomb pot ante": ANTE,
-    "straddle": STRADDLE,
-    "button straddle": STRADDLE,
-    "missed blind": DEAD,
-    "dead blind": DEAD,
-    "dead small blind": DEAD,
-}
-_BOTH_BLINDS = "small & big blinds"
-_END = r",?(?: \(?(?:and |all[ -]in).*)?"
-_POST = re.compile(rf"(?:posts (?:the |a )?)?({'|'.join([*_POSTS, _BOTH_BLINDS])}) {MONEY}{_END}", re.IGNORECASE)
-_BET = re.compile(rf"(calls|bets|ALLIN|raises)(?:(?: {MONEY})? (to))? {MONEY}{_END}")
-_PASS = re.compile(r"(fold|check)s(?: [\[(].*)?")
-_INSURANCE = re.compile(rf"(Pays Cashout Risk|Receives Cashout|\w+ \w+ of all-in insurance) \({MONEY}\)")
-_RETURN = re.compile(rf"RETURN {MONEY}")
-_COLLECTED = re.compile(rf":? collected {MONEY} from (?:the )?((?:main |side )?pot(?:-\d\d?)?)")
-_CASHED_OUT = re.compile(rf":? cashed out the hand for {MONEY}")
-_MOVES_CHIPS = re.compile(r"(?:: (?:posts|calls|bets|raises|straddle)| collected) ")
 
 
 class Play:
@@ -49,6 +19,7 @@ class Play:
         self.capped: str | None = None
         """A player who reached the table's cap."""
         self.is_double_board = False
+        self.dealt_face_up: set[str] = set()
         self._street, self._bets = 0, Sums()
         self._stacks: dict[str, Decimal] = {}
         self._folded: set[str] = set()
@@ -62,36 +33,36 @@ class Play:
         for name in sorted((name for name in self._stacks if line.startswith(name)), key=len, reverse=True):
             if self._read_player(name, line[len(name) :], source):
                 return
-        if street := _STREET.match(line):
+        if street := lines.STREET.match(line):
             self._read_street(street, cards_in(line))
         elif line.startswith("Dealt to "):
             self._read_deal(line.removeprefix("Dealt to "))
-        elif uncalled := _UNCALLED.match(line):
+        elif uncalled := lines.UNCALLED.match(line):
             name = next((name for name in self._stacks if name.strip() == uncalled[2].strip()), uncalled[2])
             self._give_back(name, number(uncalled[1]), source)
-        elif drop := _DROP.match(line):
+        elif drop := lines.DROP.match(line):
             self.hand.cash_drop += number(drop[1])
-        elif _MOVES_CHIPS.search(line):
+        elif lines.MOVES_CHIPS.search(line):
             is_seated = line.startswith(tuple(f"{name}{end}" for name in self._stacks for end in (": ", " collected")))
             raise ValueError("this line cannot be read" if is_seated else "this player has no seat")
 
     def _read_table(self, line: str) -> bool:
-        if seat := _SEAT.match(line):
+        if seat := lines.SEAT.match(line):
             if len(self.hand.seats) == MAX_SEATS:
                 raise ValueError(f"a table has at most {MAX_SEATS} seats")
             self.hand.seats.append(Seat(int(seat[1]), seat[2], number(seat[3])))
             self._stacks[seat[2]] = number(seat[3])
             return True
-        if table := _TABLE.match(line):
+        if table := lines.TABLE.match(line):
             self.hand.fields |= {"table": table[1]} | ({"seat_count": int(table[2])} if table[2] else {})
-        if button := _BUTTON.search(line):
+        if button := lines.BUTTON.search(line):
             self.hand.button = int(button[1])
         return bool(table or button)
 
     def _read_street(self, marker: re.Match[str], cards: tuple[str, ...]) -> None:
         self._has_begun, boards = True, self.hand.boards
         run = RUNS.index(marker[1].upper()) if marker[1] else max(int(marker[3] or 1) - 1, 0)
-        street = _STREETS.get(marker[2].upper(), 0)
+        street = lines.STREETS.get(marker[2].upper(), 0)
         self._is_showdown |= marker[2].upper().startswith("SHOW")
         if not street or (len(cards) == 1 and street == 1):
             if self.hand.game["courchevel"] and len(cards) == 1 and not boards:
@@ -113,34 +84,32 @@ class Play:
         for name in sorted(self._stacks, key=len, reverse=True):
             if text == name or text.startswith(f"{name} ["):
                 if cards := cards_in(text[len(name) :]):
-                    self.hand.fields.setdefault("hero", name)
+                    self.dealt_face_up.add(name)
                     self.hand.holes.setdefault(name, set()).update(cards)
                 return
 
     def _read_player(self, name: str, text: str, source: Source) -> bool:
-        if award := _COLLECTED.match(text):
+        if award := lines.COLLECTED.match(text):
             self.ledger.collected[name] += number(award[1])
             self.ledger.by_pot[award[2]] += number(award[1])
-        elif cash := _CASHED_OUT.match(text):
+        elif cash := lines.CASHED_OUT.match(text):
             self.ledger.cashed_out[name] += number(cash[1])
         else:
             return text.startswith(": ") and self._read_action(name, text[2:], source)
         return True
 
     def _read_action(self, name: str, text: str, source: Source) -> bool:
-        if post := _POST.fullmatch(text):
+        if post := lines.POST.fullmatch(text):
             self._post(name, post[1].lower(), number(post[2]))
-        elif bet := _BET.fullmatch(text):
+        elif bet := lines.BET.fullmatch(text):
             self._bet(name, bet, source)
-        elif passes := _PASS.fullmatch(text):
+        elif passes := lines.PASS.fullmatch(text):
             self._pass(name, passes[1], source)
         elif text.startswith("mucks"):
             self.hand.mucked.add(name)
-        elif paid := _INSURANCE.fullmatch(text):
+        elif paid := lines.INSURANCE.fullmatch(text):
             self.ledger.insured[name] += number(paid[2]) * (-1 if paid[1].lower().startswith("pay") else 1)
-        elif text == "Chooses to EV Cashout":
-            self.ledger.insured.setdefault(name, ZERO)
-        elif back := _RETURN.fullmatch(text):
+        elif back := lines.RETURN.fullmatch(text):
             self._give_back(name, number(back[1]), source)
         elif not text.startswith("shows ["):
             return False
@@ -154,13 +123,13 @@ class Play:
         if self.hand.steps:
             raise ValueError(f"{shown(name)} posts after the betting has begun")
         posts = self.hand.posts
-        if words == _BOTH_BLINDS:
+        if words == lines.BOTH_BLINDS:
             bigs = [post.amount for post in posts if post.kind == BIG_BLIND]
             big = max([*bigs, self.hand.blinds[self.hand.game["betting"] != "fixed-limit"]])
             dead = chips - big if chips > big else min(chips, self.hand.blinds[0])
             self._post(name, "dead blind", dead)
             words, chips = "big blind", chips - dead
-        kind = _POSTS[words]
+        kind = lines.POSTS[words]
         is_late = kind == SMALL_BLIND and any(post.kind == SMALL_BLIND for post in posts)
         if kind == SMALL_BLIND and not is_late and any(post.kind == BIG_BLIND for post in posts):
             is_late = not self._sits_before(name, next(post.name for post in posts if post.kind == BIG_BLIND))
@@ -179,6 +148,8 @@ class Play:
 
     def _bet(self, name: str, bet: re.Match[str], source: Source) -> None:
         added = number(bet[4]) - self._bets[name] * bool(bet[3])
+        if bet[1] == "calls" and not self._street:
+            self._revive_post(name, added)
         total = self._bets[name] + added
         if bet[1] == "calls" or (bet[1] != "bets" and total <= max(self._bets.values())):
             self._step(Step(source, self._street, name, "call", added))
@@ -186,15 +157,29 @@ class Play:
             self._step(Step(source, self._street, name, "raise", total))
         self._add(name, added)
 
+    def _revive_post(self, name: str, called: Decimal) -> None:
+        """A small blind out of turn is dead at PokerStars. Elsewhere the price of a call may show that it is live."""
+        dead = Post(name, DEAD, self.ledger.dead[name])
+        completes = not self._bets[name] and called + dead.amount == max(self._bets.values())
+        if completes and dead in self.hand.posts and self.ledger.put_in(name) + called < self._stacks[name]:
+            self.hand.posts[self.hand.posts.index(dead)] = dead._replace(kind=BIG_BLIND)
+            self._add(name, self.ledger.dead.pop(name))
+
     def _pass(self, name: str, kind: str, source: Source) -> None:
         if kind == "fold" and name in self._folded:
             return  # GGPoker repeats a fold for a player who leaves
         if kind == "fold" and self._is_showdown:
             self.hand.mucked.add(name)
-        elif self.ledger.put_in(name) < self._stacks[name] or kind == "fold":
+        elif kind == "fold" or not self._is_idle(name):
             self._step(Step(source, self._street, name, kind))
         if kind == "fold":
             self._folded.add(name)
+
+    def _is_idle(self, name: str) -> bool:
+        """Some apps go on writing checks when no bet is possible."""
+        playing = {name, *(each for each in self._stacks if self.ledger.put_in(each))} - self._folded
+        with_chips = {each for each in playing if self.ledger.put_in(each) < self._stacks[each]}
+        return name not in with_chips or (self._street > 0 and len(with_chips) == 1 and not self._bets.total())
 
     def _step(self, step: Step) -> None:
         self._has_begun = True

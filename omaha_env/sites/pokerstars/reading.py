@@ -14,6 +14,7 @@ from omaha_env.sites.pokerstars.summary import read_summary
 _LONGEST_LINE = 1000
 """Only chat is longer. It bounds the work of every pattern."""
 _MOST_POSTS = 100
+_TABLES = ("Table '", "Table ID '")
 _GLUED = re.compile(r"(?:PokerStars|PPPoker|CoinPoker|Poker)(?: Zoom| Home Game)? (?:Hand|Game) #\w{1,40}:")
 _CANCELLED = re.compile(r"Hand (?:was )?cancell?ed\b", re.IGNORECASE)
 _SUMMARY = re.compile(r"\*\*\* ?SUMMARY ?\*\*\*", re.IGNORECASE)
@@ -23,7 +24,7 @@ def recognises(head: str) -> bool:
     """Other sites begin a hand with similar words, so an unknown one must go on with PokerStars' second line."""
     lines = [line for line in _separate(head.splitlines()) if line]
     return any(
-        HEADER.match(line) and (line.startswith(("PokerStars ", "Poker Hand ")) or following.startswith("Table '"))
+        HEADER.match(line) and (line.startswith(("PokerStars ", "Poker Hand ")) or following.startswith(_TABLES))
         for line, following in zip(lines, [*lines[1:], ""], strict=False)
     )
 
@@ -100,7 +101,9 @@ def _read(header: Header, body: list[str]) -> Parsed:
         hand.blinds = limit_blinds(hand, [post.amount for post in hand.posts if post.kind == BIG_BLIND])
     if cap := ledger.put_in(play.capped) if play.capped else header.cap:
         hand.seats = [seat._replace(stack=min(seat.stack, cap)) for seat in hand.seats]
-    sizes = {len(cards) for cards in hand.holes.values()}
+    if heroes := play.dealt_face_up if len(play.dealt_face_up) == 1 else play.dealt_face_up & {"Hero"}:
+        hand.fields["hero"] = min(heroes)
+    sizes = {len(cards) for cards in hand.holes.values() if len(cards) >= 4}
     if hand.game["hole_cards"] == 4 and sizes in ({5}, {6}) and hand.fields["venue"] != "PokerStars":
         hand.game["hole_cards"] = sizes.pop()  # some apps call every size Omaha
     return hand

@@ -12,6 +12,7 @@ RUNS = ("FIRST", "SECOND", "THIRD", "FOURTH")
 _TOTAL = re.compile(rf"Total pot:? {MONEY}")
 _POT = re.compile(rf"((?:Main|Side) pot(?:-\d\d?)?) {MONEY}")
 _FEE = re.compile(rf" ?[A-Za-z][A-Za-z -]{{0,30}}?:? {MONEY}\.? ?")
+_NO_FEE = re.compile(r"Main pot|Side pot|STP")
 _BOARD = re.compile(rf"(?:({'|'.join(RUNS)}) )?Board:? ?\[", re.IGNORECASE)
 _SEAT = re.compile(r"Seat (\d\d?): (.*)")
 _WON = re.compile(rf"\b(?:won|collected) \(?{MONEY}")
@@ -42,8 +43,7 @@ def _read_total(source: Source, ledger: Ledger) -> None:
         raise ValueError("the total pot and its deductions cannot be read")
     ledger.total_line, ledger.total = source, number(total[1])
     ledger.pots = {name.lower(): number(chips) for name, chips in _POT.findall(source[1])}
-    if stated := [number(fee[1]) for fee in fees if fee and not _POT.search(fee[0])]:
-        ledger.fees = sum(stated, ZERO)
+    ledger.fees = sum((number(fee[1]) for fee in fees if fee and not _NO_FEE.search(fee[0])), ZERO)
 
 
 def _check_board(run: int, cards: tuple[str, ...], hand: SiteHand) -> None:
