@@ -45,6 +45,7 @@ trainers:
 	$(PYTHON) -m venv .venv-trainers
 	.venv-trainers/bin/pip install -q -r examples/requirements.txt -e .
 	.venv-trainers/bin/python examples/self_play.py --steps 1000000 --hands 1000
+	.venv-trainers/bin/python examples/clone_bot.py --saved 4000 --hands 1000
 	.venv-trainers/bin/python examples/train_torchrl.py --steps 20000 --hands 1000
 	.venv-trainers/bin/python examples/train_maskable_ppo.py --steps 200000 --hands 1000
 	.venv-trainers/bin/python examples/train_tianshou.py --steps 20000 --hands 1000

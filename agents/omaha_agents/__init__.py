@@ -10,9 +10,23 @@ if TYPE_CHECKING:
     from omaha_agents.evaluation.best_response import exploit
     from omaha_agents.loading import BASELINES, load
     from omaha_agents.solving import solve
+    from omaha_agents.study import decisions, review
     from omaha_agents.training import train
 
-__all__ = ["BASELINES", "Agent", "AgentError", "advise", "exploit", "load", "match", "solve", "tournament", "train"]
+__all__ = [
+    "BASELINES",
+    "Agent",
+    "AgentError",
+    "advise",
+    "decisions",
+    "exploit",
+    "load",
+    "match",
+    "review",
+    "solve",
+    "tournament",
+    "train",
+]
 
 # Imported on first use, so that `omaha --help` does not wait for Numba.
 _HOMES = {
@@ -20,9 +34,11 @@ _HOMES = {
     "Agent": "agent",
     "AgentError": "agent",
     "advise": "advice",
+    "decisions": "study",
     "exploit": "evaluation.best_response",
     "load": "loading",
     "match": "evaluation",
+    "review": "study",
     "solve": "solving",
     "tournament": "evaluation",
     "train": "training",

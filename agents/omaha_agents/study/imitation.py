@@ -1,0 +1,105 @@
+"""Recorded decisions as arrays, for imitation learning."""
+
+import warnings
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from omaha_agents.study.reading import Files, Names, OnError, known_turns, replays, seats_of, table_kind
+from omaha_agents.study.result import Problems
+from omaha_env import ActionMenu, Hand, Layout, Move, Rules
+from omaha_env.checks import instance_of
+from omaha_env.game.observation import checked_version
+from omaha_env.game.rules import Game
+
+
+class Decisions(NamedTuple):
+    """A row for each decision, in the order of the files."""
+
+    observations: np.ndarray
+    masks: np.ndarray
+    actions: np.ndarray
+    """Always legal by the mask."""
+    exact: np.ndarray
+    """False where the menu lacks the recorded move, and the action is the nearest that it has."""
+    hands: np.ndarray
+    """The number of the decision's hand, from 0. Split by this, so that no hand is on both sides."""
+
+
+def decisions(
+    files: Files,
+    player: str | None = None,
+    version: int = 1,
+    *,
+    game: "Game | None" = None,
+    players: int | None = None,
+    features: bool | None = None,
+    menu: ActionMenu | None = None,
+    on_error: OnError | None = None,
+) -> Decisions:
+    """Every recorded decision whose player's cards are known, as the environment would have shown it.
+
+    Args:
+        files: Hand histories, or folders of them.
+        player: Only this player's decisions. By default everyone's.
+        version: Of the observations' `Layout`.
+        game: Only hands of this game and its table size, at any stakes. Needed if the files mix games.
+        players: Only hands with this many seats. Needed if the files mix table sizes.
+        features: As in `Layout`.
+        menu: The actions. By default the game's own.
+        on_error: Gets a `HandError` for each bad hand. Without it, one warning counts them.
+    """
+    checked_version(version)
+    if menu is not None:
+        instance_of("menu", menu, ActionMenu)
+    wanted = None if game is None else Rules.preset(game, **({} if players is None else {"players": players}))
+    bad, names, kinds = Problems(), Names(), Counter[str]()
+    rows: list[tuple[np.ndarray, np.ndarray, int, bool, int]] = []
+    layout, chosen, hands, was_seated = None, set[str](), 0, False
+    for replay in replays(files, on_error or bad.add, lambda _: None, unfinished=True):
+        if not (seats := seats_of(replay, player)):
+            names.add(replay)
+            continue
+        rules, was_seated = replay._start.rules, True
+        kinds[table_kind(rules)] += 1
+        if (wanted and wanted.game_differences(rules)) or players not in (None, rules.players):
+            continue
+        chosen.add(table_kind(rules))
+        if len(chosen) > 1:
+            continue  # only to count the kinds for the error
+        layout, menu = layout or Layout(rules, features, version), menu or ActionMenu(rules)
+        found = [
+            (layout.observe(hand), menu.mask(hand), *_nearest(menu, hand, move), hands)
+            for _, hand, move in known_turns(replay, seats)
+        ]
+        rows += found
+        hands += bool(found)
+    if not was_seated:
+        raise names.missing(player) if names else bad.nothing_read()
+    if len(chosen) != 1:
+        held = "; ".join(f"{kind} ({count:,})" for kind, count in kinds.most_common())
+        problem = "the hands are of several kinds" if chosen else "no hand is of that kind"
+        raise ValueError(f'{problem}; choose one, as with game="plo", players=6, from: {held}')
+    if not rows:
+        raise ValueError("these hands have no decision whose player's hole cards are known")
+    if bad.count:
+        warnings.warn(f"bad hands were left out ({bad.count:,}), such as {bad.first[0]}", stacklevel=2)
+    return Decisions(*map(np.array, zip(*rows, strict=True)))
+
+
+def _nearest(menu: ActionMenu, hand: Hand, move: Move) -> tuple[int, bool]:
+    """The action for a move, and whether it is that very move."""
+    if move.kind == "fold" and hand.to_call:
+        return ActionMenu.FOLD, True
+    if move.kind not in ("bet", "raise"):
+        return ActionMenu.CALL, move.kind != "fold"  # no mask allows a fold when checking is free
+    if menu.exact:
+        return move.amount + ActionMenu.EXACT_OFFSET, True
+    gaps = {
+        action: abs(legal.amount - move.amount)
+        for action, legal in menu.legal_moves(hand).items()
+        if action >= ActionMenu.LEAST
+    }
+    action = min(gaps, key=gaps.__getitem__, default=ActionMenu.CALL)
+    return action, gaps.get(action) == 0

@@ -1,0 +1,104 @@
+"""A player's results and statistics, kept as running sums."""
+
+import dataclasses
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from omaha_agents.evaluation.play.contributions import contributions
+from omaha_agents.evaluation.results.statistics import EVENTS, Statistics
+from omaha_agents.study.reading import table_kind
+from omaha_agents.study.result import Winnings
+from omaha_agents.study.wording import positions
+from omaha_env import Hand, phh
+
+POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
+_Z95 = 1.959964
+
+
+class Sums:
+    """The seats that a player has in one hand win from each other, so the interval takes them as one sample."""
+
+    def __init__(self) -> None:
+        self.deals = self.seats = self._seats_squared = 0
+        self._won = self._won_squared = self._crossed = 0.0
+
+    def add(self, won: float, seats: int = 1) -> None:
+        self.deals += 1
+        self.seats += seats
+        self._seats_squared += seats * seats
+        self._won += won
+        self._won_squared += won * won
+        self._crossed += won * seats
+
+    def winnings(self) -> Winnings:
+        mean, margin = self._won / self.seats, None
+        spread = self._won_squared - 2 * mean * self._crossed + mean * mean * self._seats_squared
+        if self.deals > 1 and spread > 0:
+            margin = 100 * _Z95 * math.sqrt(spread * self.deals / (self.deals - 1)) / self.seats
+        return Winnings(self.seats, self._won, 100 * mean, margin)
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.total = Sums()
+        self.positions, self.tables = defaultdict[str, Sums](Sums), defaultdict[str, Sums](Sums)
+        self.rake, self.rake_hands = 0.0, 0
+        self._events, self._hi_lo_events = Counter[str](), Counter[str]()
+
+    def add(self, replay: phh.Replay, seats: Sequence[int]) -> None:
+        hand, nets = replay.hand, nets_of(replay)
+        rules, names, won = hand.rules, positions(hand), sum(nets[seat] for seat in seats)
+        self.total.add(won, len(seats))
+        self.tables[table_kind(rules)].add(won, len(seats))
+        for seat in seats:
+            self.positions[names[seat]].add(nets[seat])
+            events = _betting_events(hand, seat) + _showdown_events(hand, seat)
+            self._events.update(events)
+            self._hi_lo_events.update(events if rules.hi_lo else ())
+        if replay.checked or rules.rake:
+            paid = contributions(hand._table, rules.players)[0].tolist()
+            house = max(rules.cash_drop - float(sum(replay.net or ()) / replay.unit), 0.0)
+            self.rake += house / rules.big_blind * sum(paid[seat] for seat in seats) / max(sum(paid), 1)
+            self.rake_hands += len(seats)
+
+    def statistics(self) -> Statistics:
+        """Scoops and quarters are of the hi-lo showdowns alone."""
+        every, hi_lo = (
+            Statistics.from_counts(np.array([events[name] for name in EVENTS]), hi_lo=True)
+            for events in (self._events, self._hi_lo_events)
+        )
+        return dataclasses.replace(every, scoops=hi_lo.scoops, quarters=hi_lo.quarters)
+
+
+def nets_of(replay: phh.Replay) -> list[float]:
+    """By seat, in big blinds."""
+    return [float(net / replay.unit) / replay._start.rules.big_blind for net in replay.net or ()]
+
+
+def _betting_events(hand: Hand, seat: int) -> Counter[str]:
+    events, raises, stayed = Counter[str](), 0, True
+    for number, move in enumerate(hand.actions):
+        attack = move.kind in ("bet", "raise")
+        if move.seat == seat and move.street != "preflop":
+            events.update(attacks=attack, calls=move.kind == "call", folds=move.kind == "fold")
+        elif move.seat == seat:
+            stayed = move.kind != "fold"
+            events |= Counter(decided=1, entered=attack or move.kind == "call", raised=attack)
+            if raises == 1 and (attack or hand._beginning()._play_orders(hand._orders()[:number]).raise_range):
+                events.update(could_three_bet=1, three_bet=attack)
+        raises += attack
+    events["flops"] = stayed and len(hand.board) >= 3
+    return events
+
+
+def _showdown_events(hand: Hand, seat: int) -> Counter[str]:
+    if seat not in hand.showdown_order:
+        return Counter()
+    pots = [pot for pot in hand.pots if seat in pot.eligible]
+    taken, reach = sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots), sum(pot.amount for pot in pots)
+    return Counter(
+        showdowns=1, wins=taken > 0, scoops=taken == reach, quarters=taken > 0 and abs(taken - reach / 4) < 1
+    )

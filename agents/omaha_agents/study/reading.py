@@ -1,0 +1,89 @@
+"""Going through many files of hands, and finding a player's decisions in them."""
+
+import difflib
+import os
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+from typing import TypeAlias
+
+from omaha_env import Hand, Move, Rules, phh
+from omaha_env.checks import shown
+from omaha_env.game.cards import HIDDEN
+
+Files: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+Progress: TypeAlias = Callable[[float, float], object]
+OnError: TypeAlias = Callable[[phh.HandError], object]
+
+_NAMES_KEPT, _NAMES_LISTED = 10_000, 8
+
+
+def replays(
+    files: Files, on_error: OnError, on_skip: OnError, progress: Progress | None = None, unfinished: bool = False
+) -> Iterator[phh.Replay]:
+    """The good hands of all the files. A file that holds none counts as one bad hand."""
+    listed = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    if not listed or not all(isinstance(each, str | os.PathLike) for each in listed):
+        raise ValueError(f"give a hand history, a folder or a list of them, not {shown(files)}")
+    paths = list({Path(each).resolve(): each for each in listed}.values())
+    for path in paths:
+        Path(path).stat()  # a misspelt name should not wait for the files before it
+    for place, path in enumerate(paths):
+
+        def advance(done: float, total: float, place: int = place) -> None:
+            if progress:
+                progress(place + done / (total or 1), len(paths))
+
+        try:
+            yield from phh.read(path, unfinished=unfinished, on_error=on_error, on_skip=on_skip, progress=advance)
+        except phh.HandError as error:
+            on_error(error)
+
+
+def seats_of(replay: phh.Replay, player: str | None) -> list[int]:
+    """Several, if a bot of a match had more than one seat. None stands for everyone."""
+    stacks = replay._start.starting_stacks
+    return [seat for seat, name in enumerate(replay.names) if stacks[seat] and player in (name, None)]
+
+
+def known_turns(replay: phh.Replay, seats: Collection[int]) -> Iterator[tuple[int, Hand, Move]]:
+    """Each move of these seats with its number and the hand before it, if the file has all the cards that they saw.
+
+    The hand is played on afterwards, so it must be copied to be kept.
+    """
+    known = {seat for seat in seats if HIDDEN not in replay.known_holes[seat]}
+    moves, hand = replay.moves, replay._start.copy()
+    last = max((number for number, move in enumerate(moves) if move.seat in known), default=-1)
+    for number, move in enumerate(moves[: last + 1]):
+        if move.seat in known and hand.board == replay.known_board[: len(hand.board)]:
+            yield number, hand, move
+        hand.apply(move)
+
+
+def table_kind(rules: Rules) -> str:
+    return f"{rules.name} with {rules.players} players"
+
+
+class Names:
+    """Who was at the tables, for the error when the wanted player was not."""
+
+    def __init__(self) -> None:
+        self._hands = Counter[str]()
+
+    def __bool__(self) -> bool:
+        return bool(self._hands)
+
+    def add(self, replay: phh.Replay) -> None:
+        self._hands.update(dict.fromkeys(filter(None, replay.names), 1))
+        if len(self._hands) > 2 * _NAMES_KEPT:
+            self._hands = Counter(dict(self._hands.most_common(_NAMES_KEPT)))
+
+    def missing(self, player: str | None) -> ValueError:
+        commonest = ", ".join(f"{name!r} ({hands:,})" for name, hands in self._hands.most_common(_NAMES_LISTED))
+        choices = f"those with the most hands are {commonest}"
+        if player is None:
+            return ValueError(f"the files do not say whose they are, so give --player (in Python, player=); {choices}")
+        folded = {name.casefold(): name for name in self._hands}
+        nearest = difflib.get_close_matches(str(player)[:100].casefold(), folded, n=1)
+        hint = f" (did you mean {folded[nearest[0]]!r}?)" if nearest else ""
+        return ValueError(f"no hand has the player {shown(player)}{hint}; {choices}")

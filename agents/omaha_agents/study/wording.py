@@ -1,0 +1,108 @@
+"""A review in words, for the terminal and the page alike."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from omaha_agents.evaluation.results.statistics import position_names
+from omaha_env import Hand, Move, Rules
+
+if TYPE_CHECKING:
+    from omaha_agents.study.result import Review
+
+_STATISTICS = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "three_bet": "3-bet",
+    "aggression_factor": "AF",
+    "aggression_frequency": "AFq",
+    "went_to_showdown": "WTSD",
+    "won_at_showdown": "W$SD",
+    "scoops": "Scoops",
+    "quarters": "Quarters",
+}
+
+
+def positions(hand: Hand) -> dict[int, str]:
+    """By seat. Empty seats have none."""
+    *others, button = hand._seated()
+    names = _position_names(len(others) + 1, hand.rules.dead_small_blind, hand.rules.small_blind_first)
+    return dict(zip([button, *others], names, strict=True))
+
+
+@cache
+def _position_names(players: int, dead_small_blind: bool, small_blind_first: bool) -> tuple[str, ...]:
+    dead, first = dead_small_blind and players > 2, small_blind_first and players == 2
+    return position_names(Rules(players, dead_small_blind=dead, small_blind_first=first))
+
+
+def amount(big_blinds: float) -> str:
+    return f"{big_blinds:z,.1f}".removesuffix(".0")
+
+
+def counted(count: int, noun: str = "hand") -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def move_text(move: Move, big_blind: int) -> str:
+    if not move.amount:
+        return move.kind
+    return f"{move.kind}{' to' * (move.kind == 'raise')} {amount(move.amount / big_blind)}{' (all-in)' * move.all_in}"
+
+
+def line_of(hand: Hand) -> tuple[str, ...]:
+    """The betting by street, without the folds of those who never entered the pot."""
+    names, entered, streets = positions(hand), set[int](), dict[str, list[str]]()
+    for move in hand.actions:
+        if move.kind != "fold" or move.seat in entered or move.street != "preflop":
+            entered.add(move.seat)
+            streets.setdefault(move.street, []).append(f"{names[move.seat]} {move_text(move, hand.rules.big_blind)}")
+    return tuple(f"{street}: {', '.join(moves)}" for street, moves in streets.items())
+
+
+def statistics_of(review: "Review") -> dict[str, str]:
+    """By the names that trackers use."""
+    values = {title: getattr(review.statistics, name) for name, title in _STATISTICS.items()}
+    return {
+        title: "-" if value is None else format(value, ".2f" if title == "AF" else ".1%")
+        for title, value in values.items()
+        if value is not None or title not in ("Scoops", "Quarters")
+    }
+
+
+def rake_in_words(review: "Review") -> str:
+    if review.rake is None:
+        return "The files do not give the rake."
+    if not review.rake:
+        return "No rake was paid."
+    where = f", in the {counted(review.rake_hands)} where it is known" * (review.rake_hands < review.winnings.hands)
+    return (
+        f"That is after {amount(review.rake)} bb of rake ({100 * review.rake / review.rake_hands:,.1f} bb/100){where}."
+    )
+
+
+def verdict(review: "Review") -> str:
+    if review.agreement is None:
+        return f"{review.agent} could judge no decision."
+    return (
+        f"Over {counted(review.judged, 'decision')}, {review.agent} would make the same kind of move "
+        f"{review.agreement:.0%} of the time. "
+        f"It gives {review.disputed:,} of the moves a chance of under {100 * review.below:g}%."
+    )
+
+
+def omissions(review: "Review") -> list[tuple[str, list[str], int]]:
+    """What was left out: a sentence, the first of its hands, and how many there are."""
+    notes = [
+        (f"{review.agent} has no policy for {table}: {counted(hands.count)} counted but not judged.", hands)
+        for table, hands in review.unfit.items()
+    ]
+    notes.append((f"Left out as bad: {counted(review.bad.count)}.", review.bad))
+    notes.append((f"Skipped as cancelled, another game or no history: {review.skipped.count:,}.", review.skipped))
+    counts = {
+        f"Counted but not judged, as the cards of {review.player} are unknown": review.unknown_cards,
+        f"Without {review.player}": review.without_player,
+    }
+    return [
+        *((words, hands.first, hands.count) for words, hands in notes if hands.count),
+        *((f"{words}: {counted(count)}.", [], count) for words, count in counts.items() if count),
+    ]
