@@ -15,7 +15,8 @@ from omaha_env.history.replay import Replay
 from omaha_env.limits import MAX_PHH_BYTES, MAX_PHH_HAND_CHARACTERS
 from omaha_env.phh.record import replay_fields
 from omaha_env.phh.sections import sections
-from omaha_env.sites.hand import Skipped, Unreadable
+from omaha_env.sites import ohh, pokerstars
+from omaha_env.sites.hand import SiteHand, Skipped
 from omaha_env.sites.recording import replay_site_hand
 
 _ERRORS_LISTED, _HEAD_CHARACTERS = 10, 2**16
@@ -36,6 +37,8 @@ class _Entry(NamedTuple):
     replay: Callable[[], Replay]
     done: float
     """The share of the reading that it brings to an end."""
+    numbered: str = "action"
+    """What its errors count."""
 
 
 def read(
@@ -105,7 +108,7 @@ def _replay(entry: _Entry, unfinished: bool) -> Replay:
         if unfinished or replay.unfinished is None:
             return replay
         reason = replay.unfinished
-    raise kind(reason, action, entry.file, entry.label)
+    raise kind(reason, action, entry.file, entry.label, entry.numbered)
 
 
 def _entries(path: str) -> Iterable[_Entry]:
@@ -136,7 +139,7 @@ def _file_entries(file: str, in_folder: bool) -> Iterable[_Entry]:
         text = None if os.path.isfile(file) else read_text(file, MAX_PHH_BYTES)  # noqa: PTH113 (it never raises)
         head = _head(_lines(file, text))
         is_phh = _PHH_FIELD.search(head)
-        if site := None if is_phh else next((each for each in _sites() if each.recognises(head)), None):
+        if site := None if is_phh else next((each for each in (ohh, pokerstars) if each.recognises(head)), None):
             return _site_entries(file, text, site)
         if not is_phh and Path(file).suffix.lower() not in _PHH_SUFFIXES:
             if in_folder:
@@ -151,19 +154,9 @@ def _file_entries(file: str, in_folder: bool) -> Iterable[_Entry]:
     return _phh_entries(file, text.replace("\n\ufeff", "\n"))  # files joined together keep their BOMs
 
 
-def _sites():  # TEMP
-    import importlib.util
-
-    return [
-        importlib.import_module(n)
-        for n in ("omaha_env.sites.ohh", "omaha_env.sites.pokerstars")
-        if importlib.util.find_spec(n)
-    ]
-
-
-def _lines(file: str, text: str | None) -> Iterator[tuple[str, float]]:
+def _lines(file: str, text: str | None, longest: int = MAX_PHH_HAND_CHARACTERS + 1) -> Iterator[tuple[str, float]]:
     if text is None:
-        return read_lines(file, MAX_PHH_HAND_CHARACTERS + 1)
+        return read_lines(file, longest)
     lines = text.split("\n")
     return ((line, number / len(lines)) for number, line in enumerate(lines, 1))
 
@@ -192,16 +185,17 @@ def _site_entries(file: str, text: str | None, site: ModuleType) -> Iterator[_En
 
     def lines() -> Iterator[str]:
         nonlocal done
-        for line, done in _lines(file, text):  # noqa: B007 (the entries read it)
+        # JSON may have all its hands on one line.
+        for line, done in _lines(file, text, MAX_PHH_BYTES) if site is ohh else _lines(file, text):  # noqa: B007 (the entries read it)
             yield line
 
     for hand in site.hands(lines()):
-        if isinstance(hand, Skipped):
-            yield _Entry(file, hand.label, partial(_refuse, _Skip(hand.reason)), done)
-        elif isinstance(hand, Unreadable):
-            yield _Entry(file, hand.label, partial(_refuse, HandError(hand.reason, hand.source)), done)
+        if isinstance(hand, SiteHand):
+            replay: Callable[[], Replay] = partial(replay_site_hand, hand, file)
         else:
-            yield _Entry(file, hand.label, partial(replay_site_hand, hand, file), done)
+            fault = _Skip(hand.reason) if isinstance(hand, Skipped) else HandError(hand.reason, hand.source)
+            replay = partial(_refuse, fault)
+        yield _Entry(file, hand.label, replay, done, "line" if site is pokerstars else "action")
 
 
 def _refuse(error: HandError) -> NoReturn:

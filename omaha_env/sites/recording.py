@@ -21,18 +21,26 @@ _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "raise": RAISE}
 
 def replay_site_hand(hand: SiteHand, file: str) -> Replay:
     """Raises ValueError for a hand that is wrong."""
-    record = _record(hand)
-    replay = replay_record(record, hand.fields, file, hand.label)
+    try:
+        replay = replay_record(_record(hand, False), hand.fields, file, hand.label)
+    except ValueError as error:
+        if all(post.kind != STRADDLE for post in hand.posts):
+            raise
+        try:
+            replay = replay_record(_record(hand, True), hand.fields, file, hand.label)
+        except ValueError:
+            raise error from None
     if not hand.cashed_out or replay.net is None:
         return replay
     net, notes = list(replay.net), list(replay.notes)
     for name, paid in hand.cashed_out.items():
-        net[record.names.index(name)] += paid - hand.collected.get(name, 0)
+        net[replay.names.index(name)] += paid - hand.collected.get(name, 0)
         notes.append(f"{name} cashed out for {paid:,}, which `net` counts in place of what the cards won.")
     return dataclasses.replace(replay, net=tuple(net), notes=tuple(notes))
 
 
-def _record(hand: SiteHand) -> Record:
+def _record(hand: SiteHand, short_straddles: bool) -> Record:
+    """With `short_straddles`, one that is all-in fell short of twice the last blind, which no site says."""
     seats = _dealt_in(hand)
     names = [seat.name for seat in seats]
     if strangers := {*hand.collected, *hand.cashed_out} - {*names}:
@@ -47,7 +55,14 @@ def _record(hand: SiteHand) -> Record:
         unit = min(unit, Decimal("0.01"))  # whole dollars are still split to the cent
     stacks = [in_chips(seat.stack, unit) for seat in seats]
     posts = _Posts(hand, seats, unit)
-    rules = Rules(players=len(seats), stacks=stacks, bet_cap=None, **hand.game, **posts.rules(), **_rake(hand, unit))
+    rules = Rules(
+        players=len(seats),
+        stacks=stacks,
+        bet_cap=None,
+        **hand.game,
+        **posts.rules(short_straddles),
+        **_rake(hand, unit),
+    )
     collected: list[Amount] = [hand.collected.get(name, 0) for name in names]
     return Record(
         rules=rules,
@@ -96,9 +111,9 @@ class _Posts:
         self._big = next((name for name in bigs if name != self._small), None)
         for post in hand.posts:
             self._count(post)
-        if self._big is None and self._small:
+        if self._small:
             due = self._names[(self._names.index(self._small) + 1) % len(seats)]
-            self._big = due if self.total(due) == self._stacks[due] else None  # the ante took every chip
+            self._big = due if self._antes[due] == self._stacks[due] else self._big  # the ante took every chip
 
     def _posted(self, name: str, kind: str) -> bool:
         return any((post.name, post.kind) == (name, kind) for post in self._hand.posts)
@@ -115,7 +130,7 @@ class _Posts:
     def total(self, name: str) -> int:
         return self._antes[name] + self._live[name] + self._dead[name]
 
-    def rules(self) -> dict[str, Any]:
+    def rules(self, short_straddles: bool) -> dict[str, Any]:
         names, (small, big) = self._names, (in_chips(blind, self._unit) for blind in self._hand.blinds)
         ante = self._usual(
             [name for name in names if name != self._big], self._antes, max(self._antes.values(), default=0)
@@ -133,15 +148,19 @@ class _Posts:
         if len(names) == 2:
             return rules | {"small_blind_first": self._big == names[1]}
         later = names[names.index(self._big) + 1 :]
-        straddlers = [name for name in later if self._live[name] > big]
+        straddlers, last = [name for name in later if self._live[name] > big or self._posted(name, STRADDLE)], big
+        sizes = {}
+        for name in straddlers:
+            is_short = short_straddles and self.total(name) == self._stacks[name]
+            sizes[name] = last = max(self._live[name], 2 * last * is_short)
         if straddlers != later[: len(straddlers)] and straddlers[-1] == later[-1]:
-            rules["button_straddle"] = self._live[straddlers.pop()]
+            rules["button_straddle"] = sizes[straddlers.pop()]
         if straddlers != later[: len(straddlers)]:
             raise ValueError("a straddle that is neither next to the last blind nor on the button is not supported")
         return rules | {
             "dead_small_blind": self._small is None,
-            "straddle": [self._live[name] for name in straddlers],
-            "posts": [self._live[name] * (name in later and self._live[name] <= big) for name in names],
+            "straddle": [sizes[name] for name in straddlers],
+            "posts": [self._live[name] * (name in later and name not in sizes) for name in names],
         }
 
     def _usual(self, names: list[str], paid: dict[str, int], otherwise: int) -> int:

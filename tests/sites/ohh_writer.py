@@ -30,16 +30,15 @@ def random_hands(seed, each):
         has_cards = rules.players * rules.hole_cards <= 36
         if hand.showdown_order and hand.street != "river" and has_cards and rng.random() < 0.5:
             hand.run_out(2)
-        if not has_short_blind(hand):
+        if not has_unposted_blind(hand):
             yield hand
 
 
-def has_short_blind(hand):
-    """Sites state the chips posted, so they lose the size of a short straddle, and a blind that the ante used up."""
-    rules, posts = hand.rules, [event for event in hand.events() if event.kind in ("straddle", "big blind")]
-    straddles = [event.amount for event in posts if event.kind == "straddle"]
-    due = [*rules.straddles, *[rules.button_straddle] * bool(rules.button_straddle)]
-    return straddles != due or (len(posts) == len(straddles) and not rules.bomb_pot)
+def has_unposted_blind(hand):
+    """Sites state the chips posted, so they lose a straddle or a whole pair of blinds that the antes used up."""
+    rules, kinds = hand.rules, [event.kind for event in hand.events()]
+    no_blinds = not rules.bomb_pot and not {"small blind", "big blind"} & {*kinds}
+    return no_blinds or kinds.count("straddle") != len(rules.straddles) + bool(rules.button_straddle)
 
 
 def to_ohh(hand, totals=(), uncalled_is_won=False):

@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_DOWN, Decimal
 from typing import Any, NamedTuple
 
-from omaha_env.sites.hand import SiteHand, Skipped
+from omaha_env.sites.hand import BIG_BLIND, SMALL_BLIND, SiteHand, Skipped
 from omaha_env.sites.pokerstars.amounts import MONEY, currency, number
 
 HEADER = re.compile(r"\s{0,8}(\w[\w .'+-]{0,40}?) (?:Hand|Game) ?#\s?([\w-]{1,40}) ?:")
@@ -59,13 +59,14 @@ def read_header(header: re.Match[str]) -> Header | Skipped:
     return Header(hand, number(cap[1]) if cap else None)
 
 
-def limit_blinds(hand: SiteHand, big_blinds: list[Decimal]) -> tuple[Decimal, Decimal]:
+def limit_blinds(hand: SiteHand) -> tuple[Decimal, Decimal]:
     """Fixed-limit stakes name the two bets, unless the big blind shows that they name the blinds."""
     small_bet, big_bet = hand.blinds
-    if any(posted > small_bet for posted in big_blinds):
+    if any(post.amount > small_bet for post in hand.posts if post.kind == BIG_BLIND):
         return small_bet, big_bet
     chip = Decimal("0.01" if "currency" in hand.fields or small_bet % 1 else 1)
-    return (small_bet / 2).quantize(chip, ROUND_DOWN), small_bet
+    posted = [post.amount for post in hand.posts if post.kind == SMALL_BLIND]
+    return max([(small_bet / 2).quantize(chip, ROUND_DOWN), *posted]), small_bet
 
 
 def _betting(words: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from omaha_env.history.errors import HandError
 from omaha_env.limits import MAX_PHH_HAND_CHARACTERS
-from omaha_env.sites.hand import BIG_BLIND, Parsed, Skipped, Unreadable
+from omaha_env.sites.hand import Parsed, Skipped, Unreadable
 from omaha_env.sites.pokerstars.header import HEADER, Header, limit_blinds, read_header
 from omaha_env.sites.pokerstars.ledger import Ledger
 from omaha_env.sites.pokerstars.play import Play
@@ -98,7 +98,7 @@ def _read(header: Header, body: list[str]) -> Parsed:
         return Skipped(hand.label, "a double-board game")
     ledger.settle(hand)
     if hand.game["betting"] == "fixed-limit":
-        hand.blinds = limit_blinds(hand, [post.amount for post in hand.posts if post.kind == BIG_BLIND])
+        hand.blinds = limit_blinds(hand)
     if cap := ledger.put_in(play.capped) if play.capped else header.cap:
         hand.seats = [seat._replace(stack=min(seat.stack, cap)) for seat in hand.seats]
     if heroes := play.dealt_face_up if len(play.dealt_face_up) == 1 else play.dealt_face_up & {"Hero"}:
