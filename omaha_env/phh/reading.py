@@ -139,7 +139,11 @@ def _file_entries(file: str, in_folder: bool) -> Iterable[_Entry]:
         text = None if os.path.isfile(file) else read_text(file, MAX_PHH_BYTES)  # noqa: PTH113 (it never raises)
         head = _head(_lines(file, text))
         is_phh = _PHH_FIELD.search(head)
-        if site := None if is_phh else next((each for each in (ohh, pokerstars) if each.recognises(head)), None):
+        if (
+            site := None
+            if is_phh
+            else next((each for each in (ohh, pokerstars) if each.recognises(_plain(head))), None)
+        ):
             return _site_entries(file, text, site)
         if not is_phh and Path(file).suffix.lower() not in _PHH_SUFFIXES:
             if in_folder:
@@ -159,6 +163,11 @@ def _lines(file: str, text: str | None, longest: int = MAX_PHH_HAND_CHARACTERS +
         return read_lines(file, longest)
     lines = text.split("\n")
     return ((line, number / len(lines)) for number, line in enumerate(lines, 1))
+
+
+def _plain(text: str) -> str:
+    """Text that is copied from a web page has no-break spaces."""
+    return text.replace("\u00a0", " ")
 
 
 def _head(lines: Iterator[tuple[str, float]]) -> str:
@@ -187,7 +196,7 @@ def _site_entries(file: str, text: str | None, site: ModuleType) -> Iterator[_En
         nonlocal done
         # JSON may have all its hands on one line.
         for line, done in _lines(file, text, MAX_PHH_BYTES) if site is ohh else _lines(file, text):  # noqa: B007 (the entries read it)
-            yield line
+            yield line if site is ohh else _plain(line)
 
     for hand in site.hands(lines()):
         if isinstance(hand, SiteHand):

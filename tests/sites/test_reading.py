@@ -51,6 +51,11 @@ def test_a_folder_is_read_whole_and_says_what_it_skips(tmp_path):
     assert [json.loads(result.stdout)[name] for name in ("replayed", "checked", "skipped")] == [3, 3, 2]
 
 
+def test_text_from_a_web_page(tmp_path):
+    (tmp_path / "pasted.txt").write_text(stars_text(tmp_path).replace(" ", "\u00a0"), "utf-8")
+    assert phh.read_hand(tmp_path / "pasted.txt").checked
+
+
 def test_advice_from_a_sites_hand(tmp_path):
     (tmp_path / "hands.txt").write_text(OTHER_GAME + stars_text(tmp_path), "utf-8")
     replay = phh.read_hand(tmp_path / "hands.txt")

@@ -3,8 +3,8 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from omaha_agents.evaluation.report.page import _templates
-from omaha_agents.evaluation.report.replays import _frames, _swept
+from omaha_agents.evaluation.report.page import page_templates
+from omaha_agents.evaluation.report.replays import frames_of, swept
 from omaha_agents.study import wording
 from omaha_env import Hand, phh
 from omaha_env.files import atomic_write
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def write_page(review: "Review", path: str | os.PathLike[str]) -> None:
     replays = [_replay(each.replay, each.move_number) for each in review.disagreements]
-    page = _templates().get_template("review.html").render(review=review, replays=replays, words=wording)
+    page = page_templates().get_template("review.html").render(review=review, replays=replays, words=wording)
     with atomic_write(path) as file:
         file.write(page.encode(errors="replace"))  # a file's name need not be valid Unicode
 
@@ -26,7 +26,7 @@ def write_page(review: "Review", path: str | os.PathLike[str]) -> None:
 def _replay(replay: phh.Replay, move_number: int) -> dict[str, Any]:
     """In big blinds. The cards are the file's, never the hand's, in which random ones stand in for the unknown."""
     hand = replay.hand
-    big_blind, positions, frames = hand.rules.big_blind, wording.positions(hand), list(_frames(hand))
+    big_blind, positions, frames = hand.rules.big_blind, wording.positions(hand), list(frames_of(hand))
     steps = [step for step, frame in enumerate(frames) if frame.seat is not None]
     for step, move in zip(steps, hand.actions, strict=True):
         caption = wording.move_text(move, big_blind).replace(move.kind, f"{move.kind}s")
@@ -34,7 +34,7 @@ def _replay(replay: phh.Replay, move_number: int) -> dict[str, Any]:
     nets = [round(net / replay.unit) for net in replay.net or ()]
     again = "".join(f", also run as {' '.join(board)}" for board in hand.boards[1:])
     frames.append(
-        _swept(frames[-1], f"Result{again}", len(hand.board))._replace(
+        swept(frames[-1], f"Result{again}", len(hand.board))._replace(
             stacks=tuple(stack + net for stack, net in zip(hand.starting_stacks, nets, strict=True)),
             notes=tuple(f"+{wording.amount(net / big_blind)}" * (net > 0) for net in nets),
         )

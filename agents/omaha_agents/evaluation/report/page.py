@@ -23,7 +23,7 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     """Write the page for what `match`, `tournament` or `exploit` returned."""
     if not isinstance(result, Result):
         raise ValueError(f"a report takes the result of match, tournament or exploit, not {shown(result)}")
-    page = _templates().get_template("report.html").render(_contents(result))
+    page = page_templates().get_template("report.html").render(_contents(result))
     with atomic_write(path) as file:
         file.write(page.encode(errors="replace"))  # a file name that is not valid Unicode can be an agent's name
 
@@ -51,7 +51,7 @@ def _contents(result: Result) -> dict[str, Any]:
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def page_templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,

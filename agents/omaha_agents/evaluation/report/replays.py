@@ -28,10 +28,10 @@ class Frame(NamedTuple):
 
 def replay_of(played: PlayedHand) -> dict[str, Any]:
     hand, view = played.hand, view_of(played.hand)
-    frames, positions = list(_frames(hand)), position_names(hand.rules)
+    frames, positions = list(frames_of(hand)), position_names(hand.rules)
     notes = tuple(f"+{seat.won:,}" if seat.won else "fold" if seat.out else "" for seat in view.seats)
     caption = capitalised(view.street) + f", rake {hand.rake:,}" * bool(hand.rake)
-    result = _swept(frames[-1], caption, len(hand.board))
+    result = swept(frames[-1], caption, len(hand.board))
     frames.append(result._replace(pot=view.pot, stacks=hand.stacks, notes=notes))
     return {
         "names": played.names,
@@ -44,7 +44,7 @@ def replay_of(played: PlayedHand) -> dict[str, Any]:
     }
 
 
-def _frames(hand: Hand) -> Iterator[Frame]:
+def frames_of(hand: Hand) -> Iterator[Frame]:
     events, face_up = hand.events(), board_sizes(hand.rules.courchevel)
     dealt = next(event for event in events if event.kind == "hole")
     frame = Frame(None, "Preflop", face_up[PREFLOP], dealt.pot, dealt.stacks, dealt.bets, ("",) * len(dealt.bets), ())
@@ -53,7 +53,7 @@ def _frames(hand: Hand) -> Iterator[Frame]:
         if move := event.move:
             yield (frame := _after(frame, move)._replace(pot=event.pot, stacks=event.stacks, bets=event.bets))
         elif event.kind == "board" and (street := STREETS.index(event.street)):
-            yield (frame := _swept(frame, capitalised(event.street), face_up[street]))
+            yield (frame := swept(frame, capitalised(event.street), face_up[street]))
 
 
 def _after(frame: Frame, move: Move) -> Frame:
@@ -66,7 +66,7 @@ def _after(frame: Frame, move: Move) -> Frame:
     )
 
 
-def _swept(frame: Frame, caption: str, face_up: int) -> Frame:
+def swept(frame: Frame, caption: str, face_up: int) -> Frame:
     """The bets go into the pot."""
     notes = tuple(note if note in ("fold", "all-in") else "" for note in frame.notes)
     return frame._replace(seat=None, caption=caption, face_up=face_up, bets=(0,) * len(notes), notes=notes)
