@@ -8,18 +8,9 @@ from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out
 from omaha_agents.evaluation.results import AgentResult, MatchResult, Rate, Settings, Standing, TournamentResult
-from omaha_agents.evaluation.results.wording import method_in_words
+from omaha_agents.evaluation.results.wording import STATISTICS, method_in_words
 from omaha_env.checks import printable
 
-_STATISTICS = {
-    "vpip": "VPIP",
-    "pfr": "PFR",
-    "three_bet": "3-bet",
-    "aggression_factor": "AF",
-    "aggression_frequency": "AFq",
-    "went_to_showdown": "WTSD",
-    "won_at_showdown": "W$SD",
-}
 _HI_LO_STATISTICS = {"scoops": "scoops", "quarters": "quarters"}
 
 
@@ -102,7 +93,7 @@ def _print_by_hand(result: MatchResult) -> None:
 
 
 def _print_details(agents: Sequence[AgentResult | Standing], settings: Settings) -> None:
-    shown = _STATISTICS | (_HI_LO_STATISTICS if settings.rules.hi_lo else {})
+    shown = STATISTICS | (_HI_LO_STATISTICS if settings.rules.hi_lo else {})
     table = new_table("agent", *shown.values(), title="Play")
     table.padding = (0, 1, 0, 0)
     for agent in agents:

@@ -4,22 +4,13 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from omaha_agents.evaluation.results.statistics import position_names
+from omaha_agents.evaluation.results.wording import STATISTICS
 from omaha_env import Hand, Move, Rules
 
 if TYPE_CHECKING:
     from omaha_agents.study.result import Review
 
-_STATISTICS = {
-    "vpip": "VPIP",
-    "pfr": "PFR",
-    "three_bet": "3-bet",
-    "aggression_factor": "AF",
-    "aggression_frequency": "AFq",
-    "went_to_showdown": "WTSD",
-    "won_at_showdown": "W$SD",
-    "scoops": "Scoops",
-    "quarters": "Quarters",
-}
+_STATISTICS = STATISTICS | {"scoops": "Scoops", "quarters": "Quarters"}
 
 
 def positions(hand: Hand) -> dict[int, str]:

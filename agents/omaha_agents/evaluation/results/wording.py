@@ -4,6 +4,16 @@ from collections.abc import Sequence
 
 from omaha_agents.evaluation.results.types import MatchResult
 
+STATISTICS = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "three_bet": "3-bet",
+    "aggression_factor": "AF",
+    "aggression_frequency": "AFq",
+    "went_to_showdown": "WTSD",
+    "won_at_showdown": "W$SD",
+}
+
 
 def method_in_words(matches: Sequence[MatchResult]) -> str:
     """How a match, or the matches of a tournament, were played and counted."""
