@@ -32,7 +32,7 @@ def check_payout(record: Record, payout: Payout, hand: Hand) -> list[int]:
         sum(_odd_chips(pot, seat, len(by_board), rake) for pots in by_board for pot in pots) for seat in record.seats
     ]
     stated = [in_chips(pot, record.unit) for pot in payout.pots]
-    for left in _after_rake(amounts, rake, stated, record.rules.big_blind):
+    for left in _after_rake(unraked.pots, rake, stated, record.rules.big_blind):
         due = [sum(chips * share[seat] for chips, share in zip(left, shares, strict=True)) for seat in record.seats]
         if all(-most <= ours - theirs <= most for ours, theirs, most in zip(due, collected, slack, strict=True)):
             won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in unraked.pots) for seat in record.seats]
@@ -74,11 +74,12 @@ def _odd_chips(pot: Pot, seat: int, boards: int, rake: int) -> Fraction:
     )
 
 
-def _after_rake(amounts: list[int], rake: int, stated: list[int], fee: int) -> Iterator[Sequence[Fraction | int]]:
+def _after_rake(pots: Sequence[Pot], rake: int, stated: list[int], fee: int) -> Iterator[Sequence[Fraction | int]]:
     """The pots as stated, or else as they are left by a rake in proportion, or by one that starts on the main pot.
 
     GGPoker may share a jackpot's `fee` in proportion and start the rest on the main pot.
     """
+    amounts = [pot.amount for pot in pots]
     if len(stated) == len(amounts) and sum(stated) == sum(amounts) - rake:
         if all(chips <= amount for chips, amount in zip(stated, amounts, strict=True)):
             yield stated
@@ -88,6 +89,17 @@ def _after_rake(amounts: list[int], rake: int, stated: list[int], fee: int) -> I
         yield from _main_pot_first(amounts, rake)
         if fee < rake:
             yield from _main_pot_first(_in_proportion(amounts, fee), rake - fee)
+            after_fee = _after_fee_by_player(pots, fee)
+            yield from _main_pot_first(after_fee, rake - fee)
+            sides = [chips - chips * (rake - fee) // sum(after_fee) for chips in after_fee[1:]]
+            yield [sum(amounts) - rake - sum(sides), *sides]
+
+
+def _after_fee_by_player(pots: Sequence[Pot], fee: int) -> list[int]:
+    """GGPoker rounds down each player's part of the fee in a side pot, and leaves the rest to the main pot."""
+    total = sum(pot.amount for pot in pots)
+    sides = [pot.amount - pot.amount * fee // (total * len(pot.eligible)) * len(pot.eligible) for pot in pots[1:]]
+    return [total - fee - sum(sides), *sides]
 
 
 def _in_proportion(amounts: list[int], rake: int) -> list[Fraction]:

@@ -140,6 +140,8 @@ class _Posts:
             if any(self._live.values()) or not ante:
                 raise ValueError("nobody posts the big blind")
             return rules | {"blinds": (small, big), "bomb_pot": True}
+        if self._small and self._posted(self._small, STRADDLE) and self._live[self._small] > self._live[self._big]:
+            raise ValueError("a straddle by the small blind is not supported")
         big = self._usual([self._big], self._live, big)
         small = self._usual([self._small], self._live, small) if self._small else small * (len(names) > 2)
         dead = {name: self._dead[name] + max(self._antes[name] - ante, 0) for name in names}

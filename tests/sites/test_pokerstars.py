@@ -188,3 +188,43 @@ def test_mutations_never_crash(folder):
                     parts[rng.randrange(len(parts))] = rng.choice(words)
                     lines[place] = " ".join(parts)
         list(outcomes("\n".join(lines)))
+
+
+_JACKPOT = """Poker Hand #OM9: PLO ($2/$5) - 2024/01/01 00:00:00
+Table 'T' 6-max Seat #4 is the button
+Seat 1: a ($15 in chips)
+Seat 2: b ($17 in chips)
+Seat 3: c ($17 in chips)
+Seat 4: d ($17 in chips)
+a: posts small blind $2
+b: posts big blind $5
+*** HOLE CARDS ***
+c: raises $12 to $17 and is all-in
+d: calls $17 and is all-in
+a: calls $13 and is all-in
+b: calls $12 and is all-in
+a: shows [As Ac 3h 4h]
+b: shows [Ks Kc 3d 4d]
+c: shows [Qs Qc 3s 4s]
+d: shows [6s 6c 3c 4c]
+*** FLOP *** [Ah Kd 9c]
+*** TURN *** [Ah Kd 9c] [8s]
+*** RIVER *** [Ah Kd 9c 8s] [8d]
+*** SHOWDOWN ***
+a collected ${} from pot
+b collected ${} from pot
+*** SUMMARY ***
+Total pot $66 | Rake $3.3 | Jackpot $5 | Bingo $0
+"""
+
+
+def test_ggpoker_rounds_down_each_players_part_of_the_jackpot():
+    text = _JACKPOT.replace("$15 in", "$15.05 in").replace("calls $13 ", "calls $13.05 ").replace("$66 ", "$66.05 ")
+    assert is_checked(text.format("52.61", "5.14"))
+    assert not is_checked(text.format("52.91", "4.84"))
+
+
+def test_a_straddle_by_the_small_blind_is_refused_by_name():
+    text = _JACKPOT.format("52.45", "5.25").replace("*** HOLE", "a: straddle $10\n*** HOLE")
+    (error,) = outcomes(text.replace("calls $13 ", "calls $5 "))
+    assert "straddle by the small blind" in str(error)

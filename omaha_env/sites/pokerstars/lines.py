@@ -25,6 +25,7 @@ POSTS = {
     "missed blind": DEAD,
     "dead blind": DEAD,
     "dead small blind": DEAD,
+    "dead": DEAD,
 }
 BOTH_BLINDS = "small & big blinds"
 _END = r",?(?: \(?(?:and |all[ -]in).*)?"
