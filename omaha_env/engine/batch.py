@@ -13,7 +13,7 @@ from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, entry, inlined, threaded_entry
 from omaha_env.engine.observation import write_observation
-from omaha_env.engine.pots import rake_of, write_payoffs
+from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import NOBODY, chips_in
 from omaha_env.engine.turns import clear_turns, keep_turn
 
@@ -129,12 +129,6 @@ def restack(tables: np.ndarray, forced: np.ndarray, chosen: np.ndarray, stacks: 
         for seat in range(table.rules.players):
             table.seats[seat].stack = stacks[row, seat]
         start_hand(table, forced[0], table.button + 0)
-
-
-@threaded_entry
-def rakes(tables: np.ndarray, chosen: np.ndarray, out: np.ndarray) -> None:
-    for row in range(len(chosen)):
-        out[row] = rake_of(tables[chosen[row]])
 
 
 @threaded_entry

@@ -134,12 +134,6 @@ class Dealer(OwnsArrays):
             batch.payoffs(self.records, rows[first : first + size], runouts, unit, payoffs[first : first + size])
         return payoffs
 
-    def rakes(self, rows: np.ndarray) -> np.ndarray:
-        """In chips, if nobody bets again."""
-        rakes = np.empty(len(rows), np.int64)
-        batch.rakes(self.records, rows, rakes)
-        return rakes
-
     def tables_per_call(self, runouts: int) -> int:
         return min(_TABLES_PER_CALL, _RANKINGS_PER_CALL // (max(runouts, 1) * self.rules.players))
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import Pot
+from omaha_env.game.payout import merged
 from omaha_env.history.amounts import in_chips, spelt
 from omaha_env.history.record import Payout, Record
 
@@ -23,27 +24,33 @@ def check_posts(record: Record, payout: Payout, start: Hand) -> None:
 def check_payout(record: Record, payout: Payout, hand: Hand) -> list[int]:
     """Raise ValueError unless some fair share of the deductions among the pots explains it. Returns the net chips."""
     unraked = hand._without_rake()
-    by_board, amounts = unraked.pots_by_board, [pot.amount for pot in unraked.pots]
+    by_board = unraked.pots_by_board
+    pots = merged(by_board)
+    amounts = [pot.amount for pot in pots]
     collected = [in_chips(each, record.unit) for each in payout.collected]
     rake = sum(amounts) - sum(collected)
     _check_total(record, payout, sum(amounts), rake)
     shares = [_shares(parts, len(collected)) for parts in zip(*by_board, strict=True)]
     slack = [
-        sum(_odd_chips(pot, seat, len(by_board), rake) for pots in by_board for pot in pots) for seat in record.seats
+        sum(_odd_chips(pot, seat, len(by_board), rake) for run in by_board for pot in run) for seat in record.seats
     ]
     stated = [in_chips(pot, record.unit) for pot in payout.pots]
-    for left in _after_rake(unraked.pots, rake, stated, record.rules.big_blind):
+    for left in _after_rake(pots, rake, stated, record.rules.big_blind):
         due = [sum(chips * share[seat] for chips, share in zip(left, shares, strict=True)) for seat in record.seats]
         if all(-most <= ours - theirs <= most for ours, theirs, most in zip(due, collected, slack, strict=True)):
-            won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in unraked.pots) for seat in record.seats]
+            won = _won(pots, record.seats)
             return [net - ours + theirs for net, ours, theirs in zip(unraked.payoffs, won, collected, strict=True)]
-    won = [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in hand.pots) for seat in record.seats]
+    won = _won(hand.pots, record.seats)
     wrong = [
         f"{record.player(seat)} wins {spelt(ours, record.unit)}, not {spelt(theirs, record.unit)}"
         for seat, ours, theirs in zip(record.seats, won, collected, strict=True)
         if ours != theirs
     ]
     raise ValueError(f"the replay does not pay what the site did: {'; '.join(wrong) or 'its pots differ'}")
+
+
+def _won(pots: Sequence[Pot], seats: list[int]) -> list[int]:
+    return [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots) for seat in seats]
 
 
 def _check_total(record: Record, payout: Payout, pots: int, rake: int) -> None:
