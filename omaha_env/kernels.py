@@ -59,6 +59,7 @@ from omaha_env.engine.state import (
     face_up_on,
 )
 from omaha_env.engine.streams import STREAM, draw_cards, new_stream, random_bits, subkey
+from omaha_env.engine.vectors import VectorType, equal, larger, shuffled, vector_functions
 
 if TYPE_CHECKING:
     from omaha_env import ActionMenu, Hand, Layout, Rules, Tables
@@ -68,6 +69,8 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: RUF022 (grouped by subject)
     # Compiling
     "Record", "compiled", "entry", "inlined", "instruction", "scratch_record", "threaded_entry",
+    # Vectors
+    "VectorType", "equal", "larger", "shuffled", "vector_functions",
     # Records
     "TABLE", "as_bytes", "empty_records", "forced_record", "hand_record", "layout_record", "menu_record",
     "table_records",

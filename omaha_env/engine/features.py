@@ -5,6 +5,7 @@ import numpy as np
 from omaha_env.engine.bits import (
     ALL_RANKS,
     CARDS,
+    DEUCES,
     RANKS,
     SUITS,
     count_of_rank,
@@ -18,10 +19,11 @@ from omaha_env.engine.bits import (
 from omaha_env.engine.crew import claim, clock_in, clock_out
 from omaha_env.engine.cues import CUE_COUNT, CUES, describe_cues
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
-from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, STRAIGHT_FLUSH, lookup
+from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, FLUSH, STRAIGHT_FLUSH, lookup
 from omaha_env.engine.outlook import FIELDS, RANK_OUTLOOK, SUIT_OUTLOOK, weigh_ranks, weigh_suits
 from omaha_env.engine.ranking import best_flush, best_high, best_low, flush_suit, low_ranks, rank_row
 from omaha_env.engine.state import BOARD_CARDS
+from omaha_env.engine.vectors import PLACES, places_above
 
 FEATURES = np.dtype(
     [
@@ -74,7 +76,7 @@ def write_features(
     member: int,
 ) -> bool:
     """Fill the columns from `first` of `out`, which may be `observations` itself. The cues follow the features."""
-    at, features, count = offsets[0], _new_features(), FEATURE_COUNT + CUE_COUNT * with_cues
+    at, features = offsets[0], _new_features()
     known_hole = known_board = 0
     chunks, chunks_done = clock_in(shift, previous_shift, member), 0
     for turn in range(chunks):
@@ -89,20 +91,24 @@ def write_features(
                 known_hole, known_board, features = hole, board, _new_features()
                 describe_hand(all_odds[0], hole, board, features.named)
                 for column in range(FEATURE_COUNT):
-                    features.flat[column] = min(max(features.flat[column], 0), 1)
+                    features.flat[column] = min(max(features.flat[column], np.float32(0)), np.float32(1))
                 if with_cues:
                     describe_cues(features.named, board, all_odds[0].hi_lo, features.cues)
-            for column in range(count):
-                out[row, first + column] = features.flat[column]
+            filled = out[row, first:]
+            for column in range(FEATURE_COUNT):
+                filled[column] = features.flat[column]
+            if with_cues:
+                for column in range(FEATURE_COUNT, FEATURE_COUNT + CUE_COUNT):
+                    filled[column] = features.flat[column]
         chunks_done += 1
     return clock_out(shift, member, chunks_done)
 
 
 @inlined
 def _cards_at(observation: np.ndarray, start: int) -> int:
-    cards = 0
-    for card in range(CARDS):
-        cards |= (observation[start + card] > 0) << card
+    cards = places_above(observation, start + CARDS - PLACES, 0) << CARDS - PLACES
+    for first in range(0, CARDS - PLACES, PLACES):
+        cards |= places_above(observation, start + first, 0) << first
     return cards
 
 
@@ -111,17 +117,18 @@ def describe_hand(odds: Record, hole: int, board: int, features: Record) -> None
     """Fill a zeroed FEATURES record. Cards that cannot be a hand, as at an empty seat, leave it so."""
     if size(hole) != odds.hole_cards or size(board) > BOARD_CARDS or hole & board:
         return
-    high = _describe_made_hand(odds, hole, board, features) if size(board) >= 3 else 0
+    row = rank_row(board)
+    high = _describe_made_hand(odds, hole, board, row, features) if size(board) >= 3 else 0
 
     to_come, ranks, suits = BOARD_CARDS - size(board), _new_rank_outlook(), _new_suit_outlook()
     if board:
-        weigh_ranks(odds, hole, board, to_come, odds.hi_lo, ranks)
+        weigh_ranks(odds, hole, board, row, to_come, odds.hi_lo, ranks)
     else:
         ranks = odds.preflop[rank_row(hole)]
     weigh_suits(odds, hole, board, to_come, suits)
-    features.straight_chance, features.full_house_chance = ranks.straight, ranks.full_house
+    features.straight_chance, features.full_house_chance = ranks.chances[0], ranks.chances[1]
     features.flush_chance, features.nut_flush_chance = suits.flush, suits.nut_flush
-    features.low_chance, features.nut_low_chance = ranks.any_low, ranks.nut_low
+    features.low_chance, features.nut_low_chance = ranks.chances[2], ranks.chances[3]
     features.low_equity = ranks.low[0]
     for field in range(FIELDS):
         features.equity[field] = _high_share(high, ranks, suits, field) + ranks.low[field]
@@ -136,19 +143,19 @@ def _high_share(high: int, ranks: Record, suits: Record, field: int) -> float:
 
 
 @compiled
-def _describe_made_hand(odds: Record, hole: int, board: int, features: Record) -> int:
+def _describe_made_hand(odds: Record, hole: int, board: int, row: int, features: Record) -> int:
     """Returns the high hand's strength."""
-    high = best_high(hole, board, rank_row(board), flush_suit(board))
+    high = best_high(hole, board, row, flush_suit(board))
     for category in range(_CATEGORY_COUNT):
         features.category[category] = CATEGORY_STARTS[category] <= high < CATEGORY_STARTS[category + 1]
     ranks, suits = _new_rank_outlook(), _new_suit_outlook()
-    weigh_ranks(odds, hole, board, 0, False, ranks)
+    weigh_ranks(odds, hole, board, row, 0, False, ranks)
     weigh_suits(odds, hole, board, 0, suits)
     features.strength = _high_share(high, ranks, suits, 0)
 
     unseen = CARDS - size(hole | board)
     holdings = unseen * (unseen - 1) / 2
-    features.nut_distance = _better_highs(hole, board, high) / holdings
+    features.nut_distance = _better_highs(hole, board, row, high) / holdings
     features.nuts = features.nut_distance == 0
     if odds.hi_lo:
         low = best_low(hole, board)
@@ -163,16 +170,16 @@ def _describe_made_hand(odds: Record, hole: int, board: int, features: Record) -
 
 
 @compiled
-def _better_highs(hole: int, board: int, high: int) -> int:
+def _better_highs(hole: int, board: int, row: int, high: int) -> int:
     """How many pairs of unseen cards make a better high hand."""
-    strengths, seen, better = lookup().high[rank_row(board)], hole | board, 0
-    for first in range(RANKS):
-        left = SUITS - count_of_rank(seen, first)
-        better += (strengths[RANKS * first + first] > high) * (left * (left - 1) // 2)
-        for second in range(first):
-            better += (strengths[RANKS * first + second] > high) * left * (SUITS - count_of_rank(seen, second))
-    suit = flush_suit(board)
-    rest = ALL_RANKS & ~ranks_in_suit(seen, suit) if suit >= 0 else 0
+    strengths, unseen, suit = lookup().high[row], ~(hole | board), flush_suit(board)
+    rest = ranks_in_suit(unseen, suit) if suit >= 0 else 0
+    twice = 0  # each pair is met from both of its cards
+    for rank in range(RANKS):
+        partners = places_above(strengths, RANKS * rank, high) & ALL_RANKS
+        twice += count_of_rank(unseen, rank) * (size(partners * DEUCES & unseen) - has(partners, rank))
+        twice += (has(rest, rank) & (high < FLUSH)) * size(rest & ~partners & ~(1 << rank))
+    better, rest = twice // 2, rest * (high >= FLUSH)
     while rest:
         first = lowest(rest)
         rest = others = without_lowest(rest)

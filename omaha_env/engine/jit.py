@@ -67,15 +67,16 @@ def instruction(typer: Callable[..., Any]) -> Any:
     return intrinsic(typer)
 
 
-def scratch_record(dtype: np.dtype) -> Callable[[], Record]:
-    """A compiled function that gives a zeroed record on its caller's stack. The caller must not return it."""
+def scratch_record(dtype: np.dtype, zeroed: bool = True) -> Callable[[], Record]:
+    """A compiled function that gives a record on its caller's stack. The caller must not return it."""
     record_type = numba.from_dtype(dtype)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         with builder.goto_entry_block():  # not cgutils.alloca_once: LLVM takes minutes over its way of zeroing
             memory = builder.alloca(context.get_data_type(record_type))
         memory.align = 8
-        cgutils.memset(builder, memory, ir.IntType(64)(dtype.itemsize), 0)
+        if zeroed:
+            cgutils.memset(builder, memory, ir.IntType(64)(dtype.itemsize), 0)
         return memory
 
     return instruction(lambda typing_context: (record_type(), generate))

@@ -9,27 +9,46 @@ from omaha_env.engine.bits import CARDS, RANKS, SUITS, count_of_rank, has
 from omaha_env.engine.cache import cached_record
 from omaha_env.engine.jit import Record, compiled, scratch_record, threaded_entry
 from omaha_env.engine.lookup import ACE, FLUSH, LOW_SETS, ROW_STARTS, ROWS, STRENGTHS, lookup
-from omaha_env.engine.outlook import NOT_SUITED, ODDS, OPPONENTS, SUIT_CASES, ways_to_draw, weigh_ranks
+from omaha_env.engine.outlook import (
+    FIRST_FLOP,
+    FIRST_TURN,
+    NOT_SUITED,
+    ODDS,
+    OPPONENTS,
+    PAIR_NUMBERS,
+    SUIT_CASES,
+    standing_of,
+    ways_to_draw,
+    weigh_ranks,
+)
 from omaha_env.engine.ranking import best_low, best_unsuited
 from omaha_env.engine.state import BOARD_CARDS
 
 _new_census = scratch_record(
     np.dtype([("unseen", np.int64, RANKS), ("counts", np.float64, STRENGTHS)], align=True),
 )
+_CACHE_LINE = 64
+_AHEAD_BYTES = ODDS["flops"].itemsize + ODDS["turns"].itemsize  # which are built more quickly than they are read
+_STORED = np.dtype([("ahead", f"V{_AHEAD_BYTES}"), ("census", f"V{ODDS.itemsize - _AHEAD_BYTES}")])
 
 
 @cache
 def odds_for(hole_cards: int, hi_lo: bool) -> np.ndarray:
     """The ODDS of one game. Building them takes seconds, so they are kept on disk."""
 
+    memory = np.zeros(ODDS.itemsize + _CACHE_LINE, np.uint8)
+    odds = memory[-memory.ctypes.data % _CACHE_LINE :][: ODDS.itemsize].view(ODDS)
+    stored = odds.view(_STORED)["census"]
+
     def build() -> np.ndarray:
-        odds = np.zeros(1, ODDS)
         odds["hole_cards"], odds["hi_lo"] = hole_cards, hi_lo
         _fill_odds(odds, np.zeros(ROWS, np.int64))
         _fill_suits(odds[0]["suits"], hole_cards)
-        return odds
+        return stored
 
-    return cached_record(f"odds-{hole_cards}-{'hi-lo' if hi_lo else 'high'}", ODDS, build)
+    stored[:] = cached_record(f"odds-{hole_cards}-{'hi-lo' if hi_lo else 'high'}", stored.dtype, build)
+    _fill_ahead(odds)
+    return odds
 
 
 def _fill_suits(cases: np.ndarray, held: int) -> None:
@@ -77,7 +96,28 @@ def _fill_odds(all_odds: np.ndarray, holes: np.ndarray) -> None:
 
     for row in hole_rows:
         if holes[row]:
-            weigh_ranks(odds, holes[row], 0, BOARD_CARDS, odds.hi_lo, odds.preflop[row])
+            weigh_ranks(odds, holes[row], 0, 0, BOARD_CARDS, odds.hi_lo, odds.preflop[row])
+
+
+@threaded_entry
+def _fill_ahead(all_odds: np.ndarray) -> None:
+    odds, next_row = all_odds[0], lookup().next_row
+    for turn in range(len(odds.turns)):
+        for first in range(RANKS):
+            _fill_runout(odds, next_row[FIRST_TURN + turn, first], odds.turns[turn], first)
+    for flop in range(len(odds.flops)):
+        for first in range(RANKS):
+            for second in range(first + 1):
+                row = next_row[next_row[FIRST_FLOP + flop, first], second]
+                _fill_runout(odds, row, odds.flops[flop], PAIR_NUMBERS[first, second])
+
+
+@compiled
+def _fill_runout(odds: Record, row: int, ahead: Record, runout: int) -> None:
+    ahead.no_boat[runout] = odds.no_boat[row]
+    for first in range(RANKS):
+        for second in range(first + 1):
+            ahead.standings[PAIR_NUMBERS[first, second], runout] = standing_of(odds, row, RANKS * first + second)
 
 
 @compiled

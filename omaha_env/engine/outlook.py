@@ -25,7 +25,6 @@ from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.lookup import (
     ACE,
     BOARD_ROWS,
-    FLUSH,
     FULL_HOUSE,
     LOW_SETS,
     ROW_STARTS,
@@ -33,8 +32,9 @@ from omaha_env.engine.lookup import (
     STRAIGHT,
     lookup,
 )
-from omaha_env.engine.ranking import low_ranks, rank_row
+from omaha_env.engine.ranking import low_ranks
 from omaha_env.engine.state import BOARD_CARDS
+from omaha_env.engine.vectors import VectorType, squarings, vector_functions
 
 OPPONENTS = (1, 2, 4, 8)
 """Shares are kept against this many opponents. Each is the square of the one before."""
@@ -48,11 +48,7 @@ RANK_OUTLOOK = np.dtype(
         ("plain", np.float32, FIELDS),  # won with less, if nobody has a flush
         ("suited", np.float32, FIELDS),  # won instead, if we have the best flush
         ("low", np.float32, FIELDS),
-        # Chances of ending with each.
-        ("straight", np.float32),
-        ("full_house", np.float32),
-        ("any_low", np.float32),
-        ("nut_low", np.float32),
+        ("chances", np.float32, 4),  # of ending with a straight, a full house or better, a low, and the nut low
     ],
     align=True,
 )
@@ -69,8 +65,22 @@ NOT_SUITED = RANKS
 """In place of the number of higher cards out, when we hold fewer than two of the suit."""
 SUIT_CASES = (BOARD_CARDS + 1, 2, BOARD_CARDS + 1, RANKS + 1, NOT_SUITED + 1)
 """Board cards, whether more will come, and in one suit: board cards, cards out, and those above our best."""
+PAIRS = RANKS * (RANKS + 1) // 2
+PAIR_NUMBERS = np.zeros((RANKS, RANKS), np.uint8)
+PAIR_NUMBERS[np.triu_indices(RANKS)] = PAIR_NUMBERS.T[np.triu_indices(RANKS)] = np.arange(PAIRS)
+_BLOCK, _SHORT_BLOCK = 96, 16  # the run-outs of a flop and of a turn, made up to whole vectors
+FIRST_FLOP, FIRST_TURN, _FIRST_RIVER = map(int, ROW_STARTS[3:6])
+
+
+def _ahead(runouts: int) -> np.dtype:
+    """All the run-outs of one board side by side, where they are read in a few vectors."""
+    return np.dtype([("standings", np.uint32, (PAIRS, runouts)), ("no_boat", np.float32, runouts)])
+
+
 ODDS = np.dtype(
     [
+        ("flops", _ahead(_BLOCK), FIRST_TURN - FIRST_FLOP),
+        ("turns", _ahead(_SHORT_BLOCK), _FIRST_RIVER - FIRST_TURN),
         ("hole_cards", np.int64),
         ("hi_lo", np.bool_),
         # The share of random hands that ours beats, ties counting half.
@@ -83,24 +93,29 @@ ODDS = np.dtype(
     ],
     align=True,
 )
-_BLOCK = 91  # all the run-outs of a flop
-_RUNOUT = np.dtype(
-    [
-        ("chance", np.float32),
-        ("beaten", np.float32),
-        ("best", np.int32),  # our strength, with the pair that makes it in the last byte
-        ("row", np.uint16),
-        ("lows", np.uint16),
-    ],
-    align=True,
+_new_runouts = scratch_record(
+    np.dtype(
+        [
+            ("chance", np.float32, _BLOCK),
+            ("standing", np.uint32, _BLOCK),
+            ("no_boat", np.float32, _BLOCK),
+            ("lows", np.uint8, _BLOCK),
+        ]
+    ),
+    zeroed=False,
 )
-_new_work = scratch_record(
-    np.dtype([("unseen", np.int64, RANKS), ("pairs", np.int64, 15), ("runouts", _RUNOUT, _BLOCK)], align=True)
-)
+_new_ranks = scratch_record(np.dtype([("ranks", np.uint8, 6), ("unseen", np.int64, RANKS)], align=True), zeroed=False)
+_load, _store, _spread = vector_functions(VectorType(FIELDS))
 _LOW_BIT = np.array([2 << rank if rank < 7 else int(rank == ACE) for rank in range(RANKS)], np.uint8)
 _CHOICE_STEP = np.array([[max(left - copy, 0) / (copy + 1) for copy in range(6)] for left in range(SUITS + 1)])
 _PER_RUNOUT = np.array([[1 / max(math.comb(left, count), 1) for count in range(6)] for left in range(CARDS + 1)])
-_HALF, _ONE = np.float32(0.5), np.float32(1)
+_HALF = np.float32(0.5)
+_STRAIGHT_STANDING, _BOAT_STANDING = np.uint32(1 << 30), np.uint32(2 << 30)  # above the bits of any float32 up to 1
+_KINDS = 3
+_HAS_BOAT = np.array([[0] * FIELDS, [1] * FIELDS], np.float32)
+_ENDINGS = np.array([(kind == 1, kind == 2, low > 0, low == 2) for low, kind in np.ndindex(3, _KINDS)], np.float32)
+_FLOP_RANKS = np.ascontiguousarray(np.pad(np.triu_indices(RANKS), ((0, 0), (0, _BLOCK - PAIRS))), np.uint32)
+_FLOP_LOWS = _LOW_BIT[_FLOP_RANKS[0]] | _LOW_BIT[_FLOP_RANKS[1]]
 
 
 @inlined
@@ -115,76 +130,108 @@ def ways_to_draw(row: int, count: int, unseen: np.ndarray) -> float:
     return ways
 
 
+@inlined
+def standing_of(odds: Record, row: int, pair: int) -> np.uint32:
+    """How a pair of hole ranks stands on a board: the share that it beats, and its kind. Better hands have more."""
+    strength = lookup().high[row, pair]
+    kind = _BOAT_STANDING if strength >= FULL_HOUSE else _STRAIGHT_STANDING * np.uint32(strength >= STRAIGHT)
+    return np.uint32(np.float32(odds.beaten[row, pair]).view(np.uint32) | kind)
+
+
 @compiled
-def weigh_ranks(odds: Record, hole: int, board: int, to_come: int, hi_lo: bool, outlook: Record) -> None:
-    """Fill a zeroed RANK_OUTLOOK for `to_come` more board cards."""
-    tables, work = lookup(), _new_work()
-    for rank in range(RANKS):
-        work.unseen[rank] = SUITS - count_of_rank(hole | board, rank)
-    pairs, rest = 0, hole
-    while rest:
-        others = without_lowest(rest)
-        while others:
-            work.pairs[pairs] = RANKS * lowest_rank(rest) + lowest_rank(others)
-            pairs, others = pairs + 1, without_lowest(others)
-        rest = without_lowest(rest)
-
-    board_row, board_lows, hole_lows = rank_row(board), low_ranks(board), low_ranks(hole)
+def weigh_ranks(odds: Record, hole: int, board: int, row: int, to_come: int, hi_lo: bool, outlook: Record) -> None:
+    """Fill a zeroed RANK_OUTLOOK for a board and its `row`: as it is, or once the cards `to_come` make it five."""
+    ours, runouts, rest = _new_ranks(), _new_runouts(), hole
+    for position in range(odds.hole_cards):
+        ours.ranks[position], rest = lowest_rank(rest), without_lowest(rest)
     each_way, end = _PER_RUNOUT[CARDS - size(hole | board), to_come], ROW_STARTS[to_come + 1]
-    # The tables are too large for the near caches. Short loops over a block let many reads from them overlap.
-    for first in range(ROW_STARTS[to_come], end, _BLOCK):
-        block = range(min(_BLOCK, end - first))
-        for index in block:
-            runout = work.runouts[index]
-            runout.chance = ways_to_draw(first + index, to_come, work.unseen) * each_way
-            row, lows = board_row, board_lows
-            for position in range(to_come):
-                rank = tables.row_ranks[first + index, position]
-                row, lows = tables.next_row[row, rank], lows | _LOW_BIT[rank]
-            runout.row, runout.lows = row, lows
-        for pair in range(pairs):
-            ranks = work.pairs[pair]
-            for index in block:
-                runout = work.runouts[index]
-                runout.best = max(runout.best if pair else 0, tables.high[runout.row, ranks] << 8 | ranks)
-        for index in block:
-            runout = work.runouts[index]
-            runout.beaten = odds.beaten[runout.row, runout.best & 255]
-        for index in block:
-            runout = work.runouts[index]
-            no_low = _add_low(odds, runout.chance, runout.lows, hole_lows, outlook) if hi_lo else _ONE
-            _add_high(odds, runout, no_low, outlook)
+    for first in range(ROW_STARTS[to_come], end, PAIRS):
+        count = min(PAIRS, end - first)
+        if to_come == 1:
+            _read_ahead(odds, odds.turns[row - FIRST_TURN], ours.ranks, runouts)
+            for rank in range(RANKS):
+                runouts.chance[rank] = (SUITS - count_of_rank(hole | board, rank)) * each_way
+                runouts.lows[rank] = _LOW_BIT[rank]
+        elif to_come == 2:
+            _read_ahead(odds, odds.flops[row - FIRST_FLOP], ours.ranks, runouts)
+            _weigh_flop_runouts(hole | board, each_way, runouts)
+        else:
+            for rank in range(RANKS if to_come else 0):
+                ours.unseen[rank] = SUITS - count_of_rank(hole | board, rank)
+            for index in range(count):
+                runouts.chance[index] = ways_to_draw(first + index, to_come, ours.unseen) * each_way
+                _look_up(odds, row, first + index, to_come, ours.ranks, runouts, index)
+        if hi_lo:
+            _add_up(odds, runouts, count, True, low_ranks(board), low_ranks(hole), outlook)
+        else:
+            _add_up(odds, runouts, count, False, 0, 0, outlook)
 
 
 @inlined
-def _add_low(odds: Record, chance: np.float32, board_lows: int, hole_lows: int, outlook: Record) -> np.float32:
-    """Returns the chance that neither we nor one opponent has a low."""
-    lows = lookup().low[board_lows]
-    low = lows[hole_lows]
-    made = chance * np.float32(low > 0)
-    outlook.any_low += made
-    outlook.nut_low += made * np.float32(low == lows[LOW_SETS - 1])
-    beaten = odds.low_beaten[board_lows, low]
-    for field in range(FIELDS):
-        outlook.low[field] += chance * _HALF * beaten
-        beaten *= beaten
-    return odds.no_low[board_lows] * np.float32(low == 0)
+def _read_ahead(odds: Record, ahead: Record, ranks: np.ndarray, runouts: Record) -> None:
+    for index in range(len(ahead.no_boat)):
+        runouts.standing[index], runouts.no_boat[index] = 0, ahead.no_boat[index]
+    for first in range(odds.hole_cards):
+        for second in range(first):
+            standings = ahead.standings[PAIR_NUMBERS[ranks[first], ranks[second]]]
+            for index in range(len(ahead.no_boat)):
+                runouts.standing[index] = max(runouts.standing[index], standings[index])
 
 
 @inlined
-def _add_high(odds: Record, runout: Record, no_low: np.float32, outlook: Record) -> None:
-    chance, strength = runout.chance, runout.best >> 8
-    boat, less = np.float32(strength >= FULL_HOUSE), np.float32(strength < FULL_HOUSE)
-    outlook.straight += chance * np.float32((strength >= STRAIGHT) & (strength < FLUSH))
-    outlook.full_house += chance * boat
-    beaten, no_boat = runout.beaten, odds.no_boat[runout.row]
-    for field in range(FIELDS):
-        high_half = chance * (_HALF + _HALF * no_low)
-        outlook.high_half[field] += high_half
-        outlook.boat[field] += high_half * beaten * boat
-        outlook.plain[field] += high_half * beaten * less
-        outlook.suited[field] += high_half * no_boat * less
-        beaten, no_boat, no_low = beaten * beaten, no_boat * no_boat, no_low * no_low
+def _weigh_flop_runouts(seen: int, each_way: float, runouts: Record) -> None:
+    unseen = 0  # four bits for each rank, since a shift takes many lanes at once and a look-up does not
+    for rank in range(RANKS):
+        unseen |= SUITS - count_of_rank(seen, rank) << 4 * rank
+    for index in range(_BLOCK):
+        first, second = _FLOP_RANKS[0, index], _FLOP_RANKS[1, index]
+        left, others = np.int32(unseen >> 4 * first & 7), np.int32(unseen >> 4 * second & 7)
+        ways = np.int32(left * (left - 1) >> 1 if first == second else left * others)
+        runouts.chance[index], runouts.lows[index] = ways * each_way, _FLOP_LOWS[index]
+
+
+@inlined
+def _look_up(odds: Record, row: int, runout: int, count: int, ranks: np.ndarray, runouts: Record, index: int) -> None:
+    lows, standing = 0, np.uint32(0)
+    for position in range(count):
+        rank = lookup().row_ranks[runout, position]
+        row, lows = lookup().next_row[row, rank], lows | _LOW_BIT[rank]
+    for first in range(odds.hole_cards):
+        for second in range(first):
+            standing = max(standing, standing_of(odds, row, RANKS * ranks[first] + ranks[second]))
+    runouts.standing[index], runouts.no_boat[index], runouts.lows[index] = standing, odds.no_boat[row], lows
+
+
+@inlined
+def _add_up(
+    odds: Record, runouts: Record, count: int, hi_lo: bool, board_lows: int, hole_lows: int, outlook: Record
+) -> None:
+    """The run-outs are added one after another, since any other order would round released features otherwise."""
+    high_half, boat, plain = _load(outlook.high_half), _load(outlook.boat), _load(outlook.plain)
+    suited, low, chances = _load(outlook.suited), _load(outlook.low), _load(outlook.chances)
+    for index in range(count):
+        chance, standing = runouts.chance[index], runouts.standing[index]
+        stake, ending = _spread(chance), standing >> 30
+        if hi_lo:
+            lows = np.uint8(board_lows | runouts.lows[index])
+            ours, best = lookup().low[lows, np.uint8(hole_lows)], lookup().low[lows, LOW_SETS - 1]
+            ending += _KINDS * (ours > 0) * (1 + (ours == best))
+            low += stake * _HALF * squarings(_spread(odds.low_beaten[lows, ours]))
+            stake *= _HALF + _HALF * squarings(_spread(odds.no_low[lows] * np.float32(ours == 0)))
+        beaten = squarings(_spread(np.uint32(standing & _STRAIGHT_STANDING - 1).view(np.float32)))
+        with_boat = stake * _load(_HAS_BOAT[standing >> 31])
+        with_less = stake - with_boat
+        high_half += stake
+        boat += with_boat * beaten
+        plain += with_less * beaten
+        suited += with_less * squarings(_spread(runouts.no_boat[index]))
+        chances += chance * _load(_ENDINGS[np.uint8(ending)])
+    _store(outlook.high_half, high_half)
+    _store(outlook.boat, boat)
+    _store(outlook.plain, plain)
+    _store(outlook.suited, suited)
+    _store(outlook.low, low)
+    _store(outlook.chances, chances)
 
 
 @compiled

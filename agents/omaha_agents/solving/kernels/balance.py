@@ -7,7 +7,7 @@ deal's range, to first order. That pulls each board's bluffs and folds towards b
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, larger, load, mean, spread, store, total, twins
+from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, load, mean, spread, store, total, twins
 from omaha_agents.solving.kernels.payoffs import opposing_mass
 from omaha_agents.solving.kernels.tree import SETTLED, Tree
 from omaha_env.kernels import (
@@ -16,6 +16,7 @@ from omaha_env.kernels import (
     Record,
     compiled,
     inlined,
+    larger,
     scratch_record,
     size,
     threaded_entry,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import HANDS, equal, load, mean, spread, store
+from omaha_agents.solving.kernels.lanes import HANDS, load, mean, spread, store
 from omaha_env.kernels import (
     BOARD_CARDS,
     MAX_SEATS,
@@ -11,6 +11,7 @@ from omaha_env.kernels import (
     best_low,
     compiled,
     draw_cards,
+    equal,
     flush_suit,
     new_stream,
     rank_row,

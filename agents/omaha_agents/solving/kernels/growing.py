@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import combine, larger, load, mean, store
+from omaha_agents.solving.kernels.lanes import combine, load, mean, store
 from omaha_agents.solving.kernels.payoffs import write_payoff
 from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, Tree, soften, write_logits
 from omaha_env.kernels import (
@@ -23,6 +23,7 @@ from omaha_env.kernels import (
     compiled,
     has,
     inlined,
+    larger,
     order_of,
     play,
     raise_range,

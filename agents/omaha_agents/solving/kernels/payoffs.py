@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from omaha_agents.solving.kernels.deals import HALVES
-from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, larger, load, spread, store
+from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, load, spread, store
 from omaha_env.kernels import (
     Record,
     chips_in,
@@ -13,6 +13,7 @@ from omaha_env.kernels import (
     cut_pots,
     has,
     inlined,
+    larger,
     new_showdown,
     scratch_record,
     size,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import HANDS, combine, exp, larger, load, spread, store
+from omaha_agents.solving.kernels.lanes import HANDS, combine, exp, load, spread, store
 from omaha_agents.solving.kernels.payoffs import RANGE
-from omaha_env.kernels import TABLE, compiled
+from omaha_env.kernels import TABLE, compiled, larger
 
 NO_PARENT = -1
 SETTLED, SAMPLED = range(2)
