@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from omaha_agents.evaluation import match, tournament
     from omaha_agents.evaluation.best_response import exploit
     from omaha_agents.loading import BASELINES, load
+    from omaha_agents.profiling import profile
     from omaha_agents.solving import solve
     from omaha_agents.study import decisions, review
     from omaha_agents.training import train
@@ -22,6 +23,7 @@ __all__ = [
     "exploit",
     "load",
     "match",
+    "profile",
     "review",
     "solve",
     "tournament",
@@ -38,6 +40,7 @@ _HOMES = {
     "exploit": "evaluation.best_response",
     "load": "loading",
     "match": "evaluation",
+    "profile": "profiling",
     "review": "study",
     "solve": "solving",
     "tournament": "evaluation",

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from omaha_agents.cli import advise, equity, exploit, match, play, replay, review, solve, tournament, train
+from omaha_agents.cli import advise, equity, exploit, match, play, profile, replay, review, solve, tournament, train
 from omaha_agents.cli.console import announce_compiling, fail
 from omaha_agents.cli.streams import close_results
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (match, tournament, exploit, solve, train, play, advise, equity, replay, review):
+for _module in (match, tournament, exploit, profile, solve, train, play, advise, equity, replay, review):
     app.command(cls=getattr(_module, "Command", None))(getattr(_module, _module.__name__.rpartition(".")[2]))
 
 

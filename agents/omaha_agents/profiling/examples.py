@@ -1,0 +1,35 @@
+"""A decision, written so that it can be read, or given to `omaha advise`."""
+
+from itertools import groupby
+from typing import NamedTuple, Self
+
+from omaha_env import Hand, Move
+from omaha_env.game.hand import opening_orders
+from omaha_env.game.wording import position
+
+
+class Example(NamedTuple):
+    position: str
+    hole: str
+    board: str
+    actions: str
+    """In the move notation, from the blinds or from a spot's start."""
+    pot: int
+    to_call: int
+
+    @classmethod
+    def of(cls, hand: Hand) -> Self:
+        seat, moves = hand.actor or 0, hand.actions[len(opening_orders(hand.rules)) :]
+        rounds = (" ".join(map(_written, made)) for _, made in groupby(moves, lambda move: move.street))
+        cards = "".join(hand.holes[seat]), "".join(hand.board)
+        return cls(position(hand, seat), *cards, " / ".join(rounds), hand.pot, hand.to_call)
+
+    def __str__(self) -> str:
+        seat = self.position if self.position.startswith("under") else f"the {self.position}"
+        board, line = f" on {self.board}" * bool(self.board), f' after "{self.actions}"' * bool(self.actions)
+        price = f"{self.to_call:,} to call" if self.to_call else "nothing to call"
+        return f"{seat} with {self.hole}{board}{line}: {price}, and {self.pot:,} in the pot"
+
+
+def _written(move: Move) -> str:
+    return {"fold": "f", "check": "x", "call": "c"}.get(move.kind) or f"{move.kind[0]}{move.amount}"

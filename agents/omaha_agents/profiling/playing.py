@@ -1,0 +1,178 @@
+"""Playing a profile's hands. Each question comes in a real hand that is played out, so any bot can answer."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from omaha_agents.agent import Agent, AgentError
+from omaha_agents.asking import Choices, by_mover, check_length, consult, tell_end
+from omaha_agents.bots.custom import fresh
+from omaha_agents.bots.program import closing
+from omaha_agents.evaluation.play.lines import seeded
+from omaha_agents.profiling.decisions import (
+    DEALT_THE_NUTS,
+    DECISION,
+    OWN_PLAY,
+    SPARRING,
+    PreflopRaises,
+    add_choices,
+    boards_of,
+    situations,
+)
+from omaha_agents.profiling.examples import Example
+from omaha_agents.profiling.kinds import Strengths
+from omaha_agents.profiling.sparring import Partners
+from omaha_env import Hand, Rules, sample_actions
+from omaha_env.game.cards import CARD_NAMES, names_in
+from omaha_env.game.dealer import Dealer
+from omaha_env.game.house import make_house
+from omaha_env.kernels import BOARD_CARDS, NOBODY
+
+_OWN_SEATS = 0.7  # seats that the agent fills in its own play, for each hand of the profile
+_NUTS_SHARE, _NUTS_DEALS = 0.08, 40
+_MOST_TABLES, _MASK_CELLS, _LEAST_BATCHES = 4096, 200_000, 8
+_BOTS_AT_ONCE = 20  # a bot with memory may be a process
+_MOST_RAISES = 6  # the rest of a raising war would outweigh all other hands
+
+
+class Plan(NamedTuple):
+    rules: Rules
+    hands: int
+    seed: int
+    session_hands: int | None
+    forgiving: bool
+
+    @property
+    def parts(self) -> dict[int, int]:
+        """The hands in each."""
+        own, nuts = round(self.hands * _OWN_SEATS / self.rules.players), round(self.hands * _NUTS_SHARE)
+        return {OWN_PLAY: own, SPARRING: self.hands - own - nuts, DEALT_THE_NUTS: nuts}
+
+
+class Sample:
+    """Plays the plan's hands, and keeps the agent's decisions. `advance` is told of each batch of hands."""
+
+    def __init__(self, agent: Agent, plan: Plan, advance: Callable[[int], None]) -> None:
+        self.plan, self._agent, self._advance, self._dealt = plan, agent, advance, 0
+        self._house = make_house(plan.rules, None, "chips", False, 1)
+        self._decisions = [np.zeros(0, DECISION)]
+        self._moves: list[tuple[np.ndarray, np.ndarray]] = []
+        for part, hands in plan.parts.items():
+            for batch, (tables, count) in enumerate(self._batches(part, hands)):
+                self._play_batch(part, tables, count, np.random.default_rng([plan.seed, part, batch]))
+        self.decisions = np.concatenate(self._decisions)
+        self._decisions.clear()
+
+    def example(self, decision: np.void) -> Example:
+        orders = [int(order) for hands, made in self._moves for order in made[hands == decision["hand"]]]
+        hand = Hand(self.plan.rules, button=int(decision["button"]))._play_orders(orders[: decision["moves_before"]])
+        board = [CARD_NAMES[card] for card in decision["cards"][: len(hand.board)]]
+        return Example.of(hand)._replace(hole="".join(names_in(int(decision["hole"]))), board="".join(board))
+
+    def _batches(self, part: int, hands: int) -> Iterator[tuple[int, int]]:
+        """How many tables play side by side, and how many hands each."""
+        length, bots = self.plan.session_hands or 1, self.plan.rules.players if part == OWN_PLAY else 1
+        most = min(_MOST_TABLES, _MASK_CELLS // self._agent.menu.size, self.plan.hands // _LEAST_BATCHES)
+        most = max(_BOTS_AT_ONCE // bots if self.plan.session_hands else most, 1)
+        while hands:
+            tables, count = min(max(hands // length, 1), most), min(length, hands)
+            yield tables, count
+            hands -= tables * count
+
+    def _play_batch(self, part: int, tables: int, count: int, rng: np.random.Generator) -> None:
+        rules, rows = self.plan.rules, np.arange(tables)
+        dealer = Dealer(rules, tables, self._house, keep_moves=True)
+        dealer.seed(rows, int(rng.integers(2**63)), NOBODY)
+        seats = rng.integers(rules.players, size=tables)
+        taken = (np.arange(rules.players) == seats[:, None]) | (part == OWN_PLAY)
+        partners_rng, moves_rng, bots_rng = rng.spawn(3)
+        seating, bots = np.where(taken, 0, NOBODY), [self._agent]
+        if self.plan.session_hands:
+            seating[taken] = np.arange(taken.sum())
+            bots = [fresh(self._agent, seed) for seed in bots_rng.integers(2**31, size=taken.sum()).tolist()]
+        with seeded(bots, bots_rng), closing(bots if self.plan.session_hands else ()):
+            for _ in range(count):
+                dealer.deal(rows)
+                if part == DEALT_THE_NUTS:
+                    _deal_until_nuts(dealer, seats)
+                partners = Partners(dealer, seats, partners_rng, wait_for_river=part == DEALT_THE_NUTS)
+                self._play_hands(part, dealer, seating, bots, partners, moves_rng)
+                if self.plan.session_hands:
+                    _tell_ends(dealer, seating, bots)
+                self._dealt += tables
+                self._advance(tables)
+
+    def _play_hands(
+        self,
+        part: int,
+        dealer: Dealer,
+        seating: np.ndarray,
+        bots: Sequence[Agent],
+        partners: Partners,
+        rng: np.random.Generator,
+    ) -> None:
+        rows, raises, moves = np.flatnonzero(dealer.records["actor"] != NOBODY), PreflopRaises(dealer), 0
+        while len(rows):
+            check_length(moves)
+            movers, orders = seating[rows, dealer.actors(rows)], partners.orders(rows)
+            if (asked := movers != NOBODY).any():
+                made = situations(dealer, rows[asked])
+                made["part"], made["hand"], made["moves_before"] = part, self._dealt + rows[asked], moves
+                raises.add_to(made, rows[asked])
+                self._ask(bots, movers[asked], dealer, rows[asked], made, rng)
+                orders[asked] = made["order"]
+                self._decisions.append(made[made["raises"] <= _MOST_RAISES])
+            self._moves.append((self._dealt + rows, orders))
+            raises.note(rows, orders)
+            rows, moves = rows[dealer.play(rows, orders) != NOBODY], moves + 1
+
+    def _ask(
+        self,
+        bots: Sequence[Agent],
+        movers: np.ndarray,
+        dealer: Dealer,
+        rows: np.ndarray,
+        made: np.ndarray,
+        rng: np.random.Generator,
+    ) -> None:
+        answers = []
+        for mover, places in by_mover(movers):
+            try:
+                answers.append((places, consult(bots[mover], dealer, rows[places], self.plan.forgiving)))
+            except AgentError as error:
+                hand = dealer.hand_at(rows[places][error.row or 0])
+                raise AgentError(f"{error}. It was {Example.of(hand)}") from error.__cause__ or error
+        choices = _joined(answers, len(rows))
+        add_choices(made, dealer, rows, choices)
+        made["order"] = choices.orders[np.arange(len(rows)), sample_actions(choices.probabilities, rng)]
+
+
+def _joined(answers: list[tuple[np.ndarray, Choices]], count: int) -> Choices:
+    """Several bots' choices, each with its places in the whole, as one batch."""
+    shape = count, max(choices.orders.shape[1] for _, choices in answers)
+    whole = Choices(np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape, bool))
+    for places, choices in answers:
+        for all_rows, own in zip(whole, choices, strict=True):
+            if all_rows is not None and own is not None:
+                all_rows[places, : own.shape[1]] = own
+    return whole
+
+
+def _deal_until_nuts(dealer: Dealer, seats: np.ndarray) -> None:
+    """Deal again where the seat will not have the nuts on the river. A spot's ranges may never give them."""
+    rows = np.arange(len(seats))
+    for _ in range(_NUTS_DEALS):
+        holes = dealer.records["seats"]["hole"][rows, seats[rows]]
+        rows = rows[~Strengths.of(dealer.rules, holes, boards_of(dealer.records, rows, BOARD_CARDS)).nuts]
+        if not len(rows):
+            return
+        dealer.deal(rows)
+
+
+def _tell_ends(dealer: Dealer, seating: np.ndarray, bots: Sequence[Agent]) -> None:
+    for row, places in enumerate(seating.tolist()):
+        hand = dealer.hand_at(row)
+        for seat, place in enumerate(places):
+            if place != NOBODY:
+                tell_end(bots[place], hand, seat)

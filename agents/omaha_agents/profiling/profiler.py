@@ -1,0 +1,107 @@
+"""`profile`: play an agent against itself and against sparring partners, and count what it does."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from omaha_agents.asking import listens
+from omaha_agents.bots.custom import FunctionAgent
+from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.bots.program import closing
+from omaha_agents.evaluation.execution.jobs import Progress
+from omaha_agents.evaluation.execution.method import DEFAULT_SESSION_HANDS, Method
+from omaha_agents.evaluation.play.entrants import Entrant, enter
+from omaha_agents.loading import game_for
+from omaha_agents.profiling.faults import find_faults
+from omaha_agents.profiling.habits import Habits
+from omaha_agents.profiling.playing import Plan, Sample
+from omaha_agents.profiling.result import AgentProfile, Profile
+from omaha_agents.river.search import SearchAgent
+from omaha_env import Rules
+from omaha_env.checks import whole_number
+from omaha_env.game.rules import Game, as_rules
+
+MAX_HANDS = 1_000_000
+_BATCHED_HANDS, _FUNCTION_HANDS, _MOVES_HANDS, _MEMORY_HANDS, _SEARCH_HANDS = 40_000, 10_000, 5000, 2000, 500
+_LEAST_DEFAULT_SESSIONS = 20
+
+
+def profile(
+    agents: Any,
+    game: "Game | None" = None,
+    hands: int | None = None,
+    seed: int | None = 0,
+    *,
+    players: int | None = None,
+    session_hands: int | None = None,
+    on_illegal: str = "raise",
+    move_seconds: float | None = None,
+    progress: Progress | None = None,
+) -> Profile:
+    """What an agent does before and after the flop, with warnings of gross faults.
+
+    `agents` is whatever `load` takes, or a list or a dict by name of one or two such. Each plays `hands` hands of its
+    own: by default 40,000, or fewer for the slower kinds of bot. The other arguments are as for `match`.
+
+    >>> caller = profile("call", hands=2000).agents[0]
+    >>> caller.summary["limps"].share, "never_folds" in [warning.name for warning in caller.warnings]
+    (1.0, True)
+    """
+    is_one = isinstance(agents, str | bytes | os.PathLike) or not isinstance(agents, Sequence | Mapping)
+    agents = [agents] if is_one else agents
+    if not 1 <= len(agents) <= 2:
+        raise ValueError(f"a profile takes one agent, or two to set side by side, not {len(agents)}")
+    game = game_for(game, agents)
+    rules = as_rules(game) if players is None else Rules.preset(game, players=players)
+    method = Method.checked(rules, seed, session_hands=session_hands, on_illegal=on_illegal)
+    hands = None if hands is None else whole_number("hands", hands, 1, MAX_HANDS)
+    entrants = enter(agents, rules, move_seconds=move_seconds)
+    plans, done = [_plan(entrant, method, hands) for entrant in entrants], 0
+
+    def advance(played: int) -> None:
+        nonlocal done
+        done += played
+        if progress:
+            progress(done, sum(plan.hands for plan in plans))
+
+    profiles = tuple(_profiled(entrant, plan, advance) for entrant, plan in zip(entrants, plans, strict=True))
+    return Profile(rules, method.seed, hands, method.session_hands, method.on_illegal, profiles)
+
+
+def _plan(entrant: Entrant, method: Method, hands: int | None) -> Plan:
+    agent, length = entrant.agent, method.session_hands if listens(entrant.agent) else None
+    if hands is None:
+        if isinstance(agent, SearchAgent):
+            hands = _SEARCH_HANDS
+        elif agent.has_memory:
+            hands = _MEMORY_HANDS
+        elif isinstance(agent, MoveAgent):
+            hands = _MOVES_HANDS
+        else:
+            hands = _FUNCTION_HANDS if isinstance(agent, FunctionAgent) else _BATCHED_HANDS
+    if length is None and agent.has_memory:
+        length = min(max(hands // _LEAST_DEFAULT_SESSIONS, 1), DEFAULT_SESSION_HANDS)
+    return Plan(method.rules, hands, method.seed, length, method.on_illegal != "raise")
+
+
+def _profiled(entrant: Entrant, plan: Plan, advance: Callable[[int], None]) -> AgentProfile:
+    with closing([entrant.agent]):
+        sample = Sample(entrant.agent, plan, advance)
+    habits = Habits(plan.rules, sample.decisions)
+    faults, unchecked = find_faults(habits, sample.example)
+    return AgentProfile(
+        name=entrant.name,
+        label=entrant.label,
+        generation=entrant.agent.generation,
+        hands=plan.hands,
+        session_hands=plan.session_hands,
+        decisions=len(sample.decisions),
+        warnings=tuple(faults),
+        unchecked=tuple(unchecked),
+        summary=habits.summary(),
+        preflop=habits.preflop(),
+        postflop=habits.postflop(),
+        bet_sizes=habits.bet_sizes(),
+        folds_to_bets=habits.folds_to_bets(),
+        river_bluffs=habits.river_bluffs(),
+    )
