@@ -48,6 +48,7 @@ FAULTS = {
     "limps": (lambda spots: spots.preflop & (spots.raises_now == 0), CALL),
     "folds_premiums": (lambda spots: spots.preflop & (spots.to_call > 0), FOLD),
     "folds_to_three_bets": (lambda spots: spots.preflop & (spots.raises_now == 2), FOLD),
+    "too_tight": (lambda spots: spots.preflop & (spots.to_call > 0) & (spots.hand["equity"][:, 0] < 0.56), FOLD),
     "plays_every_hand": (lambda spots: spots.preflop & (spots.raises_now == 0), (FOLD, MOST)),
     "folds_nut_half": (lambda spots: _facing(spots) & (spots.hand["nut_low"] > 0) & ~_nuts(spots), FOLD),
 }

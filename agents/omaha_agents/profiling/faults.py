@@ -9,7 +9,7 @@ import numpy as np
 from omaha_agents.evaluation.results.statistics import position_names
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.figures import THIN, Share
-from omaha_agents.profiling.habits import AGAINST_BET, FIRST_IN, THREE_BET, UNBET, Habits
+from omaha_agents.profiling.habits import AGAINST_BET, FIRST_IN, SMALL_RAISE, THREE_BET, UNBET, Habits
 from omaha_agents.profiling.kinds import PREMIUM
 from omaha_env import Rules
 
@@ -257,6 +257,10 @@ def _before_the_flop(habits: Habits) -> Iterator[Check]:
         "fold",
         most=0.6,
     )
+    alone = before["opponents"] == 1
+    for place, among in (("First in", first_in), ("Facing a small raise", faces[SMALL_RAISE])):
+        sentence = place + " with only one opponent left, it folds {} of its hands"
+        yield Check("too_tight", "Gives up its blinds", sentence, before[among & alone], "fold", most=0.65)
     if rules.players > 3:
         yield Check(
             "plays_every_hand",
