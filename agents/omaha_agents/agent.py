@@ -40,6 +40,8 @@ class Agent(ABC):
     """Of a shipped policy: which it is, such as "pretrained-v1"."""
     observation_version: int = 0
     """That of `self.layout`, in which `probabilities` gets its observations whatever the environment's version is."""
+    _loaded_from: object = None
+    """The name or path that `load` made it from, with its own menu."""
 
     def __init__(self, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> None:
         self.rules = as_rules(rules)

@@ -81,7 +81,7 @@ def load(
         loaded = _of_object(import_bot(name), rules, seed, menu)
     else:
         raise _not_found(name)
-    loaded.name = name
+    loaded.name, loaded._loaded_from = name, agent if menu is None else None
     return loaded
 
 

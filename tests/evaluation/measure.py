@@ -1,12 +1,13 @@
-"""The figures in docs/evaluation.md. Run `python -m tests.evaluation.measure gains`, or `coverage`."""
+"""The figures in docs/evaluation.md. Run `python -m tests.evaluation.measure gains`, `coverage` or `weights`."""
 
 import sys
 import time
 
 import numpy as np
 
-from omaha_agents import match
+from omaha_agents import match, tournament
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
+from tests.evaluation.leagues import LEAGUES, trials
 
 METHODS = {"raw": {"raw": True}, "no reruns": {"reruns": False}, "reruns": {}}
 
@@ -51,5 +52,17 @@ def coverage():
         print(pair, options, f"{covered.mean():.1%} of {matches}; mean {rates.mean():.2f}, true {truth}", flush=True)
 
 
+def weights():
+    """How often every Nash weight was within its interval, and how many pairs were put in order."""
+    for name, truth in LEAGUES.items():
+        held, right, wrong = trials(truth, 400)
+        print(f"{name}: held {held:.1%}; pairs called rightly {right:.1%}, wrongly {wrong:.1%}", flush=True)
+    # Two of a kind are truly level, and `fold` is beaten by both, so the true weights are a half, a half and nothing.
+    played = [tournament(["random", "random", "fold"], hands=400, seed=seed, reruns=False) for seed in range(200)]
+    ends = np.array([[agent.nash_weight_interval for agent in result.agents] for result in played])
+    held = ((ends[..., 0] <= [0.5, 0.5, 0]) & (ends[..., 1] >= [0.5, 0.5, 0])).all(axis=1)
+    print(f"random random fold: held {held.mean():.1%}; fold ruled out {(ends[:, 2, 1] == 0).mean():.1%}")
+
+
 if __name__ == "__main__":
-    {"gains": gains, "coverage": coverage}[sys.argv[1]]()
+    {"gains": gains, "coverage": coverage, "weights": weights}[sys.argv[1]]()

@@ -11,7 +11,7 @@ from omaha_agents import match, tournament
 from omaha_agents.evaluation import replay_hand, write_csv
 from omaha_agents.evaluation.report import write_report
 from omaha_agents.evaluation.report.chart import winnings_chart
-from omaha_agents.evaluation.report.replays import replay_of
+from omaha_agents.evaluation.report.frames import frames_of
 from omaha_env import Rules
 
 RAKED = Rules(stacks=40, rake=0.1, rake_cap=6)
@@ -64,10 +64,14 @@ def test_each_rule_plays_and_replays(rules, tmp_path):
     result = match(["random", "maniac"], rules, hands=40)
     write_report(result, tmp_path / "report.html")
     for played in result.largest_pots:
-        hand, frames = played.hand, replay_of(played)["frames"]
+        hand, frames = played.hand, frames_of(played.hand, str)
         assert played.pot == sum(pot.amount for pot in hand.pots) + hand.rake
-        assert all(frame["pot"] + sum(frame["stacks"]) == sum(hand.starting_stacks) for frame in frames[:-1])
-        assert frames[-1]["caption"].endswith(f"rake {hand.rake}") == bool(rules.rake)
+        for frame in frames:
+            in_play = sum(frame.bets) + sum(chips for _, chips in frame.pots)
+            assert in_play + sum(frame.stacks) + frame.rake == sum(hand.starting_stacks)
+        assert (f"The house takes a rake of {hand.rake}" in [frame.lines[0].text for frame in frames]) == bool(
+            rules.rake
+        )
     assert replay_hand(["random", "maniac"], rules, played.number) == played
     assert (result.agents[0].statistics.vpip is None) == rules.bomb_pot
 

@@ -7,12 +7,14 @@ from omaha_agents.evaluation.report import write_report
 
 
 @pytest.fixture
-def show(chromium, tmp_path):
-    def opened(result):
-        write_report(result, tmp_path / "report.html")
-        return chromium.open(tmp_path / "report.html").driver
+def written(tmp_path):
+    """From a result to the file of its report."""
 
-    return opened
+    def write(result):
+        write_report(result, tmp_path / "report.html")
+        return tmp_path / "report.html"
+
+    return write
 
 
 @pytest.fixture(scope="package")

@@ -1,6 +1,7 @@
 """A match between agents at one table."""
 
 import collections
+import dataclasses
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -77,7 +78,7 @@ def match(
             collections.deque(chunks, maxlen=0)
         else:
             phh.write(save_hands, _named_hands(contest, chunks), hands_format)
-    return contest.result()
+    return dataclasses.replace(contest.result(), request=method.request(entrants, hands, move_seconds))
 
 
 def _named_hands(contest: Contest, chunks: Iterable[tuple[Job, Outcome]]) -> Iterator[tuple[Hand, Sequence[str]]]:

@@ -19,6 +19,7 @@ from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
 from omaha_agents.evaluation.play.entrants import Entrant, count_agents, enter
 from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standing, TournamentResult
+from omaha_agents.evaluation.results.doubt import Doubt
 from omaha_agents.evaluation.results.nash import nash_mixture
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
 from omaha_agents.evaluation.results.tally import LARGEST_POTS
@@ -71,7 +72,13 @@ def tournament(
     with open_pool(entrants, workers, ray) as pool:
         kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, contests)
         collections.deque(run_contests(contests, pool, kept, progress), maxlen=0)
-    return _result(entrants, settings, contests)
+    result = _result(entrants, settings, contests)
+    # Each match keeps the request too, so that a report of one alone has its command.
+    matches = tuple(
+        dataclasses.replace(match, request=method.request(contest.entrants, hands, move_seconds))
+        for match, contest in zip(result.matches, contests, strict=True)
+    )
+    return dataclasses.replace(result, matches=matches, request=method.request(entrants, hands, move_seconds))
 
 
 def mixed_lineups(agents: int, players: int, seed: int) -> list[tuple[int, ...]]:
@@ -123,6 +130,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
     weights = nash_mixture(leads)
     against_nash, means = np.where(weights > 0, 0, np.minimum(leads @ weights, 0)), matrix.sum(axis=1)
     order = np.lexsort((-means, -weights.round(6), -against_nash)).tolist()
+    doubt = Doubt(leads, lead_intervals, weights)
     standings = tuple(
         Standing(
             entrant.name,
@@ -140,6 +148,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
             generation=entrant.agent.generation,
             slips=sum(agent.slips for agent in paired[place] + mixed[place]),
             rake=_mean(rakes) if (rakes := [agent.rake for agent in paired[place] if agent.rake]) else None,
+            nash_weight_interval=doubt.intervals[place],
         )
         for place, entrant in enumerate(entrants)
     )
@@ -147,7 +156,10 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
     pots = [pot for pots in itertools.zip_longest(*(match.largest_pots for match in matches)) for pot in pots if pot]
     largest = tuple(sorted(pots, key=lambda pot: -pot.pot)[:LARGEST_POTS])
     hands = sum(match.hands for match in matches)
-    return TournamentResult(settings, hands, standings, matrix.tolist(), intervals.tolist(), tuple(matches), largest)
+    close = tuple((entrants[higher].label, entrants[lower].label) for higher, lower in doubt.close_calls(order))
+    return TournamentResult(
+        settings, hands, standings, matrix.tolist(), intervals.tolist(), tuple(matches), largest, close
+    )
 
 
 def _mean(rates: Sequence[Rate | AgentResult]) -> Rate:

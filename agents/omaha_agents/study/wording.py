@@ -1,29 +1,15 @@
 """A review in words, for the terminal and the page alike."""
 
-from functools import cache
 from typing import TYPE_CHECKING
 
-from omaha_agents.evaluation.results.statistics import position_names
-from omaha_agents.evaluation.results.wording import STATISTICS
-from omaha_env import Hand, Move, Rules
+from omaha_agents.evaluation.results.statistics import seat_positions as positions
+from omaha_agents.evaluation.results.wording import HI_LO_STATISTICS, STATISTICS
+from omaha_env import Hand, Move
 
 if TYPE_CHECKING:
     from omaha_agents.study.result import Review
 
-_STATISTICS = STATISTICS | {"scoops": "Scoops", "quarters": "Quarters"}
-
-
-def positions(hand: Hand) -> dict[int, str]:
-    """By seat. Empty seats have none."""
-    *others, button = hand._seated()
-    names = _position_names(len(others) + 1, hand.rules.dead_small_blind, hand.rules.small_blind_first)
-    return dict(zip([button, *others], names, strict=True))
-
-
-@cache
-def _position_names(players: int, dead_small_blind: bool, small_blind_first: bool) -> tuple[str, ...]:
-    dead, first = dead_small_blind and players > 2, small_blind_first and players == 2
-    return position_names(Rules(players, dead_small_blind=dead, small_blind_first=first))
+_STATISTICS = STATISTICS | HI_LO_STATISTICS
 
 
 def amount(big_blinds: float) -> str:

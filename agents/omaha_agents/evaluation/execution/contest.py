@@ -16,7 +16,7 @@ from omaha_agents.evaluation.luck.ledger import play_without_luck
 from omaha_agents.evaluation.play.entrants import Entrant
 from omaha_agents.evaluation.play.lines import Lines, play_raw, seeded
 from omaha_agents.evaluation.play.schedule import Log, Schedule
-from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Settings, Span
+from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Request, Settings, Span
 from omaha_agents.evaluation.results.statistics import Statistics, position_names
 from omaha_agents.evaluation.results.tally import Moments, Tally, span_edges
 from omaha_env.checks import whole_number
@@ -141,7 +141,11 @@ class Contest:
             PlayedHand(log.number + 1, pot, self.labels(log.number), hand)
             for (pot, log), hand in zip(tally.largest, hands, strict=True)
         )
-        return MatchResult(self.settings, self.hands, tuple(agents), self._curve(), largest, *tally.decisions.tolist())
+        decisions, in_reruns = tally.decisions.tolist()
+        request = Request(tuple(entrant.spelling for entrant in self.entrants), self.most_hands)
+        return MatchResult(
+            self.settings, self.hands, tuple(agents), self._curve(), largest, decisions, in_reruns, request
+        )
 
     def lead(self) -> Rate:
         """How far the first agent's rate is above the mean of all. Without rake that is its rate."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from omaha_agents.evaluation.limits import MAX_HANDS, MAX_SESSION_HANDS
 from omaha_agents.evaluation.play.entrants import Entrant
-from omaha_agents.evaluation.results import Settings
+from omaha_agents.evaluation.results import Request, Settings
 from omaha_env import Rules
 from omaha_env.checks import flag, one_of, seed_number, shown, whole_number
 
@@ -63,6 +63,11 @@ class Method(NamedTuple):
         reruns = not any(entrant.is_slow for entrant in entrants) if self.reruns is None else self.reruns
         fields: dict[str, Any] = {"reruns": reruns and not (self.raw or length), "session_hands": length}
         return Settings(**self._asdict() | fields)
+
+    def request(self, entrants: Sequence[Entrant], hands: int | None, move_seconds: float | None) -> Request:
+        hands = DEFAULT_HANDS if hands is None and self.precision is None else hands
+        spellings = tuple(entrant.spelling for entrant in entrants)
+        return Request(spellings, hands, self.reruns, self.session_hands, move_seconds)
 
 
 def _usual_length(hands: Any, agents: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.evaluation.play.spelling import spelling_of
 from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.river.search import SearchAgent
@@ -23,6 +24,8 @@ class Entrant(NamedTuple):
     name: str
     label: str
     """The name, numbered if another entrant has it too."""
+    spelling: str | None = None
+    """What the command line would call it, if it can."""
 
     @property
     def is_imported(self) -> bool:
@@ -76,7 +79,8 @@ def enter(
         if source is not asked:
             agent.name = PRETRAINED
     names = list(map(str, agents)) if isinstance(agents, Mapping) else [agent.name for agent in loaded]
-    return [Entrant(*fields) for fields in zip(sources, loaded, names, _labels(names), strict=True)]
+    spellings = [spelling_of(source, agent, rules) for source, agent in zip(sources, loaded, strict=True)]
+    return [Entrant(*fields) for fields in zip(sources, loaded, names, _labels(names), spellings, strict=True)]
 
 
 def _labels(names: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The geometry of the winnings chart, which the page draws as SVG."""
+"""The geometry of the winnings chart, which the page draws as SVG in a square that it stretches."""
 
 import math
 from collections.abc import Sequence
@@ -6,57 +6,58 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.evaluation.results import MatchResult
+from omaha_agents.evaluation.results import AgentResult, MatchResult
 
-WIDTH, HEIGHT = 1000, 330
-LEFT, RIGHT, TOP, BOTTOM = 84, WIDTH - 36, 12, HEIGHT - 30
+_SIZE = 1000
 _TICKS = 6
 
 
 class Line(NamedTuple):
-    agent: int
-    """Its place in the match."""
+    agent: AgentResult
     points: str
     band: str
 
 
 class Chart(NamedTuple):
+    labels: tuple[str, ...]
+    """Of the match's agents, from the one whose side is taken."""
     lines: list[Line]
     hand_ticks: list[tuple[float, str]]
     winnings_ticks: list[tuple[float, str]]
     zero: float
-    frame: dict[str, int]
+    size: int = _SIZE
 
 
-def winnings_chart(match: MatchResult, most_points: int) -> Chart:
-    """A line for each agent. Where the second would be the mirror image of the first, it is left out."""
-    curve, shown = match.curve, 1 if match.is_mirrored else len(match.agents)
+def winnings_chart(match: MatchResult, most_points: int, side: int = 0) -> Chart:
+    """A line for each agent, from the one at `side`. A second that would be its mirror image is left out."""
+    curve, order = match.curve, np.roll(np.arange(len(match.agents)), -side).tolist()
+    shown = order[:1] if match.is_mirrored else order
     kept = np.unique(np.linspace(0, len(curve.hands) - 1, most_points).round().astype(int))
     hands = np.array(curve.hands)[kept]
-    winnings, margins = (np.array(values)[:shown, kept] for values in (curve.winnings, curve.ci95))
+    winnings, margins = (np.array(values)[shown][:, kept] for values in (curve.winnings, curve.ci95))
     low, high = min((winnings - margins).min(), -1), max((winnings + margins).max(), 1)
     low, high = low - (high - low) * 0.03, high + (high - low) * 0.03
 
     def across(values: Sequence[float] | np.ndarray) -> list[float]:
-        return np.interp(np.array(values), [0, hands[-1]], [LEFT, RIGHT]).round(1).tolist()
+        return np.interp(np.array(values), [0, hands[-1]], [0, _SIZE]).round(1).tolist()
 
     def down(values: Sequence[float] | np.ndarray) -> list[float]:
-        return np.interp(np.array(values), [low, high], [BOTTOM, TOP]).round(1).tolist()
+        return np.interp(np.array(values), [low, high], [_SIZE, 0]).round(1).tolist()
 
     def points(values: np.ndarray) -> list[str]:
         return [f"{x:g},{y:g}" for x, y in zip(across(hands), down(values), strict=True)]
 
     lines = [
-        Line(agent, " ".join(points(won)), " ".join(points(won + margin) + points(won - margin)[::-1]))
-        for agent, (won, margin) in enumerate(zip(winnings, margins, strict=True))
+        Line(match.agents[place], " ".join(points(won)), " ".join(points(won + margin) + points(won - margin)[::-1]))
+        for place, won, margin in zip(shown, winnings, margins, strict=True)
     ]
     hand_ticks, winnings_ticks = _round_numbers(0, hands[-1]), _round_numbers(low, high)
     return Chart(
+        tuple(match.agents[place].label for place in order),
         lines,
         list(zip(across(hand_ticks), _labels(hand_ticks), strict=True)),
         list(zip(down(winnings_ticks), _labels(winnings_ticks), strict=True)),
         down([0])[0],
-        {"width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT, "bottom": BOTTOM},
     )
 
 

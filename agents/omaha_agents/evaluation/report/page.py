@@ -1,17 +1,18 @@
 """Filling the page's templates."""
 
 import os
-from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from omaha_agents.evaluation.best_response import ExploitResult
-from omaha_agents.evaluation.report.chart import winnings_chart
+from omaha_agents.evaluation.report.chart import Chart, winnings_chart
 from omaha_agents.evaluation.report.recipe import Result, recipe_for
 from omaha_agents.evaluation.report.replays import replay_of
-from omaha_agents.evaluation.results import AgentResult, Standing, TournamentResult
+from omaha_agents.evaluation.results import MatchResult, TournamentResult, wording
+from omaha_agents.evaluation.results.names import short_names
 from omaha_env.checks import shown
 from omaha_env.files import atomic_write
 
@@ -23,31 +24,47 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     """Write the page for what `match`, `tournament` or `exploit` returned."""
     if not isinstance(result, Result):
         raise ValueError(f"a report takes the result of match, tournament or exploit, not {shown(result)}")
-    page = page_templates().get_template("report.html").render(_contents(result))
+    is_page = isinstance(path, str | os.PathLike) and Path(path).suffix.lower() in (".html", ".htm")
+    recipe = recipe_for(result, Path(path).name if is_page else "report.html")
+    write_html(path, "report.html", recipe=recipe, **_contents(result))
+
+
+def write_html(path: str | os.PathLike[str], template: str, /, **contents: Any) -> None:
+    page = page_templates().get_template(template).render(contents)
     with atomic_write(path) as file:
         file.write(page.encode(errors="replace"))  # a file name that is not valid Unicode can be an agent's name
 
 
 def _contents(result: Result) -> dict[str, Any]:
     played = result.match if isinstance(result, ExploitResult) else result
-    ranked: Sequence[AgentResult | Standing]
-    if isinstance(played, TournamentResult):
-        kind, matches, ranked = "tournament", played.matches, played.ranking
-    else:
-        kind, matches = "match", (played,)
-        ranked = sorted(played.agents, key=lambda agent: -agent.bb_per_100)
-    points = min(max(_POINTS_IN_ALL_CHARTS // len(matches), _LEAST_POINTS), _MOST_POINTS)
+    kind, matches = ("tournament", played.matches) if isinstance(played, TournamentResult) else ("match", (played,))
+    rules, charts, labels = played.settings.rules, _charts(played), [agent.label for agent in played.agents]
     return {
         "kind": "exploit" if isinstance(result, ExploitResult) else kind,
         "result": played,
-        "rules": played.settings.rules,
-        "ranked": ranked,
-        "places": {played.agents[place].label: place for place in range(len(ranked))},
-        "charts": [(match, winnings_chart(match, points)) for match in matches],
-        "chart_of": {frozenset(agent.label for agent in match.agents): index for index, match in enumerate(matches)},
-        "replays": [replay_of(pot) for pot in played.largest_pots],
-        "recipe": recipe_for(result),
+        "rules": rules,
+        "matches": matches,
+        "ranked": played.agents if isinstance(result, ExploitResult) else played.ranking,
+        "places": {label: place for place, label in enumerate(labels)},
+        "short": short_names(labels),
+        "charts": charts,
+        "chart_of": {chart.labels: index for index, chart in enumerate(charts)},
+        "replays": [
+            replay_of(pot.hand, pot.names, f"{pot.pot / rules.big_blind:,.0f} bb", f"hand {pot.number:,}")
+            for pot in played.largest_pots
+        ],
     }
+
+
+def _charts(result: MatchResult | TournamentResult) -> list[Chart]:
+    """A tournament has one for each cell of its matrix, in the order of the ranking, and then the mixed tables."""
+    if isinstance(result, MatchResult):
+        return [winnings_chart(result, _MOST_POINTS)]
+    views = [(match, side) for match in result.matches for side in range(2 if len(match.agents) == 2 else 1)]
+    points = min(max(_POINTS_IN_ALL_CHARTS // len(views), _LEAST_POINTS), _MOST_POINTS)
+    ranks = {agent.label: agent.rank for agent in result.agents}
+    charts = [winnings_chart(match, points, side) for match, side in views]
+    return sorted(charts, key=lambda chart: (len(chart.labels), [ranks[label] for label in chart.labels]))
 
 
 @cache
@@ -64,6 +81,7 @@ def page_templates() -> jinja2.Environment:
         "decimal": lambda number: f"{number:,.1f}",
         "whole": lambda number: f"{number:,.0f}",
         "percent": lambda share: "\N{EN DASH}" if share is None else f"{share:.1%}",
-        "frozenset": frozenset,
     }
+    words = (wording.close_groups, wording.places_in_words, wording.positions_in_words, wording.ranking_meanings)
+    templates.globals |= {each.__name__: each for each in (*words, wording.statistic_meanings, wording.weight_interval)}
     return templates

@@ -1,11 +1,12 @@
 """How to get a result again: its settings in words, and its command."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import tomli_w
 
 from omaha_agents.evaluation.best_response import ExploitResult
-from omaha_agents.evaluation.results import MatchResult, TournamentResult
+from omaha_agents.evaluation.results import AgentResult, MatchResult, Standing, TournamentResult
 from omaha_agents.evaluation.results.wording import method_in_words
 from omaha_agents.shell import command_line
 from omaha_env import PRESETS, SPOTS, Rules
@@ -14,22 +15,27 @@ from omaha_env.game.wording import game_title
 
 Result = MatchResult | TournamentResult | ExploitResult
 _GAME_FILE = "game.toml"
+_UNNAMED = "MODULE:ATTRIBUTE"
 
 
 class Recipe(NamedTuple):
     settings: dict[str, str]
     command: str
     game_file: str | None
-    """The text of game.toml, if the rules are not a preset's."""
+    """The text of game.toml, if no preset and options give the rules."""
+    aliases: dict[str, str]
+    """By label, what the command calls an agent that had another name."""
+    unnamed: list[str]
+    """The labels of those that the command cannot name."""
 
 
-def recipe_for(result: Result) -> Recipe:
+def recipe_for(result: Result, page_name: str) -> Recipe:
     played = result.match if isinstance(result, ExploitResult) else result
     rules, seed, precision = played.settings.rules, played.settings.seed, played.settings.precision
-    preset = next((name for name in (*PRESETS, *SPOTS) if _is_preset(rules, name)), None)
     matches = played.matches if isinstance(played, TournamentResult) else (played,)
-    names = [agent.generation or agent.name for agent in played.agents]
-    options: dict[str, object] = {"game": preset or _GAME_FILE}
+    entered: Sequence[AgentResult | Standing] = played.agents
+    agents = list(zip(entered, played.request.agents or [each.name for each in entered], strict=True))
+    options = _game_options(rules)
     settings = {
         "Game": game_title(rules),
         "Seats": str(rules.players),
@@ -41,7 +47,7 @@ def recipe_for(result: Result) -> Recipe:
     if shipped := {each.name: each.generation for each in played.agents if each.generation not in (None, each.name)}:
         settings["Shipped policy"] = ", ".join(f"{name} is {generation}" for name, generation in shipped.items())
     if isinstance(result, ExploitResult):
-        verb, names, switches = "exploit", names[1:], []
+        verb, agents = "exploit", agents[1:]
         options |= {"hands": result.hands, "pilot-hands": result.pilot_hands, "range-size": result.range_size}
         options |= {"call-rounds": result.call_rounds} if result.call_rounds else {}
         settings |= {
@@ -51,36 +57,48 @@ def recipe_for(result: Result) -> Recipe:
         }
     else:
         verb = "match" if isinstance(result, MatchResult) else "tournament"
-        options |= {"players": rules.players} if rules.players > 2 else {}
-        switches = _method_words(matches)
-        options |= {"hands": _hands_asked(matches, precision)}
+        options |= _method_options(played)
         if precision is not None:
-            options["precision"], settings["Precision"] = precision, f"± {precision:g} bb/100"
-    words = [word for name, value in (options | {"seed": seed}).items() for word in (f"--{name}", str(value))]
-    words += switches
+            settings["Precision"] = f"± {precision:g} bb/100"
+    words, names = _words(options | {"seed": seed, "report": page_name}), [name or _UNNAMED for _, name in agents]
     words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
-    game_file = None if preset else tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()})
-    return Recipe(settings, command_line(["omaha", verb, *words]), game_file)
+    return Recipe(
+        settings,
+        command_line(["omaha", verb, *words]),
+        tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()}) if options["game"] == _GAME_FILE else None,
+        {agent.label: name for agent, name in agents if name and name not in (agent.name, agent.generation)},
+        [agent.label for agent, name in agents if name is None],
+    )
 
 
-def _method_words(matches: tuple[MatchResult, ...]) -> list[str]:
-    """Whatever is not how these matches' agents are played by default."""
-    settings, lengths = matches[0].settings, {match.settings.session_hands for match in matches}
-    words = ["--raw"] * settings.raw + ["--carry-stacks"] * settings.carry_stacks
-    words += ["--on-illegal", settings.on_illegal] * (settings.on_illegal != "raise")
-    if len(lengths) == 1 and settings.session_hands:
-        words += ["--session-hands", str(settings.session_hands)]
-    for match in matches:
-        own, is_slow = match.settings, any(agent.slow for agent in match.agents)
-        if own.reruns == is_slow and not (own.raw or own.session_hands):
-            return [*words, "--reruns" if own.reruns else "--no-reruns"]
-    return words
+def _game_options(rules: Rules) -> dict[str, object]:
+    stacks = rules.stacks if isinstance(rules.stacks, int) else " ".join(map(str, rules.stacks))
+    values = {"players": rules.players, "stacks": stacks, "rake": rules.rake, "rake_cap": rules.rake_cap}
+    if rules.rake or rules.rake_cap is None:  # the command refuses a cap with no rake
+        for name in (*PRESETS, *SPOTS):
+            changed = Rules.preset(name).differences(rules).keys()
+            if changed <= values.keys() and all(values[field] is not None for field in changed):
+                return {"game": name} | {field.replace("_", "-"): values[field] for field in changed}
+    return {"game": _GAME_FILE}
 
 
-def _is_preset(rules: Rules, name: str) -> bool:
-    return Rules.preset(name).differences(rules).keys() <= {"players"}
+def _method_options(result: MatchResult | TournamentResult) -> dict[str, object]:
+    """As they were asked for. What they came to differs between the matches of a tournament, and cannot stand in."""
+    settings, request = result.settings, result.request
+    return {
+        "hands": request.hands,
+        "precision": settings.precision,
+        "raw": settings.raw,
+        "reruns": request.reruns is True,
+        "no-reruns": request.reruns is False,
+        "session-hands": request.session_hands,
+        "carry-stacks": settings.carry_stacks,
+        "on-illegal": None if settings.on_illegal == "raise" else settings.on_illegal,
+        "move-seconds": request.move_seconds,
+    }
 
 
-def _hands_asked(matches: tuple[MatchResult, ...], precision: float | None) -> int:
-    """Matches round their hands up to whole deals, or with a precision stop short."""
-    return (min if precision is None else max)(match.hands for match in matches)
+def _words(options: dict[str, object]) -> list[str]:
+    """True is a switch, and False and None are left out."""
+    given = {f"--{name}": value for name, value in options.items() if value is not None and value is not False}
+    return [word for name, value in given.items() for word in ([name] if value is True else [name, str(value)])]

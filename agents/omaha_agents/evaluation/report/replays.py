@@ -1,87 +1,57 @@
-"""A finished hand as the frames that the page's replayer steps through. The page's script knows no rules."""
+"""Captioned hands for the replayer. A page may have any number of replayers:
 
-from collections.abc import Iterator
+    {% from "replayer.html" import replayer with context %}
+    {{ replayer(replays) }}
+
+where `replays` is a list of what `replay_of` returns. The page includes replayer.css, and replayer.js at its end.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from omaha_agents.evaluation.results import PlayedHand
-from omaha_agents.evaluation.results.statistics import position_names
-from omaha_env import Hand, Move
-from omaha_env.game.moves import PREFLOP, STREETS, board_sizes
-from omaha_env.game.view import SeatView, view_of
-from omaha_env.game.wording import capitalised, halves_shown
+from omaha_agents.evaluation.report.frames import frames_of
+from omaha_agents.evaluation.results.statistics import seat_positions
+from omaha_env import Hand
+from omaha_env.game.moves import KINDS
+
+_ENDINGS = ("return", "show", "muck", "rake", "award")
 
 
-class Frame(NamedTuple):
-    """The table just after one event. Tuples are by seat, and amounts are chips."""
-
-    seat: int | None
-    """Who acted, if anyone did."""
+class Replay(NamedTuple):
+    title: str
     caption: str
-    face_up: int
-    pot: int
-    """With this round's bets."""
-    stacks: tuple[int, ...]
-    bets: tuple[int, ...]
-    notes: tuple[str, ...]
-    folded: tuple[int, ...]
+    """This and the title are on the button that chooses the hand."""
+    names: tuple[str, ...]
+    table: dict[str, Any]
+    """What the script draws."""
 
 
-def replay_of(played: PlayedHand) -> dict[str, Any]:
-    hand, view = played.hand, view_of(played.hand)
-    frames, positions = list(frames_of(hand)), position_names(hand.rules)
-    notes = tuple(f"+{seat.won:,}" if seat.won else "fold" if seat.out else "" for seat in view.seats)
-    caption = capitalised(view.street) + f", rake {hand.rake:,}" * bool(hand.rake)
-    result = swept(frames[-1], caption, len(hand.board))
-    frames.append(result._replace(pot=view.pot, stacks=hand.stacks, notes=notes))
-    return {
-        "names": played.names,
+def replay_of(
+    hand: Hand,
+    names: Sequence[str],
+    title: str = "",
+    caption: str = "",
+    *,
+    move: int | None = None,
+    in_big_blinds: bool = False,
+    unknown: Iterable[str] = (),
+    net: Sequence[float] | None = None,
+) -> Replay:
+    """A finished hand, with `names` by seat. It opens at `hand.actions[move]`, or else just before the first move.
+
+    The `unknown` cards stay face down. `net` is each seat's result in chips, if a record gives other than the rules.
+    """
+    unit, hidden = hand.rules.big_blind if in_big_blinds else 1, set(unknown)
+    frames = frames_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
+    moves = [step for step, frame in enumerate(frames) if frame.kind in KINDS]
+    first_step = next(step for step, frame in enumerate(frames) if frame.kind in (*KINDS, *_ENDINGS))
+    positions = seat_positions(hand)
+    table = {
+        "unit": unit,
         "button": hand.button,
-        "positions": [positions[seat - hand.button] for seat in range(hand.rules.players)],
-        "holes": hand.holes,
-        "board": hand.board,
+        "positions": [positions.get(seat) for seat in range(hand.rules.players)],
+        "holes": [[None if card in hidden else card for card in hole] for hole in hand.holes],
         "frames": [frame._asdict() for frame in frames],
-        "endings": [_ending(seat, hand.rules.hi_lo) for seat in view.seats],
+        "opening": first_step - 1 if move is None else moves[move],
     }
-
-
-def frames_of(hand: Hand) -> Iterator[Frame]:
-    events, face_up = hand.events(), board_sizes(hand.rules.courchevel)
-    dealt = next(event for event in events if event.kind == "hole")
-    frame = Frame(None, "Preflop", face_up[PREFLOP], dealt.pot, dealt.stacks, dealt.bets, ("",) * len(dealt.bets), ())
-    yield frame
-    for event in events:
-        if move := event.move:
-            yield (frame := _after(frame, move)._replace(pot=event.pot, stacks=event.stacks, bets=event.bets))
-        elif event.kind == "board" and (street := STREETS.index(event.street)):
-            yield (frame := swept(frame, capitalised(event.street), face_up[street]))
-
-
-def _after(frame: Frame, move: Move) -> Frame:
-    seat = move.seat
-    return frame._replace(
-        seat=seat,
-        caption=str(move).replace(move.kind, f"{move.kind}s"),
-        notes=(*frame.notes[:seat], "all-in" if move.all_in else move.kind, *frame.notes[seat + 1 :]),
-        folded=(*frame.folded, seat) if move.kind == "fold" else frame.folded,
-    )
-
-
-def swept(frame: Frame, caption: str, face_up: int) -> Frame:
-    """The bets go into the pot."""
-    notes = tuple(note if note in ("fold", "all-in") else "" for note in frame.notes)
-    return frame._replace(seat=None, caption=caption, face_up=face_up, bets=(0,) * len(notes), notes=notes)
-
-
-def _ending(seat: SeatView, hi_lo: bool) -> dict[str, Any]:
-    """What a seat showed and won, and the cards that won it."""
-    value, parts, cards = seat.value, [], list[str]()
-    if seat.won and hi_lo and value:
-        halves = {"high": seat.won_high, "low": seat.won_low}
-        parts.append("wins " + " and ".join(f"{chips:,} for {half}" for half, chips in halves.items() if chips))
-    elif seat.won:
-        parts.append(f"wins {seat.won:,}")
-    if value:
-        shown = "; ".join(words for words, _ in halves_shown(value, hi_lo))
-        parts.append(f"with {shown}" if seat.won else f"shows {shown}")
-        cards += (value.high_cards if seat.won_high else ()) + (value.low_cards if seat.won_low else ())
-    return {"text": " ".join(parts), "won": seat.won, "cards": cards}
+    return Replay(title, caption, tuple(names), table)

@@ -6,7 +6,7 @@ import io
 import os
 from typing import Any
 
-from omaha_agents.evaluation.results import RESULT_FORMAT, MatchResult, Rate, TournamentResult
+from omaha_agents.evaluation.results import RESULT_FORMAT, MatchResult, Rate, Standing, TournamentResult
 from omaha_env.files import atomic_write
 
 _FORMULA_STARTS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")  # the last four are the full-width signs
@@ -43,7 +43,10 @@ def _row(result: MatchResult | TournamentResult, place: int) -> dict[str, Any]:
     row |= {"session_hands": settings.session_hands, "slips": agent.slips}
     for span in getattr(agent, "by_hand", ()):
         row |= _rate(f"hands {span.first}-{span.last}", span)
-    return row | (_rate("rake", agent.rake) if agent.rake else {})
+    row |= _rate("rake", agent.rake) if agent.rake else {}
+    if isinstance(agent, Standing):
+        row["nash_weight low"], row["nash_weight high"] = agent.nash_weight_interval
+    return row
 
 
 def _rate(name: str, rate: Rate | None) -> dict[str, float | None]:

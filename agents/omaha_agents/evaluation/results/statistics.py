@@ -1,6 +1,7 @@
 """Player statistics, as poker trackers define them."""
 
 import dataclasses
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from omaha_agents.evaluation.play.contributions import called_chips, dead_chips
 from omaha_agents.evaluation.play.lines import Played
 from omaha_agents.evaluation.results.reach import write_reach
-from omaha_env import Rules
+from omaha_env import Hand, Rules
 from omaha_env.game.moves import PREFLOP
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
@@ -73,6 +74,19 @@ def position_names(rules: Rules) -> tuple[str, ...]:
     late = _LATE_POSITIONS[len(_LATE_POSITIONS) - min(max(others - 1, 0), len(_LATE_POSITIONS)) :]
     early = (f"UTG+{place}" if place else "UTG" for place in range(others - len(late)))
     return ("BTN", *blinds, *early, *late)
+
+
+def seat_positions(hand: Hand) -> dict[int, str]:
+    """By seat. Empty seats have none."""
+    *others, button = hand._seated()
+    names = _names_for(len(others) + 1, hand.rules.dead_small_blind, hand.rules.small_blind_first)
+    return dict(zip([button, *others], names, strict=True))
+
+
+@cache
+def _names_for(players: int, dead_small_blind: bool, small_blind_first: bool) -> tuple[str, ...]:
+    dead, first = dead_small_blind and players > 2, small_blind_first and players == 2
+    return position_names(Rules(players, dead_small_blind=dead, small_blind_first=first))
 
 
 def count_events(played: Played, seating: np.ndarray, agents: int) -> np.ndarray:

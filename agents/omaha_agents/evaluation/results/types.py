@@ -1,6 +1,7 @@
 """What matches and tournaments return. Rates are in big blinds per 100 hands in one seat; `ci95` is a half-width."""
 
 import dataclasses
+import itertools
 from typing import Any
 
 from omaha_agents.evaluation.results.statistics import Statistics
@@ -108,6 +109,18 @@ class Settings:
         return {"game": self.rules.name, **vars(self), "rules": self.rules.to_dict()}
 
 
+@dataclasses.dataclass(frozen=True)
+class Request:
+    """What was asked for, where `Settings` has only what it came to. It is for the command that repeats a result."""
+
+    agents: tuple[str | None, ...] = ()
+    """As the command line names them. None for an object that it cannot name."""
+    hands: int | None = None
+    reruns: bool | None = None
+    session_hands: int | None = None
+    move_seconds: float | None = None
+
+
 @dataclasses.dataclass(frozen=True, repr=False)
 class MatchResult:
     settings: Settings
@@ -120,6 +133,21 @@ class MatchResult:
     """How many the agents made in the hands."""
     rerun_decisions: int
     """How many more they made in reruns."""
+    request: Request = dataclasses.field(default=Request(), compare=False)
+
+    @property
+    def ranking(self) -> list[AgentResult]:
+        """Best first."""
+        return sorted(self.agents, key=lambda agent: -agent.bb_per_100)
+
+    @property
+    def too_close_to_call(self) -> tuple[tuple[str, str], ...]:
+        """The labels of each two agents whose intervals meet, the higher first."""
+        return tuple(
+            (higher.label, lower.label)
+            for higher, lower in itertools.combinations(self.ranking, 2)
+            if higher.bb_per_100 - higher.ci95 <= lower.bb_per_100 + lower.ci95
+        )
 
     @property
     def is_mirrored(self) -> bool:
@@ -133,6 +161,7 @@ class MatchResult:
             "kind": "match",
             "hands": self.hands,
             "agents": [_agent_dict(agent) for agent in self.agents],
+            "too_close_to_call": list(map(list, self.too_close_to_call)),
             "settings": self.settings.to_dict(),
             "decisions": self.decisions,
             "rerun_decisions": self.rerun_decisions,
@@ -173,6 +202,8 @@ class Standing:
     """In all its matches."""
     rake: Rate | None = None
     """In a raked game: what it paid, as a mean over the same matches as `bb_per_100`."""
+    nash_weight_interval: tuple[float, float] = (0, 1)
+    """The least and the most that its true weight may be, with 95% confidence."""
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -188,6 +219,9 @@ class TournamentResult:
     matches: tuple[MatchResult, ...]
     """Every pair, and then the mixed line-ups."""
     largest_pots: tuple[PlayedHand, ...]
+    too_close_to_call: tuple[tuple[str, str], ...] = ()
+    """The labels of each two agents whose order is within the noise, the higher first."""
+    request: Request = dataclasses.field(default=Request(), compare=False)
 
     @property
     def ranking(self) -> list[Standing]:
@@ -202,6 +236,7 @@ class TournamentResult:
             "hands": self.hands,
             "agents": [_agent_dict(agent) for agent in self.agents],
             "ranking": [agent.label for agent in self.ranking],
+            "too_close_to_call": list(map(list, self.too_close_to_call)),
             "matrix": self.matrix,
             "matrix_ci95": self.matrix_ci95,
             "settings": self.settings.to_dict(),

@@ -1,109 +1,187 @@
-// Draws the frames that replays.py makes. Text enters the page only as text nodes, never as markup.
+// Draws the frames that frames.py makes. Text enters the page only as text nodes, never as markup.
 (() => {
-  const byId = (id) => document.getElementById(id);
-  const replays = JSON.parse(byId("replays").textContent);
-  const potButtons = [...byId("pots").children];
   const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
-  const chips = (amount) => amount.toLocaleString("en");
+  const HEADINGS = ["start", "board", "result"];
   const within = (value, count) => Math.max(0, Math.min(value, count - 1));
-  let chosen = 0;
-  let step = 0;
 
   function element(tag, className, ...children) {
     const node = Object.assign(document.createElement(tag), { className });
-    node.append(...children);
+    node.append(...children.filter(Boolean));
     return node;
   }
 
-  const name = (text) => Object.assign(element("bdi", "name", text), { title: text });
-
-  function card([rank, suit], dimmed) {
-    const pip = element("i", "", SUITS[suit] + "\uFE0E"); // not as an emoji
-    const node = element("span", `card suit-${suit}${dimmed ? " dimmed" : ""}`, rank, pip);
-    node.dataset.card = rank + suit;
+  function card(name, playing = []) {
+    if (!name) return element("span", "card unknown");
+    const pip = element("i", "", SUITS[name[1]] + "\uFE0E"); // not as an emoji
+    const node = element("span", `card suit-${name[1]}`, name[0], pip);
+    node.classList.toggle("dimmed", playing.length > 0 && !playing.includes(name));
+    node.dataset.card = name;
     return node;
   }
 
-  // Seat 0 is at the bottom and play goes clockwise. The curve is squarer than an ellipse, to make room for ten.
-  function placed(node, seat, seats, across, down) {
-    const angle = (2 * Math.PI * seat) / seats;
-    const squared = (value) => Math.sign(value) * Math.abs(value) ** 0.92;
-    node.style.left = `${50 - across * squared(Math.sin(angle))}%`;
-    node.style.top = `${50 + down * squared(Math.cos(angle))}%`;
+  // Seats are cells of a grid, so none can cover another. Each is [row, column], clockwise from the bottom.
+  function widePlaces(seats) {
+    const sides = seats > 3 ? 1 : 0;
+    const row = (number, count) => Array.from({ length: count }, (_, place) => [number, 13 - 3 * count + 6 * place]);
+    const [bottom, top] = [row(3, Math.floor(seats / 2) - sides).reverse(), row(1, Math.ceil(seats / 2) - sides)];
+    return { middle: 2, places: sides ? [...bottom, [2, 1], ...top, [2, 19]] : [...bottom, ...top] };
+  }
+
+  function narrowPlaces(seats) {
+    if (seats === 2) return { middle: 2, places: [[3, 2], [1, 2]] };
+    const middle = Math.ceil(Math.ceil(seats / 2) / 2) + 1;
+    const rows = Array.from({ length: Math.ceil(seats / 2) }, (_, place) => place + (place + 1 < middle ? 1 : 2));
+    const foot = seats % 2 ? [[rows.pop(), 2]] : [];
+    return { middle, places: [...foot, ...rows.map((row) => [row, 1]).reverse(), ...rows.map((row) => [row, 3])] };
+  }
+
+  function place(node, [wideRow, wideColumn], [narrowRow, narrowColumn]) {
+    node.style.cssText = `--row: ${wideRow}; --column: ${wideColumn}; --narrow-row: ${narrowRow}; --narrow-column: ${narrowColumn}`;
     return node;
   }
 
-  function seatNodes(replay, frame, seat, isDimmed) {
-    const seats = replay.names.length;
-    const plate = element("div", "plate", name(replay.names[seat]), element("span", "stack", chips(frame.stacks[seat])));
-    if (frame.notes[seat]) plate.append(element("span", "note", frame.notes[seat]));
-    if (seat === replay.button) plate.append(element("span", "dealer", "D"));
-    const cards = element("div", "cards", ...replay.holes[seat].map((each) => card(each, isDimmed(each))));
-    const node = element("div", "seat", cards, plate);
-    node.classList.toggle("folded", frame.folded.includes(seat));
-    node.classList.toggle("acting", frame.seat === seat);
-    node.classList.toggle("winner", frame === replay.frames.at(-1) && replay.endings[seat].won > 0);
-    const bets = frame.bets[seat] ? [placed(element("div", "bet", chips(frame.bets[seat])), seat, seats, 25.5, 22)] : [];
-    return [placed(node, seat, seats, 41, 38), ...bets];
-  }
-
-  const player = (replay, seat) => [element("small", "", replay.positions[seat]), " ", name(replay.names[seat]), " "];
-
-  function logLine(replay, frame, index) {
-    const line = frame.seat === null
-      ? element("li", "street", frame.caption)
-      : element("li", "", ...player(replay, frame.seat), frame.caption);
-    if (frame === replay.frames.at(-1)) {
-      replay.endings.forEach(({ text }, seat) => {
-        if (text) line.append(element("p", "ending", ...player(replay, seat), text));
-      });
+  class Replayer {
+    constructor(root) {
+      const { short, names, tables } = JSON.parse(root.querySelector("script").textContent);
+      this.root = root;
+      this.hands = tables.map((table, index) => ({ ...table, names: names[index] }));
+      this.short = new Map(Object.entries(short));
+      this.choices = [...root.querySelector(".choices").children];
+      [this.table, this.log, this.slider] = [".table", ".log ol", ".step"].map((part) => root.querySelector(part));
+      this.choices.forEach((button, index) => button.addEventListener("click", () => this.choose(index)));
+      for (const [name, stride] of Object.entries({ first: -Infinity, back: -1, next: 1, last: Infinity })) {
+        root.querySelector(`.${name}`).addEventListener("click", () => this.show(this.step + stride));
+      }
+      this.slider.addEventListener("input", () => this.show(this.slider.valueAsNumber));
+      addEventListener("resize", () => this.fit());
+      this.choose(0);
     }
-    line.addEventListener("click", () => show(chosen, index));
-    return line;
+
+    choose(index) {
+      this.chosen = within(index, this.hands.length);
+      this.hand = this.hands[this.chosen];
+      this.choices.forEach((button, each) => button.setAttribute("aria-pressed", each === this.chosen));
+      this.log.replaceChildren(...this.hand.frames.map((frame, step) => this.logEntry(frame, step)));
+      this.log.scrollTop = 0;
+      this.slider.max = this.hand.frames.length - 1;
+      this.step = this.hand.opening;
+      this.fit();
+    }
+
+    // The table takes the height of its fullest frames, so that the buttons below it stay under the pointer.
+    fit() {
+      const { frames } = this.hand;
+      const fullness = (frame) => frame.pots.length + frame.bets.some(Boolean) + Boolean(frame.rake);
+      const fullest = frames.reduce((most, frame) => (fullness(frame) > fullness(most) ? frame : most));
+      this.table.style.minHeight = "";
+      const heights = [fullest, frames.at(-1)].map((frame) => (this.draw(frame), this.table.offsetHeight));
+      this.table.style.minHeight = `${Math.max(...heights)}px`;
+      this.show(this.step);
+    }
+
+    show(step) {
+      const { log, hand } = this;
+      this.slider.value = this.step = within(step, hand.frames.length);
+      this.draw(hand.frames[this.step]);
+      log.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      const entry = log.children[this.step];
+      entry.setAttribute("aria-current", "step");
+      // Not scrollIntoView, which would move the page too.
+      log.scrollTop = Math.min(entry.offsetTop, Math.max(log.scrollTop, entry.offsetTop + entry.offsetHeight - log.clientHeight));
+      for (const button of this.root.querySelectorAll(".first, .back")) button.disabled = this.step === 0;
+      for (const button of this.root.querySelectorAll(".next, .last")) button.disabled = this.step === hand.frames.length - 1;
+    }
+
+    draw(frame) {
+      const seats = [...this.hand.positions.keys()].filter((seat) => this.hand.positions[seat]);
+      const [wide, narrow] = [widePlaces(seats.length), narrowPlaces(seats.length)];
+      this.table.classList.toggle("roomy", seats.length <= 3);
+      this.table.replaceChildren(
+        place(this.middle(frame), [wide.middle, 7], [narrow.middle, 1]),
+        ...seats.map((seat, index) => {
+          const node = place(this.seat(frame, seat), wide.places[index], narrow.places[index]);
+          node.classList.toggle("near", wide.places[index][0] > wide.middle);
+          return node;
+        }),
+      );
+    }
+
+    middle(frame) {
+      const sum = (amounts) => amounts.reduce((total, each) => total + each, 0);
+      const total = sum(frame.bets) + sum(frame.pots.map(([, chips]) => chips));
+      const pots = element(
+        "div",
+        "pots",
+        ...frame.pots.map(([title, chips]) => element("span", "pot", `${title} `, this.amount(chips))),
+        frame.bets.some(Boolean) && element("span", "total", "Total with bets ", this.amount(total)),
+        frame.rake && element("span", "rake", frame.rake > 0 ? "Rake " : "From the house ", this.amount(Math.abs(frame.rake))),
+      );
+      const boards = frame.boards.map((board) => {
+        const slots = [0, 1, 2, 3, 4].map((at) => (at < board.length ? card(board[at], frame.playing) : element("span", "slot")));
+        return element("div", "board cards", ...slots);
+      });
+      return element("div", "middle", pots, ...boards);
+    }
+
+    seat(frame, seat) {
+      const stack = element("div", "", this.position(seat), " ", element("span", "stack", this.amount(frame.stacks[seat])));
+      const plate = element("div", "plate", this.name(seat), stack, seat === this.hand.button && element("span", "dealer", "D"));
+      const cards = element("div", "cards", ...this.hand.holes[seat].map((each) => card(each, frame.playing)));
+      const front = element(
+        "div",
+        "front",
+        frame.bets[seat] && element("span", "bet", this.amount(frame.bets[seat])),
+        ...frame.halves[seat].map((half) => element("span", `half ${half}`, half)),
+        frame.notes[seat] && element("span", "note", frame.notes[seat]),
+      );
+      const node = element("div", "seat", cards, plate, front);
+      node.classList.toggle("folded", frame.out.includes(seat));
+      node.classList.toggle("acting", frame.lines[0][0] === seat);
+      node.classList.toggle("winner", frame.winners.includes(seat));
+      return node;
+    }
+
+    logEntry(frame, step) {
+      const lines = frame.lines.map(([seat, text, cards]) => {
+        const player = seat === null ? [] : [this.position(seat), " ", this.name(seat), " "];
+        const isHeading = seat === null && HEADINGS.includes(frame.kind);
+        return element("p", isHeading ? "street" : "", ...player, text, " ", ...cards.map((each) => card(each)));
+      });
+      const entry = element("li", frame.kind === "award" ? "award" : "", ...lines);
+      entry.addEventListener("click", () => this.show(step));
+      return entry;
+    }
+
+    amount(chips) {
+      return element("b", "", (chips / this.hand.unit).toLocaleString("en", { maximumFractionDigits: 2, roundingMode: "halfEven" }));
+    }
+
+    name(seat) {
+      const whole = this.hand.names[seat];
+      return Object.assign(element("bdi", "name", this.short.get(whole) ?? whole), { title: whole });
+    }
+
+    position(seat) {
+      return element("span", "position", this.hand.positions[seat]);
+    }
   }
 
-  function drawTable(replay, frame) {
-    const winning = frame === replay.frames.at(-1) ? replay.endings.flatMap((ending) => ending.cards) : [];
-    const isDimmed = (each) => winning.length > 0 && !winning.includes(each);
-    const slots = [0, 1, 2, 3, 4].map((place) => place < frame.face_up && replay.board[place]);
-    byId("board").replaceChildren(...slots.map((each) => (each ? card(each, isDimmed(each)) : element("span", "slot"))));
-    byId("table").classList.toggle("roomy", replay.names.length <= 3);
-    byId("pot").textContent = `Pot ${chips(frame.pot)}`;
-    byId("seats").replaceChildren(...replay.names.flatMap((_, seat) => seatNodes(replay, frame, seat, isDimmed)));
+  // How much of an element is on the screen, as a share of what could be.
+  function shareInView(node) {
+    const { top, bottom, height } = node.getBoundingClientRect();
+    return (Math.min(bottom, innerHeight) - Math.max(top, 0)) / Math.min(height, innerHeight);
   }
 
-  function drawLog(replay) {
-    const log = byId("log");
-    log.replaceChildren(...replay.frames.map((frame, index) => logLine(replay, frame, index)));
-    const line = log.children[step];
-    line.setAttribute("aria-current", "step");
-    // Not scrollIntoView, which would move the page too.
-    log.scrollTop = Math.min(line.offsetTop, Math.max(log.scrollTop, line.offsetTop + line.offsetHeight - log.clientHeight));
-  }
-
-  function show(pot, frame) {
-    chosen = within(pot, replays.length);
-    const replay = replays[chosen];
-    step = within(frame, replay.frames.length);
-    drawTable(replay, replay.frames[step]);
-    drawLog(replay);
-    potButtons.forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
-    Object.assign(byId("step"), { max: replay.frames.length - 1, value: step });
-    byId("first").disabled = byId("back").disabled = step === 0;
-    byId("last").disabled = byId("next").disabled = step === replay.frames.length - 1;
-  }
-
-  potButtons.forEach((button, index) => button.addEventListener("click", () => show(index, 0)));
-  for (const [id, stride] of Object.entries({ first: -Infinity, back: -1, next: 1, last: Infinity })) {
-    byId(id).addEventListener("click", () => show(chosen, step + stride));
-  }
-  byId("step").addEventListener("input", (event) => show(chosen, event.target.valueAsNumber));
+  const replayers = [...document.querySelectorAll(".replayer")].map((root) => new Replayer(root));
   addEventListener("keydown", (event) => {
     const stride = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!stride || event.altKey || event.ctrlKey || event.metaKey || event.target.tagName === "SELECT") return;
-    event.preventDefault();
-    if (event.shiftKey) show(chosen + stride, 0);
-    else show(chosen, step + stride);
+    if (!stride || event.altKey || event.ctrlKey || event.metaKey) return;
+    const rival = event.target.closest?.("select, .scroll[tabindex]"); // these have their own use for the keys
+    if (rival && shareInView(rival) > 0) return;
+    const inView = replayers.filter(({ table }) => shareInView(table) >= 0.4);
+    const replayer = inView.find(({ root }) => root.contains(event.target)) ?? inView[0];
+    if (replayer || event.target.matches?.(".step")) event.preventDefault();
+    if (event.shiftKey) replayer?.choose(replayer.chosen + stride);
+    else replayer?.show(replayer.step + stride);
   });
-  show(0, 0);
 })();
