@@ -13,7 +13,7 @@ from omaha_env.engine.bits import (
     without_lowest,
 )
 from omaha_env.engine.dealing import RUNOUT_STREAM, stream_start
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
+from omaha_env.engine.jit import Record, compiled, entry, inlined, scratch_record
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, rank_row
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, PREFLOP, all_dead_chips, board_set, chips_in, face_up_on
 from omaha_env.engine.streams import draw_cards, new_stream
@@ -85,14 +85,26 @@ def _cut(table: Record, showdown: Record, with_bets: bool) -> None:
 
 @compiled
 def _take_rake(table: Record, showdown: Record) -> None:
-    rules, called = table.rules, table.pot - showdown.uncalled
-    showdown.rake = left = min(_part_of(called, rules.rake_parts + 0, rules.rake_whole + 0), rules.rake_cap)
+    called = table.pot - showdown.uncalled
+    showdown.rake = left = _rake_on(table.rules, called)
     for pot in range(showdown.pots if left else 0):
         part = _part_of(showdown.amount[pot], showdown.rake, called)
         showdown.amount[pot], left = showdown.amount[pot] - part, left - part
     for pot in range(showdown.pots):  # only a main pot of a few chips cannot pay all the remainder
         part = min(left, showdown.amount[pot])
         showdown.amount[pot], left = showdown.amount[pot] - part, left - part
+
+
+@inlined
+def _rake_on(rules: Record, called: int) -> int:
+    return min(_part_of(called, rules.rake_parts + 0, rules.rake_whole + 0), rules.rake_cap)
+
+
+@entry
+def write_rakes(tables: np.ndarray, pots: np.ndarray, out: np.ndarray) -> None:
+    """What the rules of the first table take from each of these pots."""
+    for index in range(len(pots)):
+        out[index] = _rake_on(tables[0].rules, pots[index])
 
 
 @inlined

@@ -8,6 +8,7 @@ import numpy as np
 from omaha_env.checks import flag, one_of, shown, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.dealing import HOUSE
+from omaha_env.engine.pots import write_rakes
 from omaha_env.engine.state import NOBODY
 from omaha_env.game.rules import Rules, empty_tables, forced_record
 from omaha_env.limits import MAX_CHIPS, MAX_RUNOUTS
@@ -58,3 +59,11 @@ def make_house(rules: Rules, stack_range: Any, reward: str, all_in_ev: bool, run
 
 def deepest_stack(house: np.ndarray) -> int:
     return int(house["most_stack"].max())
+
+
+def rake_on(rules: Rules, pots: np.ndarray) -> np.ndarray:
+    """The chips that the house takes from pots of so many chips, in hands that see a flop."""
+    rakes = np.zeros(len(pots), np.int64)
+    if rules.rake:
+        write_rakes(empty_tables(rules), np.rint(pots).astype(np.int64), rakes)
+    return rakes

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.baselines.plans import PLAN, write_play
 from omaha_agents.baselines.spots import Spots
+from omaha_env import ActionMenu
 from omaha_env.game.observation import EQUITY_OPPONENTS
 
 _CALLING_SHARE = 0.35  # of the opponents who have yet to match the price
@@ -16,7 +18,6 @@ _FIXED_LIMIT_RESPECT = 0.7  # of the above: a small bet says less
 # The equity that it takes to raise, as a part of the way from a fair share to the whole pot. By raises so far.
 _PREFLOP_EDGE = np.array([0.0, 0.1, 0.16])
 _POSTFLOP_EDGE = np.array([0.22, 0.46, 0.6])
-_SOFTNESS = 0.012  # decisions this close to a threshold are mixed
 
 
 class Style(NamedTuple):
@@ -39,40 +40,37 @@ class EquityAgent(Agent):
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         spots = Spots(self, observations, masks)
-        seen, style = spots.seen, self._style(spots)
+        equities, strengths = (np.ascontiguousarray(spots.hand[name]) for name in ("equity", "strength"))
+        out = np.zeros(masks.shape)
+        write_play(self.plans(spots), np.arange(len(masks)), equities, strengths, out)
+        return out
+
+    def plans(self, spots: Spots) -> np.ndarray:
+        """A PLAN for each decision: all that it makes of the betting before it looks at its cards."""
+        seen, style, plans = spots.seen, self._style(spots), np.empty(len(spots.masks), PLAN)
         owed = np.maximum((seen["bets"][:, 0] + spots.to_call)[:, None] - seen["bets"], 0)
         owed = (np.minimum(owed, seen["stacks"]) * seen["live"])[:, 1:]
         undecided = (owed > 1e-3 * seen["big_blind"][:, None]).sum(axis=1)
         rivals = np.maximum(spots.opponents - (1 - _CALLING_SHARE) * undecided, 1)
         respect = np.minimum(spots.their_raises @ _RESPECT, _MOST_RESPECT) * style.respect
         respect *= _FIXED_LIMIT_RESPECT if self.rules.betting == "fixed-limit" else 1
-        share = _share_against(spots.hand["equity"], rivals + respect)
+        place = np.log2(rivals + respect)
+        plans["column"] = np.clip(place.astype(int), 0, len(EQUITY_OPPONENTS) - 2)
+        plans["onward"] = place - plans["column"]
 
         prize = spots.after_rake(spots.pot_after_call + _CALLING_SHARE * owed.sum(axis=1))
-        price = spots.to_call / np.maximum(prize, 1e-30)
         raises, fair = np.minimum(spots.raises_now, 2).astype(int), 1 / (rivals + 1)
         edge = np.where(spots.preflop, _PREFLOP_EDGE[raises] + 0.01 * (rivals - 1), _POSTFLOP_EDGE[raises])
         edge -= np.where(spots.preflop, style.preflop_daring, style.daring) * (raises == 0)
         edge -= style.raising * ((raises == 1) & ~spots.preflop)
-        value = _above(share, fair + edge * (1 - fair))
+        plans["calls_from"], plans["raises_from"] = spots.to_call / np.maximum(prize, 1e-30), fair + edge * (1 - fair)
+        plans["bluffs_below"] = np.where(~spots.preflop & (spots.to_call == 0), fair, 0)
+        plans["bluff_rate"], plans["crowd"] = style.bluff_rate, spots.opponents**2
 
-        unbet = ~spots.preflop & (spots.to_call == 0) & (share < fair)
-        drawing = np.clip(spots.hand["equity"][:, 0] - spots.hand["strength"], 0, 0.3)
-        bluff = unbet * np.clip(style.bluff_rate + drawing, 0, 1) / spots.opponents**2
-        return spots.mix(_above(share, price), np.maximum(value, bluff), np.where(spots.preflop, 1.0, style.bet_size))
+        plans["raise_action"] = spots.nearest_raise(np.where(spots.preflop, 1.0, style.bet_size))
+        plans["may_raise"] = spots.masks[:, ActionMenu.LEAST :].any(axis=1)
+        plans["may_fold"] = spots.masks[:, ActionMenu.FOLD]
+        return plans
 
     def _style(self, spots: Spots) -> Style:
         return Style()
-
-
-def _share_against(equities: np.ndarray, hands: np.ndarray) -> np.ndarray:
-    """The share against any number of random hands, from those against 1, 2, 4 and 8."""
-    place = np.log2(hands)
-    lower = np.minimum(place.astype(int), len(EQUITY_OPPONENTS) - 2)
-    rows, part = np.arange(len(hands)), place - lower
-    near, far = (np.maximum(equities[rows, column], 1e-6) for column in (lower, lower + 1))
-    return near * (far / near) ** part
-
-
-def _above(share: np.ndarray, threshold: np.ndarray) -> np.ndarray:
-    return np.clip(0.5 + (share - threshold) / (2 * _SOFTNESS), 0, 1)

@@ -6,13 +6,14 @@ import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_env import ActionMenu
+from omaha_env.game.house import rake_on
 
 
 class Spots:
     """Each array has a row for each decision. Chips are in the observation's units."""
 
     def __init__(self, agent: Agent, observations: np.ndarray, masks: np.ndarray) -> None:
-        self._agent, self._observations, self._masks = agent, observations, masks
+        self._agent, self._observations, self.masks = agent, observations, masks
         self.seen = seen = agent.layout.split(observations)
         self.street = seen["street"].argmax(axis=1)
         self.preflop = self.street == 0
@@ -35,8 +36,8 @@ class Spots:
         rules = self._agent.rules
         if not rules.rake:
             return pots
-        cap = np.inf if rules.rake_cap is None else rules.rake_cap / rules.big_blind * self.seen["big_blind"]
-        return pots - np.minimum(rules.rake * pots, cap)
+        chip = np.maximum(self.seen["big_blind"], 1e-30) / rules.big_blind
+        return pots - rake_on(rules, pots / chip) * chip
 
     @cached_property
     def hand(self) -> dict[str, np.ndarray]:
@@ -54,15 +55,16 @@ class Spots:
 
         A raise that is not allowed becomes a call, and a fold becomes a check when that is free.
         """
-        masks, attack = self._masks, np.asarray(attack, float)
+        masks, attack = self.masks, np.asarray(attack, float)
         out = np.zeros(masks.shape)
         out[:, ActionMenu.FOLD] = (1 - attack) * (1 - np.asarray(stay, float)) * masks[:, ActionMenu.FOLD]
         raising = attack * masks[:, ActionMenu.LEAST :].any(axis=1)
-        out[np.arange(len(masks)), self._nearest_raise(pot_fraction)] = raising
+        out[np.arange(len(masks)), self.nearest_raise(pot_fraction)] = raising
         out[:, ActionMenu.CALL] = np.maximum(1 - out[:, ActionMenu.FOLD] - raising, 0)
         return out
 
-    def _nearest_raise(self, pot_fraction: np.ndarray | float) -> np.ndarray:
+    def nearest_raise(self, pot_fraction: np.ndarray | float) -> np.ndarray:
+        """The action that comes closest to this size. It means nothing where no raise is allowed."""
         seen, menu, rules = self.seen, self._agent.menu, self._agent.rules
         price, pot = seen["bets"][:, 0] + self.to_call, seen["pot"] * rules.players + self.to_call
         wanted = np.clip(price + pot_fraction * pot, seen["least_raise"], seen["most_raise"])
@@ -71,4 +73,4 @@ class Spots:
             return np.clip(chips + ActionMenu.EXACT_OFFSET, ActionMenu.LEAST, menu.size - 1)
         sizes = [seen["least_raise"], *(price + each * pot for each in menu.pot_fractions), seen["most_raise"]]
         gaps = np.abs(np.stack(sizes[: menu.size - ActionMenu.LEAST], axis=1) - wanted[:, None])
-        return ActionMenu.LEAST + np.where(self._masks[:, ActionMenu.LEAST :], gaps, np.inf).argmin(axis=1)
+        return ActionMenu.LEAST + np.where(self.masks[:, ActionMenu.LEAST :], gaps, np.inf).argmin(axis=1)

@@ -10,7 +10,7 @@ import numpy as np
 from omaha_agents.policies.inputs import INPUTS, Inputs
 from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, widths_of
 from omaha_agents.policies.stored import Player, StoredPolicy
-from omaha_env import ActionMenu, Layout, Rules
+from omaha_env import ActionMenu, Rules
 from omaha_env.checks import whole_number
 from omaha_env.game.moves import STREETS
 
@@ -48,12 +48,9 @@ class SolvedPolicy(StoredPolicy):
         logits = np.zeros(masks.shape)
         for rows, found in decision_logits(self.networks, inputs, observations, masks):
             logits[rows] = found
-        logits[masks == 0] = np.finfo(np.float32).min
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * (masks != 0)
-        rows = _too_cheap_to_fold(inputs.layout, np.asarray(observations))
-        odds[rows, ActionMenu.CALL] += odds[rows, ActionMenu.FOLD]
-        odds[rows, ActionMenu.FOLD] = 0
-        return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1)
+        layout, seen = inputs.layout, np.asarray(observations)
+        prices = seen[:, layout.slices["pot_odds"].start]
+        return played(logits, masks, prices, lambda rows: layout.named_features(seen[rows])["equity"][:, 0])
 
     @cached_property
     def networks(self) -> list[StreetNetwork]:
@@ -110,13 +107,20 @@ def decision_logits(
             yield rows, convert(starts[rows]) + (worths @ traits[..., None])[..., 0]
 
 
-def _too_cheap_to_fold(layout: Layout, observations: np.ndarray) -> np.ndarray:
-    """The rows with a live hand against a tiny bet. Self-play seldom gets there, and a wrong fold costs many calls."""
-    prices = observations[:, layout.slices["pot_odds"].start]
-    rows = np.flatnonzero((prices > 0) & (prices <= _TINY_PRICE))
-    if not len(rows):
-        return rows
-    return rows[layout.named_features(observations[rows])["equity"][:, 0] > _LIVE_EQUITY * prices[rows]]
+def played(
+    logits: np.ndarray, masks: np.ndarray, prices: np.ndarray, equities: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """The probabilities for these logits. `equities` gives those of some rows' hands against a random one.
+
+    A live hand never folds to a tiny bet. Self-play seldom gets there, and a wrong fold costs many calls.
+    """
+    logits[masks == 0] = np.finfo(np.float32).min
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * (masks != 0)
+    if len(rows := np.flatnonzero((prices > 0) & (prices <= _TINY_PRICE))):
+        rows = rows[equities(rows) > _LIVE_EQUITY * prices[rows]]
+        odds[rows, ActionMenu.CALL] += odds[rows, ActionMenu.FOLD]
+        odds[rows, ActionMenu.FOLD] = 0
+    return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1)
 
 
 def _rectify(values: np.ndarray) -> np.ndarray:

@@ -1,26 +1,26 @@
 """A batch of duplicate hands against the exploiter, which is the unit of work. All of it follows from the seed."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.evaluation.best_response.duel import Outcome, duel
+from omaha_agents.evaluation.best_response.duel import STREAMS, Duel
 from omaha_agents.evaluation.best_response.exploiter import Strategy
-from omaha_agents.evaluation.best_response.questions import Question, Unanswered, run_together
-from omaha_agents.evaluation.best_response.values import Lesson
+from omaha_agents.evaluation.best_response.questions import Unanswered
+from omaha_agents.evaluation.best_response.ranges import Streams
+from omaha_agents.evaluation.best_response.values import Lessons
 from omaha_agents.evaluation.limits import MAX_HANDS
-from omaha_agents.evaluation.play.lines import Played, Turn, seeded
+from omaha_agents.evaluation.play.lines import Played, seeded
 from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_agents.evaluation.results.tally import Tally
 from omaha_env import ActionMenu
-from omaha_env.game.cards import CARD_NAMES, names_in
-from omaha_env.game.tree import BettingTree
+from omaha_env.game.cards import names_in
 
-_BATCH_HANDS = 64
-_tree_for = lru_cache(1)(BettingTree)
+_HANDS, _SLOW_HANDS = 256, 64  # fewer let workers share a slow agent's hands, and show progress
+_ANSWER_CELLS = 2**19  # of hands, range size and menu; it bounds the memory
+_SHIFTED_EVERY = 64
 
 
 class Batch(NamedTuple):
@@ -28,6 +28,8 @@ class Batch(NamedTuple):
     """Its first agent is the exploiter."""
     hands: range
     strategy: Strategy
+    origin: int
+    """The first hand of the run of batches within its chunk."""
 
 
 def first_pilot_hand(schedule: Schedule) -> int:
@@ -35,71 +37,68 @@ def first_pilot_hand(schedule: Schedule) -> int:
     return (MAX_HANDS // schedule.chunk_hands + 1) * schedule.chunk_hands
 
 
-def batches(schedule: Schedule, hands: range, strategy: Strategy) -> Iterator[Batch]:
-    first = hands.start
+def batches(schedule: Schedule, hands: range, strategy: Strategy, is_slow: bool) -> Iterator[Batch]:
+    affordable = max(_ANSWER_CELLS // (strategy.range_size * schedule.menu.size) // 2, 1) * 2
+    first, size = hands.start, min(_SLOW_HANDS if is_slow else _HANDS, affordable)
     while first < hands.stop:
-        end = min(first + _BATCH_HANDS, hands.stop, first - first % schedule.chunk_hands + schedule.chunk_hands)
-        yield Batch(schedule, range(first, end), strategy)
+        chunk_start = first - first % schedule.chunk_hands
+        end = min(first + size, hands.stop, chunk_start + schedule.chunk_hands)
+        yield Batch(schedule, range(first, end), strategy, max(hands.start, chunk_start))
         first = end
 
 
-def play_pilot(batch: Batch, agents: Sequence[Agent]) -> list[Lesson]:
-    return [lesson for outcome in _play(batch, *agents) for lesson in outcome.lessons]
+def play_pilot(batch: Batch, agents: Sequence[Agent]) -> list[Lessons]:
+    duel = _play(batch, *agents)
+    return duel.ledger.lessons(duel.won)
 
 
 def play_measured(batch: Batch, agents: Sequence[Agent]) -> Tally:
-    return Tally.of(batch.schedule, _as_played(batch, _play(batch, *agents)))
+    duel = _play(batch, *agents)
+    luck = np.where(duel.seats[:, None] == (0, 1), 1, -1) * duel.ledger.luck[:, None] * batch.schedule.rules.big_blind
+    played = Played(np.array(batch.hands), duel.turns, duel.dealer.records, duel.payoffs, duel.payoffs - luck, 0)
+    return Tally.of(batch.schedule, played)
 
 
-def _play(batch: Batch, agent: Agent) -> list[Outcome]:
-    schedule, numbers, strategy = batch
-    tree = _tree_for(schedule.rules, schedule.menu, agent.layout)
-    # The schedule's own streams have keys of two numbers, so these owe nothing to the cards.
-    seeds = [np.random.SeedSequence(schedule.seed, spawn_key=(0, 0, 0, number)) for number in numbers]
-    duels = [
-        duel(hand, int(schedule.seating(number).argmin()), tree, strategy, seed)
-        for number, hand, seed in zip(
-            numbers, schedule.replay(Log(number, ()) for number in numbers), seeds, strict=True
-        )
-    ]
+def _play(batch: Batch, agent: Agent) -> Duel:
+    schedule, numbers = batch.schedule, np.array(batch.hands)
+    streams = [Streams([_generator(batch, number, place) for number in batch.hands]) for place in range(STREAMS)]
+    duel = Duel(schedule.deal(numbers), schedule.seating(numbers).argmin(axis=1), agent, batch.strategy, streams)
     try:
-        with seeded([agent], np.random.default_rng(seeds[0].spawn(1)[0])):
-            return run_together(agent, duels)
+        with seeded([agent], _generator(batch, batch.hands.start, -_shift(batch, batch.hands.start))):
+            return duel.play()
     except Unanswered as fault:
-        raise _explained(fault.error, schedule, numbers[fault.asker], fault.question) from fault.error.__cause__
+        raise _explained(fault, batch, duel) from fault.error.__cause__
 
 
-def _explained(error: AgentError, schedule: Schedule, number: int, question: Question) -> AgentError:
-    (spot,), board, (holding,) = question
-    pilot = number - first_pilot_hand(schedule)
-    hand = f"pilot hand {pilot + 1}" if pilot >= 0 else f"hand {number + 1}"
-    hole = "".join(names_in(int(holding)))
-    options = {
-        "button": spot.button,
-        "holes": [hole if seat == spot.actor else None for seat in (0, 1)],
-        "board": "".join(CARD_NAMES[card] for card in board[: spot.face_up]),
-    }
+def _generator(batch: Batch, number: int, place: int) -> np.random.Generator:
+    # The schedule's own streams have keys of two numbers, so these owe nothing to the cards.
+    key = 0, 0, 0, number, place + _shift(batch, number)
+    return np.random.Generator(np.random.PCG64(np.random.SeedSequence(batch.schedule.seed, spawn_key=key)))
+
+
+def _shift(batch: Batch, number: int) -> int:
+    """Release 0.1 kept the first stream of these hands for the agent, and its seeds must give the same figures."""
+    return int((number - batch.origin) % _SHIFTED_EVERY == 0)
+
+
+def _explained(fault: Unanswered, batch: Batch, duel: Duel) -> AgentError:
+    schedule, number = batch.schedule, batch.hands[fault.hand]
+    actions = [*duel.actions_of(fault.hand)[: fault.depth - 1], fault.last] if fault.depth else []
+    (hand,) = schedule.replay([Log(number, ())])
+    for action in actions:
+        schedule.menu.play(hand, action)
+    pilot, hole = number - first_pilot_hand(schedule), "".join(names_in(fault.holding))
+    name = f"pilot hand {pilot + 1}" if pilot >= 0 else f"hand {number + 1}"
+    holes = [hole if seat == hand.actor else None for seat in (0, 1)]
+    options = {"button": hand.button, "holes": holes, "board": "".join(hand.board)}
     menu, settings = schedule.menu, f"omaha_env.{schedule.rules!r}"
     if menu != ActionMenu(schedule.rules):
         settings += ", exact=True" if menu.exact else f", pot_fractions={menu.pot_fractions}"
     return AgentError(
-        f"{error}, in {hand} of seed {schedule.seed}, when asked how it would play {hole}. To replay the decision:\n"
+        f"{fault.error}, in {name} of seed {schedule.seed}, when asked how it would play {hole}. "
+        "To replay the decision:\n"
         f"  game = omaha_env.env({settings})\n"
         f"  game.reset(options={options})\n"
-        f"  for action in {list(spot.actions)}: game.step(action)\n"
+        f"  for action in {actions}: game.step(action)\n"
         "  observation = game.last()[0]"
     )
-
-
-def _as_played(batch: Batch, outcomes: Sequence[Outcome]) -> Played:
-    """The hands in the form that matches keep them in, from which the statistics are counted."""
-    numbers = np.array(batch.hands)
-    dealer, logs = batch.schedule.deal(numbers), [outcome.hand._own_orders() for outcome in outcomes]
-    lengths, turns = np.array(list(map(len, logs))), []
-    for index in range(lengths.max()):
-        turns.append(turn := Turn.before(dealer, np.flatnonzero(lengths > index)))
-        turn.orders[:] = [logs[row][index] for row in turn.rows.tolist()]
-        dealer.play(turn.rows, turn.orders)
-    payoffs = np.array([outcome.hand.payoffs for outcome in outcomes], float)
-    luck = np.array([[each.luck if seat == each.seat else -each.luck for seat in (0, 1)] for each in outcomes])
-    return Played(numbers, turns, dealer.records, payoffs, payoffs - luck * batch.schedule.rules.big_blind, 0)

@@ -1,58 +1,85 @@
-"""One hand between the exploiter and the agent. Only this module and the luck ledger ever hold the hidden cards."""
+"""Hands between the exploiter and the agent, side by side. The exploiter is never handed the hidden cards."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from omaha_agents.agent import Agent
 from omaha_agents.asking import check_length
 from omaha_agents.evaluation.best_response.exploiter import Exploiter, Strategy
-from omaha_agents.evaluation.best_response.luck import LuckLedger
-from omaha_agents.evaluation.best_response.questions import Asking
-from omaha_agents.evaluation.best_response.ranges import View
-from omaha_agents.evaluation.best_response.values import Lesson
-from omaha_env import Hand
-from omaha_env.game.cards import card_set, parse_cards
-from omaha_env.game.tree import BettingTree
+from omaha_agents.evaluation.best_response.luck import Decisions, LuckLedger
+from omaha_agents.evaluation.best_response.questions import Clues, Questions
+from omaha_agents.evaluation.best_response.ranges import Streams, Views
+from omaha_agents.evaluation.best_response.readers import reader_for
+from omaha_agents.evaluation.best_response.tree import FACE_DOWN, Spots, shown_boards
+from omaha_agents.evaluation.play.lines import Turn
+from omaha_env.game.dealer import Dealer
+from omaha_env.kernels import NOBODY
+
+STREAMS = 3
+"""Each hand's: for the exploiter, for the luck ledger, and for drawing the agent's actions."""
 
 
-class Outcome(NamedTuple):
-    """Amounts are the exploiter's, in big blinds."""
+class Duel:
+    """`dealer` has freshly dealt hands, and `seats` are the exploiter's."""
 
-    hand: Hand
-    actions: tuple[int, ...]
-    seat: int
-    won: float
-    luck: float
-    lessons: list[Lesson]
+    def __init__(
+        self, dealer: Dealer, seats: np.ndarray, agent: Agent, strategy: Strategy, streams: Sequence[Streams]
+    ) -> None:
+        self.dealer, self.seats, self._menu, self._reader = dealer, seats, agent.menu, reader_for(agent)
+        self._hands, holes = np.arange(len(seats)), dealer.records["seats"]["hole"]
+        exploiters, ledgers, self._dice = streams
+        self._views = Views(Spots.first(dealer, agent.menu), seats, holes[self._hands, seats], Clues(len(seats)))
+        self._exploiter = Exploiter(strategy, self._reader, exploiters)
+        self.ledger = LuckLedger(self._views, holes[self._hands, 1 - seats], strategy, ledgers)
+        self.turns: list[Turn] = []
+        self.actions: list[np.ndarray] = []
+        """Those of each turn, by the agent's menu."""
 
+    def play(self, watch: Callable[[Views, Decisions], None] | None = None) -> "Duel":
+        """To the end of every hand. `watch` is shown each of the agent's decisions before it is carried out."""
+        while len(self._views.seats):
+            check_length(len(self.turns))
+            views, turn = self._views, Turn.before(self.dealer, self._views.spots.hands)
+            actions, is_ours = np.empty_like(turn.rows), turn.seats == views.seats
+            if len(rows := np.flatnonzero(is_ours)):
+                actions[rows] = self._exploiter.choose(views.take(rows))
+            if len(rows := np.flatnonzero(~is_ours)):
+                theirs = views.take(rows)
+                questions = Questions.at(theirs.spots, self._reader)
+                decisions = self.ledger.agent_acts(theirs, questions, self._dice)
+                actions[rows] = decisions.actions
+                views.clues.add(questions, decisions.actions)
+                if watch:
+                    watch(theirs, decisions)
+            turn.orders[:] = self.dealer.orders(self._menu, turn.rows, actions)
+            self.dealer.play(turn.rows, turn.orders)
+            self.turns.append(turn)
+            self.actions.append(actions)
+            self._move_on(views._replace(spots=views.spots.after(views.spots.rows, actions)))
+        return self
 
-def duel(hand: Hand, seat: int, tree: BettingTree, strategy: Strategy, seed: np.random.SeedSequence) -> Asking[Outcome]:
-    """Play a freshly dealt `hand` to its end, with the exploiter in `seat`."""
-    exploiters_rng, ledgers_rng, dice = map(np.random.default_rng, seed.spawn(3))
-    holes = [card_set(parse_cards(hole)) for hole in hand.holes]
-    spot = tree.spot(hand.button, ())
-    view = View(seat, holes[seat], _board(hand), spot, ())
-    exploiter = Exploiter(strategy, exploiters_rng)
-    ledger = LuckLedger(view, holes[1 - seat], strategy.range_size, strategy.valuation, ledgers_rng)
+    @property
+    def payoffs(self) -> np.ndarray:
+        """In chips, by seat."""
+        return self.dealer.payoffs(self._hands)
 
-    while spot.actor is not None:
-        check_length(len(spot.actions))
-        if spot.face_up > len(view.board):
-            before, view = view, view._replace(board=_board(hand))
-            yield from ledger.cards_come(before, view)
-        if spot.actor == seat:
-            action = yield from exploiter.choose(view)
-        else:
-            action = yield from ledger.agent_acts(view, dice)
-            view = view._replace(clues=(*view.clues, (spot, action)))
-        tree.menu.play(hand, action)
-        spot = spot.after(action)
-        view = view._replace(spot=spot)
-    if spot.winner is None:
-        yield from ledger.showdown(view, view._replace(board=_board(hand)))
-    won = hand.payoffs[seat] / hand.rules.big_blind
-    return Outcome(hand, spot.actions, seat, won, ledger.luck, ledger.lessons(seat, won))
+    @property
+    def won(self) -> np.ndarray:
+        """By the exploiter, in big blinds, as the chips fell."""
+        return self.payoffs[self._hands, self.seats] / self.dealer.rules.big_blind
 
+    def actions_of(self, hand: int) -> list[int]:
+        made = (actions[turn.rows == hand] for turn, actions in zip(self.turns, self.actions, strict=True))
+        return [action for each in made for action in each.tolist()]
 
-def _board(hand: Hand) -> tuple[int, ...]:
-    return tuple(parse_cards(hand.board))
+    def _move_on(self, before: Views) -> None:
+        """Show any new cards, and leave the hands that are over."""
+        spots = before.spots
+        after = before._replace(spots=spots.showing(shown_boards(self.dealer, spots.hands)))
+        goes_on, has_news = spots.actors != NOBODY, spots.face_up > (spots.boards != FACE_DOWN).sum(axis=1)
+        if len(rows := np.flatnonzero(goes_on & has_news)):
+            self.ledger.cards_come(before.take(rows), after.take(rows))
+        if len(rows := np.flatnonzero(~goes_on & (spots.winners == NOBODY))):
+            self.ledger.showdown(before.take(rows), after.take(rows))
+        self._views = after.take(np.flatnonzero(goes_on))

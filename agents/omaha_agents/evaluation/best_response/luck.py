@@ -1,4 +1,4 @@
-"""Taking the luck out of a hand's result, by subtracting terms whose mean is zero (the control variates of AIVAT).
+"""Taking the luck out of hands' results, by subtracting terms whose mean is zero (the control variates of AIVAT).
 
 The terms average over the agent's true cards and a sample of others that it might have held. Since the true hand is
 one more such draw, it is any one of the sample with a chance in proportion to its weight, so every term has a mean
@@ -6,86 +6,102 @@ of exactly zero however small the sample is. That holds only while the sample's 
 and while the exploiter's choices owe nothing to it. So this sample is not the exploiter's.
 """
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.questions import Asking, Question
-from omaha_agents.evaluation.best_response.ranges import Range, Standing, View
-from omaha_agents.evaluation.best_response.values import Lesson, Valuation, prize
-from omaha_env import sample_actions
-from omaha_env.game.tree import Spot
+from omaha_agents.evaluation.best_response.exploiter import Strategy
+from omaha_agents.evaluation.best_response.questions import Questions
+from omaha_agents.evaluation.best_response.ranges import KeptRanges, Ranges, Standings, Streams, Views
+from omaha_agents.evaluation.best_response.values import Lessons
+from omaha_env.kernels import choose
 
 # Both are for each hand in the exploiter's range and each big blind in the pot.
 _DRAWS, _SHOWDOWNS = 0.08, 0.8
 _SMALL_POT, _LARGE_POT = 5, 80  # the work stays as it is beyond these
 
 
+class Decisions(NamedTuple):
+    """What the agent did at some spots, and what it would have done with each holding of the sample."""
+
+    actions: np.ndarray
+    sample: Ranges
+    answers: np.ndarray
+
+
 class LuckLedger:
-    """Follows one hand, with the agent's true cards first in its sample."""
+    """Follows a batch of hands, with the agent's true cards first in each one's sample."""
 
-    def __init__(
-        self, view: View, true_holding: int, range_size: int, valuation: Valuation, rng: np.random.Generator
-    ) -> None:
-        self._valuation, self._rng, self._range_size = valuation, rng, range_size
-        self._drawn = self._work(view, _DRAWS)
-        self._sample = Range(np.array([true_holding]), np.ones(1)).joined(Range.draw(view, self._drawn, rng))
-        self._street_starts: list[tuple[Spot, Standing, float, float]] = []
-        self.luck = 0.0
-        """In big blinds, and in the exploiter's favour."""
+    def __init__(self, views: Views, true_holdings: np.ndarray, strategy: Strategy, streams: Streams) -> None:
+        self._valuation, self._range_size, self._streams = strategy.valuation, strategy.range_size, streams
+        self._true_holdings, self._kept = true_holdings, KeptRanges(hands := len(true_holdings))
+        self._drawn = self._work(views, _DRAWS)
+        self._street_starts: list[tuple[Views, Standings, np.ndarray, np.ndarray]] = []
+        self.luck, self.showdown_luck = np.zeros((2, hands))
+        """In big blinds, and in the exploiter's favour: all of it, and the part that came after the betting."""
 
+        sample = self._true_hands(views).joined(Ranges.draw(views, self._drawn, streams))
         # Random hands are alike before the deal. A spot's ranges are not, so there the hole cards' luck stays in.
-        self._book_cards(view, self._standing(view) if view.spot.tree.rules.start else Standing(0.5, 0.5))
+        alike = Standings(*np.full((2, hands), 0.5))
+        self._book_cards(views, sample, self._standings(views, sample) if views.spots.rules.start else alike)
 
-    def agent_acts(self, view: View, dice: np.random.Generator) -> Asking[int]:
-        """Draw the agent's action, and book the difference between that and what it might have done."""
-        yield from self._top_up(view)
-        answer = (yield Question([view.spot], view.board, self._sample.holdings))[:, 0]
-        action = int(sample_actions(answer[:1], dice)[0])
-        if np.count_nonzero(answer.any(axis=0)) > 1:
-            replies = self._sample.split(self._shares(view), answer)
-            for reply, (chance, standing) in replies.items():
-                self.luck += ((reply == action) - chance) * self._valuation.after(view.spot, reply, view.seat, standing)
-        self._sample = self._sample.times(answer[:, action])
-        return action
+    def agent_acts(self, views: Views, questions: Questions, dice: Streams) -> Decisions:
+        """Draw the agent's actions, and book the difference between those and what it might have done."""
+        spots, sample, actions = views.spots, self._topped_up(views), np.empty(len(views.seats), np.int64)
+        answers, firsts = questions.ask(sample.owners, sample.holdings), sample.owners.searchsorted(spots.rows)
+        choose(answers[firsts], dice.uniforms(spots.hands), actions)
+        has_choice = np.count_nonzero(np.add.reduceat(answers, firsts), axis=1) > 1
+        if has_choice.any():
+            members, seeds = has_choice[sample.owners], np.zeros_like(actions)
+            seeds[has_choice] = self._streams.seeds(spots.hands[has_choice])
+            mixed = sample.where(members)
+            shares = mixed.shares(views, self._work(views, _SHOWDOWNS), seeds)
+            rows, replies, chances, standings = mixed.replies(
+                shares, np.arange(len(mixed.owners)), mixed.owners, answers[members]
+            )
+            worths = self._valuation.after(spots, rows, replies, views.seats[rows], standings)
+            self.luck[spots.hands] += np.bincount(rows, ((replies == actions[rows]) - chances) * worths, len(actions))
+        self._kept.keep(spots, sample.times(answers[np.arange(len(answers)), actions[sample.owners]]))
+        return Decisions(actions, sample, answers)
 
-    def cards_come(self, before: View, after: View) -> Asking[None]:
+    def cards_come(self, before: Views, after: Views) -> None:
         """Book the change in the exploiter's share that new board cards bring."""
-        yield from self._top_up(before)
-        expected = self._standing(before)
-        self._sample = self._sample.without(after.board)
-        self._book_cards(after, expected)
+        sample = self._topped_up(before)
+        self._book_cards(after, sample.beside(after.spots), self._standings(before, sample))
 
-    def showdown(self, before: View, after: View) -> Asking[None]:
+    def showdown(self, before: Views, after: Views) -> None:
         """Book the difference that the agent's true cards make, with the rest of the board after an all-in."""
-        yield from self._top_up(before)
-        true_hand = Range(self._sample.holdings[:1], np.ones(1))
-        self.luck += prize(before.spot) * (true_hand.shares(after, 1, self._rng)[0, 0] - self._standing(before).share)
+        hands, sample = before.spots.hands, self._topped_up(before)
+        won = self._true_hands(after).shares(after, np.ones_like(hands), self._streams.seeds(hands))[0]
+        self.showdown_luck[hands] = before.spots.stakes.prize * (won - self._standings(before, sample).share)
+        self.luck[hands] += self.showdown_luck[hands]
 
-    def lessons(self, seat: int, result: float) -> list[Lesson]:
+    def lessons(self, results: np.ndarray) -> list[Lessons]:
         return [
-            Lesson.of(spot, seat, expected, swing, result - (self.luck - luck_so_far))
-            for spot, expected, swing, luck_so_far in self._street_starts
-            if spot.behind > 0
+            Lessons.of(views, expected, swings, (results - self.luck)[views.spots.hands] + luck_so_far)
+            for views, expected, swings, luck_so_far in self._street_starts
         ]
 
-    def _book_cards(self, view: View, expected: Standing) -> None:
-        swing = self._standing(view).share - expected.share
-        self.luck += self._valuation.of_swing(view.spot, swing)
-        self._street_starts.append((view.spot, expected, swing, self.luck))
+    def _book_cards(self, views: Views, sample: Ranges, expected: Standings) -> None:
+        spots, swings = views.spots, self._standings(views, sample).share - expected.share
+        self.luck[spots.hands] += self._valuation.of_swings(spots, swings)
+        self._street_starts.append((views, expected, swings, self.luck[spots.hands]))
+        self._kept.keep(spots, sample)
 
-    def _top_up(self, view: View) -> Asking[None]:
+    def _topped_up(self, views: Views) -> Ranges:
         """Large pots come from rare lines, which few hands of the sample have followed."""
-        wanted = self._work(view, _DRAWS)
-        if wanted > 1.5 * self._drawn:
-            more = yield from Range.draw(view, wanted - self._drawn, self._rng).given(view.clues, view.board)
-            self._sample, self._drawn = self._sample.joined(more), wanted
+        hands, wanted = views.spots.hands, self._work(views, _DRAWS)
+        counts = (wanted - self._drawn[hands]) * (wanted > 1.5 * self._drawn[hands])
+        self._drawn[hands] += counts
+        sample = self._kept.of(views.spots)
+        return sample.joined(Ranges.draw(views, counts, self._streams).given(views)) if counts.any() else sample
 
-    def _shares(self, view: View) -> np.ndarray:
-        return self._sample.shares(view, self._work(view, _SHOWDOWNS), self._rng)
+    def _true_hands(self, views: Views) -> Ranges:
+        return Ranges(views.spots.rows, self._true_holdings[views.spots.hands], np.ones(len(views.seats)))
 
-    def _work(self, view: View, rate: float) -> int:
-        return math.ceil(rate * self._range_size * min(max(view.spot.pot, _SMALL_POT), _LARGE_POT))
+    def _work(self, views: Views, rate: float) -> np.ndarray:
+        return np.ceil(rate * self._range_size * views.spots.stakes.pot.clip(_SMALL_POT, _LARGE_POT)).astype(np.int64)
 
-    def _standing(self, view: View) -> Standing:
-        return self._sample.standing(self._shares(view))
+    def _standings(self, views: Views, sample: Ranges) -> Standings:
+        seeds = self._streams.seeds(views.spots.hands)
+        return sample.standings(sample.shares(views, self._work(views, _SHOWDOWNS), seeds))

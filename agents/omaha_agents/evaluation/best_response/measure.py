@@ -14,7 +14,7 @@ from omaha_agents.evaluation.best_response.batches import batches, first_pilot_h
 from omaha_agents.evaluation.best_response.exact import exact_exploit
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.result import ExploitResult
-from omaha_agents.evaluation.best_response.values import Lesson, Valuation
+from omaha_agents.evaluation.best_response.values import Lessons, Valuation
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
 from omaha_agents.evaluation.execution.method import Method
@@ -87,7 +87,7 @@ def exploit(
         whole_number("range_size", range_size, 1, MAX_RANGE_SIZE), whole_number("call_rounds", call_rounds, 0, RIVER)
     )
     with open_pool([target], workers) as pool:
-        runner = _Runner(pool, contest.schedule, pilot + contest.most_hands, progress)
+        runner = _Runner(pool, contest.schedule, _is_slow(target), pilot + contest.most_hands, progress)
         strategy = _tuned(strategy, runner, pilot)
         for tally in runner.play(play_measured, range(contest.most_hands), strategy):
             contest.add(tally)
@@ -120,6 +120,10 @@ def _questionable(target: Entrant) -> Entrant:
     return target._replace(agent=agent)
 
 
+def _is_slow(target: Entrant) -> bool:
+    return target.is_slow or isinstance(target.agent, FunctionAgent)
+
+
 def _defaults(agent: Agent) -> tuple[int, int]:
     """The hands and the range size. They go by the kind of agent and not by a clock, so that a seed repeats."""
     if isinstance(agent, FunctionAgent | MoveAgent):  # it answers one decision at a time
@@ -134,13 +138,15 @@ def _pilot_hands(asked: Any, hands: int) -> int:
 
 
 class _Runner:
-    def __init__(self, pool: Pool, schedule: Schedule, total_hands: int, progress: Progress | None) -> None:
-        self.schedule = schedule
+    def __init__(
+        self, pool: Pool, schedule: Schedule, is_slow: bool, total_hands: int, progress: Progress | None
+    ) -> None:
+        self.schedule, self._is_slow = schedule, is_slow
         self._pool, self._total_hands, self._progress, self._hands = pool, total_hands, progress, 0
 
     def play(self, work: Work, hands: range, strategy: Strategy) -> Iterator[Any]:
         """What `work` makes of each batch of these hands. They come in order, whichever worker is first."""
-        for batch, future in run_in_order(self._pool, work, batches(self.schedule, hands, strategy)):
+        for batch, future in run_in_order(self._pool, work, batches(self.schedule, hands, strategy, self._is_slow)):
             yield future.result()
             self._hands += len(batch.hands)
             if self._progress:
@@ -149,7 +155,7 @@ class _Runner:
 
 def _tuned(strategy: Strategy, runner: _Runner, hands: int) -> Strategy:
     """Each round plays with what the earlier ones taught, so the values come to be those of the tuned exploiter."""
-    first, lessons = first_pilot_hand(runner.schedule), list[Lesson]()
+    first, lessons = first_pilot_hand(runner.schedule), list[Lessons]()
     for start, end in itertools.pairwise(first + hands * part // _PILOT_ROUNDS for part in range(_PILOT_ROUNDS + 1)):
         hasty = strategy._replace(range_size=(strategy.range_size + 1) // 2)
         lessons += itertools.chain.from_iterable(runner.play(play_pilot, range(start, end), hasty))

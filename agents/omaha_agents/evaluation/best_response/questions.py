@@ -1,94 +1,66 @@
-"""Asking the agent how it would play other cards.
+"""Asking the agent how it would play other cards, and remembering where it has acted."""
 
-Each hand is a generator that yields its questions and is sent the answers. So the code reads as one hand, while the
-agent gets the large batches that it is fast on.
-"""
-
-import itertools
-from collections.abc import Generator, Iterator, Sequence
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.agent import Agent, AgentError
-from omaha_agents.asking import ask
-from omaha_agents.evaluation.best_response.kernels.holdings import write_observations
-from omaha_env.game.tree import Spot
-
-_ROWS_PER_BATCH = 2048
-
-
-class Question(NamedTuple):
-    """The answer is the agent's probabilities, as holdings by spots by actions."""
-
-    spots: Sequence[Spot]
-    board: tuple[int, ...]
-    holdings: np.ndarray
-
-    @property
-    def rows(self) -> int:
-        return len(self.spots) * len(self.holdings)
-
-
-Result = TypeVar("Result")
-Asking: TypeAlias = Generator[Question, np.ndarray, Result]
+from omaha_agents.agent import AgentError
+from omaha_agents.evaluation.best_response.readers import Notes, Reader
+from omaha_agents.evaluation.best_response.tree import Spots
 
 
 class Unanswered(Exception):
-    """The agent failed on `question`, which has one spot and one holding, in the hand numbered `asker`."""
+    """The agent failed on a `holding` in a `hand` of the batch, after `depth` actions that ended with `last`."""
 
-    def __init__(self, error: AgentError, asker: int, question: Question) -> None:
-        self.error, self.asker, self.question = error, asker, question
+    def __init__(self, error: AgentError, holding: int, hand: int, depth: int, last: int) -> None:
+        self.error, self.holding, self.hand, self.depth, self.last = error, holding, hand, depth, last
 
 
-def run_together(agent: Agent, askers: Sequence[Asking[Result]]) -> list[Result]:
-    """Run the generators to their ends, and return what each returns."""
-    results: dict[int, Result] = {}
-    waiting: dict[int, Question] = {}
+class Questions(NamedTuple):
+    """Spots at which the agent is to act, ready for it to be asked about."""
 
-    def resume(asker: int, answer: np.ndarray | None) -> None:
+    reader: Reader
+    notes: Notes
+    origins: np.ndarray
+    """Each spot's hand, depth and last action."""
+
+    @classmethod
+    def at(cls, spots: Spots, reader: Reader) -> "Questions":
+        origins = np.column_stack([spots.hands, np.full_like(spots.hands, spots.depth), spots.last])
+        return cls(reader, reader.notes(spots), origins)
+
+    def joined(self, later: "Questions") -> "Questions":
+        notes = tuple(map(np.concatenate, zip(self.notes, later.notes, strict=True)))
+        return Questions(self.reader, notes, np.concatenate([self.origins, later.origins]))
+
+    def ask(self, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        """The agent's probabilities with each holding, at the spot in its place."""
         try:
-            waiting[asker] = next(askers[asker]) if answer is None else askers[asker].send(answer)
-        except StopIteration as end:
-            results[asker] = end.value
-
-    for asker in range(len(askers)):
-        resume(asker, None)
-    while waiting:
-        batch, rows = {}, 0
-        while waiting and rows < _ROWS_PER_BATCH:
-            asker = next(iter(waiting))
-            batch[asker] = waiting.pop(asker)
-            rows += batch[asker].rows
-        try:
-            answers = _ask(agent, list(batch.values()))
+            return self.reader.answers(self.notes, places, holdings)
         except AgentError as error:
             if error.row is None:
                 raise
-            raise Unanswered(error, *next(itertools.islice(_one_by_one(batch), error.row, None))) from error
-        for asker, answer in zip(batch, answers, strict=True):
-            resume(asker, answer)
-    return [results[asker] for asker in range(len(askers))]
+            raise Unanswered(error, int(holdings[error.row]), *self.origins[places[error.row]].tolist()) from error
 
 
-def _ask(agent: Agent, questions: list[Question]) -> list[np.ndarray]:
-    ends = np.cumsum([question.rows for question in questions]).tolist()
-    parts = [slice(end - question.rows, end) for question, end in zip(questions, ends, strict=True)]
-    observations = np.empty((ends[-1], agent.layout.size), np.float32)
-    masks = np.empty((ends[-1], agent.menu.size), np.int8)
-    for (spots, board, holdings), part in zip(questions, parts, strict=True):
-        views = np.array([spot.view(board) for spot in spots])
-        write_observations(views, holdings, agent.layout.slices["hole"].start, observations[part])
-        masks[part].reshape(len(holdings), len(spots), -1)[:] = [spot.mask for spot in spots]
-    answers = ask(agent, agent.layout._with_features(observations), masks)
-    return [
-        answers[part].reshape(len(question.holdings), len(question.spots), -1)
-        for question, part in zip(questions, parts, strict=True)
-    ]
+class Clues:
+    """Where the agent has acted in each hand of a batch, and how. It is all public."""
 
+    def __init__(self, hands: int) -> None:
+        self.counts = np.zeros(hands, np.int64)
+        self._places = np.zeros((hands, 0), np.int64)
+        self._actions = np.zeros(0, np.int64)
+        self._questions: Questions
 
-def _one_by_one(batch: dict[int, Question]) -> Iterator[tuple[int, Question]]:
-    for asker, (spots, board, holdings) in batch.items():
-        for index in range(len(holdings)):
-            for spot in spots:
-                yield asker, Question([spot], board, holdings[index : index + 1])
+    def add(self, questions: Questions, actions: np.ndarray) -> None:
+        hands, first = questions.origins[:, 0], len(self._actions)
+        self._questions = self._questions.joined(questions) if first else questions
+        self._actions = np.concatenate([self._actions, actions])
+        self._places = np.column_stack([self._places, self.counts])
+        self._places[hands, self.counts[hands]] = first + np.arange(len(hands))
+        self.counts[hands] += 1
+
+    def likelihoods(self, hands: np.ndarray, clues: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        """The chance that each holding would have given the clue of that number in its hand."""
+        places = self._places[hands, clues]
+        return self._questions.ask(places, holdings)[np.arange(len(places)), self._actions[places]]

@@ -1,110 +1,167 @@
-"""The agent's range: a sample of the hands that it may hold, weighted by how likely each was to play as it did."""
+"""The agent's ranges: in each hand of a batch, a sample of what it may hold, weighted by how it has played."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.kernels.holdings import write_shares
-from omaha_agents.evaluation.best_response.questions import Asking, Question
-from omaha_agents.river.kernels.outcomes import draw_holdings
-from omaha_env.game.cards import card_set
+from omaha_agents.evaluation.best_response.kernels.holdings import draw_ranges, write_copies, write_replies
+from omaha_agents.evaluation.best_response.kernels.shares import write_shares
+from omaha_agents.evaluation.best_response.questions import Clues
+from omaha_agents.evaluation.best_response.tree import Spots
 from omaha_env.game.hand import opening_of
-from omaha_env.game.tree import Spot
 
 
-class View(NamedTuple):
-    """All that the exploiter knows of a hand."""
+class Streams(NamedTuple):
+    """A generator for each hand of a batch, so that no hand's play depends on what else is in the batch."""
 
-    seat: int
-    hole: int
-    board: tuple[int, ...]
-    """The face-up cards only."""
-    spot: Spot
-    clues: tuple[tuple[Spot, int], ...]
-    """Where the agent has acted, and its action."""
+    generators: Sequence[np.random.Generator]
+
+    def seeds(self, hands: np.ndarray) -> np.ndarray:
+        return np.array([self.generators[hand].bit_generator.random_raw() >> 1 for hand in hands.tolist()], np.int64)
+
+    def uniforms(self, hands: np.ndarray) -> np.ndarray:
+        return np.array([self.generators[hand].random() for hand in hands.tolist()], float)
 
 
-class Standing(NamedTuple):
-    """Shares of the pot against a range, if the hand were checked down."""
+class Views(NamedTuple):
+    """All that the exploiter knows of some hands. The arrays have a row for each spot."""
 
-    share: float
+    spots: Spots
+    seats: np.ndarray
+    holes: np.ndarray
+    clues: Clues
+
+    def take(self, rows: np.ndarray) -> "Views":
+        return Views(self.spots.take(rows), self.seats[rows], self.holes[rows], self.clues)
+
+
+class Standings(NamedTuple):
+    """Shares of the pot against ranges, if the hands were checked down."""
+
+    share: np.ndarray
     """The exploiter's."""
-    weakness: float
+    weakness: np.ndarray
     """That of a random hand."""
 
 
-class Range(NamedTuple):
+class Replies(NamedTuple):
+    """A row for each action that the agent may take at each spot."""
+
+    places: np.ndarray
+    actions: np.ndarray
+    chances: np.ndarray
+    standings: Standings
+    """Against the holdings that take it."""
+
+
+class Ranges(NamedTuple):
+    """Each array has an entry for each holding. Those of one owner lie together, and owners rise."""
+
+    owners: np.ndarray
+    """The row of the spot whose range it is in."""
     holdings: np.ndarray
     weights: np.ndarray
 
     @classmethod
-    def draw(cls, view: View, count: int, rng: np.random.Generator) -> "Range":
-        """Hands as they are dealt from the cards that the exploiter cannot see: uniformly, or from a spot's range."""
-        if (rules := view.spot.tree.rules).start:
-            place, gone = int(view.seat != view.spot.button), view.hole | card_set(view.board)
-            return cls(opening_of(rules).draw_beside(place, gone, count, rng), np.ones(count))
-        holdings = np.empty(count, np.int64)
-        draw_holdings(view.hole | card_set(view.board), view.spot.tree.rules.hole_cards, _seed(rng), holdings)
-        return cls(holdings, np.ones(count))
+    def draw(cls, views: Views, counts: np.ndarray, streams: Streams) -> "Ranges":
+        """As they are dealt from the cards that the exploiter cannot see: uniformly, or from a spot's ranges."""
+        spots, rows, gone = views.spots, np.flatnonzero(counts), views.holes | views.spots.board_sets
+        holdings, ends = np.empty(counts.sum(), np.int64), counts.cumsum()
+        if spots.rules.start:
+            opening = opening_of(spots.rules)
+            for row in rows.tolist():
+                place, rng = int(views.seats[row] != spots.buttons[row]), streams.generators[spots.hands[row]]
+                holdings[ends[row] - counts[row] : ends[row]] = opening.draw_beside(place, gone[row], counts[row], rng)
+        else:
+            draw_ranges(gone[rows], spots.rules.hole_cards, counts[rows], streams.seeds(spots.hands[rows]), holdings)
+        return cls(spots.rows.repeat(counts), holdings, np.ones(len(holdings)))
 
-    @property
-    def effective_size(self) -> float:
-        """How many equally weighted hands the sample is worth."""
-        return float(self.weights.sum() ** 2 / (self.weights @ self.weights)) if len(self.weights) else 0.0
+    def where(self, wanted: np.ndarray) -> "Ranges":
+        places = np.flatnonzero(wanted)
+        return Ranges(self.owners[places], self.holdings[places], self.weights[places])
 
-    def joined(self, other: "Range") -> "Range":
-        return Range(np.concatenate([self.holdings, other.holdings]), np.concatenate([self.weights, other.weights]))
-
-    def times(self, likelihoods: np.ndarray) -> "Range":
-        """Bayes' rule. Hands that are ruled out are dropped, and the others keep their order."""
-        weights = self.weights * likelihoods
-        possible = weights > 0
-        return Range(self.holdings[possible], weights[possible])
-
-    def without(self, board: Sequence[int]) -> "Range":
-        return self.times(self.holdings & card_set(board) == 0)
-
-    def given(self, clues: Sequence[tuple[Spot, int]], board: tuple[int, ...]) -> Asking["Range"]:
-        """Weighted by the agent's chance of each action. The latest come first, since they rule out the most."""
-        weighed = self
-        for spot, action in reversed(clues):
-            if len(weighed.holdings):
-                answer = yield Question([spot], board, weighed.holdings)
-                weighed = weighed.times(answer[:, 0, action])
-        return weighed
-
-    def thinned(self, count: int, rng: np.random.Generator) -> "Range":
-        """At most `count` hands, by systematic resampling."""
-        if len(self.holdings) <= count:
+    def joined(self, other: "Ranges") -> "Ranges":
+        if not len(other.owners):
             return self
-        ends = self.weights.cumsum()
-        copies = np.diff(np.floor(ends * (count / ends[-1]) + rng.random()), prepend=0)
-        return Range(self.holdings[copies > 0], copies[copies > 0])
+        order = np.concatenate([self.owners, other.owners]).argsort(kind="stable")
+        return Ranges(*(np.concatenate(pair)[order] for pair in zip(self, other, strict=True)))
 
-    def shares(self, view: View, showdowns: int, rng: np.random.Generator) -> np.ndarray:
-        """The exploiter's share of the pot against each hand, and in a second row the share of a random hand."""
-        shares, runouts = np.empty((2, len(self.holdings))), -(-showdowns // len(self.holdings))
-        hi_lo = view.spot.tree.rules.hi_lo
-        write_shares(view.hole, card_set(view.board), self.holdings, hi_lo, runouts, _seed(rng), shares)
+    def sizes(self, count: int) -> np.ndarray:
+        """Of the first `count` owners."""
+        return np.diff(self.owners.searchsorted(np.arange(count + 1)))
+
+    def effective_sizes(self, count: int) -> np.ndarray:
+        """How many equally weighted holdings each sample is worth."""
+        total, squares = (np.bincount(self.owners, weights, count) for weights in (self.weights, self.weights**2))
+        return np.divide(total**2, squares, out=np.zeros(count), where=squares > 0)
+
+    def times(self, likelihoods: np.ndarray) -> "Ranges":
+        """Bayes' rule. Holdings that are ruled out are dropped, and the others keep their order."""
+        weights = self.weights * likelihoods
+        return self._replace(weights=weights).where(weights > 0)
+
+    def beside(self, spots: Spots) -> "Ranges":
+        """Without those that hold a card of the board."""
+        return self.where(self.holdings & spots.board_sets[self.owners] == 0)
+
+    def given(self, views: Views, known: np.ndarray | int = 0) -> "Ranges":
+        """Weighted by each clue beyond those already `known`. The latest come first, since they rule out the most."""
+        hands, weights = views.spots.hands, self.weights.copy()
+        counts = views.clues.counts[hands]
+        places, news, back = np.arange(len(weights)), counts - known, 1
+        while len(places := places[(news >= back)[self.owners[places]] & (weights[places] > 0)]):
+            owners = self.owners[places]
+            weights[places] *= views.clues.likelihoods(hands[owners], counts[owners] - back, self.holdings[places])
+            back += 1
+        return self._replace(weights=weights).where(weights > 0)
+
+    def resampled(self, counts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """How often each holding is among its owner's `counts` of systematic draws. With none, its weight."""
+        copies = np.empty(len(self.weights))
+        write_copies(self.sizes(len(counts)), self.weights, counts, offsets, copies)
+        return copies
+
+    def thinned(self, spots: Spots, counts: np.ndarray, streams: Streams) -> "Ranges":
+        """At most `counts` holdings."""
+        is_large, offsets = self.sizes(len(counts)) > counts, np.zeros(len(counts))
+        offsets[is_large] = streams.uniforms(spots.hands[is_large])
+        copies = self.resampled(counts * is_large, offsets)
+        return self._replace(weights=copies).where(copies > 0)
+
+    def shares(self, views: Views, showdowns: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+        """The exploiter's share of the pot against each holding, and in a second row the share of a random hand."""
+        spots, shares = views.spots, np.empty((2, len(self.holdings)))
+        sizes = self.sizes(len(seeds))
+        runouts = -(-showdowns // np.maximum(sizes, 1))
+        write_shares(views.holes, spots.board_sets, sizes, runouts, seeds, self.holdings, spots.rules.hi_lo, shares)
         return shares
 
-    def standing(self, shares: np.ndarray) -> Standing:
-        return Standing(*(shares @ self.weights / self.weights.sum()).tolist())
+    def standings(self, shares: np.ndarray) -> Standings:
+        totals = np.bincount(self.owners, self.weights)
+        return Standings(*(np.bincount(self.owners, self.weights * row) / totals for row in shares))
 
-    def split(self, shares: np.ndarray, answer: np.ndarray) -> dict[int, tuple[float, Standing]]:
-        """For each action that the agent may take, its chance and the standing against the hands that take it."""
-        masses, (ours, anyones) = (self.weights @ answer).tolist(), ((shares * self.weights) @ answer).tolist()
-        total = sum(masses)
-        return {
-            action: (mass / total, Standing(ours[action] / mass, anyones[action] / mass))
-            for action, mass in enumerate(masses)
-            if mass > 0
-        }
-
-
-NO_HANDS = Range(np.empty(0, np.int64), np.empty(0))
+    def replies(self, shares: np.ndarray, members: np.ndarray, places: np.ndarray, answers: np.ndarray) -> Replies:
+        """Each row of `answers` is that of one of our `members`, at the spot in its place."""
+        sums = np.zeros((places.max() + 1, 3, answers.shape[1]))
+        write_replies(self.weights, shares, members, places, answers, sums)
+        places, actions = np.nonzero(sums[:, 0])
+        masses, ours, anyones = sums[places, :, actions].T
+        chances = masses / sums[:, 0].sum(axis=1)[places]
+        return Replies(places, actions, chances, Standings(ours / masses, anyones / masses))
 
 
-def _seed(rng: np.random.Generator) -> int:
-    return rng.bit_generator.random_raw() >> 1
+class KeptRanges:
+    """A range for each hand of a batch, from one turn to the next."""
+
+    def __init__(self, hands: int) -> None:
+        self._holdings, self._weights = [np.zeros(0, np.int64)] * hands, [np.zeros(0)] * hands
+
+    def of(self, spots: Spots) -> Ranges:
+        holdings, weights = ([kept[hand] for hand in spots.hands.tolist()] for kept in (self._holdings, self._weights))
+        return Ranges(spots.rows.repeat(list(map(len, holdings))), np.concatenate(holdings), np.concatenate(weights))
+
+    def keep(self, spots: Spots, ranges: Ranges) -> None:
+        edges = ranges.owners.searchsorted(np.arange(len(spots.hands) + 1)).tolist()
+        for hand, start, end in zip(spots.hands.tolist(), edges, edges[1:], strict=False):
+            self._holdings[hand], self._weights[hand] = ranges.holdings[start:end], ranges.weights[start:end]

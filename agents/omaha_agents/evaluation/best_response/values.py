@@ -1,108 +1,89 @@
-"""What a spot is worth to the exploiter, in big blinds.
+"""What spots are worth to the exploiter, in big blinds.
 
 Lisý and Bowling assume that the hand is checked down after the current bet. That makes the exploiter bet too early
 and call too often, so pilot hands fit a correction: what the later betting rounds have really been worth.
 """
 
-import math
-import operator
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.ranges import Standing
-from omaha_env.game.moves import PREFLOP, STREETS
-from omaha_env.game.stakes import rake_share
-from omaha_env.game.tree import Spot
+from omaha_agents.evaluation.best_response.ranges import Standings, Views
+from omaha_agents.evaluation.best_response.tree import Spots
+from omaha_env.kernels import NOBODY, PREFLOP, STREETS
 
 _WEIGHTS = 8
 _SHARE_SCALE = 4  # makes a term in the share about as large as the others
 _CAUTION = 0.5  # the ridge penalty, which pulls towards checking down
 _FIXED_LIMIT_ROOM = 8  # the big blinds that later rounds can be expected to move at most
-_rake_share = lru_cache(1)(rake_share)
 
 
-class Lesson(NamedTuple):
-    """What the betting from the start of a street on was worth in one hand, beyond checking down."""
+class Lessons(NamedTuple):
+    """What the betting from the start of a street on was worth in some hands, beyond checking down."""
 
-    street: int
-    terms: tuple[float, ...]
-    gain: float
+    streets: np.ndarray
+    terms: np.ndarray
+    gains: np.ndarray
     """In units of `_leverage`."""
 
     @classmethod
-    def of(cls, spot: Spot, seat: int, expected: Standing, swing: float, result: float) -> Self:
-        """The street's cards changed the share by `swing` from the `expected` one, and the hand ended in `result`."""
-        gain = result - _checked_down(spot, seat, expected.share) - swing * _settled_pot(spot)
-        return cls(spot.street, (*_terms(spot, seat, expected), _SHARE_SCALE * swing), gain / _leverage(spot))
+    def of(cls, views: Views, expected: Standings, swings: np.ndarray, results: np.ndarray) -> Self:
+        """The street's cards changed the shares by `swings` from those `expected`, and the hands ended in `results`."""
+        spots, seats = views.spots, views.seats
+        gains = results - _checked_down(spots, seats, expected.share) - swings * _settled_pots(spots)
+        terms, deep = np.column_stack([_terms(spots, seats, expected), _SHARE_SCALE * swings]), spots.stakes.behind > 0
+        return cls(spots.streets[deep], terms[deep], gains[deep] / _leverage(spots)[deep])
 
 
 class Valuation(NamedTuple):
     """By street, a weight for each of `_terms` and one for the swing. All zeros give the paper's values."""
 
-    weights: tuple[tuple[float, ...], ...] = ((0.0,) * _WEIGHTS,) * len(STREETS)
+    weights: np.ndarray = np.zeros((STREETS, _WEIGHTS))
 
     @classmethod
-    def fit(cls, lessons: Iterable[Lesson]) -> Self:
-        squares, products = (
-            np.tile(_CAUTION * np.eye(_WEIGHTS), (len(STREETS), 1, 1)),
-            np.zeros((len(STREETS), _WEIGHTS, 1)),
-        )
-        for street, terms, gain in lessons:
-            squares[street] += np.outer(terms, terms)
-            products[street, :, 0] += np.multiply(terms, gain)
-        return cls(tuple(map(tuple, np.linalg.solve(squares, products)[..., 0].tolist())))
+    def fit(cls, lessons: Iterable[Lessons]) -> Self:
+        squares, products = np.tile(_CAUTION * np.eye(_WEIGHTS), (STREETS, 1, 1)), np.zeros((STREETS, _WEIGHTS, 1))
+        for streets, terms, gains in lessons:
+            np.add.at(squares, streets, terms[:, :, None] * terms[:, None])
+            np.add.at(products, streets, (terms * gains[:, None])[..., None])
+        return cls(np.linalg.solve(squares, products)[..., 0])
 
-    def after(self, spot: Spot, action: int, seat: int, standing: Standing) -> float:
-        """The worth of the spot that `action` leads to. Facing a bet there, the exploiter calls or folds."""
-        reached, next_street = spot.after(action), spot.street + 1
-        if reached.winner is not None:
-            rake = _rake(reached) if spot.street > PREFLOP else 0
-            return reached.invested[1 - seat] - rake if reached.winner == seat else -reached.invested[seat]
-        called = _checked_down(reached, seat, standing.share)
-        if next_street < len(STREETS):
-            gain = sum(map(operator.mul, self.weights[next_street], _terms(reached, seat, standing)))
-            called += gain * _leverage(reached)
-        return max(called, -reached.invested[seat]) if reached.actor == seat and reached.to_call else called
+    def after(
+        self, spots: Spots, rows: np.ndarray, actions: np.ndarray, seats: np.ndarray, standings: Standings
+    ) -> np.ndarray:
+        """The worth of where an action at each of these spots leads. Facing a bet there, it calls or folds."""
+        reached, streets = spots.after(rows, actions), spots.streets[rows]
+        stakes, later = reached.stakes, np.vstack([self.weights[1:, :-1], np.zeros(_WEIGHTS - 1)])[streets]
+        given_up, taken = -stakes.invested[reached.rows, seats], stakes.invested[reached.rows, 1 - seats]
+        gains = (later * _terms(reached, seats, standings)).sum(axis=1) * _leverage(reached)
+        called = _checked_down(reached, seats, standings.share) + gains
+        played_on = np.where((reached.actors == seats) & (stakes.to_call > 0), np.maximum(called, given_up), called)
+        folded = np.where(reached.winners == seats, taken - stakes.rake * (streets > PREFLOP), given_up)
+        return np.where(reached.winners == NOBODY, played_on, folded)
 
-    def of_swing(self, spot: Spot, swing: float) -> float:
-        """The worth of a change in the share, as the street of `spot` is dealt."""
-        return swing * (_settled_pot(spot) + self.weights[spot.street][-1] * _SHARE_SCALE * _leverage(spot))
+    def of_swings(self, spots: Spots, swings: np.ndarray) -> np.ndarray:
+        """The worth of changes in the share, as the spots' streets are dealt."""
+        return swings * (_settled_pots(spots) + self.weights[spots.streets, -1] * _SHARE_SCALE * _leverage(spots))
 
 
-def prize(spot: Spot) -> float:
-    """What a showdown pays out if the actor calls and nobody bets again."""
-    return spot.pot - _rake(spot)
+def _checked_down(spots: Spots, seats: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    return shares * spots.stakes.prize - spots.stakes.at_risk[spots.rows, seats]
 
 
-def _rake(spot: Spot) -> float:
-    """Of the spot's pot, in a hand that sees a flop."""
-    rules = spot.tree.rules
-    if not rules.rake:
-        return 0
-    share = _rake_share(rules.rake)
-    chips = round(spot.pot * rules.big_blind) * share.numerator // share.denominator
-    return min(chips, rules.rake_cap or chips) / rules.big_blind
+def _settled_pots(spots: Spots) -> np.ndarray:
+    """The pots that a street's cards are dealt for. The blinds are not one, since they may never be called."""
+    return spots.stakes.prize * (spots.streets > PREFLOP)
 
 
-def _checked_down(spot: Spot, seat: int, share: float) -> float:
-    return share * prize(spot) - spot.stakes[seat]
-
-
-def _settled_pot(spot: Spot) -> float:
-    """The pot that a street's cards are dealt for. The blinds are not one, since they may never be called."""
-    return 0 if spot.street == PREFLOP else prize(spot)
-
-
-def _leverage(spot: Spot) -> float:
+def _leverage(spots: Spots) -> np.ndarray:
     """The scale of what later bets can win: the pot while stacks are deep, and the stacks once they are short."""
-    room = min(spot.behind, _FIXED_LIMIT_ROOM) if spot.tree.rules.betting == "fixed-limit" else spot.behind
-    return spot.pot * room / (spot.pot + room)
+    pot, behind = spots.stakes.pot, spots.stakes.behind
+    room = np.minimum(behind, _FIXED_LIMIT_ROOM) if spots.rules.betting == "fixed-limit" else behind
+    return pot * room / (pot + room)
 
 
-def _terms(spot: Spot, seat: int, standing: Standing) -> tuple[float, ...]:
-    edge, weakness = _SHARE_SCALE * (standing.share - 0.5), 2 * _SHARE_SCALE * (standing.weakness - 0.5)
-    position = 0.5 if seat == spot.button else -0.5
-    return 1.0, edge, edge * edge, weakness, edge * weakness, position, math.log(spot.pot / 6)
+def _terms(spots: Spots, seats: np.ndarray, standings: Standings) -> np.ndarray:
+    edge, weakness = _SHARE_SCALE * (standings.share - 0.5), 2 * _SHARE_SCALE * (standings.weakness - 0.5)
+    position, size = np.where(seats == spots.buttons, 0.5, -0.5), np.log(np.maximum(spots.stakes.pot, 1e-30) / 6)
+    return np.column_stack([np.ones_like(edge), edge, edge * edge, weakness, edge * weakness, position, size])

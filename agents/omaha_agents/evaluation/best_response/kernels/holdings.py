@@ -1,71 +1,117 @@
-"""Playing the hands that an opponent may hold to a showdown. Cards are bit sets."""
+"""Drawing, describing and weighing the hands that an opponent may hold. Cards are bit sets."""
 
 import numpy as np
 
 from omaha_env.kernels import (
-    BOARD_CARDS,
-    best_high,
-    best_low,
+    FEATURES,
+    FIELDS,
+    describe_hand,
     draw_cards,
     entry,
-    flush_suit,
     inlined,
     lowest,
     new_stream,
-    rank_row,
-    size,
+    scratch_record,
     subkey,
     without_lowest,
 )
 
-_RUNOUTS_PER_RANDOM_HAND = 4
-
-
-@inlined
-def _outcome(ours: int, theirs: int) -> float:
-    return 1.0 if ours > theirs else 0.5 if ours == theirs else 0.0
-
-
-@inlined
-def _share(hole: int, rival: int, board: int, hi_lo: bool) -> float:
-    row, suit = rank_row(board), flush_suit(board)
-    high = _outcome(best_high(hole, board, row, suit), best_high(rival, board, row, suit))
-    if hi_lo:
-        ours, theirs = best_low(hole, board), best_low(rival, board)
-        if ours or theirs:
-            return (high + _outcome(ours, theirs)) / 2
-    return high
+_new_features = scratch_record(FEATURES)
 
 
 @entry
-def write_shares(
-    hole: int, board: int, rivals: np.ndarray, hi_lo: bool, runouts: int, seed: int, out: np.ndarray
+def draw_ranges(gone: np.ndarray, hole_cards: int, counts: np.ndarray, seeds: np.ndarray, out: np.ndarray) -> None:
+    """For each range, `counts` independent and uniformly random holdings from the cards outside `gone`."""
+    stream, first = new_stream(), 0
+    for owner in range(len(counts)):
+        stream.position = subkey(seeds[owner], 0)
+        for index in range(first, first + counts[owner]):
+            out[index] = draw_cards(stream, gone[owner], hole_cards)
+        first += counts[owner]
+
+
+@entry
+def write_copies(
+    sizes: np.ndarray, weights: np.ndarray, counts: np.ndarray, offsets: np.ndarray, out: np.ndarray
 ) -> None:
-    """Unbiased estimates of the share of the pot against each rival: `out[0]` of `hole`, `out[1]` of a random hand."""
-    stream = new_stream()
-    stream.position = subkey(seed, 0)
-    missing = BOARD_CARDS - size(board)
-    boards = runouts if missing else 1
-    for index in range(len(rivals)):
-        rival, ours, anyones = rivals[index], 0.0, 0.0
-        for runout in range(boards):
-            full = board | draw_cards(stream, hole | rival | board, missing)
-            ours += _share(hole, rival, full, hi_lo)
-            if runout % _RUNOUTS_PER_RANDOM_HAND == 0:
-                anyones += _share(draw_cards(stream, rival | full, size(hole)), rival, full, hi_lo)
-        out[0, index] = ours / boards
-        out[1, index] = anyones / -(-boards // _RUNOUTS_PER_RANDOM_HAND)
+    """Systematic resampling of each range to `counts` holdings. A count of 0 keeps the weights."""
+    first = 0
+    for owner in range(len(sizes)):
+        total = reached = drawn = 0.0
+        for index in range(first, first + sizes[owner]):
+            total += weights[index]
+        for index in range(first, first + sizes[owner]):
+            reached += weights[index]
+            before, drawn = drawn, np.floor(reached * (counts[owner] / total) + offsets[owner])
+            out[index] = drawn - before if counts[owner] else weights[index]
+        first += sizes[owner]
 
 
 @entry
-def write_observations(views: np.ndarray, holdings: np.ndarray, hole_start: int, out: np.ndarray) -> None:
-    """A row for each holding at each of `views`, which are observations without hole cards."""
-    for index in range(len(holdings)):
-        for view in range(len(views)):
-            source, row = views[view], out[index * len(views) + view]
-            for column in range(len(source)):
-                row[column] = source[column]
-            cards = holdings[index]
-            while cards:
-                row[hole_start + lowest(cards)] = 1
-                cards = without_lowest(cards)
+def write_replies(
+    weights: np.ndarray,
+    shares: np.ndarray,
+    members: np.ndarray,
+    places: np.ndarray,
+    answers: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Add up, by spot and action, the weight that takes the action, and that times each row of `shares`."""
+    for row in range(len(answers)):
+        member, place = members[row], places[row]
+        weight = weights[member]
+        ours, anyones = shares[0, member] * weight, shares[1, member] * weight
+        for action in range(answers.shape[1]):
+            chance = answers[row, action]
+            sums[place, 0, action] += weight * chance
+            sums[place, 1, action] += ours * chance
+            sums[place, 2, action] += anyones * chance
+
+
+@entry
+def write_observations(holdings: np.ndarray, hole_start: int, out: np.ndarray) -> None:
+    """Put a holding into each observation."""
+    for row in range(len(holdings)):
+        cards = holdings[row]
+        while cards:
+            out[row, hole_start + lowest(cards)] = 1
+            cards = without_lowest(cards)
+
+
+@inlined
+def _bounded(feature: np.float32) -> np.float32:
+    return min(max(feature, np.float32(0)), np.float32(1))
+
+
+@entry
+def write_equities(
+    all_odds: np.ndarray, holdings: np.ndarray, boards: np.ndarray, equities: np.ndarray, strengths: np.ndarray
+) -> None:
+    features = _new_features()
+    for row in range(len(holdings)):
+        if not row or holdings[row] != holdings[row - 1] or boards[row] != boards[row - 1]:
+            features = _new_features()
+            describe_hand(all_odds[0], holdings[row], boards[row], features)
+        strengths[row] = _bounded(features.strength)
+        for field in range(FIELDS):
+            equities[row, field] = _bounded(features.equity[field])
+
+
+@entry
+def write_logits(
+    starts: np.ndarray,
+    worths: np.ndarray,
+    traits: np.ndarray,
+    places: np.ndarray,
+    members: np.ndarray,
+    rows: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """A solved policy's, into these `rows`, from the worths at each one's place and the traits of its member."""
+    for index in range(len(rows)):
+        place, member = places[index], members[index]
+        for action in range(worths.shape[1]):
+            total = np.float32(0)
+            for trait in range(traits.shape[1]):
+                total += worths[place, action, trait] * traits[member, trait]
+            out[rows[index], action] = starts[place, action] + total
