@@ -42,6 +42,7 @@ FAULTS = {
     "never_raises": (_facing, (MOST, CALL)),
     "never_raises_preflop": (lambda spots: spots.preflop, (MOST, CALL)),
     "never_three_bets": (lambda spots: spots.preflop & (spots.raises_now > 0), (MOST, CALL)),
+    "three_bets_too_much": (lambda spots: spots.preflop, MOST),
     "never_bluffs": (_weak, (MOST, CALL)),
     "bluffs_too_much": (lambda spots: _weak(spots) & (spots.to_call == 0), MOST),
     "checks_nuts": (lambda spots: _river(spots) & _nuts(spots), CALL),

@@ -2,7 +2,6 @@
 
 from itertools import accumulate
 
-from rich.padding import Padding
 from rich.text import Text
 
 from omaha_agents.cli.console import out
@@ -95,7 +94,7 @@ def _print_warnings(name: str, agent: AgentProfile) -> None:
     for warning in agent.warnings:
         out.print(Text.assemble((f"! {warning.title}. ", "bold red"), warning.text))
         if warning.example:
-            out.print(Padding.indent(f"For one, {warning.example}.", 2), style="dim")
+            out.print(f"  For one, {warning.example}.", style="dim")
     if not agent.warnings:
         out.print("No gross fault was found.")
     if agent.unchecked:

@@ -126,7 +126,7 @@ def notes_on(profile: Profile) -> Iterator[str]:
     """What a reader must know of how these figures came about."""
     yield (
         "The figures are from play against itself, and against sparring partners who limp, raise, three-bet and bet "
-        f"every size whatever their cards. n counts decisions, and * marks fewer than {THIN}: too few to go by."
+        f"every size whatever their cards. n is the sample, and * marks fewer than {THIN}: too few to go by."
     )
     for agent in profile.agents:
         if agent.generation not in (None, agent.name):

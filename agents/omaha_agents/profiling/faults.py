@@ -233,14 +233,11 @@ def _before_the_flop(habits: Habits) -> Iterator[Check]:
         "raise",
         least=0.03,
     )
-    yield Check(
-        "never_three_bets",
-        "Hardly ever three-bets",
-        "It raises again {} of the times that it faces a first raise",
-        before[(before["raises"] == 1) & before["may_raise"]],
-        "raise",
-        least=0.01,
-    )
+    raised = before[(before["raises"] == 1) & before["may_raise"]]
+    sentence = "It raises again {} of the times that it faces a first raise"
+    yield Check("never_three_bets", "Hardly ever three-bets", sentence, raised, "raise", least=0.01)
+    most = 0.95 if _is_short(rules) else 0.6
+    yield Check("three_bets_too_much", "Three-bets too much", sentence, raised, "raise", most=most)
     yield Check(
         "folds_premiums",
         "Folds the best starting hands",
@@ -276,4 +273,8 @@ def _most_limps(rules: Rules) -> float:
     """Sound play limps more heads-up and with dead chips in the pot, and most of all with short stacks."""
     if rules.players > 2 and not (rules.ante or rules.big_blind_ante or rules.posts or rules.dead_posts):
         return 0.2
-    return 0.75 if sorted(rules.seat_stacks)[-2] < _SHORT_STACK * rules.big_blind else 0.5
+    return 0.75 if _is_short(rules) else 0.5
+
+
+def _is_short(rules: Rules) -> bool:
+    return sorted(rules.seat_stacks)[-2] < _SHORT_STACK * rules.big_blind
