@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, pot_after_call, raise_range, to_call
-from omaha_env.engine.jit import Record, compiled, inlined
+from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, Prices, pot_after_call, prices_for, raise_limits
+from omaha_env.engine.jit import Record, inlined, numbers_from
 from omaha_env.engine.state import NOBODY
 
 FOLD_ACTION, CALL_ACTION, LEAST_ACTION, FIRST_FRACTION_ACTION = range(4)
@@ -20,41 +20,49 @@ MENU = np.dtype(
 
 
 @inlined
-def _fraction_amount(table: Record, menu: Record, action: int) -> int:
-    return table.price + int(menu.fractions[action - FIRST_FRACTION_ACTION] * pot_after_call(table) + 0.5)
+def _share_of(pot: int, fraction: float) -> int:
+    return int(fraction * pot + 0.5)
 
 
 @inlined
 def write_mask(table: Record, menu: Record, mask: np.ndarray) -> None:
     """Mark the actor's legal actions in a zeroed mask, leaving out any that repeats another's amount."""
-    if table.actor == NOBODY:
-        return
-    mask[FOLD_ACTION] = to_call(table, table.actor) > 0
-    mask[CALL_ACTION] = 1
-    least, most = raise_range(table)
+    if table.actor != NOBODY:
+        write_priced_mask(table, prices_for(table, table.actor), menu, mask)
+
+
+@inlined
+def write_priced_mask(table: Record, prices: Prices, menu: Record, mask: np.ndarray) -> None:
+    owed, least, most = prices
+    price, pot, last = table.price, pot_after_call(table), menu.size - 1
+    mask[FOLD_ACTION], mask[CALL_ACTION] = owed > 0, 1
     if not least:
         return
     if menu.exact:
         for amount in range(least, most + 1):
             mask[amount + EXACT_OFFSET] = 1
         return
-    mask[menu.size - 1] = most > least
+    mask[np.uint64(last)] = most > least
     mask[LEAST_ACTION] = 1
-    previous = least
-    for action in range(FIRST_FRACTION_ACTION, menu.size - 1):
-        amount = _fraction_amount(table, menu, action)
-        mask[action] = (previous < amount) & (amount < most)
-        previous = max(previous, amount)
+    previous, legal, fractions = (
+        least - price,
+        numbers_from(mask, FIRST_FRACTION_ACTION),
+        numbers_from(menu.fractions, 0),
+    )
+    for fraction in range(last - FIRST_FRACTION_ACTION):
+        added = _share_of(pot, fractions[fraction])
+        legal[fraction] = (previous < added) & (added < most - price)
+        previous = max(previous, added)
 
 
-@compiled
+@inlined
 def order_of(table: Record, menu: Record, action: int) -> int:
     """The order for an action that the mask allows."""
     if action < LEAST_ACTION:
         return FOLD_ORDER if action == FOLD_ACTION else CALL_ORDER
     if menu.exact:
         return action - EXACT_OFFSET
-    if LEAST_ACTION < action < menu.size - 1:
-        return _fraction_amount(table, menu, action)
-    least, most = raise_range(table)
-    return least if action == LEAST_ACTION else most
+    least, most = raise_limits(table)
+    fraction = menu.fractions[np.uint64(action - FIRST_FRACTION_ACTION) % np.uint64(MAX_FRACTIONS)]
+    between = table.price + _share_of(pot_after_call(table), fraction)  # whatever the action, to spare a branch
+    return least if action == LEAST_ACTION else between if action < menu.size - 1 else most

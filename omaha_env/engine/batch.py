@@ -5,20 +5,23 @@
 
 import numpy as np
 
-from omaha_env.engine.actions import order_of, write_mask
-from omaha_env.engine.betting import play, raise_range, to_call
+from omaha_env.engine.actions import order_of, write_mask, write_priced_mask
+from omaha_env.engine.betting import Prices, play, prices_for
 from omaha_env.engine.crew import claim, clock_in, clock_out
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
-from omaha_env.engine.jit import Record, entry, inlined, threaded_entry
-from omaha_env.engine.observation import write_observation
+from omaha_env.engine.jit import CACHE_LINE, Record, entry, inlined, numbers_from, prefetch, threaded_entry
+from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
-from omaha_env.engine.state import NOBODY, chips_in
+from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
 from omaha_env.engine.turns import clear_turns, keep_turn
 
 NEW_HAND = -1
 """In place of an action: abandon the hand and deal the next."""
+_AHEAD = 3  # rows, for which memory is asked before it is needed
+_SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
+_HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
 
 
 @entry
@@ -37,9 +40,19 @@ def first_illegal(legal: np.ndarray, chosen: np.ndarray, actions: np.ndarray) ->
 
 
 @inlined
-def _zero(values: np.ndarray) -> None:
-    for index in range(len(values)):
-        values[index] = 0
+def _zero_rows(values: np.ndarray, first: int, end: int) -> None:
+    numbers = numbers_from(values, first * values.shape[1])
+    for index in range((end - first) * values.shape[1]):
+        numbers[index] = 0
+
+
+@inlined
+def _keep_masks(masks: np.ndarray, chosen: np.ndarray, first: int, end: int, legal: np.ndarray) -> None:
+    piece = end - first if first < end and chosen[end - 1] - chosen[first] == end - 1 - first else 1
+    for row in range(first, end, piece):
+        source, copy = numbers_from(masks, row * masks.shape[1]), numbers_from(legal, chosen[row] * masks.shape[1])
+        for index in range(piece * masks.shape[1]):
+            copy[index] = source[index]
 
 
 @inlined
@@ -50,10 +63,24 @@ def _play(tables: np.ndarray, turns: np.ndarray, index: int, order: int) -> None
 
 
 @inlined
-def _observe(tables: np.ndarray, turns: np.ndarray, index: int, seat: int, at: Record, out: np.ndarray) -> None:
-    write_observation(tables[index], seat, at, out)
+def _observe(
+    tables: np.ndarray, turns: np.ndarray, index: int, seat: int, prices: Prices, at: Record, out: np.ndarray
+) -> None:
+    write_priced_observation(tables[index], seat, prices, at, out)
     if at.shown:
-        write_details(tables[index], turns[index], seat + 0, at, out)
+        write_details(tables[index], turns[index], seat + 0, prices, at, out)
+
+
+@inlined
+def _prefetch_rows(tables: np.ndarray, turns: np.ndarray, index: int, observations: np.ndarray, row: int) -> None:
+    """Counts that are constant compile to no loop, so the part that every game has is asked for apart."""
+    width = observations.shape[1]
+    prefetch(tables, index, _HEADS_UP_BYTES)
+    prefetch(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
+    prefetch(observations, row * width, 4 * _LEAST_WIDTH)
+    prefetch(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
+    if len(turns):
+        prefetch(turns, index, 2 * CACHE_LINE)
 
 
 @threaded_entry
@@ -82,27 +109,33 @@ def advance(
         chunk = claim(shift, member, turn)
         if chunk < 0:
             continue
-        for row in range(chunk * len(chosen) // chunks, (chunk + 1) * len(chosen) // chunks):
-            table, action = tables[chosen[row]], actions[row]
-            _zero(rewards[row])
+        first, end = chunk * len(chosen) // chunks, (chunk + 1) * len(chosen) // chunks
+        _zero_rows(masks, first, end)
+        _zero_rows(rewards, first, end)
+        for each in range(first, end):
+            row = np.uint32(each)  # unsigned, which spares the test for a negative index
+            index, action = np.uint32(chosen[row]), actions[row]
+            table = tables[index]
+            _prefetch_rows(
+                tables, turns, np.uint32(chosen[np.uint32(min(row + _AHEAD, end - 1))]), observations, row + _AHEAD
+            )
+            _zero_rows(observations, row, row + 1)
             if action != NEW_HAND:
-                _play(tables, turns, chosen[row], order_of(table, menu, action))
+                _play(tables, turns, index, order_of(table, menu, action))
             done[row] = over = action != NEW_HAND and table.actor == NOBODY
             if over:
                 write_payoffs(table, house.runouts, house.reward_unit, rewards[row])
             if action == NEW_HAND or (over and house.auto_reset):
                 deal_playable_hand(table, house)
                 if len(turns):
-                    clear_turns(table, turns[chosen[row]])
+                    clear_turns(table, turns[index])
 
-            actors[row] = table.actor
-            _zero(observations[row])
-            _zero(masks[row])
-            if table.actor != NOBODY:
-                _observe(tables, turns, chosen[row], table.actor, offsets[0], observations[row])
-                write_mask(table, menu, masks[row])
-            for column in range(menu.size):
-                legal[chosen[row], column] = masks[row, column]
+            actors[row] = actor = table.actor + 0
+            if actor >= 0:
+                prices = prices_for(table, actor)
+                _observe(tables, turns, index, actor, prices, offsets[0], observations[row])
+                write_priced_mask(table, prices, menu, masks[row])
+        _keep_masks(masks, chosen, first, end, legal)
         chunks_done += 1
     return clock_out(shift, member, chunks_done)
 
@@ -154,8 +187,7 @@ def prices(tables: np.ndarray, chosen: np.ndarray, out: np.ndarray) -> None:
     """The actor's price of a call, and least and most raise."""
     for row in range(len(chosen)):
         table = tables[chosen[row]]
-        out[row, 0] = to_call(table, table.actor)
-        out[row, 1], out[row, 2] = raise_range(table)
+        out[row, 0], out[row, 1], out[row, 2] = prices_for(table, table.actor)
 
 
 @threaded_entry
@@ -179,7 +211,15 @@ def observe(
     """A row whose seat is NOBODY stays as it is."""
     for row in range(len(chosen)):
         if seats[row] != NOBODY:
-            _observe(tables, turns, chosen[row], seats[row], offsets[0], out[row])
+            _observe(
+                tables,
+                turns,
+                chosen[row],
+                seats[row],
+                prices_for(tables[chosen[row]], seats[row]),
+                offsets[0],
+                out[row],
+            )
 
 
 @threaded_entry

@@ -15,6 +15,8 @@ from omaha_env.engine.state import (
 # An *order* is a move as one number: one of these two, or the amount to raise to.
 FOLD_ORDER, CALL_ORDER = -1, 0
 FOLD, CHECK, CALL, BET, RAISE = range(5)
+Prices = tuple[int, int, int]
+"""The chips to call, and the least and the most raise."""
 
 
 @compiled
@@ -32,10 +34,30 @@ def to_call(table: Record, seat: int) -> int:
 @compiled
 def raise_range(table: Record) -> tuple[int, int]:
     """The least and the most that the actor may raise to, or (0, 0)."""
+    return _raise_range(table)
+
+
+@inlined
+def prices_for(table: Record, seat: int) -> Prices:
+    """All 0 for a seat that has no more to decide, and without a raise for one that is not to act."""
+    if seat == table.actor:
+        least, most = _raise_range(table)
+        return to_call(table, seat), least, most
+    return to_call(table, seat) if table.actor != NOBODY and has(table.live, seat) else 0, 0, 0
+
+
+@inlined
+def _raise_range(table: Record) -> tuple[int, int]:
     player = table.seats[table.actor]
-    everything = player.bet + player.stack
-    if everything <= table.price or not _may_raise(table):
+    if player.bet + player.stack <= table.price or not _may_raise(table):
         return 0, 0
+    return raise_limits(table)
+
+
+@inlined
+def raise_limits(table: Record) -> tuple[int, int]:
+    """`raise_range`, for an actor who is known to have one."""
+    everything = table.seats[table.actor].bet + table.seats[table.actor].stack
     if table.rules.betting == FIXED_LIMIT:
         least = most = table.full_bet + table.raise_size
     else:

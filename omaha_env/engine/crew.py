@@ -52,7 +52,7 @@ _give_way = numba.types.ExternalFunction("omaha_env_yield", numba.int32())
 @compiled
 def clock_in(shift: np.ndarray, previous: np.ndarray, member: int) -> int:
     """Returns the number of chunks. The caller, now free of the interpreter lock, fetches the spinning helpers."""
-    if member == CALLER:
+    if member == CALLER and previous[_MEMBERS] > 1:
         increment(previous, _RELIEVED)
     return shift[_CHUNKS]
 
@@ -60,6 +60,8 @@ def clock_in(shift: np.ndarray, previous: np.ndarray, member: int) -> int:
 @compiled
 def claim(shift: np.ndarray, member: int, turn: int) -> int:
     """The chunk to work on, or -1 if it is taken. A member starts at its own part, which its core has cached."""
+    if shift[_MEMBERS] == 1:
+        return 0
     chunk = (member * shift[_CHUNKS] // shift[_MEMBERS] + turn) % shift[_CHUNKS]
     taken = _read(shift, _FIRST_CLAIM + chunk) or increment(shift, _FIRST_CLAIM + chunk)
     return -1 if taken else chunk
@@ -68,6 +70,8 @@ def claim(shift: np.ndarray, member: int, turn: int) -> int:
 @compiled
 def clock_out(shift: np.ndarray, member: int, chunks_done: int) -> bool:
     """The caller waits until all chunks are done. A helper waits briefly, and says whether a new shift has begun."""
+    if shift[_MEMBERS] == 1:
+        return True
     for _ in range(chunks_done):
         increment(shift, _FINISHED)
     if member == CALLER:
@@ -87,12 +91,16 @@ def _new_shift(members: int, chunks: int) -> np.ndarray:
     return shift
 
 
+ALONE = _new_shift(1, 1), _new_shift(1, 1), CALLER
+"""The last arguments of a kernel that one thread runs by itself. It only reads them."""
+
+
 class Crew:
     """Runs kernels on `threads` threads, the caller's included. Helpers start on demand and leave when idle."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self._shift = _new_shift(1, 1)
+        self._shift = ALONE[0]
         self._job: tuple[Callable[..., bool], tuple[Any, ...]] | None = None
         self._helpers: dict[int, threading.Event] = {}
         self._process = os.getpid()
@@ -103,13 +111,15 @@ class Crew:
         return Crew, (self.threads,)
 
     def run(self, kernel: Callable[..., bool], chunks: int, *arguments: Any) -> None:
-        chunks = min(max(chunks, 1), MAX_CHUNKS)
+        if self.threads == 1 or chunks < 2:
+            kernel(*arguments, *ALONE)
+            return
+        chunks = min(chunks, MAX_CHUNKS)
         members = min(self.threads, chunks)
-        previous, self._shift = self._shift, _new_shift(members, chunks if members > 1 else 1)
+        previous, self._shift = self._shift, _new_shift(members, chunks)
         arguments = (*arguments, self._shift, previous)
-        if members > 1:
-            self._job = kernel, arguments
-            self._rouse(members)
+        self._job = kernel, arguments
+        self._rouse(members)
         kernel(*arguments, CALLER)
         self._job = None
 

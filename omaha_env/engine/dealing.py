@@ -5,17 +5,18 @@ Burns are not drawn: nobody sees them, so they change no probability.
 
 import numpy as np
 
-from omaha_env.engine.bits import has, lowest, next_seat, size
+from omaha_env.engine.bits import CARDS, has, lowest, next_seat, size
 from omaha_env.engine.forced import FORCED, start_hand
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, shown_seats
-from omaha_env.engine.streams import draw_cards, new_stream, random_bits, subkey
+from omaha_env.engine.streams import new_stream, random_below, random_bits, subkey
 
 FIXED_CARDS = np.dtype(
     [("holes", np.int64, MAX_SEATS), ("board", np.int64, BOARD_CARDS), ("burnt", np.int64)], align=True
 )
 """Sets of cards that a deal must contain, by seat and by place on the board, and that it must leave out."""
 no_fixed_cards = scratch_record(FIXED_CARDS)
+_new_cards = scratch_record(np.dtype([("cards", np.uint8, CARDS)]), zeroed=False)
 
 HOUSE = np.dtype(
     [
@@ -51,14 +52,24 @@ def deal_cards(table: Record, fixed: Record, start: np.uint64) -> None:
         gone |= fixed.holes[seat]
     for position in range(BOARD_CARDS):
         gone |= fixed.board[position]
+    wanted, drawn, cards = 0, 0, _new_cards().cards
     for seat in range(table.rules.players):
-        wanted = table.rules.hole_cards - size(fixed.holes[seat]) if has(table.seated, seat) else 0
-        table.seats[seat].hole = fixed.holes[seat] | draw_cards(stream, gone, wanted)
-        gone |= table.seats[seat].hole
+        wanted += (table.rules.hole_cards - size(fixed.holes[seat])) * has(table.seated, seat)
     for position in range(BOARD_CARDS):
-        card = fixed.board[position] or draw_cards(stream, gone, 1)
-        table.board[position] = lowest(card)
-        gone |= card
+        wanted += fixed.board[position] == 0
+    while drawn < wanted:  # all in one loop, since the processor cannot foresee where a loop of draws ends
+        cards[np.uint64(drawn)] = card = random_below(stream, CARDS)
+        drawn, gone = drawn + (~gone >> card & 1), gone | 1 << card
+
+    dealt = np.uint64(0)
+    for seat in range(table.rules.players):
+        hole = fixed.holes[seat]
+        for _ in range((table.rules.hole_cards - size(hole)) * has(table.seated, seat)):
+            hole, dealt = hole | 1 << cards[dealt], dealt + np.uint64(1)
+        table.seats[seat].hole = hole
+    for position in range(BOARD_CARDS):
+        table.board[position] = lowest(fixed.board[position]) if fixed.board[position] else cards[dealt]
+        dealt += np.uint64(fixed.board[position] == 0)
 
 
 @compiled

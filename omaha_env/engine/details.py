@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from omaha_env.engine.betting import raise_range, to_call
+from omaha_env.engine.betting import Prices
 from omaha_env.engine.bits import CARDS, has, lowest, next_seat, without_lowest
 from omaha_env.engine.jit import Record, compiled, inlined
-from omaha_env.engine.state import NOBODY, chips_in, place_of, shown_seats
+from omaha_env.engine.state import STREETS, chips_in, place_of, shown_seats
 from omaha_env.engine.turns import write_turns
 
 STAKE_FIELDS = (
@@ -20,8 +20,8 @@ WIDEST = 4
 
 
 @compiled
-def write_details(table: Record, turns: Record, observer: int, at: Record, out: np.ndarray) -> None:
-    _write_stakes(table, observer, at, out)
+def write_details(table: Record, turns: Record, observer: int, prices: Prices, at: Record, out: np.ndarray) -> None:
+    _write_stakes(table, observer, prices, at, out)
     write_turns(table, turns, observer, at, out)
     seats = shown_seats(table) & ~(1 << observer)
     while seats:
@@ -33,17 +33,18 @@ def write_details(table: Record, turns: Record, observer: int, at: Record, out: 
 
 
 @inlined
-def _write_stakes(table: Record, observer: int, at: Record, out: np.ndarray) -> None:
-    player, plays_on = table.seats[observer], table.actor != NOBODY and has(table.live, observer)
-    owed = to_call(table, observer) if plays_on else 0
+def _write_stakes(table: Record, observer: int, prices: Prices, at: Record, out: np.ndarray) -> None:
+    player, (owed, least, most) = table.seats[observer], prices
     pot, deepest_rival, round_raises, rival_raises = owed, 0, 0, 0
+    matched = chips_in(table, observer) + owed if owed else table.pot
     for seat in range(table.rules.players):
-        pot += min(chips_in(table, seat), chips_in(table, observer) + owed) if owed else chips_in(table, seat)
+        is_rival, raises = (seat != observer) & has(table.live, seat), 0
+        for street in range(STREETS):
+            raises += table.raises[seat, street]
+        pot += min(chips_in(table, seat), matched)
         round_raises += table.raises[seat, table.street]
-        if seat != observer and has(table.live, seat):
-            deepest_rival = max(deepest_rival, table.seats[seat].stack + table.seats[seat].bet)
-            for street in range(table.street + 1):
-                rival_raises += table.raises[seat, street]
+        rival_raises += is_rival * raises
+        deepest_rival = max(deepest_rival, is_rival * (table.seats[seat].stack + table.seats[seat].bet))
     called, per_pot = player.bet + owed, 1 / max(pot, table.rules.big_blind)
     behind = max(min(player.stack - owed, deepest_rival - called), 0)
 
@@ -51,9 +52,7 @@ def _write_stakes(table: Record, observer: int, at: Record, out: np.ndarray) -> 
     out[at.stack_to_pot] = min(math.log(np.float32(1 + behind * per_pot)) - 2, WIDEST)
     out[at.facing_bet], out[at.call_to_pot] = owed > 0, WIDEST * owed * per_pot
     out[at.round_raises], out[at.rival_raises] = min(round_raises, WIDEST), min(rival_raises / 2, WIDEST)
-    if table.actor == observer:
-        least, most = raise_range(table)
-        out[at.least_to_pot] = min(max(least - called, 0) * per_pot, WIDEST)
-        out[at.most_to_pot] = min(max(most - called, 0) * per_pot, WIDEST)
+    out[at.least_to_pot] = min(max(least - called, 0) * per_pot, WIDEST)
+    out[at.most_to_pot] = min(max(most - called, 0) * per_pot, WIDEST)
     with_chips = table.live & ~table.all_in | 1 << observer
     out[at.acts_last] = next_seat(with_chips, observer) == next_seat(with_chips, table.button)

@@ -1,4 +1,4 @@
-"""Hand features. They are computed from an observation's own card fields, so they can hold nothing hidden."""
+"""Hand features: what one hand is, and may become, on a board."""
 
 import numpy as np
 
@@ -16,14 +16,12 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
-from omaha_env.engine.crew import claim, clock_in, clock_out
-from omaha_env.engine.cues import CUE_COUNT, CUES, describe_cues
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
+from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, FLUSH, STRAIGHT_FLUSH, lookup
 from omaha_env.engine.outlook import FIELDS, RANK_OUTLOOK, SUIT_OUTLOOK, weigh_ranks, weigh_suits
 from omaha_env.engine.ranking import best_flush, best_high, best_low, flush_suit, low_ranks, rank_row
 from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.engine.vectors import PLACES, places_above
+from omaha_env.engine.vectors import places_above
 
 FEATURES = np.dtype(
     [
@@ -49,67 +47,9 @@ FEATURES = np.dtype(
     ]
 )
 FEATURE_COUNT = FEATURES.itemsize // 4
-_new_features = scratch_record(
-    np.dtype(
-        {
-            "names": ["named", "cues", "flat"],
-            "formats": [FEATURES, CUES, (np.float32, FEATURE_COUNT + CUE_COUNT)],
-            "offsets": [0, FEATURES.itemsize, 0],
-        }
-    )
-)
 _new_rank_outlook = scratch_record(RANK_OUTLOOK)
 _new_suit_outlook = scratch_record(SUIT_OUTLOOK)
 _CATEGORY_COUNT = len(CATEGORIES)
-
-
-@threaded_entry
-def write_features(
-    all_odds: np.ndarray,
-    offsets: np.ndarray,
-    observations: np.ndarray,
-    out: np.ndarray,
-    first: int,
-    with_cues: bool,
-    shift: np.ndarray,
-    previous_shift: np.ndarray,
-    member: int,
-) -> bool:
-    """Fill the columns from `first` of `out`, which may be `observations` itself. The cues follow the features."""
-    at, features = offsets[0], _new_features()
-    known_hole = known_board = 0
-    chunks, chunks_done = clock_in(shift, previous_shift, member), 0
-    for turn in range(chunks):
-        chunk = claim(shift, member, turn)
-        if chunk < 0:
-            continue
-        for row in range(chunk * len(out) // chunks, (chunk + 1) * len(out) // chunks):
-            seen = observations[row]
-            hole = _cards_at(seen, at.hole)
-            board = _cards_at(seen, at.flop) | _cards_at(seen, at.turn) | _cards_at(seen, at.river)
-            if hole != known_hole or board != known_board:  # a search asks about one hand in many spots running
-                known_hole, known_board, features = hole, board, _new_features()
-                describe_hand(all_odds[0], hole, board, features.named)
-                for column in range(FEATURE_COUNT):
-                    features.flat[column] = min(max(features.flat[column], np.float32(0)), np.float32(1))
-                if with_cues:
-                    describe_cues(features.named, board, all_odds[0].hi_lo, features.cues)
-            filled = out[row, first:]
-            for column in range(FEATURE_COUNT):
-                filled[column] = features.flat[column]
-            if with_cues:
-                for column in range(FEATURE_COUNT, FEATURE_COUNT + CUE_COUNT):
-                    filled[column] = features.flat[column]
-        chunks_done += 1
-    return clock_out(shift, member, chunks_done)
-
-
-@inlined
-def _cards_at(observation: np.ndarray, start: int) -> int:
-    cards = places_above(observation, start + CARDS - PLACES, 0) << CARDS - PLACES
-    for first in range(0, CARDS - PLACES, PLACES):
-        cards |= places_above(observation, start + first, 0) << first
-    return cards
 
 
 @compiled

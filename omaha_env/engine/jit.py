@@ -18,6 +18,9 @@ Record: TypeAlias = Any
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+CACHE_LINE = 64
+_CHECKS_BOUNDS = getattr(numba.config, "BOUNDSCHECK", False)
+
 # Nothing compiled allocates, so reference counting is off: it would cost more than the rules do.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -65,6 +68,44 @@ def _refuse(*_: Any) -> NoReturn:
 def instruction(typer: Callable[..., Any]) -> Any:
     """A function for compiled code that is written in LLVM's terms. See Numba's `intrinsic`."""
     return intrinsic(typer)
+
+
+def _prefetch(typing_context: Any, array: Any, first: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte, word, long = ir.IntType(8).as_pointer(), ir.IntType(32), ir.IntType(64)
+        fetch = builder.module.declare_intrinsic(
+            "llvm.prefetch", [byte], ir.FunctionType(ir.VoidType(), [byte, *[word] * 3])
+        )
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        start = builder.bitcast(builder.gep(data, [arguments[1]]), byte)
+        with cgutils.for_range_slice(builder, long(0), arguments[2], long(CACHE_LINE)) as (offset, _):
+            builder.call(fetch, [builder.gep(start, [offset]), word(0), word(3), word(1)])
+
+    return numba.void(array, numba.int64, numba.int64), generate
+
+
+prefetch = instruction(_prefetch)
+"""`prefetch(array, first, count)` asks for `count` bytes from entry `first` to be cached. They need not exist."""
+
+
+def _numbers_from(typing_context: Any, array: Any, first: Any) -> Any:
+    row = array.copy(ndim=1)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole = context.make_array(array)(context, builder, arguments[0])
+        start = builder.gep(whole.data, [arguments[1]])
+        if not _CHECKS_BOUNDS:
+            return start
+        rest, length = context.make_array(row)(context, builder), builder.sub(whole.nitems, arguments[1])
+        context.populate_array(rest, start, [length], [whole.itemsize], whole.itemsize, None)
+        return rest._getvalue()
+
+    kind = row if _CHECKS_BOUNDS else numba.types.CPointer(array.dtype)
+    return (kind(array, numba.int64), generate) if array.layout == "C" else None
+
+
+numbers_from = instruction(_numbers_from)
+"""As `array.ravel()[first:]`, only to index, and without the cost of allowing negative indices."""
 
 
 def scratch_record(dtype: np.dtype, zeroed: bool = True) -> Callable[[], Record]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_env.engine.bits import CARDS, RANKS, SUITS, count_of_rank, has
 from omaha_env.engine.cache import cached_record
-from omaha_env.engine.jit import Record, compiled, scratch_record, threaded_entry
+from omaha_env.engine.jit import CACHE_LINE, Record, compiled, scratch_record, threaded_entry
 from omaha_env.engine.lookup import ACE, FLUSH, LOW_SETS, ROW_STARTS, ROWS, STRENGTHS, lookup
 from omaha_env.engine.outlook import (
     FIRST_FLOP,
@@ -27,7 +27,6 @@ from omaha_env.engine.state import BOARD_CARDS
 _new_census = scratch_record(
     np.dtype([("unseen", np.int64, RANKS), ("counts", np.float64, STRENGTHS)], align=True),
 )
-_CACHE_LINE = 64
 _AHEAD_BYTES = ODDS["flops"].itemsize + ODDS["turns"].itemsize  # which are built more quickly than they are read
 _STORED = np.dtype([("ahead", f"V{_AHEAD_BYTES}"), ("census", f"V{ODDS.itemsize - _AHEAD_BYTES}")])
 
@@ -36,8 +35,8 @@ _STORED = np.dtype([("ahead", f"V{_AHEAD_BYTES}"), ("census", f"V{ODDS.itemsize 
 def odds_for(hole_cards: int, hi_lo: bool) -> np.ndarray:
     """The ODDS of one game. Building them takes seconds, so they are kept on disk."""
 
-    memory = np.zeros(ODDS.itemsize + _CACHE_LINE, np.uint8)
-    odds = memory[-memory.ctypes.data % _CACHE_LINE :][: ODDS.itemsize].view(ODDS)
+    memory = np.zeros(ODDS.itemsize + CACHE_LINE, np.uint8)
+    odds = memory[-memory.ctypes.data % CACHE_LINE :][: ODDS.itemsize].view(ODDS)
     stored = odds.view(_STORED)["census"]
 
     def build() -> np.ndarray:

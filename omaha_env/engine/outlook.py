@@ -21,7 +21,7 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
+from omaha_env.engine.jit import Record, compiled, inlined, prefetch, scratch_record
 from omaha_env.engine.lookup import (
     ACE,
     BOARD_ROWS,
@@ -32,7 +32,7 @@ from omaha_env.engine.lookup import (
     STRAIGHT,
     lookup,
 )
-from omaha_env.engine.ranking import low_ranks
+from omaha_env.engine.ranking import low_ranks, rank_row
 from omaha_env.engine.state import BOARD_CARDS
 from omaha_env.engine.vectors import VectorType, squarings, vector_functions
 
@@ -165,6 +165,25 @@ def weigh_ranks(odds: Record, hole: int, board: int, row: int, to_come: int, hi_
             _add_up(odds, runouts, count, True, low_ranks(board), low_ranks(hole), outlook)
         else:
             _add_up(odds, runouts, count, False, 0, 0, outlook)
+
+
+@inlined
+def prefetch_outlook(odds: Record, hole: int, board: int) -> None:
+    """Ask for what weighing these cards will read. The tables are too large for the near caches."""
+    if size(hole) != odds.hole_cards or not 3 <= size(board) <= BOARD_CARDS:
+        return
+    row = rank_row(board)
+    prefetch(lookup().high[row], 0, 2 * RANKS * RANKS)
+    while without_lowest(hole):
+        first, others = lowest_rank(hole), without_lowest(hole)
+        hole = others
+        while others:
+            second, others = lowest_rank(others), without_lowest(others)
+            prefetch(odds.beaten[row], RANKS * second + first, 1)
+            if row < FIRST_TURN:
+                prefetch(odds.flops[row - FIRST_FLOP].standings[PAIR_NUMBERS[first, second]], 0, 4 * _BLOCK)
+            elif row < _FIRST_RIVER:
+                prefetch(odds.turns[row - FIRST_TURN].standings[PAIR_NUMBERS[first, second]], 0, 4 * _SHORT_BLOCK)
 
 
 @inlined

@@ -17,7 +17,7 @@ from omaha_env.engine.dealing import (
 from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, compiled, entry
-from omaha_env.engine.observation import write_observation
+from omaha_env.engine.observation import write_observation, write_priced_observation
 from omaha_env.engine.pots import cut_gathered_pots, cut_pots, pay_pot, rake_of, rank_live_hands, write_payoffs
 from omaha_env.engine.state import BOARD_CARDS, NOBODY, board_set, chips_in
 from omaha_env.engine.turns import keep_turn
@@ -64,10 +64,7 @@ def redeal(tables: np.ndarray, observer: int, seed: int, gone: int) -> None:
 def prices(tables: np.ndarray) -> tuple[int, int, int]:
     """The actor's price of a call, and least and most raise. All 0 once the hand is over."""
     table = tables[0]
-    if table.actor == NOBODY:
-        return 0, 0, 0
-    least, most = betting.raise_range(table)
-    return betting.to_call(table, table.actor), least, most
+    return (0, 0, 0) if table.actor == NOBODY else betting.prices_for(table, table.actor)
 
 
 @compiled
@@ -113,8 +110,9 @@ def observe(tables: np.ndarray, seat: int, offsets: np.ndarray, out: np.ndarray)
 
 @entry
 def observe_details(tables: np.ndarray, turns: np.ndarray, seat: int, offsets: np.ndarray, out: np.ndarray) -> None:
-    write_observation(tables[0], seat, offsets[0], out)
-    write_details(tables[0], turns[0], seat, offsets[0], out)
+    prices = betting.prices_for(tables[0], seat)
+    write_priced_observation(tables[0], seat, prices, offsets[0], out)
+    write_details(tables[0], turns[0], seat, prices, offsets[0], out)
 
 
 @entry

@@ -153,7 +153,8 @@ def sample_actions(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         raise ValueError(f"weights must be numbers with a row for each decision, not {weights.dtype} {weights.shape}")
     weights = np.ascontiguousarray(weights, np.int8 if weights.dtype == np.int8 else np.float64)
     actions = np.empty(len(weights), np.int64)
-    if not sampling.choose(weights, rng.random(len(weights)), actions):
+    choose = sampling.choose_legal if weights.dtype == np.int8 else sampling.choose
+    if not choose(weights, rng.random(len(weights)), actions):
         raise ValueError("each row of weights must be finite, not negative, and not all zero")
     return actions
 

@@ -11,12 +11,14 @@ import numpy as np
 
 from omaha_env.engine import batch, single
 from omaha_env.engine.crew import Crew
+from omaha_env.engine.describing import MEMO
 from omaha_env.engine.state import TABLE, as_bytes
 from omaha_env.engine.turns import TURNS
 from omaha_env.game.actions import ActionMenu
 from omaha_env.game.hand import LACKS_MOVES, Hand, copy_table, opening_of, opening_orders
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.observation import Layout
+from omaha_env.game.recycling import Recycler
 from omaha_env.game.rules import Rules, empty_tables, forced_record
 from omaha_env.pickling import OwnsArrays
 
@@ -35,6 +37,7 @@ class Dealer(OwnsArrays):
         self.turns = np.zeros(count * (self.keeps_moves or keep_turns), TURNS)
         self._log = np.zeros((count, 0), np.int64)
         self._logged = np.zeros(count, np.int32)
+        self.recycler, self._memos = Recycler(), np.zeros((0, 0), MEMO)
 
     @classmethod
     def of(cls, hand: Hand) -> Self:
@@ -105,13 +108,27 @@ class Dealer(OwnsArrays):
         batch.prices(self.records, rows, prices)
         return prices
 
-    def observe(self, layout: Layout, rows: np.ndarray, seats: np.ndarray, crew: Crew | None = None) -> np.ndarray:
-        """Zeros where the seat is NOBODY."""
+    def observe(
+        self, layout: Layout, rows: np.ndarray, seats: np.ndarray, crew: Crew | None = None, remember: bool = True
+    ) -> np.ndarray:
+        """Zeros where the seat is NOBODY. To `remember` the hand features changes the dealer, as a move does."""
         if layout.version and not len(self.turns):
             raise ValueError(LACKS_MOVES)
         observations = np.zeros((len(rows), layout.size), np.float32)
         batch.observe(self.records, self.turns, layout._offsets, rows, seats, observations)
-        return layout._with_features(observations, crew)
+        if not remember:
+            return layout._with_features(observations, crew)
+        return self.with_features(layout, rows, seats, observations, crew)
+
+    def with_features(
+        self, layout: Layout, rows: np.ndarray, seats: np.ndarray, observations: np.ndarray, crew: Crew | None = None
+    ) -> np.ndarray:
+        """Fill them in, if the layout has them."""
+        if not layout.features:
+            return observations
+        if not len(self._memos):
+            self._memos = np.zeros((len(self.records), self.rules.players), MEMO)
+        return layout._with_features(observations, crew, (self._memos, rows, seats))
 
     def masks(self, menu: ActionMenu, rows: np.ndarray) -> np.ndarray:
         """An exact menu must reach the deepest stack."""
@@ -158,6 +175,7 @@ class Dealer(OwnsArrays):
         twin = copy.copy(self)
         twin.records = as_bytes(self.records).take(rows, axis=0).view(TABLE)[:, 0]
         twin.turns = as_bytes(self.turns).take(rows, axis=0).view(TURNS)[:, 0] if len(self.turns) else self.turns
+        twin.recycler, twin._memos = Recycler(), np.zeros((0, 0), MEMO)
         twin._log, twin._logged = self._log[rows], self._logged[rows]
         return twin
 

@@ -12,8 +12,9 @@ from omaha_env.engine import single
 from omaha_env.engine.bits import CARDS
 from omaha_env.engine.crew import Crew
 from omaha_env.engine.cues import CUES
+from omaha_env.engine.describing import MEMO, write_features
 from omaha_env.engine.details import STAKE_FIELDS, WIDEST
-from omaha_env.engine.features import FEATURE_COUNT, FEATURES, write_features
+from omaha_env.engine.features import FEATURE_COUNT, FEATURES
 from omaha_env.engine.observation import CARD_FIELDS, HISTORY_FIELDS, OFFSETS, SEAT_FIELDS, SINGLE_FIELDS
 from omaha_env.engine.odds import odds_for
 from omaha_env.engine.outlook import OPPONENTS
@@ -36,6 +37,10 @@ _CHIP_FIELDS = (
 EQUITY_OPPONENTS = OPPONENTS
 """How many random hands each column of the `equity` feature is against."""
 _ROWS_PER_CHUNK = 32
+_ALONE = Crew(1)
+Memos = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""MEMO records by table and seat, and the table and the seat of each observation."""
+_NO_MEMOS = np.zeros((0, 0), MEMO), np.zeros(0, np.int64), np.zeros(0, np.int64)
 
 
 class Layout(OwnsArrays):
@@ -190,17 +195,32 @@ class Layout(OwnsArrays):
     def _rebuilt(self, observation: np.ndarray) -> tuple[Hand, int]:
         return rebuilt_hand(self.rules, self.decode(observation))
 
-    def _with_features(self, observations: np.ndarray, crew: Crew | None = None) -> np.ndarray:
+    def _with_features(
+        self, observations: np.ndarray, crew: Crew | None = None, memos: Memos = _NO_MEMOS
+    ) -> np.ndarray:
         """Fill them in, if this layout has them."""
         if self.features:
-            self._write_features(observations, observations, self._plain_size, self.version > 0, crew)
+            self._write_features(observations, observations, self._plain_size, self.version > 0, crew, memos)
         return observations
 
     def _write_features(
-        self, observations: np.ndarray, out: np.ndarray, first: int, with_cues: bool, crew: Crew | None = None
+        self,
+        observations: np.ndarray,
+        out: np.ndarray,
+        column: int,
+        with_cues: bool,
+        crew: Crew | None = None,
+        memos: Memos = _NO_MEMOS,
     ) -> None:
-        setup = odds_for(self.rules.hole_cards, self.rules.hi_lo), self._offsets
-        (crew or Crew(1)).run(write_features, len(out) // _ROWS_PER_CHUNK, *setup, observations, out, first, with_cues)
+        arguments = (
+            odds_for(self.rules.hole_cards, self.rules.hi_lo),
+            self._offsets,
+            observations,
+            out,
+            column,
+            with_cues,
+        )
+        (crew or _ALONE).run(write_features, len(out) // _ROWS_PER_CHUNK, *arguments, *memos)
 
     def _checked(self, observations: Any, *sizes: int) -> np.ndarray:
         if isinstance(observations, Mapping):

@@ -129,19 +129,19 @@ class Tables(OwnsArrays):
         seats = whole_numbers("seats", seats, len(chosen))
         if ((seats < 0) | (seats >= self.rules.players)).any():
             raise ValueError(f"seats must be from 0 to {self.rules.players - 1}")
-        return self.dealer.observe(self.layout, chosen, seats, self._crew)
+        return self.dealer.observe(self.layout, chosen, seats, self._crew, remember=False)
 
     def state(self, indices: Any = None) -> np.ndarray:
         """The full view for centralised critics, a row for each table: seat 0's observation, then the others' cards."""
         chosen = self._chosen(indices)
         holes = self.dealer.records["seats"]["hole"][chosen, 1 : self.rules.players].astype("<i8")
         cards = np.unpackbits(holes[..., None].view(np.uint8), axis=2, count=CARDS, bitorder="little")
-        seen = self.dealer.observe(self.layout, chosen, np.zeros(len(chosen), np.int64), self._crew)
+        seen = self.dealer.observe(self.layout, chosen, np.zeros(len(chosen), np.int64), self._crew, remember=False)
         return np.concatenate([seen, cards.reshape(len(chosen), self.layout.state_size - self.layout.size)], axis=1)
 
     def current(self, indices: Any = None) -> Step:
         """The tables as they stand, in the form of a step that has paid nothing. `done` marks a hand that waits."""
-        return self._standing(self._chosen(indices))
+        return self._standing(self._chosen(indices), remember=False)
 
     @property
     def hands_played(self) -> np.ndarray:
@@ -243,9 +243,9 @@ class Tables(OwnsArrays):
             self.sessions.start(self.dealer.records, chosen)
         self._started = True
 
-    def _standing(self, chosen: np.ndarray) -> Step:
+    def _standing(self, chosen: np.ndarray, remember: bool = True) -> Step:
         actors, self._legal[chosen] = self.dealer.actors(chosen), self.dealer.masks(self.menu, chosen)
-        observations = self.dealer.observe(self.layout, chosen, actors, self._crew)
+        observations = self.dealer.observe(self.layout, chosen, actors, self._crew, remember)
         return Step(observations, self._legal[chosen], actors, np.zeros((len(chosen), self.rules.players)), actors < 0)
 
     def _play(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
@@ -270,7 +270,7 @@ class Tables(OwnsArrays):
         """A step of plain tables, in one pass."""
         rows = len(chosen)
         step = Step(
-            np.empty((rows, self.layout.size), np.float32),
+            self.dealer.recycler.empty(rows, self.layout.size),
             np.empty((rows, self.menu.size), np.int8),
             np.empty(rows, np.int64),
             np.empty((rows, self.rules.players)),
@@ -287,13 +287,13 @@ class Tables(OwnsArrays):
         self._started, size = True, self._tables_per_call
         if rows <= size:
             self._crew.run(batch.advance, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
-            self.layout._with_features(step.observation, self._crew)
+            self.dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in (chosen, actions, *step)]
             self._crew.run(batch.advance, len(columns[0]), *setup, *columns)
-            self.layout._with_features(columns[2], self._crew)
+            self.dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
         self._started = True
         return step
 
