@@ -30,7 +30,7 @@ def all_works() -> dict[str, Work]:
     return {
         "env": ours.agent_iter_loop(env("plo"), 300),
         "PettingZoo hold'em": peers.pettingzoo_holdem(),
-        "env, Gymnasium's sampler": ours.agent_iter_loop(env("plo"), 300, stock_sampler=True),
+        "env, Gymnasium's sampler": ours.agent_iter_loop(env("plo"), 300, None),
         "PokerKit PLO": peers.pokerkit_omaha(),
         "OpenSpiel hold'em": peers.open_spiel_holdem(),
         "Tables": ours.tables(),

@@ -1,9 +1,10 @@
 """Our side: random legal play at 100 big blinds, with an observation and a mask for every decision."""
 
+import random
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Discrete
 from pettingzoo import AECEnv
 
 from benchmarks.timing import Work
@@ -12,24 +13,31 @@ from omaha_env import Rules, Tables, equity, sample_actions
 HANDS = ["AsKsQdJd", "9h9c8h7c"]
 
 
-def agent_iter_loop(game: AECEnv, episodes: int, stock_sampler: bool = False) -> Work:
+Sampler = Callable[[np.ndarray], Any]
+
+
+def plain_sampler() -> Sampler:
+    """What a user would write, which owes nothing to either side's spaces."""
+    rng = random.Random(0)
+    return lambda mask: rng.choice(np.flatnonzero(mask))
+
+
+def agent_iter_loop(game: AECEnv, episodes: int, sample: Sampler | None = None) -> Work:
     """PettingZoo's usual loop, for any environment. The closing steps of finished agents are timed but not counted."""
     game.reset(seed=0)
-    spaces: dict[str, Any] = {agent: game.action_space(agent) for agent in game.possible_agents}
-    if stock_sampler:
-        spaces = {agent: Discrete(space.n) for agent, space in spaces.items()}
+    sample = sample or plain_sampler()
 
     def work() -> int:
         decisions = 0
         for _ in range(episodes):
             game.reset()
-            for agent in game.agent_iter():
+            for _ in game.agent_iter():
                 observation: Any
                 observation, _, terminated, truncated, _ = game.last()
                 if terminated or truncated:
                     game.step(None)
                 else:
-                    game.step(spaces[agent].sample(observation["action_mask"]))
+                    game.step(sample(observation["action_mask"]))
                     decisions += 1
         return decisions
 

@@ -11,7 +11,7 @@ from omaha_env.engine.crew import claim, clock_in, clock_out
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
-from omaha_env.engine.jit import CACHE_LINE, Record, entry, inlined, numbers_from, prefetch, threaded_entry
+from omaha_env.engine.jit import CACHE_LINE, Record, entry, inlined, numbers_from, prefetch, threaded_entry, unsigned
 from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
@@ -113,11 +113,11 @@ def advance(
         _zero_rows(masks, first, end)
         _zero_rows(rewards, first, end)
         for each in range(first, end):
-            row = np.uint32(each)  # unsigned, which spares the test for a negative index
-            index, action = np.uint32(chosen[row]), actions[row]
+            row = unsigned(each)
+            index, action = unsigned(chosen[row]), actions[row]
             table = tables[index]
             _prefetch_rows(
-                tables, turns, np.uint32(chosen[np.uint32(min(row + _AHEAD, end - 1))]), observations, row + _AHEAD
+                tables, turns, unsigned(chosen[unsigned(min(row + _AHEAD, end - 1))]), observations, row + _AHEAD
             )
             _zero_rows(observations, row, row + 1)
             if action != NEW_HAND:

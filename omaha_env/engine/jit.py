@@ -25,6 +25,10 @@ _CHECKS_BOUNDS = getattr(numba.config, "BOUNDSCHECK", False)
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+unsigned: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
+"""An index that is spared the test for being negative."""
+
+
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled code calls."""
     return register_jitable(**_OPTIONS)(_noted(function))

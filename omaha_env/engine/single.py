@@ -68,7 +68,7 @@ def prices(tables: np.ndarray) -> tuple[int, int, int]:
 
 
 @compiled
-def _logged(table: Record, order: int) -> LoggedMove:
+def logged(table: Record, order: int) -> LoggedMove:
     player = table.seats[table.actor]
     kind, amount = betting.kind_and_amount(table, order)
     added = amount - player.bet if kind >= betting.BET else amount
@@ -77,25 +77,14 @@ def _logged(table: Record, order: int) -> LoggedMove:
 
 @entry
 def play_order(tables: np.ndarray, order: int) -> LoggedMove:
-    move = _logged(tables[0], order)
+    move = logged(tables[0], order)
     betting.play(tables[0], order)
     return move
 
 
 @entry
 def preview_action(tables: np.ndarray, menus: np.ndarray, action: int) -> LoggedMove:
-    return _logged(tables[0], order_of(tables[0], menus[0], action))
-
-
-@entry
-def play_action(tables: np.ndarray, menus: np.ndarray, action: int, mask: np.ndarray) -> tuple[int, LoggedMove]:
-    """Play a legal action and fill a zeroed mask for the next actor. Returns that actor, and the move."""
-    table = tables[0]
-    order = order_of(table, menus[0], action)
-    move = _logged(table, order)
-    betting.play(table, order)
-    write_mask(table, menus[0], mask)
-    return table.actor, move
+    return logged(tables[0], order_of(tables[0], menus[0], action))
 
 
 @entry

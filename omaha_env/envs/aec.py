@@ -8,8 +8,9 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from omaha_env.checks import flag, instance_of, seed_number, unknown, whole_number
-from omaha_env.engine import single
-from omaha_env.engine.state import NOBODY
+from omaha_env.engine import desk, single
+from omaha_env.engine.odds import odds_for
+from omaha_env.engine.state import NOBODY, TABLE
 from omaha_env.envs.spaces import Actions, observation_space, state_space
 from omaha_env.game.actions import ActionMenu, action_number
 from omaha_env.game.hand import Hand, copy_table
@@ -80,12 +81,14 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         self._renderer = Renderer(render_mode, render_seat, rules.players)
         self.render_mode = self._renderer.mode
         self._house = make_house(rules, stack_range, reward, all_in_ev, runouts)
-        self._runouts, self._reward_unit = self._house["runouts"].item(), self._house["reward_unit"].item()
         rebuy, deepest, self._session = flag("rebuy", rebuy), deepest_stack(self._house), None
         if session_hands is not None:
             self._session = Sessions(rules, 1, session_hands, rebuy, carry_stacks, self.version)
             deepest = self._session.deepest_stack(deepest)
         self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
+        self._desk = np.zeros(1, desk.DESK)
+        self._desk["house"], self._desk["menu"] = self._house, self.menu._record
+        self._desk["offsets"], self._desk["first_feature"] = self.layout._offsets, self.layout._plain_size
 
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -99,8 +102,13 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         """In a session, all its finished hands so far. A step finishes several if the blinds put players all-in."""
         self._hand: Hand | None = None
         self._actor = NOBODY
-        self._mask = self._no_actions = np.zeros(self.menu.size, np.int8)
         self._moves_seen = 0
+        # The engine fills these, and callers get copies, which are quicker to make than new arrays.
+        self._mask, self._no_actions = np.zeros(self.menu.size, np.int8), np.zeros(self.menu.size, np.int8)
+        self._seen, self._payoffs = np.zeros(self.layout.size, np.float32), np.zeros(rules.players)
+        self._idle = self._no_actions.copy()
+        self._no_rewards = dict.fromkeys(self._seats, 0.0)
+        self._none_finished, self._all_finished = dict.fromkeys(self._seats, False), dict.fromkeys(self._seats, True)
 
     @property
     def hand(self) -> Hand:
@@ -120,54 +128,55 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
 
         `options` may fix the "button", and the "holes" and "board" or the "deck", as for `Hand`.
         """
-        if seed is None and self._hand is not None:
-            table = copy_table(self._hand._table)
+        if seed is None and self._hand is not None and not (options or self.rules.start):
+            hand = Hand._at(self.rules, np.frombuffer(bytearray(TABLE.itemsize), TABLE))  # np.empty is far slower
+            actor = desk.deal_next(self._hand._table, hand._table, self._desk, self._mask)
+            self._hand, self._moves_seen = hand, 0
         else:
-            table = empty_tables(self.rules)
-            single.seed(table, seed_number(seed), first_button(self.rules, self.version))
-        hand = Hand._at(self.rules, table)
-        actor = self._deal_chosen(hand, options) if options else self._deal(hand, NOBODY)
+            hand = Hand._at(self.rules, self._table_before(seed))
+            actor = self._deal_chosen(hand, options) if options else self._deal(hand, NOBODY)
+            self._take_up(hand)
         if self._session:
-            self._session.start(table, _ONLY_TABLE)
+            self._session.start(hand._table, _ONLY_TABLE)
 
         self.previous_hand, self.finished_hands = None, []
-        self.agents = agents = self.possible_agents.copy()
-        self.rewards = dict.fromkeys(agents, 0.0)
-        self._cumulative_rewards = self.rewards.copy()
-        self.terminations = dict.fromkeys(agents, False)
-        self.truncations = self.terminations.copy()
-        self._no_actions = idle = np.zeros(self.menu.size, np.int8)
-        self.infos = {agent: {"action_mask": idle} for agent in agents}
-        self._begin(hand, actor)
+        self.agents = self.possible_agents.copy()
+        self.rewards, self._cumulative_rewards = self._no_rewards.copy(), self._no_rewards.copy()
+        self.terminations, self.truncations = self._none_finished.copy(), self._none_finished.copy()
+        self.infos, self._idle = {}, self._no_actions.copy()
+        for agent in self.agents:
+            self.infos[agent] = {"action_mask": self._idle}
+        self._give_turn(actor)
         if self.render_mode == "human":
             self.render()
 
     def step(self, action: int | None) -> None:
         """Take the selected agent's action. An illegal one raises ValueError and changes nothing."""
-        if not self.agents:
-            raise ValueError(f"{'the episode is over' if self._hand else 'no hand has been dealt'}: call reset()")
-        agent, hand = self.agent_selection, self.hand
+        hand = self._hand
+        if hand is None or not self.agents:
+            raise ValueError(f"{'the episode is over' if hand else 'no hand has been dealt'}: call reset()")
+        agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._retire(agent, action)
             return
-        number = action_number(action)
+        number, actor = action_number(action), desk.ILLEGAL
         if len(hand._log) != self._moves_seen:
             raise ValueError("a move was made in the environment's hand directly; try moves in hand.copy(), or reset()")
-        if not (0 <= number < self.menu.size and self._mask[number]):
+        if 0 <= number < len(self._mask):
+            actor, move = desk.take_action(hand._table, self._desk, number, self._mask)
+        if actor == desk.ILLEGAL:
             self.menu.move(hand, action)  # type: ignore[arg-type]  # raises, listing the legal actions
 
-        mask = np.zeros(self.menu.size, np.int8)
-        actor, move = single.play_action(hand._table, self.menu._record, number, mask)
         hand._log.append(move)
         self._moves_seen += 1
-        self.infos[agent] = {"action_mask": self._no_actions}
+        self.infos[agent] = {"action_mask": self._idle}
         self._cumulative_rewards[agent] = 0.0
         if self._session:
             self.rewards = dict.fromkeys(self.agents, 0.0)
         if actor == NOBODY:
             self._finish_hand(hand)
         else:
-            self._give_turn(actor, mask)
+            self._give_turn(actor)
         if self.render_mode == "human":
             self.render()
 
@@ -175,9 +184,16 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         seat = self._seats.get(agent)
         if seat is None:
             self._refuse(agent)
-        observation = self.layout._observe(self.hand, seat)
-        mask = self._mask.copy() if seat == self._actor else np.zeros(self.menu.size, np.int8)
-        return {"observation": observation, "action_mask": mask}
+        hand, seen = self._hand or self.hand, self._seen
+        if len(hand._log) != self._moves_seen:
+            seen = self.layout._observe(hand, seat)
+        elif self.layout.features:
+            odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
+            desk.observe_with_features(hand._table, self._desk, odds, seat, seen)
+        else:
+            desk.observe(hand._table, self._desk, seat, seen)
+        mask = self._mask if seat == self._actor else self._no_actions
+        return {"observation": seen.copy(), "action_mask": mask.copy()}
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         if not self.agents:
@@ -223,6 +239,13 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
     def _refuse(self, agent: Any) -> NoReturn:
         raise unknown("agent", agent, self._seats)
 
+    def _table_before(self, seed: int | None) -> np.ndarray:
+        if seed is None and self._hand is not None:
+            return copy_table(self._hand._table)
+        table = empty_tables(self.rules)
+        single.seed(table, seed_number(seed), first_button(self.rules, self.version))
+        return table
+
     def _deal(self, hand: Hand, button: int) -> int:
         actor = single.deal(hand._table, self._house, button)
         return hand._open()._field("actor") if self.rules.start else actor
@@ -237,16 +260,16 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         hand._fix_cards(options.get("holes"), options.get("board"), options.get("deck"))
         return actor
 
-    def _begin(self, hand: Hand, actor: int) -> None:
-        self._hand, self._moves_seen = hand, len(hand._log)
-        mask = np.zeros(self.menu.size, np.int8)
-        single.mask(hand._table, self.menu._record, mask)
-        self._give_turn(actor, mask)
+    def _take_up(self, hand: Hand) -> None:
+        self._hand, self._moves_seen, self._mask[:] = hand, len(hand._log), 0
+        single.mask(hand._table, self.menu._record, self._mask)
+        if self.version:
+            self._desk["turns"] = hand._turns()
 
-    def _give_turn(self, actor: int, mask: np.ndarray) -> None:
-        self._actor, self._mask = actor, mask
+    def _give_turn(self, actor: int) -> None:
+        self._actor = actor
         self.agent_selection = agent = self.possible_agents[actor]
-        self.infos[agent] = {"action_mask": mask.copy()}
+        self.infos[agent] = {"action_mask": self._mask.copy()}
 
     def _finish_hand(self, hand: Hand) -> None:
         self._actor = NOBODY
@@ -254,16 +277,15 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         if self._session:
             self._continue_session(self._session, hand)
         else:
-            self.terminations = dict.fromkeys(self.agents, True)
+            self.terminations = self._all_finished.copy()
             self.agent_selection = self.agents[0]
 
     def _pay(self, hand: Hand) -> None:
-        payoffs = np.empty(self.rules.players)
-        single.payoffs(hand._table, self._runouts, self._reward_unit, payoffs)
-        for agent, payoff in zip(self.possible_agents, payoffs.tolist(), strict=True):
-            if agent in self.rewards:
-                self.rewards[agent] += payoff
-                self._cumulative_rewards[agent] += payoff
+        desk.payoffs(hand._table, self._desk, self._payoffs)
+        payoffs = self._payoffs.tolist()
+        for agent in self.agents:
+            self.rewards[agent] += payoffs[self._seats[agent]]
+            self._cumulative_rewards[agent] += payoffs[self._seats[agent]]
 
     def _continue_session(self, session: Sessions, hand: Hand) -> None:
         self.finished_hands.append(hand)
@@ -276,10 +298,12 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         for agent in self.agents:
             self.terminations[agent] = bool(one_left or not stacks[self._seats[agent]])
             self.truncations[agent] = following is None and not self.terminations[agent]
-        self._hand = hand
         if following is not None and following.actor is not None:
             self.previous_hand = hand
-            self._begin(following, following.actor)
+            self._take_up(following)
+            self._give_turn(following.actor)
+        elif hand is not self._hand:
+            self._take_up(hand)
         self._select_next()
 
     def _retire(self, agent: str, action: int | None) -> None:

@@ -7,12 +7,14 @@ from gymnasium import spaces
 
 from omaha_env.game.observation import Layout
 
+_MASK = np.dtype(np.int8)
+
 
 class Actions(spaces.Discrete):
     """A Discrete space whose masked `sample` is quick: Gymnasium's takes longer than a step of the game."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        if type(mask) is np.ndarray and probability is None and mask.dtype == np.int8 and mask.shape == (self.n,):
+        if type(mask) is np.ndarray and probability is None and mask.dtype == _MASK and mask.shape == (self.n,):
             legal = mask.nonzero()[0]
             if len(legal) == mask.tobytes().count(1) > 0:
                 return legal[int(self.np_random.random() * len(legal))]

@@ -25,6 +25,7 @@ from omaha_env.pickling import OwnsArrays
 
 DEFAULT_FRACTIONS = {"pot-limit": (1 / 3, 0.5, 0.75), "no-limit": (1 / 3, 0.5, 0.75, 1.0, 2.0), "fixed-limit": ()}
 _LARGEST_FRACTION = 1000
+_TRUTHS = bool, np.bool_
 
 
 class ActionMenu(OwnsArrays):
@@ -134,7 +135,7 @@ class ActionMenu(OwnsArrays):
 
 def action_number(action: Any) -> int:
     """An integer of Python, NumPy or torch as an int. Anything else gives -1, which no mask allows."""
-    if isinstance(action, bool | np.bool_):
+    if isinstance(action, _TRUTHS):
         return -1
     try:
         return action.__index__()
