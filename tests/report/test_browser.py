@@ -57,6 +57,11 @@ def test_a_review_reads_well_and_opens_at_the_disputed_move(browser, tmp_path):
     assert f"{review.disagreements[1].position} random {review.disagreements[1].move.split()[0]}s" in entry
 
 
+def test_a_best_response_that_wins_nothing_says_so(written):
+    result = exploit("fold", hands=2, range_size=2)  # one deal, whose interval is all the chips
+    assert "found no leak" in written(result).read_text("utf-8")
+
+
 def test_a_best_response_has_its_figure_as_the_headline(chromium, written):
     page = chromium.open(written(exploit("fold", hands=10, range_size=2)))
     page.assert_reads_well()

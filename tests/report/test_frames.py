@@ -113,5 +113,5 @@ def test_a_record_that_pays_less_than_the_rules_still_adds_up():
     table = replay_of(hand, "ab", move=2, in_big_blinds=True, net=[-6, 5.5]).table
     opening, record, result = (table["frames"][step] for step in (table["opening"], -2, -1))
     assert opening["lines"][0].text == "bets 6"
-    assert [line.text for line in record["lines"]] == ["The record's house takes 0.25", "gets 0.25 less"]
+    assert [line.text for line in record["lines"]] == ["By the record, the house takes 0.25", "gets 0.25 less"]
     assert (result["stacks"], result["rake"], result["notes"]) == ((194, 205.5), 0.5, ("net -3", "net +2.75"))

@@ -87,7 +87,11 @@ class _Teller:
         hand, amount, frame = self._hand, self._amount, self.frames[-1]
         seats = [seat for seat, stack in enumerate(hand.starting_stacks) if stack]
         if any(short := [payoff - got for payoff, got in zip(hand.payoffs, net, strict=True)]):
-            title = f"The record's house takes {amount(sum(short))}" if sum(short) > 0 else "The record pays otherwise"
+            title = (
+                f"By the record, the house takes {amount(sum(short))}"
+                if sum(short) > 0
+                else "The record pays otherwise"
+            )
             lines = [
                 Line(seat, f"gets {amount(abs(short[seat]))} {'less' if short[seat] > 0 else 'more'}")
                 for seat in seats

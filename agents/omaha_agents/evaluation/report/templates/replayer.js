@@ -62,7 +62,6 @@
       this.hand = this.hands[this.chosen];
       this.choices.forEach((button, each) => button.setAttribute("aria-pressed", each === this.chosen));
       this.log.replaceChildren(...this.hand.frames.map((frame, step) => this.logEntry(frame, step)));
-      this.log.scrollTop = 0;
       this.slider.max = this.hand.frames.length - 1;
       this.step = this.hand.opening;
       this.fit();
@@ -79,7 +78,7 @@
       this.show(this.step);
     }
 
-    show(step) {
+    show(step, { scrollsLog = true } = {}) {
       const { log, hand } = this;
       this.slider.value = this.step = within(step, hand.frames.length);
       this.draw(hand.frames[this.step]);
@@ -87,7 +86,7 @@
       const entry = log.children[this.step];
       entry.setAttribute("aria-current", "step");
       // Not scrollIntoView, which would move the page too.
-      log.scrollTop = Math.min(entry.offsetTop, Math.max(log.scrollTop, entry.offsetTop + entry.offsetHeight - log.clientHeight));
+      if (scrollsLog) log.scrollTop = entry.offsetTop - Math.max(0, 0.7 * (log.clientHeight - entry.offsetHeight));
       for (const button of this.root.querySelectorAll(".first, .back")) button.disabled = this.step === 0;
       for (const button of this.root.querySelectorAll(".next, .last")) button.disabled = this.step === hand.frames.length - 1;
     }
@@ -112,9 +111,9 @@
       const pots = element(
         "div",
         "pots",
-        ...frame.pots.map(([title, chips]) => element("span", "pot", `${title} `, this.amount(chips))),
-        frame.bets.some(Boolean) && element("span", "total", "Total with bets ", this.amount(total)),
-        frame.rake && element("span", "rake", frame.rake > 0 ? "Rake " : "From the house ", this.amount(Math.abs(frame.rake))),
+        ...frame.pots.map(([title, chips]) => element("span", "pot", `${title}: `, this.amount(chips))),
+        frame.bets.some(Boolean) && element("span", "total", "Total with bets: ", this.amount(total)),
+        frame.rake && element("span", "rake", frame.rake > 0 ? "Rake: " : "From the house: ", this.amount(Math.abs(frame.rake))),
       );
       const boards = frame.boards.map((board) => {
         const slots = [0, 1, 2, 3, 4].map((at) => (at < board.length ? card(board[at], frame.playing) : element("span", "slot")));
@@ -148,7 +147,7 @@
         return element("p", isHeading ? "street" : "", ...player, text, " ", ...cards.map((each) => card(each)));
       });
       const entry = element("li", frame.kind === "award" ? "award" : "", ...lines);
-      entry.addEventListener("click", () => this.show(step));
+      entry.addEventListener("click", () => this.show(step, { scrollsLog: false }));
       return entry;
     }
 
