@@ -34,8 +34,9 @@ def test_the_terminal_sets_two_side_by_side(width, monkeypatch):
 def test_the_pages_command_gives_the_same_page_and_json(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = profile(["equity", "adaptive"], "flo8", 40, 3, players=3, session_hands=7)
-    result.write_report("first.html")
-    page = (tmp_path / "first.html").read_text("utf-8")
+    result.write_report("profile.html")
+    page = (tmp_path / "profile.html").read_text("utf-8")
+    (tmp_path / "profile.html").unlink()
     printed = json.loads(run(*shlex.split(re.search('id="command">omaha profile(.*?)<', page)[1]), "--json"))
     assert (tmp_path / "profile.html").read_text("utf-8") == page
     assert printed == result.to_dict()

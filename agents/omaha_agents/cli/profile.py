@@ -31,10 +31,7 @@ def profile(
     rake_cap: RakeCapOption = None,
     hands: Annotated[
         int | None,
-        typer.Option(
-            help="For each agent: 40,000, or 10,000 for a plain function, 5,000 for a bot that thinks in moves, 2,000 "
-            "for one with memory and 500 for search."
-        ),
+        typer.Option(help="For each agent: 40,000, or fewer for the slower kinds of bot, down to 500 for search."),
     ] = None,
     seed: SeedOption = 0,
     everything: Annotated[bool, typer.Option("--all", help="Print the finer tables too.")] = False,

@@ -213,7 +213,7 @@ def _after_the_flop(habits: Habits) -> Iterator[Check]:
     sentence = (
         "On the river against one opponent, with a hand that beats under 30% of all hands, it bets {} of the time"
     )
-    yield Check("never_bluffs", "Hardly ever bluffs", sentence, air, "raise", least=0.03)
+    yield Check("never_bluffs", "Hardly ever bluffs", sentence, air, "raise", least=0.08)
     yield Check("bluffs_too_much", "Bluffs too much", sentence, air, "raise", most=0.65)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
@@ -35,7 +36,7 @@ def write_page(profile: "Profile", path: str | os.PathLike[str]) -> None:
             sections=sections_of(profile),
             notes=list(notes_on(profile)),
             whole_percent=whole_percent,
-            command=_command(profile, preset or _GAME_FILE),
+            command=_command(profile, preset or _GAME_FILE, Path(path).name),
             game_file=None if preset else tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()}),
         )
     )
@@ -43,7 +44,7 @@ def write_page(profile: "Profile", path: str | os.PathLike[str]) -> None:
         file.write(page.encode(errors="replace"))  # a file name that is not valid Unicode can be an agent's name
 
 
-def _command(profile: "Profile", game: str) -> str:
+def _command(profile: "Profile", game: str, page_name: str) -> str:
     options = {
         "--game": game,
         "--players": profile.rules.players,
@@ -51,10 +52,10 @@ def _command(profile: "Profile", game: str) -> str:
         "--session-hands": profile.session_hands,
         "--on-illegal": None if profile.on_illegal == "raise" else profile.on_illegal,
         "--seed": profile.seed,
-        "--report": "profile.html",
+        "--report": page_name,
     }
     words = [word for option in options.items() if option[1] is not None for word in option]
-    names = [agent.generation or agent.name for agent in profile.agents]
+    names = [agent.spelling or "MODULE:ATTRIBUTE" for agent in profile.agents]
     words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
     return command_line(["omaha", "profile", *words])
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from omaha_agents.agent import Agent
 from omaha_agents.asking import listens
 from omaha_agents.bots.custom import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
@@ -70,18 +71,21 @@ def profile(
 
 def _plan(entrant: Entrant, method: Method, hands: int | None) -> Plan:
     agent, length = entrant.agent, method.session_hands if listens(entrant.agent) else None
-    if hands is None:
-        if isinstance(agent, SearchAgent):
-            hands = _SEARCH_HANDS
-        elif agent.has_memory:
-            hands = _MEMORY_HANDS
-        elif isinstance(agent, MoveAgent):
-            hands = _MOVES_HANDS
-        else:
-            hands = _FUNCTION_HANDS if isinstance(agent, FunctionAgent) else _BATCHED_HANDS
+    hands = hands or _usual_hands(agent)
     if length is None and agent.has_memory:
         length = min(max(hands // _LEAST_DEFAULT_SESSIONS, 1), DEFAULT_SESSION_HANDS)
     return Plan(method.rules, hands, method.seed, length, method.on_illegal != "raise")
+
+
+def _usual_hands(agent: Agent) -> int:
+    if isinstance(agent, SearchAgent):
+        return _SEARCH_HANDS
+    if agent.has_memory:
+        return _MEMORY_HANDS
+    if not isinstance(agent, MoveAgent | FunctionAgent):
+        return _BATCHED_HANDS
+    hands = _MOVES_HANDS if isinstance(agent, MoveAgent) else _FUNCTION_HANDS
+    return hands if agent.rules.players == 2 else 2 * hands  # at a fuller table fewer hands see a flop
 
 
 def _profiled(entrant: Entrant, plan: Plan, advance: Callable[[int], None]) -> AgentProfile:
@@ -92,6 +96,7 @@ def _profiled(entrant: Entrant, plan: Plan, advance: Callable[[int], None]) -> A
     return AgentProfile(
         name=entrant.name,
         label=entrant.label,
+        spelling=entrant.spelling,
         generation=entrant.agent.generation,
         hands=plan.hands,
         session_hands=plan.session_hands,

@@ -20,6 +20,8 @@ class AgentProfile:
     name: str
     label: str
     """The name, numbered if the other agent has it too."""
+    spelling: str | None
+    """What the command line would call it, if it can."""
     generation: str | None
     hands: int
     session_hands: int | None
