@@ -62,10 +62,14 @@ def real_table_rules(game, rng):
     if straddles and rng.random() < 0.4:
         changes["button_straddle"], free = straddles.pop(), free[:-1]
     posters = [position for position in free[len(straddles) :] if rng.random() < 0.3]
+    posts = [big * (position in posters) for position in range(players)]
+    if not straddles and "button_straddle" not in changes and rules.betting != "fixed-limit" and rng.random() < 0.4:
+        for count, position in enumerate(rng.sample(range(players), rng.randint(1, 2)), 1):
+            posts[position] = big * 2**count  # from any seat
     return dataclasses.replace(
         rules,
         straddle=straddles,
-        posts=[big * (position in posters) for position in range(players)],
+        posts=posts,
         dead_posts=[small * (position in posters and rng.random() < 0.5) for position in range(players)],
         stacks=[stack + 40 * big * (rng.random() < 0.3) for stack in rules.seat_stacks],
         **changes,

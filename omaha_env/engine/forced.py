@@ -55,7 +55,7 @@ def start_hand(table: Record, forced: Record, button: int) -> None:
     if forced.largest > table.rules.big_blind and not heads_up:
         last = _straddle(table, forced, last + 0)
     if forced.has_posts:
-        _post_out_of_turn(table, forced)
+        last = _post_out_of_turn(table, forced, last + 0)
 
     table.raise_size = table.full_bet = table.price
     table.full_bets = 1
@@ -108,7 +108,8 @@ def _straddle(table: Record, forced: Record, last: int) -> int:
 
 
 @compiled
-def _post_out_of_turn(table: Record, forced: Record) -> None:
+def _post_out_of_turn(table: Record, forced: Record, last: int) -> int:
+    """A post above the price is a straddle. Returns the seat of the largest, or else `last`."""
     seat, table.dead_post = table.button + 0, forced.dead_post
     for position in range(size(table.seated)):
         seat = next_seat(table.seated, seat)
@@ -116,8 +117,11 @@ def _post_out_of_turn(table: Record, forced: Record) -> None:
         if has(forced.dead_posters, position) and player.stack >= forced.dead_post:
             take(table, seat, forced.dead_post)
             table.dead_posters |= 1 << seat
-        if not player.bet and size(table.seated) > 2:
-            bet(table, seat, min(forced.posts[position], player.stack))
+        if forced.posts[position] > player.bet and (size(table.seated) > 2 or table.rules.players == 2):
+            bet(table, seat, min(forced.posts[position] - player.bet, player.stack))
+            if player.bet > table.price:
+                table.price, last = player.bet, seat
+    return last
 
 
 @compiled

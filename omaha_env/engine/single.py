@@ -67,6 +67,21 @@ def prices(tables: np.ndarray) -> tuple[int, int, int]:
     return (0, 0, 0) if table.actor == NOBODY else betting.prices_for(table, table.actor)
 
 
+@entry
+def turn(tables: np.ndarray) -> tuple[int, int, int, int, int]:
+    """The actor, how many board cards show, and the `prices`."""
+    table = tables[0]
+    if table.actor == NOBODY:
+        return NOBODY, table.face_up + 0, 0, 0, 0
+    least, most = betting.raise_range(table)
+    return table.actor + 0, table.face_up + 0, betting.to_call(table, table.actor), least, most
+
+
+@entry
+def pot_after_call(tables: np.ndarray) -> int:
+    return betting.pot_after_call(tables[0])
+
+
 @compiled
 def logged(table: Record, order: int) -> LoggedMove:
     player = table.seats[table.actor]

@@ -19,16 +19,19 @@ UNKNOWN = -1
 
 Cards: TypeAlias = str | Sequence[str]
 
+_EXACT = {name: number for number, name in enumerate(CARD_NAMES)}
 _NUMBERS = {name.lower(): number for number, name in enumerate(CARD_NAMES)} | {HIDDEN: UNKNOWN}
 _PLAIN = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\ufe0f\u200b\ufeff")
 _TOKEN = re.compile(r"""[^\s,;/|\-\[\]()'"]{1,2}""")
-_HIGHEST_FIRST = sorted(range(len(CARD_NAMES)), key=lambda card: (card % len(RANK_NAMES), card), reverse=True)
+_HIGHEST_FIRST = [(1 << _EXACT[rank + suit], rank + suit) for rank in RANK_NAMES[::-1] for suit in SUIT_NAMES[::-1]]
 
 
 def parse_cards(cards: Cards | None, allow_unknown: bool = False) -> list[int]:
     """Card numbers from `AsTs`, `as ts`, `A♠ 10♠`, `AS,10S` or a list of such texts."""
     if cards is None:
         return []
+    if type(cards) is tuple and {*map(type, cards)} == {str} and len(_EXACT.keys() & cards) == len(cards):
+        return [_EXACT[card] for card in cards]  # as this library names them
     parts = [cards] if isinstance(cards, str) else list(cards) if isinstance(cards, Set) else as_list(cards)
     if parts is None or not all(isinstance(part, str) for part in parts):
         raise ValueError(f"cards must be text such as 'AsTd' or a list of such texts, not {shown(cards)}")
@@ -48,16 +51,17 @@ def parse_cards(cards: Cards | None, allow_unknown: bool = False) -> list[int]:
 
 def check_distinct(*groups: Iterable[int]) -> None:
     seen = set()
-    for card in (card for group in groups for card in group if card != UNKNOWN):
-        if card in seen:
-            raise ValueError(f"the card {CARD_NAMES[card]} is repeated: each of the 52 cards may appear only once")
-        seen.add(card)
+    for group in groups:
+        for card in group:
+            if card in seen and card != UNKNOWN:
+                raise ValueError(f"the card {CARD_NAMES[card]} is repeated: each of the 52 cards may appear only once")
+            seen.add(card)
 
 
 def card_set(cards: Iterable[int]) -> int:
-    return sum(1 << card for card in cards if card != UNKNOWN)
+    return sum([1 << card for card in cards if card != UNKNOWN])
 
 
 def names_in(cards: int) -> tuple[str, ...]:
     """The names of a set of cards, highest first."""
-    return tuple(CARD_NAMES[card] for card in _HIGHEST_FIRST if cards >> card & 1)
+    return tuple([name for bit, name in _HIGHEST_FIRST if cards & bit])

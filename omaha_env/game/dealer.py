@@ -19,7 +19,7 @@ from omaha_env.game.hand import LACKS_MOVES, Hand, copy_table, opening_of, openi
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.observation import Layout
 from omaha_env.game.recycling import Recycler
-from omaha_env.game.rules import Rules, empty_tables, forced_record
+from omaha_env.game.rules import Rules, empty_tables
 from omaha_env.pickling import OwnsArrays
 
 # Ctrl-C is noticed only between compiled calls, so one call takes at most so many tables, and ranks so many hands.
@@ -75,7 +75,7 @@ class Dealer(OwnsArrays):
 
     def restack(self, rows: np.ndarray, stacks: np.ndarray) -> None:
         """Give hands that have just been dealt other stacks. The blinds may then finish them."""
-        batch.restack(self.records, forced_record(self.rules), rows, stacks)
+        batch.restack(self.records, self.rules._forced, rows, stacks)
 
     def seat(self, row: int, hand: Hand) -> None:
         """Put a copy of `hand` on a table."""
@@ -168,7 +168,7 @@ class Dealer(OwnsArrays):
     def hand_after(self, row: int, orders: list[int]) -> Hand:
         """The hand at a table as it was dealt or as its spot starts, after these moves."""
         table = copy_table(self.records[row : row + 1])
-        single.restart(table, forced_record(self.rules))
+        single.restart(table, self.rules._forced)
         return Hand._at(self.rules, table)._play_orders([*opening_orders(self.rules), *orders])
 
     def copy(self, rows: np.ndarray) -> Self:

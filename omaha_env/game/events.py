@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from omaha_env.engine.betting import BET
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.moves import KINDS, STREETS, Move, board_sizes
-from omaha_env.game.stakes import blinds_by_position
+from omaha_env.game.stakes import blind_sizes, blinds_by_position
 
 if TYPE_CHECKING:
     from omaha_env.game.hand import Hand
@@ -54,10 +55,10 @@ def holes_in(events: Iterable[Event]) -> dict[int, tuple[str, ...]]:
 def events_of(hand: "Hand", viewer: int | None) -> Iterator[Event]:
     story = _Story(hand)
     yield from story.opening(viewer)
-    for move in hand.actions:
-        if move.street != story.street:
-            yield from story.board(move.street)
-        yield story.move(move)
+    for seat, street, kind, amount, all_in in hand._log:
+        if STREETS[street] != story.street:
+            yield from story.board(STREETS[street])
+        yield story.move(seat, kind, amount, all_in)
     yield from story.board(hand.street)
     if hand.is_over:
         yield from story.ending()
@@ -95,9 +96,9 @@ class _Story:
                 cards, self._face_up = self._board[self._face_up : size], size
                 yield self._event("board", None, cards=cards)
 
-    def move(self, move: Move) -> Event:
-        self._bet(move.seat, move.amount - self._bets[move.seat] * (move.kind in ("bet", "raise")))
-        return self._event(move.kind, move.seat, move.amount, all_in=move.all_in)
+    def move(self, seat: int, kind: int, amount: int, all_in: bool) -> Event:
+        self._bet(seat, amount - self._bets[seat] * (kind >= BET))
+        return self._event(KINDS[kind], seat, amount, (), all_in)
 
     def ending(self) -> Iterator[Event]:
         """Players who are all-in show before the rest of the board is dealt."""
@@ -114,7 +115,7 @@ class _Story:
             street, shared = self.street, self._face_up
             for run, self._board in enumerate(hand.boards):
                 self.street, self._face_up = street, shared
-                yield from (event._replace(run=run) for event in self.board(STREETS[-1]))
+                yield from (event._replace(run=run) if run else event for event in self.board(STREETS[-1]))
         if rake:
             self._pot -= rake
             yield self._event("rake", None, rake)
@@ -122,7 +123,7 @@ class _Story:
             for index, pot in enumerate(pots):
                 for half, winners in ({"high": pot.high, "low": pot.low} if pot.low else {None: pot.high}).items():
                     for seat, chips in winners.items():
-                        yield self._payment("award", seat, chips)._replace(pot_index=index, half=half, run=run)
+                        yield Event(*self._payment("award", seat, chips)[:-3], pot_index=index, half=half, run=run)
 
     def _forced_bets(self, seats: list[int]) -> Iterator[Event]:
         start = self._start
@@ -130,11 +131,13 @@ class _Story:
         blinds, dead = blinds_by_position(start.rules, len(seats)), start._dead_chips()
         dead[big] -= (big_blind_ante := start._field("dead_ante"))
         posts = [("ante", seat, invested[seat] - bets[seat]) for seat in seats]
+        paid = {place: min(chips, bets[seats[place]]) for place, chips in blind_sizes(start.rules, len(seats)).items()}
         for position, kind in blinds.items():
-            posts.append((kind, seats[position], bets[seats[position]]))
+            posts.append((kind, seats[position], paid[position]))
             posts.append(("big-blind ante", big, big_blind_ante * (kind == "big blind")))
         for position, seat in enumerate(seats):
-            posts += [("post", seat, bets[seat] * (position not in blinds)), ("dead post", seat, dead[seat])]
+            kind = "straddle" if bets[seat] > start.rules.big_blind else "post"
+            posts += [(kind, seat, bets[seat] - paid.get(position, 0)), ("dead post", seat, dead[seat])]
         if drop := start.rules.cash_drop:
             self._pot += drop
             yield self._event("cash drop", None, drop)

@@ -21,7 +21,7 @@ from omaha_env.game.notation import play_written, read_move
 from omaha_env.game.opening import Opening
 from omaha_env.game.payout import Board, further_boards, gathered_pots, merged, paid_pots, seats_in
 from omaha_env.game.player_view import View
-from omaha_env.game.rules import Game, Rules, as_rules, empty_tables, forced_record
+from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
 from omaha_env.game.text import describe_table
 from omaha_env.limits import MAX_RUNOUTS
 from omaha_env.pickling import OwnsArrays
@@ -130,20 +130,10 @@ class Hand(OwnsArrays):
         elif holes is not None or board is not None:
             fixed = fixed_cards(self.rules, holes, board)
             fixed["burnt"] = gone
-            single.fix_cards(self._table, self._within_spot(fixed) if self.rules.start else fixed)
-
-    def _within_spot(self, fixed: np.ndarray) -> np.ndarray:
-        """Add the spot's board to a FIXED_CARDS record, and hands from its ranges for the seats that have no card."""
-        opening, holes, board = opening_of(self.rules), fixed["holes"][0], fixed["board"][0]
-        for position, card in enumerate(card_set([card]) for card in opening.board):
-            if card and board[position] != card and (board[position] or card & (holes.sum() | board.sum())):
-                raise ValueError(
-                    f"these cards do not fit the spot, whose board has {names_in(card)[0]} as card {position + 1}"
-                )
-            board[position] |= card
-        seats, rng = self._seated(), np.random.default_rng([self._field("key"), self._field("hand_number")])
-        holes[seats] = opening.complete(holes[seats].tolist(), int(board.sum() | fixed["burnt"][0]), rng)
-        return fixed
+            if self.rules.start:
+                rng = np.random.default_rng([self._field("key"), self._field("hand_number")])
+                opening_of(self.rules).fill(fixed, self._seated(), rng)
+            single.fix_cards(self._table, fixed)
 
     # The decision
 
@@ -237,7 +227,7 @@ class Hand(OwnsArrays):
     @property
     def board(self) -> tuple[str, ...]:
         """The face-up cards, in the order dealt."""
-        return tuple(CARD_NAMES[card] for card in self._table["board"][0, : self._field("face_up")])
+        return tuple([CARD_NAMES[card] for card in self._table["board"].tobytes()[: self._field("face_up")]])
 
     @property
     def boards(self) -> tuple[Board, ...]:
@@ -414,13 +404,17 @@ class Hand(OwnsArrays):
         if self._taken_at is not None:
             return self._at(self.rules, self._taken_at)
         table = copy_table(self._table)
-        single.restart(table, forced_record(self.rules))
+        single.restart(table, self.rules._forced)
         return self._at(self.rules, table)
 
     def _seated(self) -> list[int]:
         """From the button's left round to the button."""
         first = self.button + 1
         return sorted(seats_in(self._field("seated")), key=lambda seat: (seat - first) % self.rules.players)
+
+    def _pot_after_call(self) -> int:
+        """What a pot-sized raise by the actor adds to the price."""
+        return single.pot_after_call(self._table)
 
     def _gathered_pots(self) -> tuple[Pot, ...]:
         """The pots of the finished rounds, which have no winners yet."""
@@ -452,7 +446,7 @@ class Hand(OwnsArrays):
         return self._table[name].item()
 
     def _by_seat(self, name: str) -> tuple[int, ...]:
-        return tuple(self._table["seats"][name][0, : self.rules.players].tolist())
+        return tuple(self._table["seats"][name].tolist()[0][: self.rules.players])
 
 
 @lru_cache(8)

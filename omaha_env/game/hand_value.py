@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 from omaha_env.engine.lookup import CATEGORIES, CATEGORY_STARTS, HAND_RANKS, LOW_SETS
 from omaha_env.engine.ranking import rank_hand
-from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, Cards, card_set, check_distinct, parse_cards
+from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, RANKS, Cards, card_set, check_distinct, parse_cards
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
@@ -45,9 +45,7 @@ class HandValue:
 
     @property
     def description(self) -> str:
-        ranks = HAND_RANKS[self.high]
-        template = _DESCRIPTIONS[CATEGORIES.index(self.category)]
-        return template.format(one=[_WORDS[rank] for rank in ranks], many=[_PLURALS[rank] for rank in ranks])
+        return _description(self.high)
 
     @property
     def low_description(self) -> str:
@@ -77,14 +75,23 @@ class HandValue:
         return f"<HandValue {self.high}: {self.description}; {self.low_description}>"
 
     def _from_hole(self, cards: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(card for card in cards if CARD_NAMES.index(card) in self._hole)
+        hole = [CARD_NAMES[card] for card in self._hole]
+        return tuple([card for card in cards if card in hole])
 
     def _fives(self, half: int) -> Iterator[list[str]]:
-        best = rank_hand(card_set(self._hole), card_set(self._board))[half]
-        for two in combinations(self._hole, 2):
-            for three in combinations(self._board, 3):
-                if rank_hand(card_set(two), card_set(three))[half] == best:
-                    yield [CARD_NAMES[card] for card in two + three]
+        ranks = {*map(int, HAND_RANKS[self.high])} if half == _HIGH else {(rank - 2) % RANKS for rank in self.low or ()}
+        hole, board = ([1 << card for card in cards if card % RANKS in ranks] for cards in (self._hole, self._board))
+        best = self.high if half == _HIGH else rank_hand(card_set(self._hole), card_set(self._board))[half]
+        for two in combinations(hole, 2):
+            for three in combinations(board, 3):
+                if rank_hand(sum(two), sum(three))[half] == best:
+                    yield [CARD_NAMES[card.bit_length() - 1] for card in two + three]
+
+
+@cache
+def _description(high: int) -> str:
+    ranks, template = HAND_RANKS[high], _DESCRIPTIONS[bisect_right(_STARTS, high) - 1]
+    return template.format(one=[_WORDS[rank] for rank in ranks], many=[_PLURALS[rank] for rank in ranks])
 
 
 def evaluate(hole: Cards, board: Cards) -> HandValue:

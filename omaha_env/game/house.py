@@ -10,7 +10,7 @@ from omaha_env.engine import single
 from omaha_env.engine.dealing import HOUSE
 from omaha_env.engine.pots import write_rakes
 from omaha_env.engine.state import NOBODY
-from omaha_env.game.rules import Rules, empty_tables, forced_record
+from omaha_env.game.rules import Rules, empty_tables
 from omaha_env.limits import MAX_CHIPS, MAX_RUNOUTS
 
 DEFAULT_RUNOUTS = 1000
@@ -30,7 +30,7 @@ def first_button(rules: Rules, version: int) -> int:
 
 def fixed_stacks(rules: Rules, stacks: Sequence[int]) -> np.ndarray:
     """A HOUSE record that deals exactly these stacks. A seat with none is left empty."""
-    house = np.frombuffer(bytearray(_FORCED_AT) + forced_record(rules).tobytes(), HOUSE)
+    house = np.frombuffer(bytearray(_FORCED_AT) + rules._forced.tobytes(), HOUSE)
     house["least_stack"][0, : len(stacks)] = house["most_stack"][0, : len(stacks)] = stacks
     return house
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from omaha_env.engine.opening import deal_spots
 from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.game.cards import UNKNOWN, card_set, parse_cards
+from omaha_env.game.cards import UNKNOWN, card_set, names_in, parse_cards
 from omaha_env.game.lines import check_board, play_line
 from omaha_env.game.ranges import Range
 from omaha_env.game.ranges.dealer import Dealer
-from omaha_env.game.rules import forced_record
 from omaha_env.game.start import Start
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ class Opening:
         board = np.array([card_set([card]) for card in self.board] + [0] * (BOARD_CARDS - len(self.board)))
         plan = dealer.plan
         self._lists: dict[Range, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
-        self._setup = forced_record(rules), np.array(rules.seat_stacks), board, plan.tables, np.array(plan.order)
+        self._setup = rules._forced, np.array(rules.seat_stacks), board, plan.tables, np.array(plan.order)
 
     def deal(self, records: np.ndarray, rows: np.ndarray) -> None:
         """Give hands that have just been dealt the spot's stacks and cards. Its `orders` are still to be played."""
@@ -64,6 +63,17 @@ class Opening:
         hands, weights = self.holdings(place)
         weights = weights * (hands & gone == 0)
         return rng.choice(hands, count, p=weights / weights.sum())
+
+    def fill(self, fixed: np.ndarray, seats: list[int], rng: np.random.Generator) -> None:
+        """Add the spot's board to a FIXED_CARDS record, and hands from its ranges for the `seats` that have no card."""
+        holes, board = fixed["holes"][0], fixed["board"][0]
+        for position, card in enumerate(card_set([card]) for card in self.board):
+            if card and board[position] != card and (board[position] or card & (holes.sum() | board.sum())):
+                raise ValueError(
+                    f"these cards do not fit the spot, whose board has {names_in(card)[0]} as card {position + 1}"
+                )
+            board[position] |= card
+        holes[seats] = self.complete(holes[seats].tolist(), int(board.sum() | fixed["burnt"][0]), rng)
 
     def complete(self, holes: list[int], gone: int, rng: np.random.Generator) -> list[int]:
         """The hands by place, with each 0 replaced from its range. It stays if those ranges cannot fit the rest."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 Board: TypeAlias = tuple[str, ...]
 
 
+@cache
 def seats_in(seats: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(MAX_SEATS) if seats >> seat & 1)
 
@@ -42,15 +44,12 @@ def _paid_on(table: np.ndarray, board: int, run: int, runs: int) -> tuple[Pot, .
     showdowns = np.zeros(1, SHOWDOWN)
     won, winners = np.zeros((MAX_SEATS, 2, MAX_SEATS), np.int64), np.zeros((MAX_SEATS, 2), np.int64)
     single.itemise_pots(table, board, run, runs, showdowns, won, winners)
-    showdown = showdowns[0]
-
-    def paid(pot: int, half: int) -> dict[int, int]:
-        return {seat: int(won[pot, half, seat]) for seat in seats_in(winners[pot, half])}
-
-    return tuple(
-        Pot(int(showdown["amount"][pot]), seats_in(showdown["eligible"][pot]), paid(pot, 0), paid(pot, 1))
-        for pot in range(showdown["pots"])
-    )
+    count, pots = showdowns["pots"].item(), []
+    columns = showdowns["amount"][0], showdowns["eligible"][0], won, winners
+    for amount, eligible, (high, low), (highs, lows) in zip(*(each[:count].tolist() for each in columns), strict=True):
+        halves = {seat: high[seat] for seat in seats_in(highs)}, {seat: low[seat] for seat in seats_in(lows)}
+        pots.append(Pot(amount, seats_in(eligible), *halves))
+    return tuple(pots)
 
 
 def merged(by_board: Sequence[tuple[Pot, ...]]) -> tuple[Pot, ...]:

@@ -70,10 +70,10 @@ class _Round:
             place = self._places[hand.actor]
             if (name, place) == (self._seen["street"], self._seen["actor"]) and not any(self._raises):
                 return
-            hand._play_orders([self._raise(hand.actor, place) or self._passive(hand.actor, place)])
+            hand._play_orders([self._raise(place) or self._passive(hand.actor, place)])
             self._turns[place] += 1
 
-    def _raise(self, seat: int, place: int) -> int | None:
+    def _raise(self, place: int) -> int | None:
         hand, own, turn = self._hand, self._raises[place], self._turns[place]
         if not own:
             return None
@@ -81,8 +81,7 @@ class _Round:
         if "turn_raises" in self._seen and turn < TURNS_KEPT - 1:
             if not (share := self._seen["turn_raises"][self._street][turn][place]):
                 return None
-            pot = hand.pot + hand._field("unposted") + price - hand.bets[seat]
-            return own.pop(0) or price + round(pot * share / (1 - share))
+            return own.pop(0) or price + round(hand._pot_after_call() * share / (1 - share))
         # Raises only go up, so the smallest that is left comes next.
         smallest = min((amount for raises in self._raises for amount in raises if amount), default=0)
         if own[0] is not None:

@@ -62,7 +62,7 @@ class Rules:
     """The most rake in a hand, in chips."""
     button_straddle: int = 0
     posts: Sequence[int] = ()
-    """Live blinds that are posted out of turn, by position from the button's left round to the button."""
+    """Live chips by position, from the button's left round to the button. Any above the big blind are a straddle."""
     dead_posts: Sequence[int] = ()
     """Likewise, chips that go into the main pot and count towards no call."""
     bomb_pot: bool = False
@@ -182,6 +182,16 @@ class Rules:
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS}
 
+    def _for_hand(self, stacks: int | tuple[int, ...], rake: float, rake_cap: int | None) -> Self:
+        """The same game with stacks and a rake that are known to be valid. Checking it all again takes far longer."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _empty_table=self._empty_table, _forced=self._forced, stacks=stacks)
+        if (rake, rake_cap) != (self.rake, self.rake_cap):
+            table = self._empty_records(1)
+            _set_rake(table["rules"], rake, rake_cap)
+            vars(twin).update(rake=rake, rake_cap=rake_cap, _empty_table=table.tobytes())
+        return twin
+
     def _empty_records(self, count: int) -> np.ndarray:
         return np.frombuffer(bytearray(self._empty_table) * count, TABLE)
 
@@ -191,8 +201,7 @@ class Rules:
         record = table["rules"]
         for name in ("players", "hole_cards", "hi_lo", "courchevel", "big_blind"):
             record[name] = getattr(self, name)
-        record["rake_parts"], record["rake_whole"] = stakes.rake_share(self.rake).as_integer_ratio()
-        record["rake_cap"] = MAX_SEATS * MAX_CHIPS if self.rake_cap is None else self.rake_cap
+        _set_rake(record, self.rake, self.rake_cap)
         record["betting"] = BETTING.index(self.betting)
         record["bet_cap"] = (self.bet_cap or 0) if self.betting == "fixed-limit" else 0
         if self.start and self.start.bet_cap:
@@ -202,7 +211,7 @@ class Rules:
 
     @cached_property
     def _forced(self) -> np.ndarray:
-        return stakes.forced_record(self)
+        return stakes.pack_forced_bets(self)
 
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
@@ -238,9 +247,9 @@ def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
     return rules._empty_records(count)
 
 
-def forced_record(rules: Rules) -> np.ndarray:
-    """The engine's record of this game's forced bets."""
-    return rules._forced
+def _set_rake(record: np.ndarray, rake: float, cap: int | None) -> None:
+    record["rake_parts"], record["rake_whole"] = stakes.rake_share(rake).as_integer_ratio()
+    record["rake_cap"] = MAX_SEATS * MAX_CHIPS if cap is None else cap
 
 
 def _game_file(name: str) -> Path:

@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_env.checks import flag, whole_number
 from omaha_env.engine import batch
-from omaha_env.game.rules import Rules, forced_record
+from omaha_env.game.rules import Rules
 from omaha_env.limits import MAX_CHIPS, MAX_SESSION_HANDS
 from omaha_env.pickling import OwnsArrays
 
@@ -63,7 +63,7 @@ class Sessions(OwnsArrays):
         """
         stacks = self.stacks_after(records, rows)
         goes_on = (self.played[rows] + 1 < self.hands) & (np.count_nonzero(stacks, axis=1) > 1)
-        batch.deal_on(records, forced_record(self._rules), rows[goes_on], stacks[goes_on], self._spare_big_blind)
+        batch.deal_on(records, self._rules._forced, rows[goes_on], stacks[goes_on], self._spare_big_blind)
         self.played[rows[goes_on]] += 1
         return goes_on
 

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,16 @@ from omaha_env.limits import MAX_CHIPS, MAX_RAKE
 
 if TYPE_CHECKING:
     from omaha_env.game.rules import Rules
+
+_AS_NAMED = (
+    "ante",
+    "big_blind_ante",
+    "button_straddle",
+    "cash_drop",
+    "dead_small_blind",
+    "small_blind_first",
+    "bomb_pot",
+)
 
 
 def checked_fields(rules: "Rules", players: int) -> dict[str, Any]:
@@ -73,11 +84,11 @@ def _check_straddles(rules: "Rules") -> None:
 
 
 def _check_posts(rules: "Rules") -> None:
-    if max(rules.posts, default=0) > rules.big_blind:
-        raise ValueError(f"each of posts is at most the big blind of {rules.big_blind}; a larger one is a straddle")
-    for position, blind in blinds_by_position(rules, rules.players).items():
-        if rules.posts and rules.posts[position]:
-            raise ValueError(f"entry {position + 1} of posts must be 0, as that position pays the {blind}")
+    straddles = [chips for chips in (*rules.straddles, rules.button_straddle, *rules.posts) if chips > rules.big_blind]
+    if straddles and rules.betting == "fixed-limit":
+        raise ValueError("a post above the big blind is a straddle, which needs pot-limit or no-limit betting")
+    if len({*straddles}) < len(straddles):
+        raise ValueError(f"a post above the big blind is a straddle, and no two of those may be alike: {straddles}")
     if len({*rules.dead_posts} - {0}) > 1:
         raise ValueError(f"all dead_posts must be of one size, not {list(rules.dead_posts)}")
 
@@ -93,27 +104,30 @@ def blinds_by_position(rules: "Rules", seated: int) -> dict[int, str]:
     return blinds | {seated - 1: "straddle"} if rules.button_straddle and seated > 2 else blinds
 
 
+def blind_sizes(rules: "Rules", seated: int) -> dict[int, int]:
+    """What each of `blinds_by_position` asks for."""
+    sizes, straddles = {}, iter(rules.straddles)
+    for position, kind in blinds_by_position(rules, seated).items():
+        if kind == "straddle":
+            sizes[position] = (position == seated - 1 and rules.button_straddle) or next(straddles)
+        else:
+            sizes[position] = rules.blinds[kind == "big blind"]
+    return sizes
+
+
+@lru_cache(256)
 def rake_share(rake: float) -> Fraction:
     """The fraction that was meant, so that 0.29 of 100 chips is 29, and 1/30 of 30 is 1."""
     return Fraction(rake).limit_denominator(10**6)
 
 
-def forced_record(rules: "Rules") -> np.ndarray:
+def pack_forced_bets(rules: "Rules") -> np.ndarray:
+    """As a FORCED record."""
     record = np.zeros(1, FORCED)
-    for name in (
-        "ante",
-        "big_blind_ante",
-        "button_straddle",
-        "cash_drop",
-        "dead_small_blind",
-        "small_blind_first",
-        "bomb_pot",
-    ):
+    for name in _AS_NAMED:
         record[name] = getattr(rules, name)
-    record["small_blind"], record["largest"] = (
-        rules.blinds[0],
-        max(*rules.blinds, *rules.straddles, rules.button_straddle),
-    )
+    record["small_blind"] = rules.blinds[0]
+    record["largest"] = max(*rules.blinds, *rules.straddles, rules.button_straddle, *rules.posts)
     record["straddles"][0, : len(rules.straddles)] = rules.straddles
     record["posts"][0, : len(rules.posts)] = rules.posts
     record["dead_post"], record["has_posts"] = max(rules.dead_posts, default=0), bool(rules.posts or rules.dead_posts)

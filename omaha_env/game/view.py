@@ -53,6 +53,8 @@ class TableView(NamedTuple):
     """With this round's bets, and in the end without an uncalled one."""
     pots: dict[str, Pot]
     """By title. Until the hand is over they have no winners, and leave out this round's bets."""
+    further_boards: tuple[tuple[str, ...], ...] = ()
+    """Of a hand that was run more than once. The seats' values are on the first."""
 
 
 def view_of(hand: "Hand", viewer: int | None = None, names: Sequence[str] | None = None) -> TableView:
@@ -81,6 +83,7 @@ def view_of(hand: "Hand", viewer: int | None = None, names: Sequence[str] | None
         board=hand.board,
         pot=sum(pot.amount for pot in pots.values()) if hand.is_over else hand.pot,
         pots=pots,
+        further_boards=hand.boards[1:],
     )
 
 

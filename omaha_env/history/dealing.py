@@ -1,15 +1,21 @@
 """The cards that a record names, and the `Hand` that starts with them."""
 
+from array import array
 from typing import NamedTuple
 
+import numpy as np
+
 from omaha_env.engine import single
-from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.game.cards import HIDDEN, card_set, parse_cards
+from omaha_env.engine.dealing import FIXED_CARDS
+from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS
+from omaha_env.game.cards import CARD_NAMES, HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.house import fixed_stacks
 from omaha_env.game.rules import empty_tables
 from omaha_env.history.errors import HandError
-from omaha_env.history.record import DEAL_BOARD, DEAL_HOLE, SHOW, Action, Record
+from omaha_env.history.record import DEAL_BOARD, SHOW, Action, Record
+
+_BITS = {name: 1 << card for card, name in enumerate(CARD_NAMES)} | {HIDDEN: 0}
 
 
 class KnownCards(NamedTuple):
@@ -22,29 +28,34 @@ class KnownCards(NamedTuple):
 
 
 def known_cards(record: Record) -> KnownCards:
-    size = record.rules.hole_cards
-    holes: dict[int, list[str]] = {seat: [] for seat in record.seats}
-    board: list[str] = []
+    size, seats = record.rules.hole_cards, record.seats
+    holes: list[tuple[str, ...]] = [()] * len(record.stacks)
+    board: tuple[str, ...] = ()
     seen: set[str] = set()
     for action in record.actions:
-        if action.verb not in (DEAL_HOLE, DEAL_BOARD, SHOW):
+        if not (cards := action.cards):
             continue
-        place = board if action.verb == DEAL_BOARD else holes[record.seats[action.player]]
-        cards = list(action.cards)
-        if action.verb == SHOW:
-            place[:] = [card for card in place if card != HIDDEN]
-            cards = [card for card in cards if card not in (HIDDEN, *place)]
-        if place is not board and len(place) + len(cards) > size:
-            raise HandError(_too_many(action, size, place), action.source)
-        if repeated := seen.intersection(cards):
-            raise HandError(f"the card {min(repeated)} has already been dealt", action.source)
-        place += cards
-        seen.update(card for card in cards if card != HIDDEN)
-    by_seat = ((*holes[seat], *[HIDDEN] * size)[:size] if seat in holes else () for seat in range(len(record.stacks)))
-    return KnownCards(tuple(by_seat), tuple(board[:BOARD_CARDS]), tuple(board[BOARD_CARDS:]))
+        if action.verb == DEAL_BOARD:
+            board += cards
+        elif (held := holes[seats[action.player]]) == cards and action.verb == SHOW:
+            continue
+        else:
+            if action.verb == SHOW:
+                held = tuple(card for card in held if card != HIDDEN)
+                cards = tuple(card for card in cards if card not in (HIDDEN, *held))
+            if len(held) + len(cards) > size:
+                raise HandError(_too_many(action, size, held), action.source)
+            holes[seats[action.player]] = held + cards
+        if not seen.isdisjoint(cards):
+            raise HandError(f"the card {min(seen.intersection(cards))} has already been dealt", action.source)
+        seen.update(cards)
+        seen.discard(HIDDEN)
+    for seat in seats:
+        holes[seat] += (HIDDEN,) * (size - len(holes[seat]))
+    return KnownCards(tuple(holes), board[:BOARD_CARDS], board[BOARD_CARDS:])
 
 
-def _too_many(action: Action, size: int, held: list[str]) -> str:
+def _too_many(action: Action, size: int, held: tuple[str, ...]) -> str:
     if action.verb == SHOW and len(action.cards) <= size:
         return f"p{action.player + 1} shows other cards than were dealt ({''.join(held)})"
     return f"p{action.player + 1} has more than the {size} hole cards of this variant"
@@ -55,6 +66,8 @@ def deal(record: Record, cards: KnownCards) -> Hand:
     table = empty_tables(record.rules)
     single.seed(table, 0, 0)
     single.deal(table, fixed_stacks(record.rules, record.stacks), record.seats[-1])
-    hand = Hand._at(record.rules, table)
-    hand._fix_cards(cards.holes, cards.board, None, card_set(parse_cards(cards.further, allow_unknown=True)))
-    return hand
+    fixed = [sum(map(_BITS.__getitem__, hole)) for hole in cards.holes] + [0] * (MAX_SEATS - len(cards.holes))
+    fixed += [_BITS[card] for card in cards.board] + [0] * (BOARD_CARDS - len(cards.board))
+    fixed.append(sum(map(_BITS.__getitem__, cards.further)))
+    single.fix_cards(table, np.frombuffer(array("q", fixed), FIXED_CARDS))
+    return Hand._at(record.rules, table)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import ceil, floor
+from typing import TypeAlias
 
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import Pot
@@ -12,7 +14,10 @@ from omaha_env.history.record import Payout, Record
 MOST_RAKE = Fraction(15, 100)
 """Card rooms take up to 10%, and some add a drop for a jackpot."""
 _MOST_FEE = 3  # big blinds, which a stated fee for a jackpot may add
-_RATES = [Fraction(step, 400) for step in range(1, 61)]
+_USUAL_RATE = 0.05
+
+Span: TypeAlias = tuple[int, int]
+"""The fewest and the most chips."""
 
 
 def check_posts(record: Record, payout: Payout, start: Hand) -> None:
@@ -22,22 +27,16 @@ def check_posts(record: Record, payout: Payout, start: Hand) -> None:
 
 
 def check_payout(record: Record, payout: Payout, hand: Hand) -> list[int]:
-    """Raise ValueError unless some fair share of the deductions among the pots explains it. Returns the net chips."""
+    """Raise ValueError unless a known way to take the deductions from the pots explains it. Returns the net chips."""
     unraked = hand._without_rake()
     by_board = unraked.pots_by_board
     pots = merged(by_board)
-    amounts = [pot.amount for pot in pots]
     collected = [in_chips(each, record.unit) for each in payout.collected]
-    rake = sum(amounts) - sum(collected)
-    _check_total(record, payout, sum(amounts), rake)
-    shares = [_shares(parts, len(collected)) for parts in zip(*by_board, strict=True)]
-    slack = [
-        sum(_odd_chips(pot, seat, len(by_board), rake) for run in by_board for pot in run) for seat in record.seats
-    ]
-    stated = [in_chips(pot, record.unit) for pot in payout.pots]
-    for left in _after_rake(pots, rake, stated, record.rules.big_blind):
-        due = [sum(chips * share[seat] for chips, share in zip(left, shares, strict=True)) for seat in record.seats]
-        if all(-most <= ours - theirs <= most for ours, theirs, most in zip(due, collected, slack, strict=True)):
+    rake = (total := sum(pot.amount for pot in pots)) - sum(collected)
+    _check_total(record, payout, total, rake)
+    for left in _after_rake(record, payout, pots, rake):
+        due = _winnings(by_board, left, len(collected), payout.odd_chips_in_order)
+        if all(least <= chips <= most for chips, (least, most) in zip(collected, due, strict=True)):
             won = _won(pots, record.seats)
             return [net - ours + theirs for net, ours, theirs in zip(unraked.payoffs, won, collected, strict=True)]
     won = _won(hand.pots, record.seats)
@@ -50,74 +49,78 @@ def check_payout(record: Record, payout: Payout, hand: Hand) -> list[int]:
 
 
 def _won(pots: Sequence[Pot], seats: list[int]) -> list[int]:
-    return [sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots) for seat in seats]
+    won = [0] * len(seats)
+    for pot in pots:
+        for seat, chips in (*pot.high.items(), *pot.low.items()):
+            won[seat] += chips
+    return won
 
 
 def _check_total(record: Record, payout: Payout, pots: int, rake: int) -> None:
-    told = f"the pots hold {spelt(pots, record.unit)}, and the site pays {spelt(pots - rake, record.unit)}"
-    if payout.deducted is not None and rake != in_chips(payout.deducted, record.unit):
-        raise ValueError(f"{told} and keeps {payout.deducted:,}")
     fee = 0 if payout.deducted is None else _MOST_FEE * record.rules.big_blind
-    if not 0 <= rake <= max(MOST_RAKE * pots + fee, Fraction(1)) or rake >= pots:
-        raise ValueError(f"{told}, which no rake explains")
+    if payout.deducted is not None and rake != in_chips(payout.deducted, record.unit):
+        fault = f" and keeps {payout.deducted:,}"
+    elif not 0 <= rake < pots or (rake > 1 and (rake - fee) * MOST_RAKE.denominator > MOST_RAKE.numerator * pots):
+        fault = ", which no rake explains"
+    else:
+        return
+    paid = spelt(pots - rake, record.unit)
+    raise ValueError(f"the pots hold {spelt(pots, record.unit)}, and the site pays {paid}{fault}")
 
 
-def _shares(parts: Sequence[Pot], players: int) -> list[Fraction]:
-    """Of one pot, by seat, from its part on each board."""
-    shares = [Fraction(0)] * players
-    for part in parts:
-        halves = [half for half in (part.high, part.low) if half]
-        for half in halves:
-            for seat in half:
-                shares[seat] += Fraction(1, len(parts) * len(halves) * len(half))
-    return shares
+def _winnings(by_board: Sequence[Sequence[Pot]], amounts: list[Span], players: int, in_order: bool) -> list[Span]:
+    """By seat, from pots of these `amounts`. Each is cut between the boards, then the halves, then tied hands."""
+    least, most = [0] * players, [0] * players
+    for pots in by_board:
+        for pot, amount in zip(pots, amounts, strict=True):
+            part = _cut(amount, len(by_board), None)
+            halves = [half for half in (pot.high, pot.low) if half]
+            for place, winners in enumerate(halves):
+                half = _cut(part, len(halves), place if in_order else None)
+                for turn, seat in enumerate(sorted(winners)):
+                    fewest, largest = _cut(half, len(winners), turn if in_order else None)
+                    least[seat] += fewest
+                    most[seat] += largest
+    return list(zip(least, most, strict=True))
 
 
-def _odd_chips(pot: Pot, seat: int, boards: int, rake: int) -> Fraction:
-    """How far rounding can move a seat's part of this pot: in the rake, between boards and halves, and in a tie."""
-    cuts = bool(rake) + (boards > 1) + Fraction(bool(pot.low), 2)
-    return sum(
-        (cuts + Fraction((len(half) - 1) ** 2, len(half)) for half in (pot.high, pot.low) if seat in half), Fraction(0)
-    )
+def _cut(chips: Span, parts: int, place: int | None) -> Span:
+    """One of equal parts. Odd chips go to the first or are spread from there, or with no `place` go to any."""
+    least, most = chips
+    fewest = least // parts + (place == 0 and least % parts > 0)
+    if place:
+        return fewest, most // parts + (most % parts > place)
+    return fewest, max(each // parts + each % parts for each in range(max(least, most - parts + 1), most + 1))
 
 
-def _after_rake(pots: Sequence[Pot], rake: int, stated: list[int], fee: int) -> Iterator[Sequence[Fraction | int]]:
-    """The pots as stated, or else as they are left by a rake in proportion, or by one that starts on the main pot.
-
-    GGPoker may share a jackpot's `fee` in proportion and start the rest on the main pot.
-    """
-    amounts = [pot.amount for pot in pots]
+def _after_rake(record: Record, payout: Payout, pots: Sequence[Pot], rake: int) -> Iterator[list[Span]]:
+    """The pots as stated, or else as each known way to take the `rake` leaves them."""
+    amounts, stated = [pot.amount for pot in pots], [in_chips(pot, record.unit) for pot in payout.pots]
     if len(stated) == len(amounts) and sum(stated) == sum(amounts) - rake:
         if all(chips <= amount for chips, amount in zip(stated, amounts, strict=True)):
-            yield stated
+            yield [(chips, chips) for chips in stated]
+    elif len(stated) == len(amounts) and sum(stated) == sum(amounts) and stated != amounts:
         return
-    yield _in_proportion(amounts, rake)
-    if rake and len(amounts) > 1:
-        yield from _main_pot_first(amounts, rake)
-        if fee < rake:
-            yield from _main_pot_first(_in_proportion(amounts, fee), rake - fee)
-            after_fee = _after_fee_by_player(pots, fee)
-            yield from _main_pot_first(after_fee, rake - fee)
-            sides = [chips - chips * (rake - fee) // sum(after_fee) for chips in after_fee[1:]]
-            yield [sum(amounts) - rake - sum(sides), *sides]
+    elif len(amounts) == 1 or not rake:
+        yield [(amount - rake, amount - rake) for amount in amounts]
+    else:
+        # GGPoker rounds each player's part of a side pot's rake and of its fee, and the main pot makes up for it.
+        sides = [len(pot.eligible) * (1 + bool(payout.jackpot)) for pot in pots[1:]]
+        for taken in _rakes(amounts, record.rules.cash_drop, rake, in_chips(payout.jackpot, record.unit)):
+            yield [
+                (max(floor(amount - part) - slack, 0), min(ceil(amount - part) + slack, amount))
+                for amount, part, slack in zip(amounts, taken, [sum(sides), *sides], strict=True)
+            ]
 
 
-def _after_fee_by_player(pots: Sequence[Pot], fee: int) -> list[int]:
-    """GGPoker rounds down each player's part of the fee in a side pot, and leaves the rest to the main pot."""
-    total = sum(pot.amount for pot in pots)
-    sides = [pot.amount - pot.amount * fee // (total * len(pot.eligible)) * len(pot.eligible) for pot in pots[1:]]
-    return [total - fee - sum(sides), *sides]
-
-
-def _in_proportion(amounts: list[int], rake: int) -> list[Fraction]:
-    return [amount - Fraction(rake * amount, sum(amounts)) for amount in amounts]
-
-
-def _main_pot_first(amounts: Sequence[Fraction | int], rake: int) -> Iterator[list[Fraction]]:
-    for rate in (*_RATES, Fraction(1)):
-        left, due = list[Fraction](), Fraction(rake)
-        for amount in amounts:
-            taken = min(due, rate * amount)
-            left, due = [*left, amount - taken], due - taken
-        if not due:
-            yield left
+def _rakes(amounts: list[int], cash_drop: int, rake: int, jackpot: int) -> Iterator[list[float]]:
+    """What each pot pays: in proportion, or with the rake but not the jackpot's fee begun on the main pot."""
+    bets = [amounts[0] - cash_drop, *amounts[1:]]
+    yield [rake * chips / sum(amounts) for chips in amounts]
+    yield [rake * chips / sum(bets) for chips in bets]
+    for rate in (max(_USUAL_RATE, (rake - jackpot) / sum(bets)), 1):
+        taken, due = [], float(rake - jackpot)
+        for chips in bets:
+            taken.append(min(due, rate * chips) + jackpot * chips / sum(bets))
+            due -= min(due, rate * chips)
+        yield taken

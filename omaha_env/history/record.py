@@ -33,7 +33,11 @@ class Payout(NamedTuple):
     deducted: Amount | None
     """The rake and any other fees together."""
     pots: list[Amount]
-    """Each after its deductions, main pot first, or empty."""
+    """All after their deductions or all before, main pot first, or empty."""
+    jackpot: Amount = 0
+    """The part of `deducted` that is not rake."""
+    odd_chips_in_order: bool = False
+    """Whether the site is known to give them to the high hand, and to the first from the button's left."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ class Record:
     """Whether `unit` is a guess at the table's smallest chip, which then has to explain the result alone."""
     trims_antes: bool = True
     payout: Payout | None = None
+    unmatched: dict[int, int] | None = None
+    """By seat, the part of a raise that nobody had the chips to call. The referee finds these."""
 
     @property
     def states_result(self) -> bool:

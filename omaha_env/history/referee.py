@@ -1,22 +1,26 @@
 """Playing a record's actions on the engine, and refusing any that the rules forbid."""
 
-from omaha_env.engine.state import BOARD_CARDS
+from omaha_env.engine import single
+from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
+from omaha_env.engine.state import BOARD_CARDS, NOBODY
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import FLOP, board_sizes
 from omaha_env.game.payout import shared_cards
-from omaha_env.history.amounts import in_chips, spelt
+from omaha_env.history.amounts import Amount, in_chips, spelt
 from omaha_env.history.errors import HandError
 from omaha_env.history.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, SHOW, Action, Record
 
 
-def play_actions(record: Record, hand: Hand) -> None:
+def play_actions(record: Record, hand: Hand) -> dict[int, int]:
+    """Returns by seat the chips that a raise had beyond the call that it was played as."""
     referee = _Referee(record, hand)
     for action in record.actions:
         try:
             referee.play(action)
         except ValueError as error:
             raise HandError(str(error), action.source) from None
+    return referee.unmatched
 
 
 def next_board_cards(dealt: int) -> str:
@@ -29,9 +33,11 @@ class _Referee:
         self.record, self.hand = record, hand
         self.hole_counts = dict.fromkeys(record.seats, 0)
         self.board_count = 0
+        self.unmatched: dict[int, int] = {}
         self.has_begun = False
         self.may_check_idly = True
         self.checked_for_flop: set[int] = set()
+        self.actor, self.face_up, self.to_call, self.least, self.most = single.turn(hand._table)
 
     def play(self, action: Action) -> None:
         seat = self.record.seats[action.player]
@@ -46,9 +52,11 @@ class _Referee:
             self._deal_board(len(action.cards))
         elif action.verb in (SHOW, MUCK):
             self._show_or_muck(seat, action.verb == MUCK)
-        elif self.hand.rules.bomb_pot and self.board_count < board_sizes(False)[FLOP]:
+        elif self.record.rules.bomb_pot and self.board_count < board_sizes(False)[FLOP]:
             self._wait_for_flop(seat, action)
-        elif self.hand.is_over:
+        elif self.actor == NOBODY and action.verb == FOLD and self.record.payout and seat in self.hand.showdown_order:
+            self._show_or_muck(seat, True)  # a site folds an absent player even with nothing to call
+        elif self.actor == NOBODY:
             self._check_idly(seat, action)
         else:
             self._move(seat, action)
@@ -62,7 +70,7 @@ class _Referee:
 
     def _deal_board(self, count: int) -> None:
         hand = self.hand
-        due = len(hand.board) - self.board_count
+        due = self.face_up - self.board_count
         if self.board_count >= BOARD_CARDS and hand.is_over:
             if not hand.showdown_order or shared_cards(hand) == BOARD_CARDS:
                 raise ValueError("the board is complete, and only a hand that is all-in before the river is run again")
@@ -74,12 +82,12 @@ class _Referee:
 
     def _show_or_muck(self, seat: int, mucks: bool) -> None:
         hand, player = self.hand, self.record.player(seat)
-        if not hand.is_over:
+        if self.actor != NOBODY:
             raise ValueError(f"the betting is not over: {self._whose_turn()}")
-        if seat in hand.mucked:
+        if seat in hand.mucked and not self.record.payout:
             raise ValueError(f"{player} has already mucked")
         self.may_check_idly = False
-        if mucks and seat in hand.showdown_order:
+        if mucks and seat in hand.showdown_order and seat not in hand.mucked:
             try:
                 hand.muck(seat)
             except ValueError:
@@ -102,40 +110,37 @@ class _Referee:
         self.may_check_idly = False
 
     def _move(self, seat: int, action: Action) -> None:
-        hand = self.hand
-        if self.board_count < len(hand.board):
+        if self.board_count < self.face_up:
             raise ValueError(f"{next_board_cards(self.board_count)} must be dealt first")
-        if seat != hand.actor:
+        if seat != self.actor:
             raise ValueError(f"out of turn: {self._whose_turn()}")
         if action.verb == FOLD:
-            hand.fold()
+            order = FOLD_ORDER
         elif action.verb == CALL:
-            self._check_price(seat, action)
-            hand.check_or_call()
-        else:
-            self._raise_to(in_chips(action.amount, self.record.unit), self.record.player(seat))
+            order = CALL_ORDER
+            if action.called is not None and action.called != self.to_call * self.record.unit:
+                self._check_full_price(seat, action.called)
+        elif not (self.least <= (order := in_chips(action.amount, self.record.unit)) <= self.most and self.least):
+            self._check_uncallable(seat, order)
+            order = CALL_ORDER
+        self.hand._log.append(single.play_order(self.hand._table, order))
+        self.actor, self.face_up, self.to_call, self.least, self.most = single.turn(self.hand._table)
 
-    def _check_price(self, seat: int, action: Action) -> None:
+    def _check_full_price(self, seat: int, called: Amount) -> None:
         """After a short blind a site may ask for its full price, and give back what nobody matched."""
         hand, unit = self.hand, self.record.unit
-        full_price = min(hand._field("price") - hand.bets[seat], hand.stacks[seat])
-        if action.called is not None and action.called not in (hand.to_call * unit, full_price * unit):
-            raise ValueError(
-                f"{self.record.player(seat)} has {spelt(hand.to_call, unit)} to call, not {action.called:,}"
-            )
+        if called != min(hand._field("price") - hand.bets[seat], hand.stacks[seat]) * unit:
+            raise ValueError(f"{self.record.player(seat)} has {spelt(self.to_call, unit)} to call, not {called:,}")
 
-    def _raise_to(self, chips: int, player: str) -> None:
-        hand, unit = self.hand, self.record.unit
-        span = hand.raise_range
-        if span is None and not self.record.is_ours and _is_uncallable_raise(hand, chips):
-            return hand.check_or_call()
-        if span is None:
-            passive = f"call {spelt(hand.to_call, unit)}" if hand.to_call else "check"
-            raise ValueError(f"{player} may not raise now, only {passive} or fold")
-        if not span[0] <= chips <= span[1]:
-            allowed = " to ".join(spelt(limit, unit) for limit in sorted(set(span)))
+    def _check_uncallable(self, seat: int, chips: int) -> None:
+        player, unit = self.record.player(seat), self.record.unit
+        if self.least:
+            allowed = " to ".join(spelt(limit, unit) for limit in sorted({self.least, self.most}))
             raise ValueError(f"{player}'s bet or raise must come to {allowed}, not {spelt(chips, unit)}")
-        return hand.raise_to(chips)
+        if self.record.is_ours or not _is_uncallable_raise(self.hand, chips):
+            passive = f"call {spelt(self.to_call, unit)}" if self.to_call else "check"
+            raise ValueError(f"{player} may not raise now, only {passive} or fold")
+        self.unmatched[seat] = chips - self.hand.bets[seat] - self.to_call
 
     def _whose_turn(self) -> str:
         actor = self.hand.actor
@@ -148,7 +153,7 @@ def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
     most = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
     limit = most[seat]
     if hand.rules.betting == "pot-limit":
-        limit = min(limit, 2 * price + hand.pot + hand._field("unposted") - hand.bets[seat])
+        limit = min(limit, price + hand._pot_after_call())
     elif hand.rules.betting == "fixed-limit":
         limit = min(limit, price + hand._field("raise_size"))
     least = min(

@@ -100,7 +100,8 @@ def replay_record(record: Record, fields: Mapping[str, Any], file: str, label: s
     if record.payout:
         check_posts(record, record.payout, start)
     hand = start.copy()
-    play_actions(record, hand)
+    if unmatched := play_actions(record, hand):
+        record = dataclasses.replace(record, unmatched=unmatched)
     gap, notes = _board_gap(hand, cards.board) or _run_again(hand, cards.further), list[str]()
     net = None
     if hand.is_over and not gap:
@@ -149,7 +150,7 @@ def _contenders(hand: Hand) -> list[int]:
 
 def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
     """Why the board that `hand` shows is not the record's, unless it no longer matters."""
-    face_up = len(hand.board)
+    face_up = hand._field("face_up")
     if len(known) >= face_up and HIDDEN not in known[:face_up]:
         return None
     if hand.is_over and not _contenders(hand):
@@ -161,15 +162,16 @@ def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
 
 def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, list[str], tuple[Decimal, ...] | None]:
     """Why the showdown cannot be decided, or else notes on the result, which is then checked, and the net amounts."""
-    unknown = [seat for seat in _contenders(hand) if HIDDEN in cards.holes[seat]]
-    if not unknown:
+    if withheld := _without_withheld(record, hand, cards):
+        return None, *withheld
+    unknown = [seat for seat in hand.live if HIDDEN in cards.holes[seat]]
+    if not (unknown := unknown and [seat for seat in _contenders(hand) if seat in unknown]):
         return None, *check_result(record, hand)
     players = " and ".join(map(record.player, unknown))
     undecided = f"the showdown cannot be decided, as the cards of {players} are unknown"
     if record.payout:
         return undecided, [], None
-    hiders = {record.seats[each.player] for each in record.actions if each.verb == SHOW and {*each.cards} == {HIDDEN}}
-    if (is_conceded := hiders.issuperset(unknown)) or record.states_result:
+    if (is_conceded := _hiders(record).issuperset(unknown)) or record.states_result:
         try:
             for seat in unknown:
                 hand.muck(seat)
@@ -182,3 +184,28 @@ def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, 
                 return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes], net
     first = record.player(unknown[0])
     return f'{undecided}; add "{first} sm CARDS" to show them, or "{first} sm" to muck', [], None
+
+
+def _hiders(record: Record) -> set[int]:
+    """The seats that come to the showdown and turn no card over."""
+    hides = {each.player: {*each.cards} == {HIDDEN} for each in record.actions if each.verb == SHOW}
+    return {record.seats[player] for player in hides if hides[player]}
+
+
+def _without_withheld(record: Record, hand: Hand, cards: KnownCards) -> tuple[list[str], tuple[Decimal, ...]] | None:
+    """Known cards that their owner does not turn over win nothing, unless the stated result says that they did."""
+    hiders = sorted(_hiders(record))
+    if not hiders or any(HIDDEN in cards.holes[seat] for seat in _contenders(hand)):
+        return None
+    twin = hand.copy()
+    try:
+        for seat in hiders:
+            twin.muck(seat)
+        notes, net = check_result(record, twin)
+    except ValueError:
+        return None
+    if twin.payoffs == hand.payoffs:
+        return None
+    for seat in hiders:
+        hand.muck(seat)
+    return [f"The cards of {' and '.join(map(record.player, hiders))} are not shown, and count as mucked.", *notes], net

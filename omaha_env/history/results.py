@@ -23,6 +23,14 @@ def check_result(record: Record, hand: Hand) -> tuple[list[str], tuple[Decimal, 
             tuple(net) != hand.payoffs
         )
         return notes, tuple(chips * record.unit for chips in net)
+    _check_antes(record, hand)
+    if not record.winnings and not record.is_coarse:
+        exact = tuple([chips * record.unit for chips in hand.payoffs])
+        if record.finishing_stacks in (
+            None,
+            [record.stacks[seat] * record.unit + exact[seat] for seat in record.seats],
+        ):
+            return [], exact
     notes, stacks = _check_stated(record, hand)
     by_seat = dict(zip(record.seats, stacks, strict=True))
     return notes, tuple(by_seat.get(seat, 0) - stack * record.unit for seat, stack in enumerate(record.stacks))
@@ -30,10 +38,6 @@ def check_result(record: Record, hand: Hand) -> tuple[list[str], tuple[Decimal, 
 
 def _check_stated(record: Record, hand: Hand) -> tuple[list[str], Sequence[Amount]]:
     """The notes, and the stacks that the record leaves."""
-    _check_antes(record, hand)
-    if record.finishing_stacks is None and record.winnings is None:
-        final = hand.stacks
-        return [], [final[seat] * record.unit for seat in record.seats]
     paid = _won(record, hand, split_chips=False)
     if record.is_coarse:
         return [f"The split shows that the smallest chip was {record.unit:,}."], _compare(record, hand, paid, paid)[1]
@@ -109,7 +113,8 @@ def _rakes(record: Record, hand: Hand, paid: list[Decimal], won: list[Decimal]) 
     """What each player's `winnings` fall short by. Some sites count an uncalled bet as won."""
     rakes = []
     for player, (seat, stated) in enumerate(zip(record.seats, record.winnings or (), strict=True)):
-        uncalled = (hand.payoffs[seat] + hand.invested[seat]) * record.unit - paid[player]
+        taken = hand.payoffs[seat] + hand.invested[seat] + (record.unmatched or {}).get(seat, 0)
+        uncalled = taken * record.unit - paid[player]
         rake = won[player] - stated
         if rake < -FLOAT_NOISE:
             rake += uncalled

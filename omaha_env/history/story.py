@@ -1,16 +1,17 @@
 """A replayed hand as text, in the file's own amounts and with no card that the file does not reveal."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
 from omaha_env.checks import printable
 from omaha_env.game.cards import HIDDEN
-from omaha_env.game.events import FORCED_BETS, Event
+from omaha_env.game.events import Event
 from omaha_env.game.hand_value import evaluate
-from omaha_env.game.moves import PREFLOP, STREETS, Move
+from omaha_env.game.moves import PREFLOP, STREETS
 from omaha_env.game.wording import game_title, halves_shown, pot_title
-from omaha_env.history.amounts import spelt
+from omaha_env.history.amounts import speller
 from omaha_env.history.errors import place
 from omaha_env.history.replay import Replay
 
@@ -28,6 +29,10 @@ class _Story:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.hand, self.events = replay, replay._end, replay._end.events()
         self.names, self.order = [printable(name) for name in replay.names], self.hand._seated()
+        self.starting, self.boards, self._amount = self.hand.starting_stacks, self.hand.boards, speller(replay.unit)
+        self.by_kind = defaultdict[str, list[Event]](list)
+        for event in self.events:
+            self.by_kind["show" if event.kind == "muck" else event.kind].append(event)
 
     def heading(self) -> Iterator[str]:
         replay, rules = self.replay, self.hand.rules
@@ -36,11 +41,11 @@ class _Story:
             yield printable(replay.fields["event"])
         yield game_title(rules, self._amount, f"big blind {self._amount(rules.big_blind)}" * rules.dead_small_blind)
 
-    def seats(self) -> Iterator[str]:
-        stacks, rows = self.hand.starting_stacks, []
+    def seats(self) -> list[str]:
+        stacks, button, rows = self.starting, self.order[-1], []
         for seat in self.order:
-            posted = sum(event.amount for event in self._events(*FORCED_BETS) if event.seat == seat)
-            notes = ["button"] * (seat == self.hand.button) + [f"posts {self._amount(posted)}"] * (posted > 0)
+            posted = stacks[seat] - self.by_kind["hole"][0].stacks[seat]
+            notes = ["button"] * (seat == button) + [f"posts {self._amount(posted)}"] * (posted > 0)
             hole = " ".join(self.replay.known_holes[seat])
             rows.append((self.names[seat], hole, self._amount(stacks[seat]), ", ".join(notes)))
         return _columns(rows, "<<><")
@@ -50,19 +55,20 @@ class _Story:
         if not self.hand.rules.courchevel:
             yield STREETS[PREFLOP].capitalize()
         for event in self.events:
-            if move := event.move:
-                yield f"  {self._move(move)}"
+            if verb := _VERBS.get(event.kind):
+                amount = f" {self._amount(event.amount)}" if event.amount else ""
+                yield f"  {self.names[event.seat or 0]} {verb}{amount}{' and is all-in' if event.all_in else ''}"
             elif event.kind == "board" and not event.run:
                 if len(known) < (face_up := face_up + len(event.cards)):
                     return
                 is_played = PREFLOP < STREETS.index(event.street) <= STREETS.index(self.hand.street)
                 pot = f"  (pot {self._amount(event.pot)})" * is_played
                 yield f"{event.street.capitalize()}  {' '.join(known[:face_up])}{pot}"
-        for number, board in enumerate(self.hand.boards[1:], 2):
+        for number, board in enumerate(self.boards[1:], 2):
             yield f"Board {number}  {' '.join(board)}"
 
     def showdown(self) -> Iterator[str]:
-        shows, boards = self._events("show", "muck"), self.hand.boards
+        shows, boards = self.by_kind["show"], self.boards
         if shows:
             yield "Showdown"
         for event in shows:
@@ -72,18 +78,20 @@ class _Story:
             elif HIDDEN not in hole and self.replay.known_board == boards[0]:
                 for run, board in enumerate(boards):
                     value = evaluate(hole, board)
-                    high, *low = (words for words, _ in halves_shown(value, self.hand.rules.hi_lo))
-                    line = " and ".join([f"  {self._name(event)} shows {high} ({' '.join(value.high_cards)})", *low])
+                    line = f"  {self._name(event)} shows {value.description} ({' '.join(value.high_cards)})"
+                    if self.hand.rules.hi_lo:
+                        line += f" and {halves_shown(value, True)[1][0]}"
                     yield line + self._on_board(run)
 
     def result(self) -> Iterator[str]:
-        payoffs, stacks, pots = self.hand.payoffs, self.hand.stacks, len(self.hand.pots)
+        stacks, pots = self.events[-1].stacks, 1 + max(award.pot_index or 0 for award in self.by_kind["award"])
+        payoffs = [end - start for start, end in zip(self.starting, stacks, strict=True)]
         yield "Result"
-        for event in self._events("return"):
+        for event in self.by_kind["return"]:
             yield f"  {self._name(event)} takes back {self._amount(event.amount)} uncalled"
-        for event in self._events("rake"):
+        for event in self.by_kind["rake"]:
             yield f"  The rake is {self._amount(event.amount)}"
-        for award in self._events("award"):
+        for award in self.by_kind["award"]:
             title = f"{'the ' * (not award.pot_index)}{pot_title(award.pot_index or 0, pots).lower()}"
             source = f"for {award.half} in {title}" if award.half else f"from {title}"
             yield f"  {self._name(award)} wins {self._amount(award.amount)} {source}{self._on_board(award.run)}"
@@ -94,28 +102,21 @@ class _Story:
         )
         yield from map(printable, self.replay.notes)
 
-    def _events(self, *kinds: str) -> list[Event]:
-        return [event for event in self.events if event.kind in kinds]
-
     def _on_board(self, run: int) -> str:
-        return f" on board {run + 1}" * (len(self.hand.boards) > 1)
+        return f" on board {run + 1}" * (len(self.boards) > 1)
 
     def _name(self, event: Event) -> str:
         return self.names[event.seat or 0]
 
-    def _move(self, move: Move) -> str:
-        amount = f" {self._amount(move.amount)}" if move.amount else ""
-        return f"{self.names[move.seat]} {_VERBS[move.kind]}{amount}{' and is all-in' if move.all_in else ''}"
 
-    def _amount(self, chips: int) -> str:
-        return spelt(chips, self.replay.unit)
-
-
-def _columns(rows: Sequence[tuple[str, ...]], alignments: str) -> Iterator[str]:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            f"{cell:{alignment}{width + len(cell) - cell_len(cell)}}"
-            for cell, alignment, width in zip(row, alignments, widths, strict=True)
-        )
-        yield f"  {'  '.join(cells)}".rstrip()
+def _columns(rows: Sequence[tuple[str, ...]], alignments: str) -> list[str]:
+    columns = []
+    for cells, alignment in zip(zip(*rows, strict=True), alignments, strict=True):
+        pad = str.ljust if alignment == "<" else str.rjust
+        if "".join(cells).isascii():
+            width = max(map(len, cells))
+            columns.append([pad(cell, width) for cell in cells])
+        else:
+            width = max(map(cell_len, cells))
+            columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    return [f"  {'  '.join(cells)}".rstrip() for cells in zip(*columns, strict=True)]

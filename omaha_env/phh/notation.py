@@ -2,16 +2,28 @@
 
 import re
 from decimal import Decimal
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 from omaha_env.checks import shown
 from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
 from omaha_env.history.amounts import Amount, amount
 from omaha_env.history.errors import HandError
 from omaha_env.history.record import DEAL_BOARD, DEAL_HOLE, MUCK, RAISE, SHOW, Action
+from omaha_env.limits import MAX_SEATS
 
 _PLAYER = re.compile(r"p([0-9]{1,3})")
 _NUMBER = re.compile(r"([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+|(?=\.[0-9]))(\.[0-9]*)?(e[+-]?[0-9]{1,3})?")
+_CARD = re.compile(r"[2-9TJQKA][cdhs]|\?\?")
+_BEFORE_CARDS = {
+    start.format(player + 1): (verb, player)
+    for start, verb in (("d dh p{}", DEAL_HOLE), ("p{} sm", SHOW))
+    for player in range(MAX_SEATS)
+} | {"d db": (DEAL_BOARD, 0)}
+_LONGEST_MOVE = len("p1 cbr 123.45")
+
+Meaning: TypeAlias = tuple[str, int, tuple[str, ...], Amount]
+"""An `Action`'s verb, player, cards and amount."""
 
 
 def parse_actions(entries: Any, players: int) -> list[Action]:
@@ -19,34 +31,59 @@ def parse_actions(entries: Any, players: int) -> list[Action]:
     if not isinstance(entries, list):
         raise ValueError(f"actions must be a list of texts, not {shown(entries)}")
     actions = []
-    for source in enumerate(entries, 1):
-        number, text = source
+    for number, text in enumerate(entries, 1):
         if not isinstance(text, str):
             raise HandError("an action must be text in quotes", (number, shown(text)))
-        try:
-            if words := text.partition("#")[0].lower().split():
-                actions.append(_action(source, words, players))
-        except ValueError as error:
-            raise HandError(str(error), source) from None
+        is_move = len(text) <= _LONGEST_MOVE and text[:1] != "d"
+        if action := (_recent_action if is_move else _action)(number, text, players):
+            actions.append(action)
     return actions
 
 
-def _action(source: tuple[int, str], words: list[str], players: int) -> Action:
-    match words:
+def _action(number: int, text: str, players: int) -> Action | None:
+    try:
+        meaning = _plain_cards(text, players) or _meaning(text, players)
+    except ValueError as error:
+        raise HandError(str(error), (number, text)) from None
+    return Action((number, text), *meaning) if meaning else None
+
+
+_recent_action = lru_cache(2**13)(_action)
+
+
+def _plain_cards(text: str, players: int) -> Meaning | None:
+    """Moves recur and are remembered. Cards seldom do, so their usual spelling has a short way."""
+    start, _, spelt = text.rpartition(" ")
+    verb, player = _BEFORE_CARDS.get(start, ("", players))
+    cards = _CARD.findall(spelt)
+    if (
+        player < players
+        and cards
+        and 2 * len(cards) == len(spelt)
+        and (len({*cards}) == len(cards) or {*cards} == {HIDDEN})
+    ):
+        return verb, player, tuple(cards), 0
+    return None
+
+
+def _meaning(text: str, players: int) -> Meaning | None:
+    match text.partition("#")[0].lower().split():
+        case []:
+            return None
         case ["d", "dh", player, *cards] if cards:
-            return Action(source, DEAL_HOLE, _player(player, players), _cards(cards))
+            return DEAL_HOLE, _player(player, players), _cards(cards), 0
         case ["d", "db", *cards] if cards:
-            return Action(source, DEAL_BOARD, cards=_cards(cards))
+            return DEAL_BOARD, 0, _cards(cards), 0
         case [player, "f" | "cc" as verb]:
-            return Action(source, verb, _player(player, players))
+            return verb, _player(player, players), (), 0
         case [player, "cbr", number]:
-            return Action(source, RAISE, _player(player, players), amount=_number(number))
+            return RAISE, _player(player, players), (), _number(number)
         case [player, "sm"]:
-            return Action(source, MUCK, _player(player, players))
+            return MUCK, _player(player, players), (), 0
         case [player, "sm", "-"]:
-            return Action(source, SHOW, _player(player, players))
+            return SHOW, _player(player, players), (), 0
         case [player, "sm", *cards]:
-            return Action(source, SHOW, _player(player, players), _cards(cards))
+            return SHOW, _player(player, players), _cards(cards), 0
         case [_, "sd" | "pb", *_]:
             raise ValueError("Omaha has no draws or bring-ins")
     raise ValueError("not an action; write d dh pN CARDS, d db CARDS, pN f, pN cc, pN cbr AMOUNT or pN sm [CARDS]")

@@ -5,20 +5,22 @@ import dataclasses
 import math
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 from omaha_env.checks import flag, shown, whole_number
 from omaha_env.engine.state import MAX_SEATS
 from omaha_env.game.rules import Rules
-from omaha_env.history.amounts import Amount, amount, in_chips, unit_for
+from omaha_env.history.amounts import INFINITE, Amount, amount, in_chips, unit_for
 from omaha_env.history.errors import HandError
 from omaha_env.history.record import Record
 from omaha_env.history.replay import Replay, replay_record
+from omaha_env.limits import MAX_CHIPS
 from omaha_env.phh.notation import parse_actions
 from omaha_env.phh.stakes import EXTENSION, FORMAT, Stakes, bet_fields, implied_rules, known_variant, stakes_of
 
 _USUAL_DEPTH = 100  # big blinds
+_KNOWN_RULES: dict[str, Rules] = {}
+_MOST_KNOWN_RULES, _LONGEST_KEY = 256, 1000
 
 
 def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
@@ -62,23 +64,31 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
     actions = parse_actions(_required(fields, "actions"), players)
     finishing = _stacks(fields, "finishing_stacks", players, exact=False) if "finishing_stacks" in fields else None
     winnings = _amounts(fields, "winnings", players, exact=False) if "winnings" in fields else None
-    if finishing and [stack is None for stack in finishing] != [stack is None for stack in starting]:
+    if (
+        finishing
+        and None in starting + finishing
+        and [stack is None for stack in finishing] != [stack is None for stack in starting]
+    ):
         raise ValueError("a stack that is inf must be so in both starting_stacks and finishing_stacks")
-    staked: list[Amount] = [*antes, *(max(blind, -blind) for blind in blinds), *(action.amount for action in actions)]
-    amounts = [each for each in (*starting, *staked, *bets.values(), *(finishing or ()), *(winnings or ())) if each]
+    staked: list[Amount] = [*antes, *map(abs, blinds), *[action.amount for action in actions if action.amount]]  # type: ignore[list-item]
+    amounts = [*filter(None, (*starting, *staked, *bets.values(), *(finishing or ()), *(winnings or ())))]
     unit = unit_for(amounts)
     if coarse:
         unit *= math.gcd(*(int(each / unit) for each in amounts)) or 1
-    deep = max(_USUAL_DEPTH * min(bets.values()), max(stack or 0 for stack in starting) + 2 * sum(staked))
+    deep: Amount = 0
+    if None in starting:
+        deep = max(_USUAL_DEPTH * min(bets.values()), max(stack or 0 for stack in starting) + 2 * sum(staked))
 
     extension = _extension(fields)
     seats, seat_count = (list(range(players)), players) if extension is None else _seats(fields, players)
-    stacks = [in_chips(starting[seats.index(seat)] or deep, unit) if seat in seats else 0 for seat in range(seat_count)]
+    stacks = [0] * seat_count
+    for seat, stack in zip(seats, starting, strict=True):
+        stacks[seat] = in_chips(stack or deep, unit)
     least_bet = min(bets.values())
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
     ante_chips, blind_chips = ([in_chips(bet, unit) for bet in forced] for forced in (antes, blinds))
-    rules = _rules(Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit)), stacks, extension or {})
+    rules = _table_rules(Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit)), stacks, extension or {})
     trims_antes = flag("ante_trimming_status", fields.get("ante_trimming_status", False))
     if trims_antes and rules.dead_posts and extension is None:
         raise ValueError("uneven antes are dead chips, which are not supported with ante_trimming_status = true")
@@ -91,7 +101,9 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
         actions=actions,
         finishing_stacks=finishing,
         winnings=winnings if winnings and any(winnings) else None,  # converters write zeros for "not known"
-        unknown_stacks=tuple(seat for seat, stack in zip(seats, starting, strict=True) if stack is None),
+        unknown_stacks=tuple(seat for seat, stack in zip(seats, starting, strict=True) if stack is None)
+        if deep
+        else (),
         is_coarse=coarse,
         is_ours=extension is not None,
         trims_antes=trims_antes,
@@ -111,21 +123,29 @@ def _by_player(name: str, values: Any, players: int) -> list[Any]:
 
 
 def _amounts(fields: Mapping[str, Any], name: str, players: int, exact: bool = True) -> list[Amount]:
-    return [amount(f"an entry of {name}", value, exact) for value in _by_player(name, fields[name], players)]
+    if _are_chips(values := _by_player(name, fields[name], players)):
+        return values
+    return [amount(f"an entry of {name}", value, exact) for value in values]
+
+
+def _are_chips(values: list[Any]) -> bool:
+    """Whether they are all whole amounts, which need no closer look."""
+    return {*map(type, values)} == {int} and min(values) >= 0 and max(values) <= MAX_CHIPS
 
 
 def _stacks(fields: Mapping[str, Any], name: str, players: int, exact: bool = True) -> list[Amount | None]:
     """None for `inf`, which is PHH for unknown."""
-    return [
-        None if value == Decimal("inf") else amount(f"an entry of {name}", value, exact)
-        for value in _by_player(name, fields[name], players)
-    ]
+    if _are_chips(values := _by_player(name, fields[name], players)):
+        return values
+    return [None if value == INFINITE else amount(f"an entry of {name}", value, exact) for value in values]
 
 
 def _forced_bets(fields: Mapping[str, Any], name: str, players: int) -> list[Amount]:
     """One number stands for every player's, and a short list is filled up with zeros. A negative blind is a post."""
     values = _required(fields, name)
     values = values + [0] * (players - len(values)) if isinstance(values, list) else [values] * players
+    if len(values) == players and _are_chips(values):
+        return values
     posts = [name != "antes" and type(value) in (int, Decimal) and str(value)[0] == "-" for value in values]
     sizes = [-value if is_post else value for value, is_post in zip(values, posts, strict=True)]
     return [
@@ -148,7 +168,9 @@ def _extension(fields: Mapping[str, Any]) -> dict[str, Any] | None:
 def _seats(fields: Mapping[str, Any], players: int) -> tuple[list[int], int]:
     count = whole_number("seat_count", fields.get("seat_count", players), players, MAX_SEATS)
     numbers = _by_player("seats", fields.get("seats", list(range(1, players + 1))), players)
-    seats = [whole_number("each of seats", number, 1, count) - 1 for number in numbers]
+    if not (_are_chips(numbers) and min(numbers) >= 1 and max(numbers) <= count):
+        numbers = [whole_number("each of seats", number, 1, count) for number in numbers]
+    seats = [number - 1 for number in numbers]
     lowest = seats.index(min(seats))
     if seats[lowest:] + seats[:lowest] != sorted(set(seats)):
         raise ValueError(f"seats must go once round the table, clockwise, not {numbers}")
@@ -157,21 +179,34 @@ def _seats(fields: Mapping[str, Any], players: int) -> tuple[list[int], int]:
 
 def _names(fields: Mapping[str, Any], seats: list[int], seat_count: int) -> tuple[str, ...]:
     names = _by_player("players", fields.get("players", [""] * len(seats)), len(seats))
-    if not all(isinstance(name, str) for name in names):
+    if {*map(type, names)} != {str}:
         raise ValueError(f"players must be names in quotes, not {shown(names)}")
-    by_seat = {seat: names[player] or f"p{player + 1}" for player, seat in enumerate(seats)}
-    return tuple(by_seat.get(seat, "") for seat in range(seat_count))
+    by_seat = [""] * seat_count
+    for player, seat in enumerate(seats):
+        by_seat[seat] = names[player] or f"p{player + 1}"
+    return tuple(by_seat)
+
+
+def _table_rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:
+    """A file's hands mostly differ in nothing but their stacks, so the rest is checked once."""
+    if "stacks" in extension or min(stacks) <= 0 or len(key := repr((stakes, len(stacks), extension))) > _LONGEST_KEY:
+        return _rules(stakes, stacks, extension)
+    if (rules := _KNOWN_RULES.get(key)) is None:
+        if len(_KNOWN_RULES) >= _MOST_KNOWN_RULES:
+            _KNOWN_RULES.clear()
+        rules = _KNOWN_RULES[key] = _rules(stakes, stacks, extension)
+    return rules._for_hand(stacks[0] if len({*stacks}) == 1 else tuple(stacks), rules.rake, rules.rake_cap)
 
 
 def _rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:
     implied = implied_rules(stakes, stacks)
     small, big = implied["blinds"]
     unsupported_blinds = ValueError(
-        "these blinds_or_straddles are not supported: list a small blind and a big blind, then any straddles, each "
-        "larger than the last. The button may straddle too, and a later seat's post is negative"
+        "these blinds_or_straddles are not supported: list a small blind and a big blind. Any seat may straddle for "
+        "more than the least bet, each for another amount, and a post of no more than that is negative"
     )
-    straddles = [chips for chips in stakes.blinds[2 - implied["dead_small_blind"] :] if chips > 0]
-    if not 0 <= small <= big or not big or any(later <= earlier for earlier, later in pairwise([big, *straddles])):
+    straddles = [chips for chips in stakes.blinds if chips > stakes.least_bet]
+    if "blinds" not in extension and (not 0 <= small <= big or not big or len({*straddles}) < len(straddles)):
         raise unsupported_blinds
     if implied["bomb_pot"] and len(set(stakes.antes)) > 1:
         raise ValueError("a hand without blinds is a bomb pot, in which all players pay the same antes")

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from omaha_env.files import parse_toml
 from omaha_env.limits import MAX_PHH_HAND_CHARACTERS
+from omaha_env.phh.plain_toml import parse_plain
 
 # A line that opens a hand, even if it lacks its closing bracket. [_notes] and [1.notes] belong to the hand before.
 _HEADER = re.compile(
     r"""^[ \t]*+\[[ \t]*+(?:"([^"\n]*+)"|'([^'\n]*+)'|(?!_)([^\][.,="'#\n]++))[ \t]*+\]?[ \t]*+(?:#.*)?$""",
     re.MULTILINE,
 )
+_OPENING = re.compile(r"\n[ \t]*+\[")
 _LINE = re.compile(r"(?<=\(at line )\d+(?=, column \d+\))")
 _HAND_FIELDS = {"variant", "starting_stacks", "actions"}
 _MOST_FALSE_HEADERS = 16
@@ -29,7 +31,7 @@ class Section(NamedTuple):
 
 def sections(text: str) -> Iterator[Section]:
     start, line, label = 0, 0, ""
-    header = _HEADER.search(text)
+    header = _HEADER.match(text) or _next_header(text, 0)
     while True:
         try:
             document, header = _parse_up_to(header, text, start)
@@ -49,7 +51,15 @@ def sections(text: str) -> Iterator[Section]:
             return
         line += text.count("\n", start, end)
         start, label = end, (header[1] or header[2] or header[3] or "").strip()
-        header = _HEADER.search(text, header.end())
+        header = _next_header(text, header.end())
+
+
+def _next_header(text: str, start: int) -> re.Match[str] | None:
+    """A pattern that begins with a line end is found far sooner than one that begins with `^`."""
+    while line := _OPENING.search(text, start):
+        if header := _HEADER.match(text, start := line.start() + 1):
+            return header
+    return None
 
 
 def _parse_up_to(header: re.Match[str] | None, text: str, start: int) -> tuple[dict[str, Any], re.Match[str] | None]:
@@ -61,7 +71,7 @@ def _parse_up_to(header: re.Match[str] | None, text: str, start: int) -> tuple[d
         for _ in range(_MOST_FALSE_HEADERS):
             if not header or "end of document" not in str(failure):
                 break
-            header = _HEADER.search(text, header.end())
+            header = _next_header(text, header.end())
             try:
                 return _parse(text, start, header), header
             except ValueError as again:
@@ -73,7 +83,7 @@ def _parse(text: str, start: int, header: re.Match[str] | None) -> dict[str, Any
     end = header.start() if header else len(text)
     if end - start > MAX_PHH_HAND_CHARACTERS:
         raise ValueError(f"the hand is longer than the limit of {MAX_PHH_HAND_CHARACTERS:,} characters")
-    return parse_toml(text[start:end], Decimal)
+    return parse_plain(text[start:end]) or parse_toml(text[start:end], Decimal)
 
 
 def _counted_from(line: int, message: str) -> str:

@@ -1,12 +1,12 @@
 """How `Rules` and PHH's fields for the game and its forced bets map to each other."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from omaha_env.checks import shown
 from omaha_env.game.rules import BETTING, Rules
-from omaha_env.game.stakes import blinds_by_position
+from omaha_env.game.stakes import blind_sizes, blinds_by_position
 
 EXTENSION = "_omaha_env"
 """The field for what PHH lacks: a `format` version, and any rule that the standard fields do not imply."""
@@ -48,15 +48,15 @@ def bet_fields(variant: str) -> dict[str, int]:
 
 def stakes_of(rules: Rules, players: int) -> Stakes:
     """What PHH says of `rules` when `players` seats are taken."""
-    kinds, straddles = blinds_by_position(rules, players), iter(rules.straddles)
-    blinds = [-chips * (players > 2) for chips in rules.posts[:players]] or [0] * players
+    posts = rules.posts[:players] if rules.posts and (players > 2 or rules.players == 2) else [0] * players
+    sizes = blind_sizes(rules, players)
+    blinds = [
+        sizes.get(position, 0) if chips <= sizes.get(position, 0) else chips if chips > rules.big_blind else -chips
+        for position, chips in enumerate(posts)
+    ]
     antes = [rules.ante + chips for chips in rules.dead_posts[:players] or [0] * players]
-    for position, kind in kinds.items():
-        if kind != "straddle":
-            blinds[position] = rules.blinds[kind == "big blind"]
-            antes[position] += rules.big_blind_ante * (kind == "big blind")
-        else:
-            blinds[position] = (position == players - 1 and rules.button_straddle) or next(straddles)
+    for position, kind in blinds_by_position(rules, players).items():
+        antes[position] += rules.big_blind_ante * (kind == "big blind")
     variant = _VARIANTS[tuple(getattr(rules, name) for name in _GAME_FIELDS)]
     return Stakes(variant, _turned(antes), _turned(blinds), rules.big_blind)
 
@@ -68,7 +68,7 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
     blinds, big_blind_at = _implied_blinds(stakes)
     dead = [chips - min(stakes.antes) for chips in _turned(stakes.antes)]
     big_blind_ante, dead[big_blind_at] = dead[big_blind_at], 0
-    by_position = {"posts": [max(-chips, 0) for chips in _turned(stakes.blinds)], "dead_posts": dead}
+    by_position = {"posts": _turned(blinds.pop("posts")), "dead_posts": dead}
     empty_seats = [0] * (len(stacks) - len(dead))
     return {
         **game,
@@ -87,18 +87,33 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
 
 
 def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
-    """Those fields, and the big blind's position."""
-    first, second, *others = stakes.blinds
+    """Those fields, and the big blind's position. A straddle that `straddle` cannot express is one of the `posts`."""
+    (first, second, *others), least = stakes.blinds, stakes.least_bet
     bomb_pot = not any(stakes.blinds)
-    small_blind_first = not others and first > second
-    dead_small_blind = bool(others) and first == stakes.least_bet != second
-    later = [second, *others] if dead_small_blind else others
+    small_blind_first = not others and first == least > abs(second)
+    dead_small_blind = bool(others) and first == least != second
+    big_blind_at = int(not small_blind_first and not dead_small_blind)
+    small, big = (
+        (second, first) if small_blind_first else (0 if dead_small_blind else first, stakes.blinds[big_blind_at])
+    )
+    later = stakes.blinds[2 - dead_small_blind :]
     straddles = list(takewhile(lambda chips: chips > 0, later))
-    pair = [second, first] if small_blind_first else [first, second]
+    button = max(later[-1], 0) if len(later) > len(straddles) else 0
+    in_turn = [least, *straddles, *[button] * bool(button)]
+    posts = [max(-chips, 0) for chips in stakes.blinds]
+    if (
+        max(small, big) > least
+        or [least, *(chips for chips in later if chips > 0)] != in_turn
+        or any(one >= other for one, other in pairwise(in_turn))
+    ):
+        posts, straddles, button = [abs(chips) * (not 0 <= chips <= least) for chips in stakes.blinds], [], 0
+    if bomb_pot or dead_small_blind or not 0 <= small <= least:
+        small = least // 2 if small >= 0 else min(least // 2, -small - 1)
     return {
-        "blinds": [stakes.least_bet // 2, stakes.least_bet] if bomb_pot or dead_small_blind else pair,
+        "blinds": [small, least if bomb_pot else min(big, least)],
         "straddle": straddles if len(straddles) > 1 else sum(straddles),
-        "button_straddle": max(later[-1], 0) if len(later) > len(straddles) else 0,
+        "button_straddle": button,
+        "posts": posts,
         "dead_small_blind": dead_small_blind,
         "small_blind_first": small_blind_first,
         "bomb_pot": bomb_pot,

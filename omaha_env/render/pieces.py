@@ -4,6 +4,7 @@ from functools import cache
 
 from PIL import Image, ImageOps
 
+from omaha_env.game.hand_value import evaluate
 from omaha_env.game.moves import Pot
 from omaha_env.game.view import SeatView, TableView
 from omaha_env.game.wording import capitalised
@@ -65,17 +66,34 @@ def card(name: str | None, width: int, height: int, dim: bool = False) -> Sprite
 
 
 def board(view: TableView, width: int = 68, height: int = 96) -> Sprite:
-    """The five places of the board. After a showdown, the cards that won the main pot are marked."""
-    main = next(iter(view.pots.values()), Pot(0, (), {}, {}))
-    high = {name for seat in main.high if (value := view.seats[seat].value) for name in value.high_cards}
-    low = {name for seat in main.low if (value := view.seats[seat].value) for name in value.low_cards}
-    places = [_marked(name, width, height, high, low) for name in view.board]
-    return row(places + [box(width, height, width // 8, FELT_LINE, 2)] * (5 - len(places)), 8)
+    """The five places of the board. The first four boards of a hand that was run more than once share that room."""
+    if not view.further_boards:
+        return _board(view, 0, width, height, 8)
+    boards = [_board(view, run, 35, 45, 3) for run in range(min(1 + len(view.further_boards), 4))]
+    rows = [row(boards[:2], 16), row(boards[2:], 16)] if len(boards) > 2 else boards
+    canvas = blank(rows[0].width, 2 * rows[0].height)
+    for place, each in enumerate(rows):
+        put(canvas, each, canvas.width / 2, (place + 0.5) * each.height)
+    return canvas
+
+
+def _board(view: TableView, run: int, width: int, height: int, gap: int) -> Sprite:
+    """After a showdown, the cards that won the main pot are marked."""
+    boards, pots = (view.board, *view.further_boards), [*view.pots.values()] or [Pot(0, (), {}, {})]
+    main = pots[run * len(pots) // len(boards)]
+    shown = {seat: view.seats[seat].cards for seat in (*main.high, *main.low) if view.seats[seat].value}
+    values = {seat: evaluate([*filter(None, cards)], boards[run]) for seat, cards in shown.items()}
+    high = {name for seat in main.high.keys() & values for name in values[seat].high_cards}
+    low = {name for seat in main.low.keys() & values for name in values[seat].low_cards}
+    places = [_marked(name, width, height, high, low) for name in boards[run]]
+    return row(places + [box(width, height, width // 8, FELT_LINE, 2)] * (5 - len(places)), gap)
 
 
 def seat(view: TableView, number: int) -> Sprite:
     """A player's cards, above a plate with the name, the stack, and the last move or the hand shown."""
     player = view.seats[number]
+    if view.further_boards:
+        player = player._replace(value=None)  # it has one on each board
     if not player.cards:
         return _empty_seat()
     plate = _plate(player, acting=number == view.actor, hi_lo=view.rules.hi_lo)

@@ -33,6 +33,15 @@ class Step(NamedTuple):
     """The chips that a call adds, or the total that a raise comes to."""
 
 
+class CashOut(NamedTuple):
+    paid: Decimal
+    """What a player ends with in place of whatever the cards then `collected`."""
+    fee: Decimal | None = None
+    """What the house kept of the hand's worth, if that is stated."""
+    is_insurance: bool = False
+    """Whether it is a side bet on the cards, for a stake of the player's choice."""
+
+
 @dataclass
 class SiteHand:
     label: str
@@ -58,9 +67,12 @@ class SiteHand:
     deducted: Decimal | None = None
     """The rake and any other fees together, if they are stated."""
     pots: list[Decimal] = field(default_factory=list)
-    """Each after its deductions, main pot first, if they are stated."""
-    cashed_out: dict[str, Decimal] = field(default_factory=dict)
-    """What a player got from the house in place of whatever the cards then `collected`."""
+    """All after their deductions or all before, main pot first, if they are stated."""
+    jackpot: Decimal = Decimal(0)
+    """The part of `deducted` that is not rake."""
+    cashed_out: dict[str, CashOut] = field(default_factory=dict)
+    is_from_pokerstars: bool = False
+    """Whether the site itself wrote it, whose way with odd chips is known."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Whatever else is told, under PHH's names: `venue`, `event`, `table`, `currency` and so on."""
 

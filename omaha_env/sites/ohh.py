@@ -2,9 +2,10 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import lru_cache, partial
 from typing import Any
 
 from omaha_env.checks import printable, shown
@@ -25,9 +26,9 @@ from omaha_env.sites.hand import (
     Unreadable,
 )
 from omaha_env.sites.ohh_json import KEY, Object, items, money, objects, player, value
-from omaha_env.sites.ohh_money import READINGS, Betting, Written, pay, stated_pots
+from omaha_env.sites.ohh_money import READINGS, Betting, StatedPot, Written, pay, stated_pots
 
-_HI_LO = {"omaha": False, "omahahilo": True}
+_GAME = re.compile(r"(?:(?P<before>[456])cards?)?(?:omaha|plo|courchevel)(?P<after>[456])?(?:hi|(?P<low>hilo|hl|8))?")
 _BETTING = {"pl": "pot-limit", "nl": "no-limit", "fl": "fixed-limit"}
 _BETTING |= {"potlimit": "pot-limit", "nolimit": "no-limit", "fixedlimit": "fixed-limit", "limit": "fixed-limit"}
 _MOVES = {"fold": "fold", "check": "check", "call": "call", "bet": "raise", "raise": "raise"}
@@ -69,17 +70,20 @@ class _Habit:
     def __init__(self) -> None:
         self._site, self._readings = None, READINGS
 
-    def choose(self, site: Any, misfits: dict[tuple[str, ...], int]) -> tuple[str, ...]:
+    def choose(self, site: Any, read: Callable[[tuple[str, ...]], Betting], pots: list[StatedPot]) -> Betting:
         if site != self._site:
             self._site, self._readings = site, READINGS
-        best = min(self._readings, key=misfits.__getitem__)
-        if not misfits[best]:
-            self._readings = tuple(sorted(self._readings, key=lambda each: misfits[each] > 0))
-        return best
+        tried = []
+        for place, totals in enumerate(self._readings):
+            tried.append(betting := read(totals))
+            if not betting.misfit(pots):
+                self._readings = self._readings[place:] + self._readings[:place]
+                return betting
+        return min(tried, key=lambda each: each.misfit(pots))
 
 
 def _hand(source: Object, label: str, habit: _Habit) -> Parsed:
-    if _plain(game := value(source, "game_type", str)) not in _HI_LO:
+    if not (omaha := _GAME.fullmatch(_plain(game := value(source, "game_type", str)))):
         return Skipped(label, f"{shown(game)} is not Omaha")
     limit: Object = value(source, "bet_limit", dict)
     if _plain(betting := value(limit, "bet_type", str)) not in _BETTING:
@@ -93,13 +97,15 @@ def _hand(source: Object, label: str, habit: _Habit) -> Parsed:
     if play.has_double_board():
         return Skipped(label, "betting on two boards at once is not supported")
     hand.boards = play.boards()
-    hand.game = {"betting": _BETTING[_plain(betting)], "hi_lo": _HI_LO[_plain(game)]}
-    hand.game |= {"hole_cards": max(play.hole_cards, 4 + play.is_courchevel), "courchevel": play.is_courchevel}
+    hand.game = {"betting": _BETTING[_plain(betting)], "hi_lo": bool(omaha["low"])}
+    hand.game |= {
+        "hole_cards": max(play.hole_cards, 4 + play.is_courchevel, int(omaha["before"] or omaha["after"] or 4)),
+        "courchevel": play.is_courchevel,
+    }
     pots = stated_pots(source, names, hand)
-    readings = {totals: Betting(hand, play.moves, ante, totals) for totals in READINGS}
-    misfits = {totals: each.misfit(pots) for totals, each in readings.items()}
-    chosen = readings[habit.choose(hand.fields.get("venue"), misfits)]
+    chosen = habit.choose(hand.fields.get("venue"), partial(Betting, hand, play.moves, ante), pots)
     hand.steps = chosen.steps
+    hand.mucked |= chosen.folded_all_in
     pay(hand, pots, chosen)
     return hand
 
@@ -125,7 +131,7 @@ def _fields(source: Object, names: dict[int, str]) -> dict[str, Any]:
         "event": info.get("name") if isinstance(info, dict) else None,
         "table": source.get("table_name"),
         "hand": source.get("game_number"),
-        "seat_count": source.get("table_size"),
+        "seat_count": source.get("table_size") if type(source.get("table_size")) is int else None,
         "hero": names.get(hero) if type(hero) is int else None,
     }
     fields = {name: told for name, told in fields.items() if type(told) in (str, int) and told != ""}
@@ -203,11 +209,13 @@ class _Play:
             hand.cash_drop += money(source, "amount", required=True)
             return
         if kind not in (*_MOVES, *_POSTS, *_LATE_POSTS, *_CARD_ACTIONS, *_ADD_TO_POT):
+            if not money(source, "amount"):
+                return  # it moves no chips, and the referee would miss a fold or a check
             raise ValueError(f"{shown(told)} is not an action of the specification")
         name = player(source, self._names)
         if cards := _cards(source):
             hand.holes.setdefault(name, set()).update(cards)
-        self.hole_cards = max(self.hole_cards, len(value(source, "cards", list, [])))
+        self.hole_cards = max(self.hole_cards, len(_listed_cards(source)))
         if kind == "muckscards":
             hand.mucked.add(name)
         elif kind == "showscards":
@@ -249,7 +257,7 @@ class _Play:
 def _cards(source: Object) -> tuple[str, ...]:
     """Those that are face up."""
     cards = []
-    for card in value(source, "cards", list, []):
+    for card in _listed_cards(source):
         spelt = card.lower().replace("10", "t") if isinstance(card, str) else None
         if spelt in _CARDS:
             cards.append(_CARDS[spelt])
@@ -260,5 +268,11 @@ def _cards(source: Object) -> tuple[str, ...]:
     return tuple(cards)
 
 
+def _listed_cards(source: Object) -> list[Any]:
+    told = source.get("cards")
+    return re.findall(r"10\w|[^\s,]{1,2}", told) if isinstance(told, str) else value(source, "cards", list, [])
+
+
+@lru_cache(256)
 def _plain(word: str) -> str:
     return re.sub(r"[\s_/-]", "", word.lower())

@@ -15,6 +15,7 @@ _T = TypeVar("_T")
 
 # No JSON string can hold this, so it finds the next hand however broken the last one is.
 KEY = re.compile(r'(?<!\\)"ohh"\s*:')
+_WHOLE, _NUMBER = re.compile("[0-9]{1,18}"), re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
 _BETWEEN = "{}[], \t\r\n\ufeff"
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal)
@@ -48,7 +49,7 @@ def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str | None]]:
     """What comes before the first key and after each, with its line. None for what is too long to keep."""
     first, size, parts = 1, 0, list[str]()
     for number, line in enumerate(lines, 1):
-        for place, part in enumerate(KEY.split(line + "\n")):
+        for place, part in enumerate(KEY.split(line + "\n") if '"ohh"' in line else [line + "\n"]):
             if place:
                 yield first, "".join(parts) if size <= MAX_PHH_HAND_CHARACTERS else None
                 first, size, parts = number, 0, []
@@ -59,8 +60,13 @@ def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str | None]]:
 
 
 def value(source: Object, key: str, kind: type[_T], default: _T | None = None) -> _T:
-    """Null counts as absent, which only a key with a default may be."""
-    found = default if source.get(key) is None else source[key]
+    """Null counts as absent, which only a key with a default may be. The specification's examples bend the types."""
+    if type(found := source.get(key)) is kind:
+        return found
+    if found is None or found == "":
+        found = default
+    elif kind is int and isinstance(found, str) and _WHOLE.fullmatch(found):
+        found = int(found)
     if found is None:
         raise ValueError(f"{key} is missing")
     if type(found) is not kind:
@@ -76,9 +82,11 @@ def items(source: Object, key: str, required: bool = False) -> list[Object]:
 
 
 def money(source: Object, key: str, required: bool = False) -> Decimal:
-    if source.get(key) is None and required:
-        raise ValueError(f"{key} is missing")
-    return Decimal(0 if source.get(key) is None else amount(key, source[key]))
+    if (found := source.get(key)) is None or found == "":
+        if required:
+            raise ValueError(f"{key} is missing")
+        return Decimal(0)
+    return Decimal(amount(key, Decimal(found) if isinstance(found, str) and _NUMBER.fullmatch(found) else found))
 
 
 def player(source: Object, names: dict[int, str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from omaha_env.sites.hand import ANTE, BIG_BLIND, SMALL_BLIND, STRADDLE, SiteHand, Step
+from omaha_env.sites.hand import ANTE, BIG_BLIND, SMALL_BLIND, STRADDLE, CashOut, SiteHand, Step
 from omaha_env.sites.ohh_json import Object, items, money, player, value
 
 ZERO = Decimal(0)
@@ -36,6 +36,7 @@ class Betting:
         self._stacks = {seat.name: seat.stack for seat in hand.seats}
         self._bets, self._matched, self._spent = (defaultdict[str, Decimal](Decimal) for _ in range(3))
         self.steps, self.faults = list[Step](), 0
+        self.folded_all_in: set[str] = set()
         self._post(hand, ante)
         street = 0
         for step, is_all_in in moves:
@@ -71,8 +72,11 @@ class Betting:
             self._bet(name, added)
             left, bet = self._stacks[name] - self._spent[name], self._bets[name]
             is_right = bet > price if step.kind == "raise" else bet in (price, max(price, blind)) or not left
-            self.faults += added < 0 or left < 0 or (is_all_in and left > 0) or not is_right
+            self.faults += (added <= 0 < step.amount) or left < 0 or (is_all_in and left > 0) or not is_right
             step = step._replace(amount=bet if step.kind == "raise" else max(added, ZERO))
+        elif self._spent[name] == self._stacks[name]:  # an absent player is folded even when all-in
+            self.folded_all_in.update([name] * (step.kind == "fold"))
+            return
         self.steps.append(step)
 
     def _bet(self, name: str, chips: Decimal) -> None:
@@ -93,7 +97,7 @@ def stated_pots(source: Object, names: dict[int, str], hand: SiteHand) -> list[S
             name = player(win, names)
             wins.append((name, money(win, "win_amount")))
             if paid := money(win, "cashout_amount"):
-                hand.cashed_out[name] = hand.cashed_out.get(name, ZERO) + paid
+                hand.cashed_out[name] = CashOut(hand.cashed_out.get(name, CashOut(ZERO)).paid + paid)
             if bonus := money(win, "bonus_amount"):
                 bonuses = hand.fields.setdefault("bonuses", {})
                 bonuses[name] = bonuses.get(name, ZERO) + bonus

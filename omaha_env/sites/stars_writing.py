@@ -122,15 +122,18 @@ class _Text:
             antes[event.seat] += event.amount
         lines += [(seat, "the ante", chips) for seat, chips in antes.items()]
         for event in self._of(*_POSTS):
-            if event.kind == "post" and event.seat in dead and event.amount == self._hand.rules.big_blind:
+            if event.amount < event.bets[event.seat or 0]:  # on top of a blind
+                lines.append((event.seat, "straddle", event.amount))
+            elif event.kind == "post" and event.seat in dead and event.amount == self._hand.rules.big_blind:
                 lines.append((event.seat, "small & big blinds", event.amount + dead.pop(event.seat)))
             else:
                 lines.append((event.seat, _POSTS[event.kind], event.amount))
         lines += [(seat, "small blind", chips) for seat, chips in dead.items()]
-        left = list(self._hand.starting_stacks)
+        left, bets = list(self._hand.starting_stacks), self._of(*FORCED_BETS)[-1].bets
         for seat, words, chips in lines:
             left[seat or 0] -= chips
-            yield self._says(seat, f"posts {words} {_money(chips)}", not left[seat or 0])
+            total = bets[seat or 0] if words == "straddle" else chips
+            yield self._says(seat, f"posts {words} {_money(total)}", not left[seat or 0])
         for event in self._of("cash drop"):
             yield f"Cash Drop to Pot : total {_money(event.amount)}"
 

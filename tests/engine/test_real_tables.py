@@ -91,6 +91,14 @@ def test_a_cash_drop_goes_to_the_main_pot_and_raises_the_pot_limit():
         env("plo", cash_drop=20)
 
 
+def test_heads_up_either_blind_may_straddle_and_a_short_one_sets_the_price():
+    hand = Hand(Rules(posts=[0, 4]))
+    assert forced(hand) == [("small blind", 1, 1), ("big blind", 0, 2), ("straddle", 1, 3)]
+    assert (hand.actor, hand.to_call, hand.raise_range) == (0, 2, (8, 12))
+    hand = Hand(Rules(players=4, posts=[8, 0, 0, 0], stacks=[5, 50, 50, 50]))
+    assert (hand.actor, hand.to_call, hand.raise_range) == (1, 3, (10, 15))
+
+
 def test_posts_go_round_with_the_button():
     assert Hand(Rules(players=4, posts=[0, 0, 2, 0]), button=1).bets == (2, 0, 1, 2)
 
@@ -101,6 +109,9 @@ def test_posts_go_round_with_the_button():
         ({"straddle": [4, 8]}, (1, 2, 4, 8, 0), [4, 0, 1, 2, 3], (16, 31)),
         ({"button_straddle": 4}, (1, 2, 0, 0, 4), [0, 1, 2, 3, 4], (8, 14)),
         ({"straddle": 4, "button_straddle": 10}, (1, 2, 4, 0, 10), [0, 1, 2, 3, 4], (20, 36)),
+        ({"posts": [4, 0, 0, 0, 0]}, (4, 2, 0, 0, 0), [1, 2, 3, 4, 0], (8, 12)),
+        ({"posts": [0, 4, 0, 0, 0]}, (1, 4, 0, 0, 0), [2, 3, 4, 0, 1], (8, 13)),
+        ({"posts": [8, 0, 2, 4, 0]}, (8, 2, 2, 4, 0), [1, 2, 3, 4, 0], (16, 30)),
     ],
 )
 def test_straddles(changes, bets, order, first_range):
@@ -221,8 +232,8 @@ def test_a_bad_run_out_changes_nothing(times, boards, message):
         ({"straddle": [4, 8], "button_straddle": 16}, "leave seats for 2"),
         ({"button_straddle": 2}, "more than the big blind"),
         ({"posts": [2]}, "each of the 4 positions"),
-        ({"posts": [0, 2, 0, 0]}, "pays the big blind"),
-        ({"posts": [0, 0, 3, 0]}, "at most the big blind"),
+        ({"posts": [4, 0, 0, 4]}, "no two of those may be alike"),
+        ({"posts": [0, 0, 3, 0], "betting": "fixed-limit"}, "needs pot-limit or no-limit"),
         ({"dead_posts": [0, 0, 1, 2]}, "of one size"),
         ({"bomb_pot": True}, "needs an ante"),
         ({"bomb_pot": True, "ante": 4, "straddle": 4}, "takes no straddle"),

@@ -35,8 +35,15 @@ class RealTable(Lockstep):
         antes, blinds = _forced_bets(rules)
         self.peer = Peer(hand, 0, antes, blinds, runs, rake=self._rake)
         # To a round, the largest straddle is all that matters.
+        largest = max([*rules.straddles, rules.button_straddle, *rules.posts])
         plain = dataclasses.replace(
-            rules, straddle=max([0, *rules.straddles, rules.button_straddle]), button_straddle=0, posts=()
+            rules,
+            players=max(rules.players, 3),
+            stacks=1,
+            dead_posts=(),
+            straddle=largest * (largest > rules.big_blind),
+            button_straddle=0,
+            posts=(),
         )
         self.round = Round(plain, 0)
         self.peer.advance(hand.board)
@@ -72,8 +79,11 @@ def _forced_bets(rules):
     antes = [rules.ante + chips for chips in rules.dead_posts or [0] * players]
     antes[1] += rules.big_blind_ante
     blinds = [*rules.blinds, *rules.straddles, *[0] * players][:players]
+    posts = rules.posts or [0] * players
+    if players == 2 and not rules.small_blind_first:
+        posts = posts[::-1]
     blinds[-1] += rules.button_straddle
-    blinds = [blind - post for blind, post in zip(blinds, rules.posts or [0] * players, strict=True)]
+    blinds = [post if post > rules.big_blind else blind - post for blind, post in zip(blinds, posts, strict=True)]
     if rules.bomb_pot:
         return antes, [0] * players
     return (antes[::-1], blinds[::-1]) if players == 2 and rules.small_blind_first else (antes, blinds)

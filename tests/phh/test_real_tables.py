@@ -64,6 +64,48 @@ def test_a_bomb_pot_need_not_list_its_checks(tmp_path):
     assert replay.checked
 
 
+@pytest.mark.parametrize(
+    ("blinds", "folds", "payoffs"),
+    [
+        ([4, 2, 0, 0], "234", (2, -2, 0, 0)),
+        ([1, 4, 0, 0], "341", (-1, 1, 0, 0)),
+        ([1, 2, 8, 4], "412", (-1, -2, 7, -4)),
+        ([1, 2, 0, 4, 0], "5123", (-1, -2, 0, 3, 0)),
+        ([-2, 2, 0], "31", (-2, 2, 0)),
+        ([-1, 2, 0], "31", (-1, 1, 0)),
+        ([4, 2], "1", (-2, 2)),
+    ],
+)
+def test_any_seat_may_straddle_or_post(blinds, folds, payoffs, tmp_path):
+    table = {"antes": 0, "blinds_or_straddles": blinds, "starting_stacks": [100] * len(blinds)}
+    replay = replayed(tmp_path, **table, actions=[f"p{player} f" for player in folds])
+    assert replay.hand.payoffs == payoffs
+    assert round_trip(tmp_path, [replay.hand])[0].fields["blinds_or_straddles"] == blinds
+
+
+def test_winnings_may_count_the_part_of_a_raise_that_nobody_could_call(tmp_path):
+    table = {"starting_stacks": [100, 100, 7], "actions": [*DEAL, "p3 cbr 7"]}
+    table["actions"] += ["p1 f", "p2 cbr 20", "d db 2d6h9c", "d db Td", "d db 4c"]
+    for won in (15, 28):
+        assert replayed(tmp_path, **table, winnings=[0, won, 0]).net == (-1, 8, -7)
+    assert "winnings gives p2 29" in refusal(tmp_path, **table, winnings=[0, 29, 0]).reason
+
+
+def test_known_cards_that_are_not_shown_win_only_if_the_result_says_so(tmp_path):
+    actions = [*RIVER, "p1 sm ????????", "p3 sm QsQhJsJh"]
+    replay = replayed(tmp_path, actions=actions)
+    assert replay.net == (-17, -2, 19) and "p1 are not shown" in replay.notes[0]
+    for stacks in ([83, 98, 119], [119, 98, 83]):
+        assert list(replayed(tmp_path, actions=actions, finishing_stacks=stacks).hand.stacks) == stacks
+
+
+def test_hands_that_share_their_rules_keep_their_own_stacks(tmp_path):
+    for stacks in ([100] * 3, [50, 60, 70], [100] * 3):
+        assert replayed(tmp_path, starting_stacks=stacks).hand.rules == Rules(
+            players=3, stacks=stacks if stacks[0] == 50 else 100
+        )
+
+
 def test_the_story_tells_each_board():
     story = phh.describe(phh.read_hand(TABLES / "run-it-twice.phh"))
     assert "Board 2  Kd 8c 3s 9h 5d" in story and "p2 wins 18 from the pot on board 2" in story

@@ -9,6 +9,7 @@ from PIL import Image
 
 from omaha_env import Hand, Rules, env
 from omaha_env.game.view import view_of
+from omaha_env.render import pieces
 from omaha_env.render.picture import HEIGHT, WIDTH, arrange, draw_table
 from omaha_env.render.pieces import chips_text
 from omaha_env.render.shapes import corner
@@ -58,6 +59,18 @@ def test_no_hidden_card_changes_a_pixel(game):
         assert pixels(hand, viewer) == pixels(hand.redeal(viewer, seed=2), viewer)
         assert_tidy(view_of(hand, viewer))
         play_out(hand, rng)
+
+
+@pytest.mark.parametrize("runs", [2, 3, 4])
+def test_every_board_is_drawn(runs):
+    hand = Hand(Rules(players=3, stacks=(2, 2, 2), hi_lo=True), seed=1)
+    while not hand.is_over:
+        hand.check_or_call()
+    hand.run_out(runs)
+    view = view_of(hand)
+    assert_tidy(view)
+    other = view._replace(further_boards=(*view.further_boards[:-1], view.further_boards[-1][::-1]))
+    assert pieces.board(view).tobytes() != pieces.board(other).tobytes()
 
 
 def test_visible_cards_change_the_picture():

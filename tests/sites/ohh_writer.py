@@ -38,7 +38,7 @@ def has_unposted_blind(hand):
     """Sites state the chips posted, so they lose a straddle or a whole pair of blinds that the antes used up."""
     rules, kinds = hand.rules, [event.kind for event in hand.events()]
     no_blinds = not rules.bomb_pot and not {"small blind", "big blind"} & {*kinds}
-    return no_blinds or kinds.count("straddle") != len(rules.straddles) + bool(rules.button_straddle)
+    return no_blinds or kinds.count("straddle") < len(rules.straddles) + bool(rules.button_straddle)
 
 
 def to_ohh(hand, totals=(), uncalled_is_won=False):

@@ -105,13 +105,15 @@ def test_other_games_are_skipped():
 
 
 def test_jackpots_cash_outs_and_what_is_beside_the_play():
-    hand = showdown(rake=0.2, cash_drop=3)
+    hand = showdown("r6 c", stacks=6, rake=0.2, cash_drop=3)
     document = to_ohh(hand)
     pot, rounds = document["ohh"]["pots"][0], document["ohh"]["rounds"]
+    rounds[0]["cards"], document["ohh"]["dealer_seat"], pot["amount"] = "", "2", str(pot["amount"])
     pot["rake"], pot["jackpot"] = pot["rake"] - 0.01, 0.01
     pot["player_wins"].append({"player_id": 1, "win_amount": 0, "cashout_amount": 0.02, "bonus_amount": 5})
-    aside = ("Sits Down", "Stands Up", "Added Chips", "Player Adjustment", "Mucks Cards")
+    aside = ("Sits Down", "Stands Up", "Added Chips", "Player Adjustment")
     rounds.append({"street": "Showdown", "actions": [{"player_id": 1, "action": kind, "amount": 1} for kind in aside]})
+    rounds[-1]["actions"].append({"player_id": 1, "action": "Disconnects"})
     rounds[2]["cards"] = rounds[1]["cards"] + rounds[2]["cards"]
     replay = replayed(*parse(document))
     assert cents(replay) == {"p0": hand.payoffs[0], "p1": -4}

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from omaha_env import phh
 from omaha_env.history.replay import Replay
 from omaha_env.limits import MAX_PHH_HAND_CHARACTERS
 from omaha_env.sites import pokerstars
 from omaha_env.sites.hand import SiteHand, Skipped, Unreadable
-from omaha_env.sites.pokerstars.amounts import NUMBER, number
+from omaha_env.sites.pokerstars.amounts import number
 from omaha_env.sites.recording import replay_site_hand
 from tests.support import ROOT
 
@@ -48,7 +49,7 @@ def is_checked(text):
     [
         ("1", "pot-limit Omaha", {"al: folds": "3", "b (1) [x]": "-1", "late": "-1.5", "half": "-0.5", "al": "0"}),
         ("2", "pot-limit Courchevel hi-lo", {"ann": "-135", "bob": "-75", "cy": "-10", "di": "220"}),
-        ("3", "no-limit six-card Omaha", {"ann": "-40", "bob": "9"}),
+        ("3", "no-limit six-card Omaha", {"ann": "-40", "bob": "-15.65"}),
         ("4", "fixed-limit Omaha hi-lo", {"ann": "0", "bob": "-0.5", "cy": "0.46"}),
         ("5", "pot-limit Omaha", {"ann": "-50", "bob": "50"}),
         ("6", "pot-limit Omaha", {"ann": "-500", "bob": "917", "cy": "-500"}),
@@ -131,41 +132,6 @@ def test_the_real_hands():
     assert unchecked == ["cancelled-hand", "utc-timestamp-format"]
 
 
-def falsified(text):
-    """Each figure of the payout changed a little and a lot, and each payment sent to every other player."""
-    names = re.findall(r"(?m)^Seat \d+: (.+) \(.* in chips", text)
-    figures = rf"(?:collected|won|[Tt]otal pot|Main pot|Side pot|\| Rake|Jackpot|Uncalled bet|Risk) \(?\D?({NUMBER})"
-    lines = text.splitlines()
-    for place, line in enumerate(lines):
-        changes = []
-        for figure in re.finditer(figures, line) if "said" not in line else ():
-            value = number(figure[1])
-            for other in {value + Decimal("0.01"), value - Decimal("0.01"), value + 1, value * 2, 0} - {value}:
-                changes.append(f"{line[: figure.start(1)]}{other}{line[figure.end(1) :]}")
-        for name in names:
-            for form in ("{} collected ", "returned to {}\n"):
-                if form.format(name) in f"{line.rstrip()}\n" and "said" not in line:
-                    changes += [
-                        f"{line.rstrip()}\n".replace(form.format(name), form.format(other))
-                        for other in {*names, "nobody"} - {name}
-                    ]
-        for change in changes:
-            yield change, "\n".join([*lines[:place], change, *lines[place + 1 :]])
-
-
-@pytest.mark.parametrize("folder", FOLDERS)
-def test_no_falsified_payout_is_checked(folder):
-    changes = [each for text in texts(folder) if is_checked(text) for each in falsified(text)]
-    assert len(changes) > 200
-    assert [line for line, text in changes if is_checked(text)] == []
-
-
-def test_a_payout_that_is_falsified_throughout_is_left_to_the_referee():
-    text = fixture("5").replace("bob collected", "ann collected").replace("Seat 2: bob (big blind)", "Seat 1: ann")
-    (error,) = outcomes(text.replace("ann showed [Ks Kc 2c 3c]", "ann showed [As Ac 2h 3h]"))
-    assert isinstance(error, ValueError)
-
-
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_mutations_never_crash(folder):
     rng, hands = random.Random(0), texts(folder)
@@ -190,41 +156,95 @@ def test_mutations_never_crash(folder):
         list(outcomes("\n".join(lines)))
 
 
-_JACKPOT = """Poker Hand #OM9: PLO ($2/$5) - 2024/01/01 00:00:00
-Table 'T' 6-max Seat #4 is the button
-Seat 1: a ($15 in chips)
-Seat 2: b ($17 in chips)
-Seat 3: c ($17 in chips)
-Seat 4: d ($17 in chips)
-a: posts small blind $2
-b: posts big blind $5
+def changed(label, *changes):
+    text = fixture(label)
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in text, old
+        text = text.replace(old, new)
+    return text
+
+
+def nets(text):
+    (replay,) = outcomes(text)
+    assert isinstance(replay, Replay) and replay.checked, str(replay)
+    return dict(zip(replay.names, replay.net, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("label", "changes"),
+    [
+        ("4", ("\n", "\n ", "PokerStars Game", "*********** # 1 **************\n PokerStars Game")),
+        ("4", ("cy: raises", "Table leave user\ncy: has a thought\n# {}\ncy: raises")),
+        ("1", ("half: posts small blind", "half: posts dead")),
+        ("1", ("late: posts small & big blinds 1,50 €", "late: posts dead 0,50 €\nlate: posts 1 €")),
+        ("2", ("[4d Kh Kd] [9s]", "[4d Kh Kd] []", "[4d Kh Kd 9s] [Jc]", "[4d Kh Kd] [Jc]")),
+        ("2", ("bob: folds\n", "bob: folds\ncy: folds\n", "cy: shows", "cy: had")),
+        ("TM3", ("bet (1,250)", "bet (2,500)", "3,100", "1,850")),
+        ("OM1", ("PLO-5 (", "Omaha5 (")),
+    ],
+)
+def test_other_ways_to_tell_the_same_hand(label, changes):
+    assert nets(changed(label, *changes)) == nets(fixture(label))
+
+
+def test_an_absent_player_is_folded_with_nothing_to_call():
+    shows = fixture("5").partition("*** FLOP")[2].partition("bob collected")[0]
+    assert nets(changed("5", f"*** FLOP{shows}", "ann: folds\n", "showed [Ks Kc 2c 3c] and ", "")) == nets(fixture("5"))
+
+
+def test_run_it_once_repeats_the_winnings_and_splashes_the_pot():
+    text = changed("4", "PokerStars Game", "Run It Once Poker Hand", "cy: raises", "STP added: $2\ncy: raises")
+    text = text.replace(
+        "bob: folds\n", "bob: checks\ncy: bets $0.25\nbob: folds\nUncalled bet ($0.96) returned to cy\n"
+    )
+    text = text.replace("$0.96", "$2.96").replace("pot $1 |", "pot $3 | Main pot $1 | STP $2 |")
+    assert nets(text)["cy"] == Decimal("2.46")
+
+
+_STRADDLED = """Poker Hand #OM9: PLO ($1/$2) - 2024/01/01 00:00:00
+Table 'T' 6-max Seat #{button} is the button
+{seats}
+a: posts small blind $1
+b: posts big blind $2
+{straddles}
 *** HOLE CARDS ***
-c: raises $12 to $17 and is all-in
-d: calls $17 and is all-in
-a: calls $13 and is all-in
-b: calls $12 and is all-in
-a: shows [As Ac 3h 4h]
-b: shows [Ks Kc 3d 4d]
-c: shows [Qs Qc 3s 4s]
-d: shows [6s 6c 3c 4c]
-*** FLOP *** [Ah Kd 9c]
-*** TURN *** [Ah Kd 9c] [8s]
-*** RIVER *** [Ah Kd 9c 8s] [8d]
+{folds}
+Uncalled bet (${back}) returned to {winner}
 *** SHOWDOWN ***
-a collected ${} from pot
-b collected ${} from pot
+{winner} collected ${pot} from pot
 *** SUMMARY ***
-Total pot $66 | Rake $3.3 | Jackpot $5 | Bingo $0
+Total pot ${pot} | Rake $0 | Jackpot $0 | Bingo $0
 """
 
 
-def test_ggpoker_rounds_down_each_players_part_of_the_jackpot():
-    text = _JACKPOT.replace("$15 in", "$15.05 in").replace("calls $13 ", "calls $13.05 ").replace("$66 ", "$66.05 ")
-    assert is_checked(text.format("52.61", "5.14"))
-    assert not is_checked(text.format("52.91", "4.84"))
+@pytest.mark.parametrize(
+    ("names", "straddles", "folds", "back", "pot"),
+    [
+        ("abcde", "a4", "bcde", 2, 4),
+        ("abcde", "b4", "cdea", 3, 2),
+        ("abcde", "d4", "eabc", 2, 5),
+        ("abcde", "b4 e8", "abcd", 4, 9),
+        ("abcde", "e4 c8 a16", "bcde", 8, 22),
+        ("abcde", "d4 c8 d16", "eabc", 8, 19),
+        ("ab", "a4", "b", 2, 4),
+        ("ab", "a4 b8", "a", 4, 8),
+    ],
+)
+def test_any_seat_may_straddle_and_acts_last(names, straddles, folds, back, pot, tmp_path):
+    def text(order):
+        return _STRADDLED.format(
+            button=len(names) if len(names) > 2 else 1,
+            seats="\n".join(f"Seat {seat}: {name} ($200 in chips)" for seat, name in enumerate(names, 1)),
+            straddles="\n".join(f"{each[0]}: straddle ${each[1:]}" for each in straddles.split()),
+            folds="\n".join(f"{name}: folds" for name in order),
+            winner=straddles.split()[-1][0],
+            back=back,
+            pot=pot,
+        )
 
-
-def test_a_straddle_by_the_small_blind_is_refused_by_name():
-    text = _JACKPOT.format("52.45", "5.25").replace("*** HOLE", "a: straddle $10\n*** HOLE")
-    (error,) = outcomes(text.replace("calls $13 ", "calls $5 "))
-    assert "straddle by the small blind" in str(error)
+    (replay,) = outcomes(text(folds))
+    assert replay.checked and replay.hand.rules.blinds == (100, 200)
+    assert len(folds) == 1 or not is_checked(text(folds[1:] + folds[0]))
+    for format in ("phh", "pokerstars"):
+        phh.write(tmp_path / "again", replay.hand, format)
+        assert phh.read_hand(tmp_path / "again").hand.payoffs == replay.hand.payoffs

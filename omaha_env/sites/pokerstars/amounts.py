@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from omaha_env.checks import shown
 
@@ -15,6 +16,7 @@ _PLAIN = re.compile(r"(\d+)(?:[.,](\d+))?")
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "\uffe5": "CNY", "₹": "INR", "₽": "RUB", "₮": "USDT"}
 
 
+@lru_cache(4096)
 def number(text: str) -> Decimal:
     """A lone separator before three digits marks thousands, since money has two decimals."""
     if grouped := _GROUPED.fullmatch(re.sub(f"[{_GAPS}]", " ", text)):

@@ -23,6 +23,7 @@ _BETTING = (
 )
 _STAKES = re.compile(rf"{MONEY} ?/ ?{MONEY}")
 _CAP = re.compile(rf"{MONEY} Cap\b", re.IGNORECASE)
+_VENUES = {"Poker": "GGPoker", "Run": "Run It Once"}
 _CARDS = {"five": 5, "six": 6, "courchevel": 5, "big o": 5, "4": 4, "5": 5, "6": 6}
 
 
@@ -43,9 +44,7 @@ def read_header(header: re.Match[str]) -> Header | Skipped:
     if not (stakes := _STAKES.search(rest, len(game[0]))):
         raise ValueError("the first line gives no stakes")
     words = text[max(game.start() - len("Fixed Limit "), 0) : game.start()]
-    betting = _betting(rest[: stakes.start()]) or _betting(words)
-    if not betting:
-        raise ValueError("the first line does not say whether the game is pot-limit, no-limit or fixed-limit")
+    betting = _betting(rest[: stakes.start()]) or _betting(words) or "pot-limit"
     family = game["family"].lower()
     rules = {
         "betting": betting,
@@ -55,6 +54,8 @@ def read_header(header: re.Match[str]) -> Header | Skipped:
     }
     fields = _fields(header, text[: game.start()], rest[stakes.start() :].partition(")")[0], date)
     hand = SiteHand(label, rules, (number(stakes[1]), number(stakes[2])), button=0, fields=fields)
+    # Converters from other sites borrow the name, but do not give Eastern Time.
+    hand.is_from_pokerstars = fields["venue"] == "PokerStars" and text.endswith((" ET", " ET]", " (ET)"))
     cap = _CAP.search(rest, stakes.end())
     return Header(hand, number(cap[1]) if cap else None)
 
@@ -75,7 +76,7 @@ def _betting(words: str) -> str | None:
 
 def _fields(header: re.Match[str], event: str, stakes: str, date: re.Match[str] | None) -> dict[str, Any]:
     site = header[1].split()[0]
-    fields: dict[str, Any] = {"venue": "GGPoker" if site == "Poker" else site, "hand": header[2]}
+    fields: dict[str, Any] = {"venue": _VENUES.get(site, site), "hand": header[2]}
     if "Tournament" in event:
         fields["event"] = event.strip(" ,(-")
     elif code := currency(stakes):

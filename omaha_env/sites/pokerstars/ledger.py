@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from omaha_env.checks import shown
 from omaha_env.history.errors import HandError
-from omaha_env.sites.hand import SiteHand
+from omaha_env.sites.hand import CashOut, SiteHand
 
 Source = tuple[int, str]
 ZERO = Decimal(0)
@@ -26,14 +26,15 @@ class Ledger:
         self.live, self.antes, self.dead, self.returned, self.collected = (Sums() for _ in range(5))
         self.by_pot = Sums()
         """What was collected, by the pot's name."""
-        self.cashed_out = Sums()
+        self.cash_out_fees, self.cashed_out = Sums(), Sums()
         """PokerStars pays this in place of the pot."""
         self.insured = Sums()
         """GGPoker pays the pot, and this beside it. A premium is negative."""
+        self.has_insurance = False
         self.return_line: Source | None = None
         self.total_line: Source | None = None
         self.total = ZERO
-        self.fees = ZERO
+        self.fees = self.rake = ZERO
         self.pots: dict[str, Decimal] = {}
         self.summaries: dict[str, tuple[Decimal | None, Source]] = {}
         """What each player's line in the summary says was won."""
@@ -45,25 +46,26 @@ class Ledger:
         """Fill in the payout, or raise HandError."""
         if not self.total_line:
             raise HandError("truncated: the text ends before the summary's total pot")
+        beside_cash_outs = {name: self.collected[name] for name in self.cashed_out}
         self._check_summaries()
-        hand.deducted = self.fees
+        hand.deducted, hand.jackpot = self.fees, self.fees - self.rake
         if self.collected.total() + hand.deducted != self.total:
             told = f"the players collect {self.collected.total():,} and the house keeps {hand.deducted:,}"
             raise HandError(f"{told}, which is not the total pot of {self.total:,}", self.total_line)
-        hand.pots = self._pots()
+        hand.pots = [] if hand.cash_drop and len(self.pots) == 1 else self._pots()
         self._check_bets(hand)
         hand.collected = {name: won for name, won in self.collected.items() if won}
-        hand.cashed_out = dict(self.cashed_out)
-        hand.cashed_out |= {name: self.collected[name] + paid for name, paid in self.insured.items() if paid}
         for name, paid in self.cashed_out.items():
-            if paid > self.total:
-                raise HandError(f"{shown(name)} cashes out for more than the pot", self.total_line)
+            hand.cashed_out[name] = CashOut(paid + beside_cash_outs[name], self.cash_out_fees[name])
+        for name, paid in self.insured.items():
+            if paid:
+                hand.cashed_out[name] = CashOut(self.collected[name] + paid, None, self.has_insurance)
 
     def _check_summaries(self) -> None:
         if all(won is None for won, _ in self.summaries.values()):
             return  # some apps give no figures there
         for name, (won, source) in self.summaries.items():
-            if name in self.cashed_out and name not in self.collected:
+            if name in self.cashed_out and self.collected[name] <= (won or ZERO):
                 self.collected[name] = won or ZERO  # only the summary tells of a pot that was not awarded
             elif (won or ZERO) != self.collected[name]:
                 told = f"{shown(name)} collects {self.collected[name]:,}"
@@ -72,18 +74,24 @@ class Ledger:
     def _pots(self) -> list[Decimal]:
         stated = sum(self.pots.values(), ZERO)
         if not self.pots or stated == self.total != self.collected.total():
-            return []  # some apps state the pots before the rake
+            return [*self.pots.values()]  # some apps state the pots before the rake
         is_named = self.by_pot.keys() == self.pots.keys() and not self.cashed_out
         if stated != self.collected.total() or (is_named and self.by_pot != self.pots):
             raise HandError("the main and side pots are not what the players collect", self.total_line)
-        return list(self.pots.values())
+        return [pot for pot in self.pots.values() if pot]
 
     def _check_bets(self, hand: SiteHand) -> None:
         bet = self.live.total() + self.antes.total() + self.dead.total() + hand.cash_drop
         uncalled = _unmatched(self.live)
         with_antes = _unmatched({name: self.live[name] + self.antes[name] for name in {*self.live, *self.antes}})
-        if self.return_line:
-            returned = {name: chips for name, chips in self.returned.items() if chips}
+        returned = {name: chips for name, chips in self.returned.items() if chips}
+        is_only_winner = returned.keys() == {name for name, won in self.collected.items() if won} == uncalled.keys()
+        if is_only_winner and returned != uncalled and all(self.live[name] == returned[name] for name in returned):
+            for name, chips in returned.items():  # converters give a blind that wins a walk back whole
+                self.collected[name] += chips - uncalled[name]
+        elif is_only_winner and hand.fields["venue"] == "Run It Once" and returned.items() <= self.collected.items():
+            pass  # Run It Once repeats the winnings in that line
+        elif self.return_line:
             if returned not in (uncalled, with_antes):
                 due = "".join(f"{chips:,} from {shown(name)}" for name, chips in uncalled.items()) or "nothing"
                 raise HandError(f"what nobody calls is {due}", self.return_line)

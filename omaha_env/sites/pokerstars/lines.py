@@ -21,7 +21,11 @@ POSTS = {
     "bomb pot": ANTE,
     "bomb pot ante": ANTE,
     "straddle": STRADDLE,
+    "straddles": STRADDLE,
     "button straddle": STRADDLE,
+    "mississippi straddle": STRADDLE,
+    "extra blind": BIG_BLIND,
+    "posts": BIG_BLIND,
     "missed blind": DEAD,
     "dead blind": DEAD,
     "dead small blind": DEAD,
@@ -32,8 +36,8 @@ _END = r",?(?: \(?(?:and |all[ -]in).*)?"
 POST = re.compile(rf"(?:posts (?:the |a )?)?({'|'.join([*POSTS, BOTH_BLINDS])}) {MONEY}{_END}", re.IGNORECASE)
 BET = re.compile(rf"(calls|bets|ALLIN|raises)(?:(?: {MONEY})? (to))? {MONEY}{_END}")
 PASS = re.compile(r"(fold|check)s(?: [\[(].*)?")
-INSURANCE = re.compile(rf"(Pays Cashout Risk|Receives Cashout|\w+ \w+ of all-in insurance) \({MONEY}\)")
+INSURANCE = re.compile(rf"(Pays Cashout Risk|Receives Cashout|\w+ \w+ of all-in (insurance)) \({MONEY}\)")
 RETURN = re.compile(rf"RETURN {MONEY}")
 COLLECTED = re.compile(rf":? collected {MONEY} from (?:the )?((?:main |side )?pot(?:-\d\d?)?)")
-CASHED_OUT = re.compile(rf":? cashed out the hand for {MONEY}")
+CASHED_OUT = re.compile(rf":? cashed out the hand for {MONEY}(?: \| Cash Out Fee {MONEY})?", re.IGNORECASE)
 MOVES_CHIPS = re.compile(r"(?:: (?:posts|calls|bets|raises|straddle)| collected) ")

@@ -14,14 +14,15 @@ from omaha_env.sites.pokerstars.summary import RUNS
 
 
 class Play:
-    def __init__(self, hand: SiteHand, ledger: Ledger) -> None:
-        self.hand, self.ledger = hand, ledger
+    def __init__(self, hand: SiteHand, ledger: Ledger, body: list[str]) -> None:
+        self.hand, self.ledger, self._body = hand, ledger, body
         self.capped: str | None = None
         """A player who reached the table's cap."""
         self.is_double_board = False
         self.dealt_face_up: set[str] = set()
         self._street, self._bets = 0, Sums()
         self._stacks: dict[str, Decimal] = {}
+        self._longest_first: list[str] = []
         self._folded: set[str] = set()
         self._has_begun = self._is_showdown = False
 
@@ -29,9 +30,8 @@ class Play:
         line = source[1]
         if not self._has_begun and self._read_table(line):
             return
-        # One name may begin with another, so the longest that makes sense of the line is meant.
-        for name in sorted((name for name in self._stacks if line.startswith(name)), key=len, reverse=True):
-            if self._read_player(name, line[len(name) :], source):
+        for name in self._longest_first:  # one name may begin with another
+            if line.startswith(name) and self._read_player(name, line[len(name) :], source):
                 return
         if street := lines.STREET.match(line):
             self._read_street(street, cards_in(line))
@@ -50,8 +50,9 @@ class Play:
         if seat := lines.SEAT.match(line):
             if len(self.hand.seats) == MAX_SEATS:
                 raise ValueError(f"a table has at most {MAX_SEATS} seats")
-            self.hand.seats.append(Seat(int(seat[1]), seat[2], number(seat[3])))
-            self._stacks[seat[2]] = number(seat[3])
+            self._stacks[seat[2]] = stack = number(seat[3])
+            self.hand.seats.append(Seat(int(seat[1]), seat[2], stack))
+            self._longest_first = sorted(self._stacks, key=len, reverse=True)
             return True
         if table := lines.TABLE.match(line):
             self.hand.fields |= {"table": table[1]} | ({"seat_count": int(table[2])} if table[2] else {})
@@ -73,6 +74,8 @@ class Play:
         if is_new := run == len(boards):
             boards.append(boards[0][: street + 1 if street > 1 else self.hand.game["courchevel"]] if run else ())
         before = boards[run]
+        if not run and street > 1 and len(cards) == street + 1:
+            cards = self._with_lost_card(cards, street + 2)
         board = cards if len(cards) == street + 2 else before + cards
         if len(board) != street + 2 or (not is_new and board[: len(before)] != before):
             raise ValueError("these cards do not continue the board")
@@ -80,8 +83,13 @@ class Play:
         if not run and street > self._street:
             self._street, self._bets = street, Sums()
 
+    def _with_lost_card(self, cards: tuple[str, ...], size: int) -> tuple[str, ...]:
+        """PokerStars sometimes leaves a card out of a street's line, and has it in the summary."""
+        board = next((cards_in(line) for line in self._body if line.startswith("Board [")), ())[:size]
+        return board if tuple(card for card in board if card in cards) == cards else cards
+
     def _read_deal(self, text: str) -> None:
-        for name in sorted(self._stacks, key=len, reverse=True):
+        for name in self._longest_first:
             if text == name or text.startswith(f"{name} ["):
                 if cards := cards_in(text[len(name) :]):
                     self.dealt_face_up.add(name)
@@ -89,26 +97,30 @@ class Play:
                 return
 
     def _read_player(self, name: str, text: str, source: Source) -> bool:
+        if text.startswith(": ") and self._read_action(name, text[2:], source):
+            return True
         if award := lines.COLLECTED.match(text):
             self.ledger.collected[name] += number(award[1])
             self.ledger.by_pot[award[2]] += number(award[1])
         elif cash := lines.CASHED_OUT.match(text):
             self.ledger.cashed_out[name] += number(cash[1])
+            self.ledger.cash_out_fees[name] += number(cash[2] or "0")
         else:
-            return text.startswith(": ") and self._read_action(name, text[2:], source)
+            return False
         return True
 
     def _read_action(self, name: str, text: str, source: Source) -> bool:
-        if post := lines.POST.fullmatch(text):
-            self._post(name, post[1].lower(), number(post[2]))
+        if passes := lines.PASS.fullmatch(text):
+            self._pass(name, passes[1], source)
         elif bet := lines.BET.fullmatch(text):
             self._bet(name, bet, source)
-        elif passes := lines.PASS.fullmatch(text):
-            self._pass(name, passes[1], source)
+        elif post := lines.POST.fullmatch(text):
+            self._post(name, post[1].lower(), number(post[2]))
         elif text.startswith("mucks"):
             self.hand.mucked.add(name)
         elif paid := lines.INSURANCE.fullmatch(text):
-            self.ledger.insured[name] += number(paid[2]) * (-1 if paid[1].lower().startswith("pay") else 1)
+            self.ledger.insured[name] += number(paid[3]) * (-1 if paid[1].lower().startswith("pay") else 1)
+            self.ledger.has_insurance |= bool(paid[2])
         elif back := lines.RETURN.fullmatch(text):
             self._give_back(name, number(back[1]), source)
         elif not text.startswith("shows ["):
@@ -168,8 +180,8 @@ class Play:
     def _pass(self, name: str, kind: str, source: Source) -> None:
         if kind == "fold" and name in self._folded:
             return  # GGPoker repeats a fold for a player who leaves
-        if kind == "fold" and self._is_showdown:
-            self.hand.mucked.add(name)
+        if kind == "fold" and (self._is_showdown or self.ledger.put_in(name) == self._stacks[name]):
+            self.hand.mucked.add(name)  # an absent player is folded even when all-in
         elif kind == "fold" or not self._is_idle(name):
             self._step(Step(source, self._street, name, kind))
         if kind == "fold":
@@ -177,9 +189,13 @@ class Play:
 
     def _is_idle(self, name: str) -> bool:
         """Some apps go on writing checks when no bet is possible."""
-        playing = {name, *(each for each in self._stacks if self.ledger.put_in(each))} - self._folded
-        with_chips = {each for each in playing if self.ledger.put_in(each) < self._stacks[each]}
-        return name not in with_chips or (self._street > 0 and len(with_chips) == 1 and not self._bets.total())
+        put_in, stacks = self.ledger.put_in, self._stacks
+        if name in self._folded or put_in(name) >= stacks[name]:
+            return True
+        others = (each for each in stacks if each != name and each not in self._folded)
+        return (
+            self._street > 0 and not any(0 < put_in(each) < stacks[each] for each in others) and not self._bets.total()
+        )
 
     def _step(self, step: Step) -> None:
         self._has_begun = True

@@ -22,7 +22,7 @@ _SUMMARY = re.compile(r"\*\*\* ?SUMMARY ?\*\*\*", re.IGNORECASE)
 
 def recognises(head: str) -> bool:
     """Other sites begin a hand with similar words, so an unknown one must go on with PokerStars' second line."""
-    lines = [line for line in _separate(head.splitlines()) if line]
+    lines = [line.lstrip() for line in _separate(head.splitlines()) if line]
     return any(
         HEADER.match(line) and (line.startswith(("PokerStars ", "Poker Hand ")) or following.startswith(_TABLES))
         for line, following in zip(lines, [*lines[1:], ""], strict=False)
@@ -31,15 +31,15 @@ def recognises(head: str) -> bool:
 
 def hands(lines: Iterable[str]) -> Iterator[Parsed]:
     """One result for each hand, in order. Whatever stands between hands is passed over."""
-    header, body, size = None, list[str](), 0
+    header, body, size, indent = None, list[str](), 0, ""
     for line in _separate(lines):
-        if following := HEADER.match(line[:_LONGEST_LINE]):
+        if "#" in line and (following := HEADER.match(line[:_LONGEST_LINE])):
             if header:
                 yield _parse(header, body, size)
-            header, body, size = following, [], 0
+            header, body, size, indent = following, [], 0, line[: following.start(1)]  # archives indent whole hands
         elif header and size <= MAX_PHH_HAND_CHARACTERS:
             size += len(line) + 1
-            body.append(line if len(line) <= _LONGEST_LINE else "")
+            body.append(line.removeprefix(indent) if len(line) <= _LONGEST_LINE else "")
     if header:
         yield _parse(header, body, size)
 
@@ -47,6 +47,9 @@ def hands(lines: Iterable[str]) -> Iterator[Parsed]:
 def _separate(lines: Iterable[str]) -> Iterator[str]:
     """Files that were joined have byte-order marks within, and a first line may be glued to the last of another."""
     for line in lines:
+        if "#" not in line and "\ufeff" not in line:
+            yield line.rstrip()
+            continue
         for part in line.lstrip("\ufeff").split("\ufeff"):
             glued = _GLUED.search(part) if part.startswith(("Seat ", "Hand ended")) else None
             if glued:
@@ -64,7 +67,7 @@ def _parse(first: re.Match[str], body: list[str], size: int) -> Parsed:
         return header
     if size > MAX_PHH_HAND_CHARACTERS:
         return Unreadable(label, f"the hand is longer than the limit of {MAX_PHH_HAND_CHARACTERS:,} characters")
-    if any(_CANCELLED.match(line) and not _is_chat(line) for line in body):
+    if any(not _is_chat(cancel.string) for cancel in map(_CANCELLED.match, body) if cancel):
         return Skipped(label, "cancelled")
     try:
         return _read(header, body)
@@ -78,7 +81,7 @@ def _is_chat(line: str) -> bool:
 
 def _read(header: Header, body: list[str]) -> Parsed:
     hand, ledger, in_summary = header.hand, Ledger(), False
-    play = Play(hand, ledger)
+    play = Play(hand, ledger, body)
     for source in enumerate(body, start=2):
         line = source[1]
         if not line or _is_chat(line):

@@ -17,7 +17,7 @@ _BOARD = re.compile(rf"(?:({'|'.join(RUNS)}) )?Board:? ?\[", re.IGNORECASE)
 _SEAT = re.compile(r"Seat (\d\d?): (.*)")
 _WON = re.compile(rf"\b(?:won|collected) \(?{MONEY}")
 _HOLE = re.compile(r"\b(showed|mucked) (\[[^\[\]]*\])")
-_INSURED = re.compile(rf"(Cashout Risk|EV Cashout) \({MONEY}\)")
+_INSURED = re.compile(rf"(Cashout Risk|EV Cashout|AII Premium) \({MONEY}\)")
 
 
 def read_summary(source: Source, hand: SiteHand, ledger: Ledger) -> None:
@@ -44,6 +44,7 @@ def _read_total(source: Source, ledger: Ledger) -> None:
     ledger.total_line, ledger.total = source, number(total[1])
     ledger.pots = {name.lower(): number(chips) for name, chips in _POT.findall(source[1])}
     ledger.fees = sum((number(fee[1]) for fee in fees if fee and not _NO_FEE.search(fee[0])), ZERO)
+    ledger.rake = sum((number(fee[1]) for fee in fees if fee and "Rake" in fee[0]), ZERO)
 
 
 def _check_board(run: int, cards: tuple[str, ...], hand: SiteHand) -> None:
@@ -58,11 +59,13 @@ def _read_seat(name: str, text: str, source: Source, hand: SiteHand, ledger: Led
         raise ValueError(f"the summary has a second line for {shown(name)}")
     won = [number(chips) for chips in _WON.findall(text)]
     ledger.summaries[name] = sum(won, ZERO) if won else None, source
+    if "[" not in text and "Cashout" not in text:
+        return
     for verb, cards in _HOLE.findall(text):
         hand.holes.setdefault(name, set()).update(cards_in(cards))
         if verb == "showed":
             hand.mucked.discard(name)  # PPPoker writes "mucks hand" for hands that it shows, even the winner's
     if insured := _INSURED.findall(text):
-        paid = sum(number(chips) * (-1 if "Risk" in kind else 1) for kind, chips in insured)
-        if paid != ledger.insured[name]:
+        paid = sum(number(chips) * (1 if kind == "EV Cashout" else -1) for kind, chips in insured)
+        if paid != ledger.insured[name] and not (ledger.has_insurance and ledger.insured[name] > 0):
             raise ValueError(f"the summary's cash-out for {shown(name)} is not the one that was paid")
