@@ -68,6 +68,18 @@ def test_a_best_response_has_its_figure_as_the_headline(chromium, written):
     assert "A best response wins 75.0 ± 0.0 bb/100 from fold" in page.texts("h1")[0]
 
 
+def test_a_best_response_shows_its_leaks_and_where_the_money_comes_from(browser, written):
+    result = exploit("call", hands=200, range_size=8)
+    page = browser.open(written(result))
+    page.assert_reads_well()
+    assert [text.partition(" The leak")[0] for text in page.texts("#leaks .leaks li")] == [
+        leak.sentence for leak in result.leaks
+    ]
+    assert len(page.texts("#leaks .choices button")) == len(result.leaks) > 1
+    assert sum(figures(page, "#sources td b")) == pytest.approx(3 * round(result.bb_per_100, 1))
+    assert "always folding loses 75" in page.texts("#verdict")[0]
+
+
 def test_the_bold_figure_is_the_one_that_ranks(chromium, written, league):
     page = chromium.open(written(league))
     assert page.texts("#ranking tbody .name") == [agent.label for agent in league.ranking]

@@ -67,7 +67,7 @@ def nameless(figures):
         "match call random maniac --hands 10 --no-reruns --stacks '30 50 70' --rake 0.05 --rake-cap 3 -g nlo8",
         "match 'my bots.py:wrong' random --hands 4 --on-illegal check-or-fold --move-seconds 3",
         "match call random --hands 4 --game river-textbook",
-        "exploit random --hands 5 --range-size 3 --pilot-hands 6 --call-rounds 1 --stacks 40 --seed 2",
+        "exploit random --hands 5 --range-size 3 --pilot-hands 6 --call-rounds 1 --tunings 2 --stacks 40 --seed 2",
     ],
 )
 def test_a_command_is_repeated_to_the_byte(command):

@@ -8,7 +8,6 @@ import torch
 from scipy import stats
 
 from omaha_agents.evaluation.best_response import exploit
-from omaha_agents.evaluation.matches import match
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS
 from omaha_agents.river.tree import why_not_a_river
@@ -84,13 +83,8 @@ class Solver(Loop):
                 return Score(
                     self._run.steps, EXACT, exploit(self._policy(), self._match_rules, exact=True).bb_per_100, 0.0
                 )
-        result = exploit(self._policy(), self._match_rules, hands, self._match_seed)
-        taken, ci95 = result.bb_per_100, result.ci95
-        if self._match_rules.rake:  # as for the other two, what counts is the gain over the policy's own play
-            own = match([self._policy()] * 2, self._match_rules, self._matches.hands, self._match_seed, reruns=False)
-            paid, margin = np.mean([(each.rake.bb_per_100, each.rake.ci95) for each in own.agents if each.rake], axis=0)
-            taken, ci95 = taken + float(paid), float(np.hypot(ci95, margin))
-        return Score(self._run.steps, "local best response", taken, ci95)
+        gain = exploit(self._policy(), self._match_rules, hands, self._match_seed).gain  # as for the other two
+        return Score(self._run.steps, "local best response", gain.bb_per_100, gain.ci95)
 
     def _exploit_hands(self) -> int:
         config = self._config

@@ -1,6 +1,6 @@
 """A batch of duplicate hands against the exploiter, which is the unit of work. All of it follows from the seed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +8,11 @@ import numpy as np
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.evaluation.best_response.duel import STREAMS, Duel
 from omaha_agents.evaluation.best_response.exploiter import Strategy
+from omaha_agents.evaluation.best_response.findings.audit import Audit, Auditor
+from omaha_agents.evaluation.best_response.findings.sources import Sources
+from omaha_agents.evaluation.best_response.luck import Decisions
 from omaha_agents.evaluation.best_response.questions import Unanswered
-from omaha_agents.evaluation.best_response.ranges import Streams
+from omaha_agents.evaluation.best_response.ranges import Streams, Views
 from omaha_agents.evaluation.best_response.values import Lessons
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.play.lines import Played, seeded
@@ -48,24 +51,30 @@ def batches(schedule: Schedule, hands: range, strategy: Strategy, is_slow: bool)
 
 
 def play_pilot(batch: Batch, agents: Sequence[Agent]) -> list[Lessons]:
-    duel = _play(batch, *agents)
+    _play(duel := _dealt(batch, *agents), batch, agents)
     return duel.ledger.lessons(duel.won)
 
 
-def play_measured(batch: Batch, agents: Sequence[Agent]) -> Tally:
-    duel = _play(batch, *agents)
+def play_measured(batch: Batch, agents: Sequence[Agent]) -> tuple[Tally, Sources, Audit]:
+    auditor = Auditor(duel := _dealt(batch, *agents))
+    _play(duel, batch, agents, auditor.watch)
     luck = np.where(duel.seats[:, None] == (0, 1), 1, -1) * duel.ledger.luck[:, None] * batch.schedule.rules.big_blind
     played = Played(np.array(batch.hands), duel.turns, duel.dealer.records, duel.payoffs, duel.payoffs - luck, 0)
-    return Tally.of(batch.schedule, played)
+    return Tally.of(batch.schedule, played), Sources.of(duel), auditor.audit(batch.hands.start)
 
 
-def _play(batch: Batch, agent: Agent) -> Duel:
+def _dealt(batch: Batch, agent: Agent) -> Duel:
     schedule, numbers = batch.schedule, np.array(batch.hands)
     streams = [Streams([_generator(batch, number, place) for number in batch.hands]) for place in range(STREAMS)]
-    duel = Duel(schedule.deal(numbers), schedule.seating(numbers).argmin(axis=1), agent, batch.strategy, streams)
+    return Duel(schedule.deal(numbers), schedule.seating(numbers).argmin(axis=1), agent, batch.strategy, streams)
+
+
+def _play(
+    duel: Duel, batch: Batch, agents: Sequence[Agent], watch: Callable[[Views, Decisions], None] | None = None
+) -> None:
     try:
-        with seeded([agent], _generator(batch, batch.hands.start, -_shift(batch, batch.hands.start))):
-            return duel.play()
+        with seeded(agents, _generator(batch, batch.hands.start, -_shift(batch, batch.hands.start))):
+            duel.play(watch)
     except Unanswered as fault:
         raise _explained(fault, batch, duel) from fault.error.__cause__
 

@@ -35,6 +35,8 @@ class Duel:
         self.turns: list[Turn] = []
         self.actions: list[np.ndarray] = []
         """Those of each turn, by the agent's menu."""
+        self.last_prices = np.zeros(len(seats))
+        """In big blinds, what a call would have cost at each hand's previous turn."""
 
     def play(self, watch: Callable[[Views, Decisions], None] | None = None) -> "Duel":
         """To the end of every hand. `watch` is shown each of the agent's decisions before it is carried out."""
@@ -53,6 +55,7 @@ class Duel:
                 if watch:
                     watch(theirs, decisions)
             turn.orders[:] = self.dealer.orders(self._menu, turn.rows, actions)
+            self.last_prices[turn.rows] = self.dealer.prices(turn.rows)[:, 0] / self.dealer.rules.big_blind
             self.dealer.play(turn.rows, turn.orders)
             self.turns.append(turn)
             self.actions.append(actions)

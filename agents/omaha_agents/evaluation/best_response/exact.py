@@ -11,6 +11,7 @@ import numpy as np
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import Choices, consult
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.evaluation.best_response.findings.scale import always_folding
 from omaha_agents.evaluation.results import RESULT_FORMAT
 from omaha_agents.evaluation.results.statistics import position_names
 from omaha_agents.river.showdowns import Showdowns
@@ -51,13 +52,18 @@ class ExactResult:
         return self.bb_per_100 * self.rules.big_blind / self.pot
 
     @property
+    def always_folding(self) -> float:
+        """The scale: what never playing loses in this spot, in bb/100."""
+        return always_folding(self.rules)
+
+    @property
     def sizes(self) -> str:
         """The bets and raises that the best response chose from, in words."""
         return "every amount" if self.menu.exact else ", ".join(self.menu.names[ActionMenu.LEAST :])
 
     def to_dict(self) -> dict[str, Any]:
         """As `omaha exploit --exact --json` prints it."""
-        names = ("agent", "generation", "bb_per_100", "ci95", "percent_of_pot", "positions", "pot")
+        names = ("agent", "generation", "bb_per_100", "ci95", "percent_of_pot", "positions", "pot", "always_folding")
         raked = {"rake": self.rake} if self.rules.rake else {}
         settings = {"game": self.rules.name, "rules": self.rules.to_dict(), "sizes": self.sizes}
         return {

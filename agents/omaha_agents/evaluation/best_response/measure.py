@@ -2,25 +2,31 @@
 
 import copy
 import dataclasses
-import itertools
-from collections.abc import Iterator
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.bots.custom import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
-from omaha_agents.evaluation.best_response.batches import batches, first_pilot_hand, play_measured, play_pilot
+from omaha_agents.evaluation.best_response.batches import play_measured
 from omaha_agents.evaluation.best_response.exact import exact_exploit
 from omaha_agents.evaluation.best_response.exploiter import Strategy
+from omaha_agents.evaluation.best_response.findings.audit import Audit
+from omaha_agents.evaluation.best_response.findings.leaks import largest_leaks
+from omaha_agents.evaluation.best_response.findings.sources import Sources
 from omaha_agents.evaluation.best_response.result import ExploitResult
-from omaha_agents.evaluation.best_response.values import Lessons, Valuation
-from omaha_agents.evaluation.execution.contest import Contest
-from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
+from omaha_agents.evaluation.best_response.tuning import Runner, covering_interval, tuned
+from omaha_agents.evaluation.execution.contest import Contest, run_job
+from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.method import Method
-from omaha_agents.evaluation.execution.pools import Pool, Work, open_pool
+from omaha_agents.evaluation.execution.pools import open_pool
+from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.play.entrants import Entrant, enter
-from omaha_agents.evaluation.play.schedule import Schedule
+from omaha_agents.evaluation.play.schedule import Log
+from omaha_agents.evaluation.results import PlayedHand, Rate
 from omaha_agents.loading import BASELINES, game_for
 from omaha_env import ActionMenu
 from omaha_env.checks import flag, whole_number
@@ -30,10 +36,10 @@ from omaha_env.game.rules import Game, as_rules
 EXPLOITER = "best response"
 MAX_RANGE_SIZE = 2048
 MAX_PILOT_HANDS = 100_000
+MAX_TUNINGS = 100
 MAX_ACTIONS = 2500
 _MOST_DEFAULT_PILOT_HANDS = 6000
 _LEAST_DEFAULT_PILOT_HANDS = 200  # fewer would fit noise
-_PILOT_ROUNDS = 3
 
 
 def exploit(
@@ -48,19 +54,23 @@ def exploit(
     workers: int = 1,
     progress: Progress | None = None,
     exact: bool = False,
+    tunings: int = 1,
 ) -> Any:
     """What a local best response wins from `agent` heads-up: a lower bound on its exploitability, in bb/100.
 
     The exploiter weighs about `range_size` of the agent's possible hands at each decision, and only checks and calls
     in the first `call_rounds` betting rounds. It is tuned on `pilot_hands` other hands, by default a third of `hands`.
-    `game` is by default a run folder's own, or else "plo".
+    Several `tunings` share the hands among that many exploiters, each with pilot hands of its own, and the interval
+    then covers the tuning. `game` is by default a run folder's own, or else "plo".
 
     With `exact`, in a heads-up river spot, it plays no hands, and returns the true exploitability as an `ExactResult`
     in place of an `ExploitResult`.
     """
     if flag("exact", exact):
-        if (hands, range_size, pilot_hands, call_rounds) != (None, None, None, 0):
-            raise ValueError("an exact answer plays no hands, so it takes no hands, range size, pilot or call rounds")
+        if (hands, range_size, pilot_hands, call_rounds, tunings) != (None, None, None, 0, 1):
+            raise ValueError(
+                "an exact answer plays no hands, so it takes no hands, range size, pilot, tunings or call rounds"
+            )
         (target,) = enter([agent], rules := as_rules(game_for(game, [agent])))
         _check_stateless(target)
         with closing([target.agent]):
@@ -81,24 +91,45 @@ def exploit(
     range_size = usual_range_size if range_size is None else range_size
     label = f"{target.name} (2)" if target.name == EXPLOITER else target.name
     entrants = [target._replace(name=EXPLOITER, label=EXPLOITER), target._replace(label=label)]
-    contest = Contest(entrants, (0, 1), settings, hands)
-    pilot = _pilot_hands(pilot_hands, contest.most_hands)
+    tunings = whole_number("tunings", tunings, 1, MAX_TUNINGS)
+    each = 2 * -(-whole_number("hands", hands, 1, MAX_HANDS) // (2 * tunings))
+    contest = Contest(entrants, (0, 1), settings, each * tunings)
     strategy = Strategy(
         whole_number("range_size", range_size, 1, MAX_RANGE_SIZE), whole_number("call_rounds", call_rounds, 0, RIVER)
     )
+    pilot = _pilot_hands(pilot_hands, contest.most_hands, tunings)
     with open_pool([target], workers) as pool:
-        runner = _Runner(pool, contest.schedule, _is_slow(target), pilot + contest.most_hands, progress)
-        strategy = _tuned(strategy, runner, pilot)
-        for tally in runner.play(play_measured, range(contest.most_hands), strategy):
+        total = pilot * tunings + contest.most_hands * (2 if settings.rules.rake else 1)
+        runner = Runner(pool, contest.schedule, _is_slow(target), total, progress)
+        return _measured(contest, runner, strategy, pilot, tunings)
+
+
+def _measured(contest: Contest, runner: Runner, untuned: Strategy, pilot: int, tunings: int) -> ExploitResult:
+    sources, audit, rates, each = Sources(), Audit(), [], contest.most_hands // tunings
+    for tuning in range(tunings):
+        strategy, hands, won = tuned(untuned, runner, pilot, tuning), range(tuning * each, (tuning + 1) * each), 0.0
+        for tally, more_sources, more_audit in runner.play(play_measured, hands, strategy):
             contest.add(tally)
-    played = contest.result()
-    exploiter = dataclasses.replace(played.agents[0], generation=None, slow=False)
-    return ExploitResult(
-        dataclasses.replace(played, agents=(exploiter, played.agents[1])),
+            sources.add(more_sources)
+            audit.add(more_audit)
+            won += 2 * tally.winnings.samples * float(tally.winnings.mean[0])
+        rates.append(100 * won / each)
+    played, settings = contest.result(), contest.settings
+    exploiter, agent = (dataclasses.replace(each, ci95=covering_interval(rates, each.ci95)) for each in played.agents)
+    result = ExploitResult(
+        dataclasses.replace(played, agents=(dataclasses.replace(exploiter, generation=None, slow=False), agent)),
         pilot,
-        strategy.range_size,
-        strategy.call_rounds,
+        untuned.range_size,
+        untuned.call_rounds,
+        tuple(rates),
+        _own_rake(Contest(contest.entrants[1:], (0, 0), settings, played.hands), runner)
+        if settings.rules.rake
+        else None,
+        sources.by_street(),
+        sources.by_showdown(),
+        sources.by_line(),
     )
+    return dataclasses.replace(result, leaks=largest_leaks(audit, result.gain, partial(_example, contest)))
 
 
 def _check_stateless(target: Entrant) -> None:
@@ -131,33 +162,27 @@ def _defaults(agent: Agent) -> tuple[int, int]:
     return 1800 if agent.name in BASELINES else 1200, 64
 
 
-def _pilot_hands(asked: Any, hands: int) -> int:
+def _pilot_hands(asked: Any, hands: int, tunings: int) -> int:
+    """For each tuning."""
     if asked is not None:
-        return whole_number("pilot_hands", asked, 0, MAX_PILOT_HANDS)
-    return min(hands // 3, _MOST_DEFAULT_PILOT_HANDS) if hands // 3 >= _LEAST_DEFAULT_PILOT_HANDS else 0
+        if not whole_number("pilot_hands", asked, 0, MAX_PILOT_HANDS) and tunings > 1:
+            raise ValueError(f"{tunings} tunings need pilot hands: with none, every exploiter is the same")
+        return int(asked)
+    if hands // 3 < _LEAST_DEFAULT_PILOT_HANDS:
+        return _LEAST_DEFAULT_PILOT_HANDS * (tunings > 1)
+    return min(hands // 3, _MOST_DEFAULT_PILOT_HANDS)
 
 
-class _Runner:
-    def __init__(
-        self, pool: Pool, schedule: Schedule, is_slow: bool, total_hands: int, progress: Progress | None
-    ) -> None:
-        self.schedule, self._is_slow = schedule, is_slow
-        self._pool, self._total_hands, self._progress, self._hands = pool, total_hands, progress, 0
-
-    def play(self, work: Work, hands: range, strategy: Strategy) -> Iterator[Any]:
-        """What `work` makes of each batch of these hands. They come in order, whichever worker is first."""
-        for batch, future in run_in_order(self._pool, work, batches(self.schedule, hands, strategy, self._is_slow)):
-            yield future.result()
-            self._hands += len(batch.hands)
-            if self._progress:
-                self._progress(self._hands, self._total_hands)
+def _own_rake(contest: Contest, runner: Runner) -> Rate:
+    """What a seat pays when the agent plays itself, which not even an equilibrium wins back."""
+    for outcome in runner.run(run_job, contest.jobs()):
+        contest.add(outcome.tally)
+    paid = [(each.rake.bb_per_100, each.rake.ci95) for each in contest.result().agents if each.rake]
+    return Rate(*np.mean(paid, axis=0).tolist())
 
 
-def _tuned(strategy: Strategy, runner: _Runner, hands: int) -> Strategy:
-    """Each round plays with what the earlier ones taught, so the values come to be those of the tuned exploiter."""
-    first, lessons = first_pilot_hand(runner.schedule), list[Lessons]()
-    for start, end in itertools.pairwise(first + hands * part // _PILOT_ROUNDS for part in range(_PILOT_ROUNDS + 1)):
-        hasty = strategy._replace(range_size=(strategy.range_size + 1) // 2)
-        lessons += itertools.chain.from_iterable(runner.play(play_pilot, range(start, end), hasty))
-        strategy = strategy._replace(valuation=Valuation.fit(lessons))
-    return strategy
+def _example(contest: Contest, log: Log) -> PlayedHand:
+    (hand,) = contest.schedule.replay([log])
+    return PlayedHand(
+        log.number + 1, sum(pot.amount for pot in hand.pots) + hand.rake, contest.labels(log.number), hand
+    )

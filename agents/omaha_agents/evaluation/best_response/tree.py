@@ -102,6 +102,17 @@ class Spots:
         chips = live + dead, owed.sum(axis=1), at_risk, at_risk.sum(axis=1), rake, behind
         return Stakes(*(amounts / unit for amounts in chips))
 
+    def raises_on(self, streets: np.ndarray) -> np.ndarray:
+        """How many bets and raises there have been."""
+        return self._dealer.records["raises"][self.rows, :2, streets].sum(axis=1, dtype=np.int64)
+
+    @cached_property
+    def raise_sizes(self) -> np.ndarray:
+        """In big blinds, what each of the menu's raises would give the other seat to call. It is 0 if illegal."""
+        amounts = self._dealer.orders(self.menu, self.rows) - self._dealer.records["price"][:, None]
+        sizes = np.minimum(amounts / self.rules.big_blind, self.stakes.behind[:, None]) * self.masks
+        return sizes[:, ActionMenu.LEAST :]
+
     def views(self, layout: Layout) -> np.ndarray:
         """The actors' observations, with no hole cards."""
         views, fields = self._dealer.observe(layout, self.rows, self.actors), layout.slices

@@ -9,6 +9,7 @@ import jinja2
 
 from omaha_agents.evaluation.best_response import ExploitResult
 from omaha_agents.evaluation.report.chart import Chart, winnings_chart
+from omaha_agents.evaluation.report.findings import findings_of
 from omaha_agents.evaluation.report.recipe import Result, recipe_for
 from omaha_agents.evaluation.report.replays import replay_of
 from omaha_agents.evaluation.results import MatchResult, TournamentResult, wording
@@ -42,6 +43,7 @@ def _contents(result: Result) -> dict[str, Any]:
     return {
         "kind": "exploit" if isinstance(result, ExploitResult) else kind,
         "result": played,
+        **(findings_of(result) if isinstance(result, ExploitResult) else {}),
         "rules": rules,
         "matches": matches,
         "ranked": played.agents if isinstance(result, ExploitResult) else played.ranking,

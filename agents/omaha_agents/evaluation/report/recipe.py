@@ -50,8 +50,9 @@ def recipe_for(result: Result, page_name: str) -> Recipe:
         verb, agents = "exploit", agents[1:]
         options |= {"hands": result.hands, "pilot-hands": result.pilot_hands, "range-size": result.range_size}
         options |= {"call-rounds": result.call_rounds} if result.call_rounds else {}
+        options |= {"tunings": tunings} if (tunings := len(result.tunings)) > 1 else {}
         settings |= {
-            "Pilot hands": f"{result.pilot_hands:,}, not counted",
+            "Pilot hands": f"{result.pilot_hands:,}{f' for each of {tunings} tunings' * (tunings > 1)}, not counted",
             "Range size": f"{result.range_size:,}",
             "Rounds only called": str(result.call_rounds),
         }
