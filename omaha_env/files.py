@@ -8,6 +8,7 @@ import re
 import secrets
 import tomllib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -58,10 +59,13 @@ def read_lines(path: str | os.PathLike[str], longest: int) -> Iterator[tuple[str
             size, encodings = os.fstat(file.fileno()).st_size, _likely_encodings(file.peek(4))
             # Of two encodings, each line takes the first that fits it.
             with io.TextIOWrapper(file, encodings[0], "surrogateescape" if encodings[1:] else "replace") as text:
-                while line := text.readline(longest):
-                    if _ESCAPED_BYTE.search(line):
+                done = 0.0
+                for count, line in enumerate(iter(partial(text.readline, longest), "")):
+                    if not line.isascii() and _ESCAPED_BYTE.search(line):
                         line = line.encode(errors="surrogateescape").decode(encodings[-1], "replace")
-                    yield line.removesuffix("\n"), min(file.tell() / (size or 1), 1)
+                    if not count % 32:  # asking costs more than reading a line
+                        done = min(file.tell() / (size or 1), 1)
+                    yield line.removesuffix("\n"), done
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
 

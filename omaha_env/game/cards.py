@@ -23,7 +23,7 @@ _EXACT = {name: number for number, name in enumerate(CARD_NAMES)}
 _NUMBERS = {name.lower(): number for number, name in enumerate(CARD_NAMES)} | {HIDDEN: UNKNOWN}
 _PLAIN = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\ufe0f\u200b\ufeff")
 _TOKEN = re.compile(r"""[^\s,;/|\-\[\]()'"]{1,2}""")
-_HIGHEST_FIRST = [(1 << _EXACT[rank + suit], rank + suit) for rank in RANK_NAMES[::-1] for suit in SUIT_NAMES[::-1]]
+_HIGHEST_FIRST = {name: -(card % RANKS * SUITS + card // RANKS) for name, card in _EXACT.items()}
 
 
 def parse_cards(cards: Cards | None, allow_unknown: bool = False) -> list[int]:
@@ -64,4 +64,8 @@ def card_set(cards: Iterable[int]) -> int:
 
 def names_in(cards: int) -> tuple[str, ...]:
     """The names of a set of cards, highest first."""
-    return tuple([name for bit, name in _HIGHEST_FIRST if cards & bit])
+    names, cards = [], int(cards)
+    while cards:
+        names.append(CARD_NAMES[card := cards.bit_length() - 1])
+        cards ^= 1 << card
+    return tuple(sorted(names, key=_HIGHEST_FIRST.__getitem__))

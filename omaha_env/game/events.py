@@ -130,12 +130,12 @@ class _Story:
         invested, bets, big = start._by_seat("invested"), start._by_seat("bet"), start._field("big_blind_seat")
         blinds, dead = blinds_by_position(start.rules, len(seats)), start._dead_chips()
         dead[big] -= (big_blind_ante := start._field("dead_ante"))
-        posts = [("ante", seat, invested[seat] - bets[seat]) for seat in seats]
+        posts = [("ante", seat, invested[seat] - bets[seat]) for seat in seats if start.rules.ante]
         paid = {place: min(chips, bets[seats[place]]) for place, chips in blind_sizes(start.rules, len(seats)).items()}
         for position, kind in blinds.items():
             posts.append((kind, seats[position], paid[position]))
             posts.append(("big-blind ante", big, big_blind_ante * (kind == "big blind")))
-        for position, seat in enumerate(seats):
+        for position, seat in enumerate(seats if start.rules.posts or start.rules.dead_posts else ()):
             kind = "straddle" if bets[seat] > start.rules.big_blind else "post"
             posts += [(kind, seat, bets[seat] - paid.get(position, 0)), ("dead post", seat, dead[seat])]
         if drop := start.rules.cash_drop:
@@ -158,4 +158,8 @@ class _Story:
     def _event(
         self, kind: str, seat: int | None, amount: int = 0, cards: tuple[str, ...] = (), all_in: bool = False
     ) -> Event:
-        return Event(kind, self.street, seat, amount, cards, all_in, tuple(self._stacks), tuple(self._bets), self._pot)
+        stacks, bets = tuple(self._stacks), tuple(self._bets)
+        # The class's own constructor takes twice as long.
+        return tuple.__new__(
+            Event, (kind, self.street, seat, amount, cards, all_in, stacks, bets, self._pot, None, None, 0)
+        )

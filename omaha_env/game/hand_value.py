@@ -1,14 +1,13 @@
 """What a hand is worth on a board, in numbers, cards and words."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 from omaha_env.engine.lookup import CATEGORIES, CATEGORY_STARTS, HAND_RANKS, LOW_SETS
 from omaha_env.engine.ranking import rank_hand
-from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, RANKS, Cards, card_set, check_distinct, parse_cards
+from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, Cards, card_set, check_distinct, parse_cards
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
@@ -54,13 +53,13 @@ class HandValue:
     @cached_property
     def high_cards(self) -> tuple[str, ...]:
         """The five cards of the high hand, the most important first."""
-        order = [RANK_NAMES[rank] for rank in HAND_RANKS[self.high]]
-        return tuple(sorted(next(self._fives(_HIGH)), key=lambda card: order.index(card[0])))
+        order = _ranks(self.high)
+        return tuple(sorted(self._five(_HIGH), key=lambda card: order.index(card[0])))
 
     @cached_property
     def low_cards(self) -> tuple[str, ...]:
         """The five cards of the low, highest first. Empty without one."""
-        return tuple(sorted(next(self._fives(_LOW)), key=lambda card: "8765432A".index(card[0]))) if self.low else ()
+        return tuple(sorted(self._five(_LOW), key=lambda card: "8765432A".index(card[0]))) if self.low else ()
 
     @property
     def high_hole(self) -> tuple[str, ...]:
@@ -78,14 +77,21 @@ class HandValue:
         hole = [CARD_NAMES[card] for card in self._hole]
         return tuple([card for card in cards if card in hole])
 
-    def _fives(self, half: int) -> Iterator[list[str]]:
-        ranks = {*map(int, HAND_RANKS[self.high])} if half == _HIGH else {(rank - 2) % RANKS for rank in self.low or ()}
-        hole, board = ([1 << card for card in cards if card % RANKS in ranks] for cards in (self._hole, self._board))
+    def _five(self, half: int) -> list[str]:
+        """The first five cards that make the half. Only those of its ranks are tried."""
+        ranks = _ranks(self.high) if half == _HIGH else ["A2345678"[rank - 1] for rank in self.low or ()]
+        hole, board = (
+            [1 << card for card in cards if CARD_NAMES[card][0] in ranks] for cards in (self._hole, self._board)
+        )
         best = self.high if half == _HIGH else rank_hand(card_set(self._hole), card_set(self._board))[half]
-        for two in combinations(hole, 2):
-            for three in combinations(board, 3):
-                if rank_hand(sum(two), sum(three))[half] == best:
-                    yield [CARD_NAMES[card.bit_length() - 1] for card in two + three]
+        fives = product(combinations(hole, 2), combinations(board, 3))
+        two, three = next((two, three) for two, three in fives if rank_hand(sum(two), sum(three))[half] == best)
+        return [CARD_NAMES[card.bit_length() - 1] for card in two + three]
+
+
+@cache
+def _ranks(high: int) -> list[str]:
+    return [RANK_NAMES[rank] for rank in HAND_RANKS[high]]
 
 
 @cache
@@ -106,7 +112,8 @@ def evaluate(hole: Cards, board: Cards) -> HandValue:
         raise ValueError(f"a hand has 4, 5 or 6 hole cards, not {len(hole_cards)}")
     if not 3 <= len(board_cards) <= 5:
         raise ValueError(f"a hand is ranked on 3, 4 or 5 board cards, not {len(board_cards)}")
-    check_distinct(hole_cards, board_cards)
-    high, low = rank_hand(card_set(hole_cards), card_set(board_cards))
+    if (hole_set := card_set(hole_cards)) & (board_set := card_set(board_cards)):
+        check_distinct(hole_cards, board_cards)
+    high, low = rank_hand(hole_set, board_set)
     low_ranks = tuple(rank for rank in range(8, 0, -1) if (LOW_SETS - low) >> (rank - 1) & 1) if low else None
     return HandValue(high, low_ranks, tuple(hole_cards), tuple(board_cards))

@@ -34,6 +34,7 @@ class _Referee:
         self.hole_counts = dict.fromkeys(record.seats, 0)
         self.board_count = 0
         self.unmatched: dict[int, int] = {}
+        self.mucked: set[int] = set()
         self.has_begun = False
         self.may_check_idly = True
         self.checked_for_flop: set[int] = set()
@@ -81,17 +82,18 @@ class _Referee:
         self.board_count += count
 
     def _show_or_muck(self, seat: int, mucks: bool) -> None:
-        hand, player = self.hand, self.record.player(seat)
+        hand, player = self.hand, self.record.player
         if self.actor != NOBODY:
             raise ValueError(f"the betting is not over: {self._whose_turn()}")
-        if seat in hand.mucked and not self.record.payout:
-            raise ValueError(f"{player} has already mucked")
+        if seat in self.mucked and not self.record.payout:
+            raise ValueError(f"{player(seat)} has already mucked")
         self.may_check_idly = False
-        if mucks and seat in hand.showdown_order and seat not in hand.mucked:
+        if mucks and seat in hand.showdown_order and seat not in self.mucked:
             try:
                 hand.muck(seat)
+                self.mucked.add(seat)
             except ValueError:
-                raise ValueError(f"{player} has the last claim to a pot, and cannot muck") from None
+                raise ValueError(f"{player(seat)} has the last claim to a pot, and cannot muck") from None
 
     def _wait_for_flop(self, seat: int, action: Action) -> None:
         if action.verb != CALL or seat in self.checked_for_flop:

@@ -48,6 +48,8 @@ class Replay:
     _end: Hand
     _is_invented: bool
     """Whether `_end` shows a board or pays a pot by cards that the record lacks."""
+    _from_cash_outs: Decimal = Decimal(0)
+    """The part of the sum of `net` that was won or lost beside the pots."""
 
     @property
     def hand(self) -> Hand:
@@ -162,7 +164,7 @@ def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
 
 def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, list[str], tuple[Decimal, ...] | None]:
     """Why the showdown cannot be decided, or else notes on the result, which is then checked, and the net amounts."""
-    if withheld := _without_withheld(record, hand, cards):
+    if record.payout is None and (withheld := _without_withheld(record, hand, cards)):
         return None, *withheld
     unknown = [seat for seat in hand.live if HIDDEN in cards.holes[seat]]
     if not (unknown := unknown and [seat for seat in _contenders(hand) if seat in unknown]):

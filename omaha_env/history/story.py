@@ -51,7 +51,7 @@ class _Story:
         return _columns(rows, "<<><")
 
     def betting(self) -> Iterator[str]:
-        known, face_up = self.replay.known_board, 0
+        known, face_up, last = self.replay.known_board, 0, STREETS.index(self.hand.street)
         if not self.hand.rules.courchevel:
             yield STREETS[PREFLOP].capitalize()
         for event in self.events:
@@ -61,7 +61,7 @@ class _Story:
             elif event.kind == "board" and not event.run:
                 if len(known) < (face_up := face_up + len(event.cards)):
                     return
-                is_played = PREFLOP < STREETS.index(event.street) <= STREETS.index(self.hand.street)
+                is_played = PREFLOP < STREETS.index(event.street) <= last
                 pot = f"  (pot {self._amount(event.pot)})" * is_played
                 yield f"{event.street.capitalize()}  {' '.join(known[:face_up])}{pot}"
         for number, board in enumerate(self.boards[1:], 2):

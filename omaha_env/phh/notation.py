@@ -45,7 +45,7 @@ def _action(number: int, text: str, players: int) -> Action | None:
         meaning = _plain_cards(text, players) or _meaning(text, players)
     except ValueError as error:
         raise HandError(str(error), (number, text)) from None
-    return Action((number, text), *meaning) if meaning else None
+    return Action._make(((number, text), *meaning, None)) if meaning else None
 
 
 _recent_action = lru_cache(2**13)(_action)
@@ -56,12 +56,8 @@ def _plain_cards(text: str, players: int) -> Meaning | None:
     start, _, spelt = text.rpartition(" ")
     verb, player = _BEFORE_CARDS.get(start, ("", players))
     cards = _CARD.findall(spelt)
-    if (
-        player < players
-        and cards
-        and 2 * len(cards) == len(spelt)
-        and (len({*cards}) == len(cards) or {*cards} == {HIDDEN})
-    ):
+    is_distinct = len(kinds := {*cards}) == len(cards) or kinds == {HIDDEN}
+    if player < players and 0 < len(spelt) == 2 * len(cards) and is_distinct:
         return verb, player, tuple(cards), 0
     return None
 

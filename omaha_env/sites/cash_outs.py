@@ -27,7 +27,9 @@ def with_cash_outs(site: SiteHand, replay: Replay) -> Replay:
             _check(site, replay, seat, sale)
         net[seat] += sale.paid - won
         notes.append(f"{name} cashed out for {sale.paid:,}, which `net` counts in place of what the cards won.")
-    return dataclasses.replace(replay, net=tuple(net), notes=tuple(notes))
+    return dataclasses.replace(
+        replay, net=tuple(net), notes=tuple(notes), _from_cash_outs=sum(net) - sum(replay.net, Decimal(0))
+    )
 
 
 def _check(site: SiteHand, replay: Replay, seat: int, sale: CashOut) -> None:

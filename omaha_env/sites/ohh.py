@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -275,4 +276,4 @@ def _listed_cards(source: Object) -> list[Any]:
 
 @lru_cache(256)
 def _plain(word: str) -> str:
-    return re.sub(r"[\s_/-]", "", word.lower())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", word).lower())

@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 # No JSON string can hold this, so it finds the next hand however broken the last one is.
 KEY = re.compile(r'(?<!\\)"ohh"\s*:')
-_WHOLE, _NUMBER = re.compile("[0-9]{1,18}"), re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
+_WHOLE, _NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?"), re.compile(r"[0-9]{1,18}(\.[0-9]{1,18})?")
 _BETWEEN = "{}[], \t\r\n\ufeff"
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal)
@@ -49,7 +49,10 @@ def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str | None]]:
     """What comes before the first key and after each, with its line. None for what is too long to keep."""
     first, size, parts = 1, 0, list[str]()
     for number, line in enumerate(lines, 1):
-        for place, part in enumerate(KEY.split(line + "\n") if '"ohh"' in line else [line + "\n"]):
+        if '"ohh"' not in line and (size := size + len(line) + 1) <= MAX_PHH_HAND_CHARACTERS:
+            parts.append(line + "\n")
+            continue
+        for place, part in enumerate(KEY.split(line + "\n")):
             if place:
                 yield first, "".join(parts) if size <= MAX_PHH_HAND_CHARACTERS else None
                 first, size, parts = number, 0, []
@@ -65,8 +68,8 @@ def value(source: Object, key: str, kind: type[_T], default: _T | None = None) -
         return found
     if found is None or found == "":
         found = default
-    elif kind is int and isinstance(found, str) and _WHOLE.fullmatch(found):
-        found = int(found)
+    elif kind is int and isinstance(found, str | Decimal) and (whole := _WHOLE.fullmatch(str(found))):
+        found = int(whole[1])
     if found is None:
         raise ValueError(f"{key} is missing")
     if type(found) is not kind:

@@ -9,6 +9,7 @@ import omaha_agents
 from omaha_agents import loading
 from omaha_agents.cli import app
 from omaha_env import Hand, Rules, phh
+from tests.sites.test_pokerstars import fixture
 
 HIDDEN_RIVAL = """
 variant = "PO"
@@ -91,3 +92,9 @@ def test_the_command_finds_the_hero_and_its_page_keeps_secrets(hidden, tmp_path)
     assert "<b>me" not in text
     assert "://" not in text
     assert set(re.findall(r'"([2-9TJQKA][cdhs])"', text)) == {"As", "Ks", "Qd", "Jd", "2c", "3c", "4h"}
+
+
+def test_a_cash_out_is_no_rake(tmp_path):
+    (tmp_path / "gg.txt").write_text(fixture("RC2"), "utf-8")
+    review = omaha_agents.review(tmp_path / "gg.txt", "Hero", agent="call")
+    assert review.rake == pytest.approx(0.75 / 0.5 * 5 / 10.25)

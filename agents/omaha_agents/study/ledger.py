@@ -60,7 +60,7 @@ class Ledger:
             self._hi_lo_events.update(events if rules.hi_lo else ())
         if replay.checked or rules.rake:
             paid = contributions(hand._table, rules.players)[0].tolist()
-            house = max(rules.cash_drop - float(sum(replay.net or ()) / replay.unit), 0.0)
+            house = max(rules.cash_drop - float((sum(replay.net or ()) - replay._from_cash_outs) / replay.unit), 0.0)
             self.rake += house / rules.big_blind * sum(paid[seat] for seat in seats) / max(sum(paid), 1)
             self.rake_hands += len(seats)
 
