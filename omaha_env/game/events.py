@@ -89,7 +89,9 @@ class _Story:
 
     def board(self, up_to: str) -> Iterator[Event]:
         """Deal on to a street."""
-        for street, size in zip(STREETS[: STREETS.index(up_to) + 1], self._sizes, strict=False):
+        if self._face_up >= self._sizes[last := STREETS.index(up_to)]:
+            return
+        for street, size in zip(STREETS[: last + 1], self._sizes, strict=False):
             if self._face_up < size:
                 if street != self.street:
                     self.street, self._bets = street, [0] * len(self._bets)
@@ -97,7 +99,8 @@ class _Story:
                 yield self._event("board", None, cards=cards)
 
     def move(self, seat: int, kind: int, amount: int, all_in: bool) -> Event:
-        self._bet(seat, amount - self._bets[seat] * (kind >= BET))
+        if amount:
+            self._bet(seat, amount - self._bets[seat] * (kind >= BET))
         return self._event(KINDS[kind], seat, amount, (), all_in)
 
     def ending(self) -> Iterator[Event]:

@@ -1,6 +1,7 @@
 """One hand of Omaha, for people and for search."""
 
 import dataclasses
+import operator
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Self
@@ -19,7 +20,7 @@ from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
 from omaha_env.game.moves import KINDS, STREETS, Move, Pot
 from omaha_env.game.notation import play_written, read_move
 from omaha_env.game.opening import Opening
-from omaha_env.game.payout import Board, further_boards, gathered_pots, merged, paid_pots, seats_in
+from omaha_env.game.payout import Board, clockwise, further_boards, gathered_pots, merged, paid_pots, seats_in
 from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
 from omaha_env.game.text import describe_table
@@ -260,7 +261,7 @@ class Hand(OwnsArrays):
     @property
     def starting_stacks(self) -> tuple[int, ...]:
         """By seat. It is 0 for a seat whose player has left a session."""
-        return tuple(stack + chips for stack, chips in zip(self._by_seat("stack"), self.invested, strict=True))
+        return tuple(map(operator.add, self._by_seat("stack"), self.invested))
 
     @property
     def stacks(self) -> tuple[int, ...]:
@@ -346,11 +347,10 @@ class Hand(OwnsArrays):
     @property
     def showdown_order(self) -> tuple[int, ...]:
         """The seats in the order that they show their cards. Empty without a showdown."""
-        live, aggressor = self.live, self._field("aggressor")
-        if not self.is_over or len(live) < 2:
+        live, aggressor = self._field("live"), self._field("aggressor")
+        if not self.is_over or live.bit_count() < 2:
             return ()
-        first = self.button + 1 if aggressor == NOBODY else aggressor
-        return tuple(sorted(live, key=lambda seat: (seat - first) % self.rules.players))
+        return tuple(clockwise(live, self.button + 1 if aggressor == NOBODY else aggressor))
 
     # Copies
 
@@ -409,8 +409,7 @@ class Hand(OwnsArrays):
 
     def _seated(self) -> list[int]:
         """From the button's left round to the button."""
-        first = self.button + 1
-        return sorted(seats_in(self._field("seated")), key=lambda seat: (seat - first) % self.rules.players)
+        return clockwise(self._field("seated"), self.button + 1)
 
     def _pot_after_call(self) -> int:
         """What a pot-sized raise by the actor adds to the price."""

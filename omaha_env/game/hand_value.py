@@ -83,6 +83,8 @@ class HandValue:
         hole, board = (
             [1 << card for card in cards if CARD_NAMES[card][0] in ranks] for cards in (self._hole, self._board)
         )
+        if len(hole) + len(board) == 5:
+            return [CARD_NAMES[card.bit_length() - 1] for card in hole + board]
         best = self.high if half == _HIGH else rank_hand(card_set(self._hole), card_set(self._board))[half]
         fives = product(combinations(hole, 2), combinations(board, 3))
         two, three = next((two, three) for two, three in fives if rank_hand(sum(two), sum(three))[half] == best)

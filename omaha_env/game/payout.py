@@ -25,6 +25,12 @@ def seats_in(seats: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(MAX_SEATS) if seats >> seat & 1)
 
 
+def clockwise(seats: int, first: int) -> list[int]:
+    """A set of seats in turn from `first`."""
+    before = seats & (1 << first) - 1
+    return [*seats_in(seats - before), *seats_in(before)]
+
+
 def gathered_pots(table: np.ndarray) -> tuple[Pot, ...]:
     showdowns = np.zeros(1, SHOWDOWN)
     single.gather_pots(table, showdowns)

@@ -190,7 +190,11 @@ def _settle(record: Record, hand: Hand, cards: KnownCards) -> tuple[str | None, 
 
 def _hiders(record: Record) -> set[int]:
     """The seats that come to the showdown and turn no card over."""
-    hides = {each.player: {*each.cards} == {HIDDEN} for each in record.actions if each.verb == SHOW}
+    hides = {
+        each.player: each.cards[:1] == (HIDDEN,) and len({*each.cards}) == 1
+        for each in record.actions
+        if each.verb == SHOW
+    }
     return {record.seats[player] for player in hides if hides[player]}
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rich.cells import cell_len
 
@@ -28,11 +29,12 @@ def describe(replay: Replay) -> str:
 class _Story:
     def __init__(self, replay: Replay) -> None:
         self.replay, self.hand, self.events = replay, replay._end, replay._end.events()
-        self.names, self.order = [printable(name) for name in replay.names], self.hand._seated()
+        self.names = [*map(printable, replay.names)]
         self.starting, self.boards, self._amount = self.hand.starting_stacks, self.hand.boards, speller(replay.unit)
         self.by_kind = defaultdict[str, list[Event]](list)
         for event in self.events:
             self.by_kind["show" if event.kind == "muck" else event.kind].append(event)
+        self.order = [event.seat or 0 for event in self.by_kind["hole"]]
 
     def heading(self) -> Iterator[str]:
         replay, rules = self.replay, self.hand.rules
@@ -43,11 +45,12 @@ class _Story:
 
     def seats(self) -> list[str]:
         stacks, button, rows = self.starting, self.order[-1], []
+        after_posts = self.by_kind["hole"][0].stacks
         for seat in self.order:
-            posted = stacks[seat] - self.by_kind["hole"][0].stacks[seat]
-            notes = ["button"] * (seat == button) + [f"posts {self._amount(posted)}"] * (posted > 0)
-            hole = " ".join(self.replay.known_holes[seat])
-            rows.append((self.names[seat], hole, self._amount(stacks[seat]), ", ".join(notes)))
+            notes = "button" if seat == button else ""
+            if posted := stacks[seat] - after_posts[seat]:
+                notes += f"{', ' * bool(notes)}posts {self._amount(posted)}"
+            rows.append((self.names[seat], " ".join(self.replay.known_holes[seat]), self._amount(stacks[seat]), notes))
         return _columns(rows, "<<><")
 
     def betting(self) -> Iterator[str]:
@@ -110,13 +113,17 @@ class _Story:
 
 
 def _columns(rows: Sequence[tuple[str, ...]], alignments: str) -> list[str]:
-    columns = []
-    for cells, alignment in zip(zip(*rows, strict=True), alignments, strict=True):
-        pad = str.ljust if alignment == "<" else str.rjust
-        if "".join(cells).isascii():
-            width = max(map(len, cells))
-            columns.append([pad(cell, width) for cell in cells])
-        else:
-            width = max(map(cell_len, cells))
-            columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
-    return [f"  {'  '.join(cells)}".rstrip() for cells in zip(*columns, strict=True)]
+    """The first column has the names, some of whose characters may be two cells wide."""
+    names, *others = zip(*rows, strict=True)
+    sizes = [*map(len if "".join(names).isascii() else cell_len, names)]
+    widest, rest = max(sizes), _row_format(alignments, *[max(map(len, cells)) for cells in others])
+    return [
+        f"  {row[0]}{' ' * (widest - size)}{rest % row[1:]}".rstrip() for row, size in zip(rows, sizes, strict=True)
+    ]
+
+
+@lru_cache(256)
+def _row_format(alignments: str, *widths: int) -> str:
+    return "".join(
+        f"  %{'-' * (side == '<')}{width or ''}s" for side, width in zip(alignments[1:], widths, strict=True)
+    )

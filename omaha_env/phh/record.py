@@ -87,7 +87,7 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> Record:
     least_bet = min(bets.values())
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
-    ante_chips, blind_chips = ([in_chips(bet, unit) for bet in forced] for forced in (antes, blinds))
+    ante_chips, blind_chips = ([in_chips(bet, unit) if bet else 0 for bet in forced] for forced in (antes, blinds))
     rules = _table_rules(Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit)), stacks, extension or {})
     trims_antes = flag("ante_trimming_status", fields.get("ante_trimming_status", False))
     if trims_antes and rules.dead_posts and extension is None:
@@ -130,7 +130,10 @@ def _amounts(fields: Mapping[str, Any], name: str, players: int, exact: bool = T
 
 def _are_chips(values: list[Any]) -> bool:
     """Whether they are all whole amounts, which need no closer look."""
-    return {*map(type, values)} == {int} and min(values) >= 0 and max(values) <= MAX_CHIPS
+    for value in values:  # noqa: SIM110 (a generator takes twice as long)
+        if type(value) is not int or not 0 <= value <= MAX_CHIPS:
+            return False
+    return True
 
 
 def _stacks(fields: Mapping[str, Any], name: str, players: int, exact: bool = True) -> list[Amount | None]:
