@@ -21,7 +21,6 @@ from omaha_agents.evaluation.results.tally import Tally
 from omaha_env import ActionMenu
 from omaha_env.game.cards import names_in
 
-_HANDS, _SLOW_HANDS = 256, 64  # fewer let workers share a slow agent's hands, and show progress
 _ANSWER_CELLS = 2**19  # of hands, range size and menu; it bounds the memory
 _SHIFTED_EVERY = 64
 
@@ -40,9 +39,9 @@ def first_pilot_hand(schedule: Schedule) -> int:
     return (MAX_HANDS // schedule.chunk_hands + 1) * schedule.chunk_hands
 
 
-def batches(schedule: Schedule, hands: range, strategy: Strategy, is_slow: bool) -> Iterator[Batch]:
+def batches(schedule: Schedule, hands: range, strategy: Strategy, most_hands: int) -> Iterator[Batch]:
     affordable = max(_ANSWER_CELLS // (strategy.range_size * schedule.menu.size) // 2, 1) * 2
-    first, size = hands.start, min(_SLOW_HANDS if is_slow else _HANDS, affordable)
+    first, size = hands.start, min(most_hands, affordable)
     while first < hands.stop:
         chunk_start = first - first % schedule.chunk_hands
         end = min(first + size, hands.stop, chunk_start + schedule.chunk_hands)

@@ -17,6 +17,7 @@ from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.findings.audit import Audit
 from omaha_agents.evaluation.best_response.findings.leaks import largest_leaks
 from omaha_agents.evaluation.best_response.findings.sources import Sources
+from omaha_agents.evaluation.best_response.readers import ObservationReader, reader_for
 from omaha_agents.evaluation.best_response.result import ExploitResult
 from omaha_agents.evaluation.best_response.tuning import Runner, covering_interval, tuned
 from omaha_agents.evaluation.execution.contest import Contest, run_job
@@ -100,7 +101,7 @@ def exploit(
     pilot = _pilot_hands(pilot_hands, contest.most_hands, tunings)
     with open_pool([target], workers) as pool:
         total = pilot * tunings + contest.most_hands * (2 if settings.rules.rake else 1)
-        runner = Runner(pool, contest.schedule, _is_slow(target), total, progress)
+        runner = Runner(pool, contest.schedule, _batch_hands(target), total, progress)
         return _measured(contest, runner, strategy, pilot, tunings)
 
 
@@ -151,8 +152,11 @@ def _questionable(target: Entrant) -> Entrant:
     return target._replace(agent=agent)
 
 
-def _is_slow(target: Entrant) -> bool:
-    return target.is_slow or isinstance(target.agent, FunctionAgent)
+def _batch_hands(target: Entrant) -> int:
+    """More at once are quicker. Fewer let workers share a slow agent's hands, and show progress."""
+    if target.is_slow or isinstance(target.agent, FunctionAgent):
+        return 64
+    return 256 if isinstance(reader_for(target.agent), ObservationReader) else 1024
 
 
 def _defaults(agent: Agent) -> tuple[int, int]:

@@ -21,14 +21,14 @@ class Runner:
     """Plays jobs on a pool, and reports their hands."""
 
     def __init__(
-        self, pool: Pool, schedule: Schedule, is_slow: bool, total_hands: int, progress: Progress | None
+        self, pool: Pool, schedule: Schedule, batch_hands: int, total_hands: int, progress: Progress | None
     ) -> None:
-        self.schedule, self._is_slow = schedule, is_slow
+        self.schedule, self._batch_hands = schedule, batch_hands
         self._pool, self._total_hands, self._progress, self._hands = pool, total_hands, progress, 0
 
     def play(self, work: Work, hands: range, strategy: Strategy) -> Iterator[Any]:
         """What `work` makes of each batch of these hands."""
-        return self.run(work, batches(self.schedule, hands, strategy, self._is_slow))
+        return self.run(work, batches(self.schedule, hands, strategy, self._batch_hands))
 
     def run(self, work: Work, jobs: Iterator[Any]) -> Iterator[Any]:
         """The results come in order, whichever worker is first."""
