@@ -25,11 +25,12 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
+from omaha_env.engine.describing import cards_at
 from omaha_env.engine.features import FEATURES, describe_hand
 from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
 from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lookup
-from omaha_env.engine.observation import write_observation
+from omaha_env.engine.observation import OFFSETS, write_observation
 from omaha_env.engine.odds import odds_for
 from omaha_env.engine.outlook import FIELDS
 from omaha_env.engine.pots import (
@@ -72,8 +73,8 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     # Vectors
     "VectorType", "equal", "larger", "shuffled", "vector_functions",
     # Records
-    "TABLE", "as_bytes", "empty_records", "forced_record", "hand_record", "layout_record", "menu_record",
-    "table_records",
+    "OFFSETS", "TABLE", "as_bytes", "empty_records", "forced_record", "hand_record", "layout_record",
+    "menu_record", "table_records",
     # The table
     "BOARD_CARDS", "FLOP", "MAX_SEATS", "NOBODY", "PREFLOP", "RIVER", "STREETS", "board_set", "chips_in", "face_up_on",
     # Betting
@@ -84,7 +85,7 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "write_payoffs", "write_winnings",
     # Sets of cards and seats
     "ALL_RANKS", "CARDS", "DEUCES", "RANKS", "SUITS",
-    "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",
+    "cards_at", "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",
     # Hands
     "FEATURES", "FIELDS", "FLUSH", "LOW_SETS", "STRAIGHT", "STRAIGHT_SETS",
     "best_high", "best_low", "describe_hand", "flush_suit", "lookup", "low_ranks", "odds_for", "rank_row",

@@ -98,12 +98,13 @@ def _renew(odds: Record, hole: int, board: int, with_cues: bool, memo: Record) -
 @inlined
 def cards_in(observation: np.ndarray, at: Record) -> tuple[int, int]:
     """Its hole cards and its board."""
-    board = _cards_at(observation, at.flop) | _cards_at(observation, at.turn) | _cards_at(observation, at.river)
-    return _cards_at(observation, at.hole), board
+    board = cards_at(observation, at.flop) | cards_at(observation, at.turn) | cards_at(observation, at.river)
+    return cards_at(observation, at.hole), board
 
 
 @inlined
-def _cards_at(observation: np.ndarray, start: int) -> int:
+def cards_at(observation: np.ndarray, start: int) -> int:
+    """The set in one of its card fields."""
     cards = places_above(observation, start + CARDS - PLACES, 0) << CARDS - PLACES
     for first in range(0, CARDS - PLACES, PLACES):
         cards |= places_above(observation, start + first, 0) << first

@@ -5,7 +5,7 @@ import numpy as np
 from omaha_env.engine.betting import Prices, prices_for
 from omaha_env.engine.bits import has, lowest, without_lowest
 from omaha_env.engine.details import DETAIL_FIELDS, STAKE_FIELDS
-from omaha_env.engine.jit import Record, inlined, numbers_from
+from omaha_env.engine.jit import Record, inlined, numbers_from, unsigned
 from omaha_env.engine.state import STREETS, chips_in
 
 CARD_FIELDS = ("hole", "flop", "turn", "river", "exposed")
@@ -100,8 +100,8 @@ def _write_street(table: Record, observer: int, players: int, street: int, out: 
 @inlined
 def _seat_at(observer: int, place: int, players: int) -> int:
     if players == 2:
-        return (observer ^ place) & 1
-    return np.uint8(observer + place - (players if observer + place >= players else 0)) + 0
+        return unsigned((observer ^ place) & 1)
+    return unsigned(observer + place - (players if observer + place >= players else 0))
 
 
 @inlined

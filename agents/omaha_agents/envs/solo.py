@@ -74,7 +74,7 @@ class SoloTables(OwnsArrays):
         """What the learner won in those hands. Add it to the rewards to get a true win rate."""
         self._unpaid_hands, self._unpaid = np.zeros(self.count, np.int64), np.zeros(self.count)
         self._others = Opponents(tables)
-        self._playing = False
+        self._playing, self._shows_ends = False, True
         self._restart(seed, self._chosen(None))
         self.set_opponents(opponents, weights)
 
@@ -147,7 +147,7 @@ class SoloTables(OwnsArrays):
         self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
         dealer, rows = self.tables.dealer, np.arange(len(chosen))
         reward, done = np.zeros(len(chosen)), np.zeros(len(chosen), bool)
-        final = np.zeros((len(chosen), self.layout.size), np.float32)
+        final = np.zeros((len(chosen), self.layout.size * self._shows_ends), np.float32)
         redeals, moves = np.zeros((2, len(chosen)), np.int64)
         while len(rows):
             moves[rows] += 1
@@ -156,7 +156,8 @@ class SoloTables(OwnsArrays):
             check_length(moves.max())
             while len(over):
                 tables, played = chosen[over], ~done[over] & has_acted
-                final[over[played]] = dealer.observe(self.layout, tables[played], self.seats[tables[played]])
+                if self._shows_ends:
+                    final[over[played]] = dealer.observe(self.layout, tables[played], self.seats[tables[played]])
                 ended = self._settle(tables)
                 paid, skipped = over[ended & played], tables[ended & ~played]
                 reward[paid], done[paid] = self._unpaid[chosen[paid]], True

@@ -29,14 +29,15 @@ class Policy(StoredPolicy):
 
     def probabilities(self, inputs: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """The softmax over each row's legal actions."""
+        return masked_softmax(self._logits(inputs), masks)
+
+    def _logits(self, inputs: np.ndarray) -> np.ndarray:
+        """A row for each action."""
         values = inputs.T
         for depth, (weights, biases) in enumerate(self.layers):
             values = weights @ (np.maximum(values, 0, out=values) if depth else values)
             values += biases[:, None]
-        legal = masks.T != 0
-        logits = np.where(legal, values, np.finfo(np.float32).min / 2).astype(np.float64)
-        odds = np.exp(logits - logits.max(axis=0)) * legal
-        return (odds / np.maximum(odds.sum(axis=0), 1)).T
+        return values
 
     def player(self, rules: Rules) -> Player:
         return partial(self._play, Encoder(rules))
@@ -78,6 +79,14 @@ class Policy(StoredPolicy):
             width = len(biases)
         if width != self.menu.size:
             raise ValueError(f"the network has {width} outputs for {self.menu.size} actions")
+
+
+def masked_softmax(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """From logits with a row for each action to probabilities with a row for each decision."""
+    legal = masks.T != 0
+    logits = np.where(legal, logits, np.finfo(np.float32).min / 2).astype(np.float64)
+    odds = np.exp(logits - logits.max(axis=0)) * legal
+    return (odds / np.maximum(odds.sum(axis=0), 1)).T
 
 
 def layers_to_arrays(layers: Layers, prefix: str = "") -> dict[str, np.ndarray]:

@@ -8,10 +8,10 @@ import numpy as np
 from omaha_agents.agent import Agent
 from omaha_agents.asking import needs_moves
 from omaha_agents.loading import load, meant
-from omaha_agents.policies import Encoder, Policy, PolicyAgent
-from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays
+from omaha_agents.policies import Encoder, Policy
+from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays, masked_softmax
 from omaha_agents.training.config import Config, LeagueMix
-from omaha_env import ActionMenu
+from omaha_env import ActionMenu, Layout, sample_actions
 
 _PAST_AT_ONCE = 2  # each more opponent splits the tables' batches further
 _BOLDNESS = 3  # added to the logits of the bluffer's bets and raises
@@ -29,6 +29,7 @@ class League:
                     f"agent {agent.name!r} has memory, and `omaha train` plays single hands: to learn against it, "
                     "use OmahaVecEnv with session_hands"
                 )
+        self._senses = Layout(config.game_rules(), features=True), Encoder(config.game_rules())
         self.needs_moves = any(map(needs_moves, self._fixed))
         self.snapshots: dict[int, Layers] = {}
         """By the step at which each was taken."""
@@ -47,8 +48,8 @@ class League:
             dataclasses.replace(current, layers=past[each]) for each in rng.integers(len(past), size=_PAST_AT_ONCE)
         ]
         mix = self._mix
-        players = [PolicyAgent(policy, current.rules) for policy in (current, *drawn)]
-        players.insert(1, _Bluffer(current, mix.bluffer_gives_up))
+        players = [_Copy(policy, *self._senses) for policy in (current, *drawn)]
+        players.insert(1, _Copy(current, *self._senses, _BOLDNESS, mix.bluffer_gives_up))
         weights = [mix.current, mix.bluffer, *[mix.past / _PAST_AT_ONCE] * _PAST_AT_ONCE, *mix.agents.values()]
         return [*players, *self._fixed], weights
 
@@ -63,19 +64,22 @@ class League:
         self.snapshots = {steps: layers_from_arrays(arrays, f"league/{steps}/") for steps in taken}
 
 
-class _Bluffer(PolicyAgent):
-    def __init__(self, policy: Policy, gives_up: bool) -> None:
-        super().__init__(policy, policy.rules)
-        *hidden, (weights, biases) = policy.layers
-        biases = biases.copy()
-        biases[ActionMenu.LEAST :] += _BOLDNESS
-        self._bold = dataclasses.replace(policy, layers=(*hidden, (weights, biases)))
-        self._usual, self._gives_up, self._encode = policy, gives_up, Encoder(policy.rules)
+class _Copy(Agent):
+    """A policy of this run as an opponent. Its answers need no check, which would cost more than a small batch does."""
+
+    def __init__(
+        self, policy: Policy, layout: Layout, encode: Encoder, boldness: float = 0, gives_up: bool = False
+    ) -> None:
+        self.rules, self.menu, self.layout, self.name = policy.rules, policy.menu, layout, "policy"
+        self._policy, self._encode, self._boldness, self._gives_up = policy, encode, boldness, gives_up
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        inputs, seen = self._encode(observations), self.layout.split(observations)
-        chances = self._bold.probabilities(inputs, masks)
-        if self._gives_up:
-            was_raised = (seen["raises"][:, :, 0] * seen["street"]).any(axis=1)
-            chances[was_raised] = self._usual.probabilities(inputs[was_raised], masks[was_raised])
-        return chances
+        logits = self._policy._logits(self._encode(observations))
+        if self._boldness:
+            raises, street = (observations[:, self.layout.slices[name]] for name in ("raises", "street"))
+            was_raised = np.einsum("ij,ij->i", raises[:, :: self.rules.players], street) > 0
+            logits[ActionMenu.LEAST :] += np.float32(self._boldness) * ~(was_raised & self._gives_up)
+        return masked_softmax(logits, masks)
+
+    def act_batch(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        return sample_actions(self.probabilities(observations, masks), self.rng)

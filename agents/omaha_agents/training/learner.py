@@ -3,22 +3,21 @@
 import contextlib
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 import torch
-from gymnasium import spaces
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from omaha_agents.agent import Agent
 from omaha_agents.envs.sb3 import OmahaVecEnv
-from omaha_agents.policies import Encoder, Policy
+from omaha_agents.policies import Policy
 from omaha_agents.training.config import Config
 from omaha_agents.training.objective import PokerNetwork, PotScaledBuffer
+from omaha_agents.training.ppo import EncodedTables, TablesPPO
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
+_ADAM_EPSILON = 1e-5  # as SB3 has it
 _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
 
 
@@ -34,10 +33,12 @@ class Learner:
             all_in_ev=ppo.runouts > 0,
             runouts=max(ppo.runouts, 1),
             keep_moves=keep_moves,
+            features=True,
         )
-        self.model = MaskablePPO(
+        device = _checked_device(config.device)
+        self.model = TablesPPO(
             PokerNetwork,
-            _Encoded(self._env, ppo.reward_scale),
+            EncodedTables(self._env, ppo.reward_scale),
             n_steps=ppo.rollout,
             batch_size=ppo.batch_size,
             n_epochs=ppo.epochs,
@@ -48,11 +49,12 @@ class Learner:
             rollout_buffer_kwargs={"pot_power": ppo.pot_power},
             policy_kwargs={
                 "net_arch": list(ppo.layers),
-                "activation_fn": torch.nn.ReLU,
+                "activation_fn": partial(torch.nn.ReLU, inplace=True),
+                "optimizer_kwargs": {"eps": _ADAM_EPSILON, "fused": _can_fuse(device) or None},
                 "size_mixing": ppo.size_mixing,
             },
             seed=config.seed % 2**32,
-            device=_checked_device(config.device),
+            device=device,
         )
         self.model.set_logger(Logger(None, []))
 
@@ -136,25 +138,13 @@ def _validates_arguments() -> bool:
     return False
 
 
-class _Encoded(VecEnvWrapper):
-    """The tables as the networks see them."""
-
-    def __init__(self, env: OmahaVecEnv, reward_scale: float) -> None:
-        self._encode, self._reward_scale = Encoder(env.solo.rules), reward_scale
-        super().__init__(env, spaces.Box(-np.inf, np.inf, (self._encode.size,), np.float32))
-
-    def reset(self) -> np.ndarray:
-        return np.ascontiguousarray(self._encode(np.asarray(self.venv.reset())))
-
-    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
-        observations, rewards, dones, _ = self.venv.step_wait()
-        inputs = np.ascontiguousarray(self._encode(np.asarray(observations)))
-        # No hand is cut short, so PPO has no use for the final observations.
-        return inputs, rewards * self._reward_scale, dones, [{}] * self.num_envs
-
-
 def _array(tensor: torch.Tensor) -> np.ndarray:
     return tensor.detach().cpu().numpy().copy()
+
+
+def _can_fuse(device: str) -> bool:
+    """Whether Adam can take its whole step in one pass."""
+    return device == "cpu" and torch.__version__ >= "2.4"
 
 
 def _checked_device(device: str) -> str:
