@@ -6,14 +6,17 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
+from sb3_contrib import MaskablePPO
 from scipy.stats import entropy
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from omaha_agents import load, match, train
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.training import Config
+from omaha_agents.training.gradients import draw_actions
 from omaha_agents.training.league import League
 from omaha_agents.training.learner import Learner, borrowed_globals
+from omaha_agents.training.ppo import TablesPPO
 from omaha_env import Hand
 from tests.support import play
 from tests.training.support import FIXTURES, TINY, UPDATE, decisions, random_policy
@@ -62,6 +65,46 @@ def test_the_exported_policy_gives_the_torch_models_probabilities(game, tmp_path
     found = load(tmp_path / "bot.npz", rules).probabilities(observations, masks)
     assert np.abs(found - masks / masks.sum(axis=1, keepdims=True)).max() > 0.1
     assert np.allclose(found, expected.distribution.probs, atol=1e-5)
+
+
+@pytest.mark.parametrize("game", [{"game": "plo"}, {"game": "flo8", "rules": {"players": 3}}], ids=str)
+def test_rollouts_and_updates_are_those_of_stable_baselines(game):
+    ppo = TINY["ppo"] | {"layers": [16, 12, 8], "epochs": 3, "learning_rate": 0.01, "clip_range": 0.05}
+    with borrowed_globals(1):
+        ours, theirs = (Learner(Config.load(TINY | game | {"ppo": ppo})) for _ in range(2))
+        for learner in (ours, theirs):
+            learner.restart(0)
+            learner.update(["equity"], [1], 0)
+            learner.model.collect_rollouts(learner.model.env, None, learner.model.rollout_buffer, learner.model.n_steps)
+        batch = next(theirs.model.rollout_buffer.get())
+        values, log_chances, _ = theirs.model.policy.evaluate_actions(
+            batch.observations, batch.actions.long().flatten(), batch.action_masks
+        )
+        assert torch.allclose(log_chances, batch.old_log_prob, atol=1e-5)
+        assert torch.allclose(values.flatten(), batch.old_values, atol=1e-5)
+        before = ours.state()
+        for learner, update in ((ours, TablesPPO.train), (theirs, MaskablePPO.train)):
+            learner.model.set_random_seed(1)
+            update(learner.model)
+    for name, expected in theirs.state().items():
+        assert np.allclose(ours.state()[name], expected, atol=2e-5, rtol=1e-3), name
+        assert not np.array_equal(before[name], expected)
+    assert ours.statistics()["train/clip_fraction"] > 0.05
+    for name in ("entropy_loss", "policy_gradient_loss", "value_loss", "clip_fraction", "explained_variance"):
+        assert ours.statistics()[f"train/{name}"] == pytest.approx(theirs.statistics()[f"train/{name}"], abs=1e-4)
+
+
+def test_a_rollouts_actions_follow_the_policy():
+    rng, count = np.random.default_rng(0), 40_000
+    logits, masks = (
+        np.tile(np.float32([9, 0, 1, -1, 50, 0.5]), (count, 1)),
+        np.tile(np.int8([0, 1, 1, 1, 0, 1]), (count, 1)),
+    )
+    actions, log_chances = np.empty(count, np.int64), np.empty(count, np.float32)
+    draw_actions(logits, masks, rng.random(count), actions, log_chances)
+    odds = np.exp(logits[0].astype(float)) * masks[0]
+    assert np.bincount(actions) / count == pytest.approx(odds / odds.sum(), abs=0.01)
+    assert np.exp(log_chances) == pytest.approx(odds[actions] / odds.sum(), rel=1e-5)
 
 
 def test_the_entropy_bonus_counts_a_raise_once_and_favours_an_even_mix_of_sizes():

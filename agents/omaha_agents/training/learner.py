@@ -3,11 +3,12 @@
 import contextlib
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 import numpy as np
 import torch
+from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.utils import get_device
 
 from omaha_agents.agent import Agent
 from omaha_agents.envs.sb3 import OmahaVecEnv
@@ -36,7 +37,8 @@ class Learner:
             features=True,
         )
         device = _checked_device(config.device)
-        self.model = TablesPPO(
+        on_processor = get_device(device).type == "cpu"
+        self.model = (TablesPPO if on_processor else MaskablePPO)(
             PokerNetwork,
             EncodedTables(self._env, ppo.reward_scale),
             n_steps=ppo.rollout,
@@ -49,8 +51,11 @@ class Learner:
             rollout_buffer_kwargs={"pot_power": ppo.pot_power},
             policy_kwargs={
                 "net_arch": list(ppo.layers),
-                "activation_fn": partial(torch.nn.ReLU, inplace=True),
-                "optimizer_kwargs": {"eps": _ADAM_EPSILON, "fused": _can_fuse(device) or None},
+                "activation_fn": torch.nn.ReLU,
+                "optimizer_kwargs": {
+                    "eps": _ADAM_EPSILON,
+                    "fused": (on_processor and torch.__version__ >= "2.4") or None,
+                },
                 "size_mixing": ppo.size_mixing,
             },
             seed=config.seed % 2**32,
@@ -87,10 +92,7 @@ class Learner:
 
     def policy(self) -> Policy:
         """A copy of the policy network as it is now."""
-        modules = [*self.model.policy.mlp_extractor.policy_net, self.model.policy.action_net]
-        layers = tuple(
-            (_array(each.weight), _array(each.bias)) for each in modules if isinstance(each, torch.nn.Linear)
-        )
+        layers = tuple((_array(each.weight), _array(each.bias)) for each in self.model.policy.actor_layers)  # type: ignore[union-attr]
         return Policy(self._env.solo.rules, self._env.solo.menu, layers)
 
     def state(self) -> dict[str, np.ndarray]:
@@ -140,11 +142,6 @@ def _validates_arguments() -> bool:
 
 def _array(tensor: torch.Tensor) -> np.ndarray:
     return tensor.detach().cpu().numpy().copy()
-
-
-def _can_fuse(device: str) -> bool:
-    """Whether Adam can take its whole step in one pass."""
-    return device == "cpu" and torch.__version__ >= "2.4"
 
 
 def _checked_device(device: str) -> str:

@@ -19,27 +19,31 @@ class PokerNetwork(MaskableActorCriticPolicy):
 
     def __init__(self, *arguments: Any, size_mixing: float, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._size_mixing = size_mixing
+        self.size_mixing = size_mixing
 
-    def judge(self, inputs: torch.Tensor, masks: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """The values, and the log chances with a row for each action: torch is slow along a short last axis."""
-        latent, value_latent = self.mlp_extractor(inputs)
-        logits = self.action_net(latent).T.contiguous()
-        return self.value_net(value_latent), logits.masked_fill(masks.T == 0, -1e8).log_softmax(dim=0)
+    @property
+    def actor_layers(self) -> list[torch.nn.Linear]:
+        return _linear(*self.mlp_extractor.policy_net, self.action_net)
+
+    @property
+    def critic_layers(self) -> list[torch.nn.Linear]:
+        return _linear(*self.mlp_extractor.value_net, self.value_net)
 
     def evaluate_actions(
         self, obs: torch.Tensor, actions: torch.Tensor, action_masks: torch.Tensor | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         assert action_masks is not None
-        masks = action_masks.T.contiguous()
-        values, log_chances = self.judge(obs, masks.T)
+        latent, value_latent = self.mlp_extractor(obs)
+        log_chances = self.action_net(latent).masked_fill(action_masks == 0, -1e8).log_softmax(dim=1)
         chances = log_chances.exp()
-        log_raising = (chances[ActionMenu.LEAST :].sum(dim=0) + 1e-12).log()
-        sizes = masks[ActionMenu.LEAST :].sum(dim=0).clamp(min=1)
-        # A raise counts as one action, less the divergence of its size from an even mix.
-        raises = log_raising + self._size_mixing * (log_chances[ActionMenu.LEAST :] - log_raising + sizes.log())
-        entropy = -(chances * torch.cat([log_chances[: ActionMenu.LEAST], raises])).sum(dim=0)
-        return values, log_chances.gather(0, actions[None])[0], entropy
+        surprises = -chances * log_chances
+        raising = chances[:, ActionMenu.LEAST :].sum(dim=1)
+        raise_surprise = -raising * (raising + 1e-12).log()
+        sizes = action_masks[:, ActionMenu.LEAST :].sum(dim=1).clamp(min=1)
+        # The chance of a raise, times the divergence of its size from an even mix.
+        unevenness = raising * sizes.log() + raise_surprise - surprises[:, ActionMenu.LEAST :].sum(dim=1)
+        entropy = surprises[:, : ActionMenu.LEAST].sum(dim=1) + raise_surprise - self.size_mixing * unevenness
+        return self.value_net(value_latent), log_chances.gather(1, actions[:, None])[:, 0], entropy
 
 
 class PotScaledBuffer(MaskableRolloutBuffer):
@@ -52,3 +56,7 @@ class PotScaledBuffer(MaskableRolloutBuffer):
     def compute_returns_and_advantage(self, last_values: torch.Tensor, dones: np.ndarray) -> None:
         super().compute_returns_and_advantage(last_values, dones)
         self.advantages /= Encoder.pots(self.observations) ** self._pot_power
+
+
+def _linear(*modules: torch.nn.Module) -> list[torch.nn.Linear]:
+    return [module for module in modules if isinstance(module, torch.nn.Linear)]

@@ -1,5 +1,6 @@
 """MaskablePPO for many tables and a small network, where SB3's bookkeeping would cost more than the learning."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_agents.policies import Encoder
-from omaha_env import sample_actions
+from omaha_agents.training.gradients import LOSS, MEASURES, Stack, draw_actions, write_slopes
 
 
 class EncodedTables(VecEnvWrapper):
@@ -35,76 +36,70 @@ class EncodedTables(VecEnvWrapper):
 
 
 class TablesPPO(MaskablePPO):
-    """For EncodedTables and a PokerNetwork. It calls no callback. A test holds its updates to SB3's own."""
+    """For EncodedTables and a PokerNetwork on the processor. It calls no callback."""
 
     def collect_rollouts(
         self, env: Any, callback: Any, rollout_buffer: Any, n_rollout_steps: int, use_masking: bool = True
     ) -> bool:
-        network: Any = self.policy
-        rng = np.random.default_rng(np.random.randint(2**32, dtype=np.int64))  # noqa: NPY002 (SB3 seeds that one)
+        actor, critic = self._stacks()
         rollout_buffer.reset()
-        with torch.no_grad():
-            for _ in range(n_rollout_steps):
-                masks = env.solo.action_masks()
-                values, log_chances = network.judge(self._tensor(self._last_obs), self._tensor(masks))
-                actions = sample_actions(log_chances.exp().T.cpu().numpy(), rng)
-                chosen = log_chances.gather(0, self._tensor(actions)[None])[0]
-                inputs, rewards, dones, _ = env.step(actions)
-                rollout_buffer.add(
-                    self._last_obs, actions, rewards, self._last_episode_starts, values, chosen, action_masks=masks
-                )
-                self._last_obs, self._last_episode_starts = inputs, dones
-                self.num_timesteps += env.num_envs
-            last_values = network.predict_values(self._tensor(self._last_obs))
+        for _ in range(n_rollout_steps):
+            seen, masks = np.asarray(self._last_obs), env.solo.action_masks()
+            actions, log_chances = np.empty(len(seen), np.int64), np.empty(len(seen), np.float32)
+            draw_actions(actor.forward(seen), masks, np.random.random(len(seen)), actions, log_chances)  # noqa: NPY002
+            judged = torch.from_numpy(critic.forward(seen)), torch.from_numpy(log_chances)
+            self._last_obs, rewards, dones, _ = env.step(actions)
+            rollout_buffer.add(seen, actions, rewards, self._last_episode_starts, *judged, action_masks=masks)
+            self._last_episode_starts = dones
+            self.num_timesteps += len(seen)
+        last_values = torch.from_numpy(critic.forward(np.asarray(self._last_obs)))
         rollout_buffer.compute_returns_and_advantage(last_values, self._last_episode_starts)
         return True
 
     def train(self) -> None:
-        network: Any = self.policy
-        buffer, parameters, measures = self.rollout_buffer, list(network.parameters()), []
-        clip = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
-        self._update_learning_rate(network.optimizer)
-        for _ in range(self.n_epochs):
-            for inputs, actions, old_log_chances, advantages, returns, masks in self._batches():
-                values, log_chances, entropy = network.evaluate_actions(inputs, actions, masks)
-                advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-                change = log_chances - old_log_chances
-                ratio = change.exp()
-                gain = torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip))
-                errors = (values[:, 0] - returns).square()
-                loss = (self.vf_coef * errors - gain - self.ent_coef * entropy).mean()
-                network.optimizer.zero_grad()
-                loss.backward()
-                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
-                network.optimizer.step()
-                measures.append([each.detach() for each in (entropy, gain, errors, change)])
+        (actor, critic), measures, loss = self._stacks(), np.zeros(1, MEASURES), self._loss()
+        gradients = [parameter.grad.numpy() for parameter in self.policy.parameters() if parameter.grad is not None]
+        self._update_learning_rate(self.policy.optimizer)
+        for inputs, masks, actions, log_chances, advantages, returns in self._batches():
+            logits, values = actor.forward(inputs), critic.forward(inputs)
+            advantages = (advantages - advantages.mean()) / (advantages.std(ddof=1) + np.float32(1e-8))
+            write_slopes(loss, masks, actions, log_chances, advantages, returns, logits, values, measures)
+            actor.backward(logits)
+            critic.backward(values)
+            norm = math.sqrt(sum(np.vdot(gradient, gradient) for gradient in gradients)) + 1e-6
+            for gradient in gradients if norm > self.max_grad_norm else ():
+                gradient *= self.max_grad_norm / norm
+            self.policy.optimizer.step()
         self._n_updates += self.n_epochs
+        self._record(measures[0])
 
-        entropy, gain, errors, change = (torch.cat(each) for each in zip(*measures, strict=True))
-        statistics = {
-            "entropy_loss": -entropy.mean(),
-            "policy_gradient_loss": -gain.mean(),
-            "value_loss": errors.mean(),
-            "approx_kl": (change.expm1() - change).mean(),
-            "clip_fraction": (change.expm1().abs() > clip).float().mean(),
-            "loss": loss.detach(),
-            "explained_variance": explained_variance(buffer.values.ravel(), buffer.returns.ravel()),
-            "n_updates": self._n_updates,
-            "clip_range": clip,
-        }
-        for name, value in statistics.items():
-            self.logger.record(f"train/{name}", float(value))
+    def _stacks(self) -> tuple[Stack, Stack]:
+        network: Any = self.policy
+        return Stack(network.actor_layers), Stack(network.critic_layers)
 
-    def _batches(self) -> Iterator[list[torch.Tensor]]:
+    def _loss(self) -> np.ndarray:
+        clip_range = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
+        return np.array([(clip_range, self.ent_coef, self.vf_coef, self.policy.size_mixing)], LOSS)
+
+    def _batches(self) -> Iterator[list[np.ndarray]]:
         """Those of `rollout_buffer.get`, which would first copy the whole rollout into another order."""
         buffer: Any = self.rollout_buffer
-        order = np.random.permutation(self.n_steps * self.n_envs)  # noqa: NPY002
-        places = self._tensor(order % self.n_steps * self.n_envs + order // self.n_steps)
-        actions = buffer.actions[..., 0].astype(np.int64)
-        columns = buffer.observations, actions, buffer.log_probs, buffer.advantages, buffer.returns, buffer.action_masks
-        tensors = [self._tensor(column).flatten(0, 1) for column in columns]
-        for batch in places.split(self.batch_size):
-            yield [tensor.index_select(0, batch) for tensor in tensors]
+        masks, actions = buffer.action_masks.astype(np.int8), buffer.actions[..., 0].astype(np.int64)
+        columns = buffer.observations, masks, actions, buffer.log_probs, buffer.advantages, buffer.returns
+        count = self.n_steps * self.n_envs
+        size = self.batch_size or count
+        for _ in range(self.n_epochs):
+            tables, steps = np.divmod(np.random.permutation(count), self.n_steps)  # noqa: NPY002
+            for first in range(0, count, size):
+                batch = slice(first, first + size)
+                places = steps[batch] * self.n_envs + tables[batch]
+                yield [column.reshape(count, *column.shape[2:]).take(places, axis=0) for column in columns]
 
-    def _tensor(self, array: Any) -> torch.Tensor:
-        return torch.as_tensor(array, device=self.device)
+    def _record(self, sums: np.void) -> None:
+        buffer, loss = self.rollout_buffer, self._loss()[0]
+        means = {name: sums[name] / (buffer.values.size * self.n_epochs) for name in MEASURES.names or ()}
+        rest = self.ent_coef * means["entropy_loss"] + self.vf_coef * means["value_loss"]
+        means["loss"], means["n_updates"] = means["policy_gradient_loss"] + rest, self._n_updates
+        means["explained_variance"] = explained_variance(buffer.values.ravel(), buffer.returns.ravel())
+        for name, value in (means | {"clip_range": loss["clip_range"]}).items():
+            self.logger.record(f"train/{name}", value)

@@ -1,6 +1,7 @@
 """The inputs of a PPO policy, one after another. Released policies fix their order and their values."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -42,8 +43,9 @@ MOST_INPUTS = 192
 _new_list = scratch_record(np.dtype([("count", np.uint64), ("numbers", np.float32, MOST_INPUTS)]), zeroed=False)
 _new_history = scratch_record(np.dtype([("ours", np.float32, (3, STREETS)), ("theirs", np.float32, (3, STREETS))]))
 _RAISES, _SIZES, _CHECKS = range(3)
+_PLACES: Any = FEATURES.fields
 _EQUITY, _STRENGTH, _NUT_DISTANCE, _NUT_LOW_DISTANCE = (
-    (FEATURES.fields or {})[name][1] // 4 for name in ("equity", "strength", "nut_distance", "nut_low_distance")
+    _PLACES[name][1] // 4 for name in ("equity", "strength", "nut_distance", "nut_low_distance")
 )
 _LARGEST_POT = 400  # big blinds; this and the next keep deeper stacks near what a policy has seen
 _LARGEST_STACK_TO_POT = 50
@@ -76,7 +78,7 @@ def _add(inputs: Record, number: float) -> None:
 
 
 @inlined
-def _log(number: float) -> float:
+def _log(number: float | np.float32) -> float:
     return math.log(np.float32(number))
 
 
