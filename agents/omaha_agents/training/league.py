@@ -71,10 +71,10 @@ class _Copy(Agent):
         self, policy: Policy, layout: Layout, encode: Encoder, boldness: float = 0, gives_up: bool = False
     ) -> None:
         self.rules, self.menu, self.layout, self.name = policy.rules, policy.menu, layout, "policy"
-        self._policy, self._encode, self._boldness, self._gives_up = policy, encode, boldness, gives_up
+        self.policy, self._encode, self._boldness, self._gives_up = policy, encode, boldness, gives_up
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        logits = self._policy._logits(self._encode(observations))
+        logits = self.policy._logits(self._encode(observations))
         if self._boldness:
             raises, street = (observations[:, self.layout.slices[name]] for name in ("raises", "street"))
             was_raised = np.einsum("ij,ij->i", raises[:, :: self.rules.players], street) > 0
