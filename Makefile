@@ -34,7 +34,7 @@ bounds: .venv/with-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q tests/engine/test_properties.py tests/engine/test_features.py \
 		tests/solving/test_policy.py tests/solving/test_walk.py::test_the_gradient_leads_to_a_better_strategy_on_other_deals
 
-bench: .venv/with-bench
+bench: .venv/with-bench .venv/with-train
 	$(BIN)/python -m benchmarks
 
 oracle: .venv/with-test

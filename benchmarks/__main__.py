@@ -1,27 +1,45 @@
 """Prints each comparison as a ratio within one run."""
 
 import statistics
+import tempfile
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import track
 
 from benchmarks import footprint, ours, peers
+from benchmarks.commands import COMMANDS, compare
 from benchmarks.timing import Work, median_ratio, rates_in_turns
 from omaha_agents.cli.console import new_table, notices, out
 from omaha_env import env
 
+_SPIEL, _ZOO = ["OpenSpiel hold'em"], ["PettingZoo hold'em"]
 # Ours, the rivals (of which the fastest counts), and the ratios that we must reach and aim for.
 COMPARISONS = [
-    ("env", ["PettingZoo hold'em"], "20", "40"),
-    ("env, Gymnasium's sampler", ["PettingZoo hold'em"], "", ""),
-    ("Tables", ["OpenSpiel hold'em"], "40", "100"),
+    ("env", _ZOO, "30", "40"),
+    ("env, version 1", _ZOO, "20", "40"),
+    ("env, Gymnasium's sampler", ["PettingZoo hold'em, Gymnasium's sampler"], "", ""),
+    ("Tables", _SPIEL, "60", "100"),
+    ("Tables with features", _SPIEL, "15", "30"),
+    ("Tables, version 1", _SPIEL, "15", "30"),
+    ("20,000 tables", _SPIEL, "45", "80"),
+    ("100,000 tables", _SPIEL, "45", "80"),
+    ("Tables", ["OpenSpiel PLO"], "", ""),
     ("Tables", ["PokerKit PLO"], "", ""),
     ("equity", ["poker-equity", "xiapl"], "5", "10"),
     ("Tables, 2 threads", ["Tables"], "1.6", "1.9"),
-    ("10,000 tables, 2 threads", ["10,000 tables"], "1.6", "1.9"),
+    ("Tables, version 1, 2 threads", ["Tables, version 1"], "", ""),
+    ("20,000 tables, 2 threads", ["20,000 tables"], "1.6", "1.9"),
     ("equity, 2 threads", ["equity"], "1.6", "1.9"),
 ]
+COMMAND_TARGETS = {
+    "omaha train plo": ("2", "4"),
+    "omaha solve plo": ("", "2"),
+    "omaha exploit equity": ("4", "10"),
+    "omaha replay": ("3", "10"),
+    "omaha replay --quiet": ("3", "10"),
+}
 
 
 def all_works() -> dict[str, Work]:
@@ -30,13 +48,20 @@ def all_works() -> dict[str, Work]:
     return {
         "env": ours.agent_iter_loop(env("plo"), 300),
         "PettingZoo hold'em": peers.pettingzoo_holdem(),
-        "env, Gymnasium's sampler": ours.agent_iter_loop(env("plo"), 300, None),
+        "env, version 1": ours.agent_iter_loop(env("plo", version=1), 300),
+        "env, Gymnasium's sampler": ours.agent_iter_loop(env("plo"), 300, stock_sampler=True),
+        "PettingZoo hold'em, Gymnasium's sampler": peers.pettingzoo_holdem(stock_sampler=True),
         "PokerKit PLO": peers.pokerkit_omaha(),
+        "OpenSpiel PLO": peers.open_spiel_omaha(),
+        "Tables with features": ours.tables(features=True),
+        "Tables, version 1, 2 threads": ours.tables(version=1, threads=2),
+        "Tables, version 1": ours.tables(version=1),
         "OpenSpiel hold'em": peers.open_spiel_holdem(),
         "Tables": ours.tables(),
         "Tables, 2 threads": ours.tables(threads=2),
-        "10,000 tables": ours.tables(count=10_000),
-        "10,000 tables, 2 threads": ours.tables(count=10_000, threads=2),
+        "20,000 tables": ours.tables(count=20_000),
+        "20,000 tables, 2 threads": ours.tables(count=20_000, threads=2),
+        "100,000 tables": ours.tables(count=100_000),
         "xiapl": peers.xiapl(),
         "poker-equity": peers.poker_equity(),
         "equity": ours.sampled_equity(),
@@ -44,20 +69,29 @@ def all_works() -> dict[str, Work]:
         "equity, hi-lo": ours.sampled_equity(hi_lo=True),
         **{f"env, {name}": ours.agent_iter_loop(env(game, players=n), 200) for name, (game, n) in variants.items()},
         **{f"Tables, {name}": ours.tables(*variant) for name, variant in variants.items()},
-        "Tables with features": ours.tables(features=True),
-        **{f"Tables with features, {name}": ours.tables(*variant, features=True) for name, variant in variants.items()},
+        **{f"Tables, version 1, {name}": ours.tables(*variant, version=1) for name, variant in variants.items()},
     }
 
 
 def main(
     rounds: Annotated[int, typer.Option(min=1, help="Turns that each contender gets.")] = 15,
     seconds: Annotated[float, typer.Option(min=0.01, help="The length of a turn.")] = 0.2,
-    costs: Annotated[bool, typer.Option(help="Also measure start-up and memory.")] = True,
+    stepping: Annotated[bool, typer.Option(help="Measure the environments beside their peers.")] = True,
+    commands: Annotated[bool, typer.Option(help="Measure the commands beside earlier commits.")] = True,
+    costs: Annotated[bool, typer.Option(help="Measure start-up and memory.")] = True,
 ) -> None:
-    """Measure omaha-env and its peers in turns. Rates and ratios are medians over the rounds."""
+    """Measure omaha-env and its peers in turns."""
+    if stepping:
+        _print_stepping(rounds, seconds)
+    if commands:
+        _print_commands()
+    if costs:
+        _print_costs()
+
+
+def _print_stepping(rounds: int, seconds: float) -> None:
+    """Rates and ratios are medians over the rounds."""
     rates = rates_in_turns(all_works(), track(range(rounds), "Measuring", console=notices, transient=True), seconds)
-    # Apart from the rest, since handing so much memory back to the system slows whatever runs next.
-    rates |= rates_in_turns({"100,000 tables": ours.tables(count=100_000)}, range(rounds), seconds)
     medians = {name: statistics.median(each) for name, each in rates.items()}
 
     table = new_table("ours", "rival", "ratio", "must", "goal", title="Ratios", text_columns=2)
@@ -68,15 +102,32 @@ def main(
 
     table = new_table("work", "a second", title="Decisions or showdowns (Tables is 1,024 tables)")
     for name, median in medians.items():
-        table.add_row(name, f"{float(f'{median:.3g}'):,.0f}")
+        table.add_row(name, _rounded(median))
     out.print(table)
 
-    if costs:
-        table = new_table("what", "cost", title="Start-up and memory")
-        with notices.status("Measuring start-up and memory"):
-            for name, figure in (footprint.start_up() | footprint.memory()).items():
-                table.add_row(name, figure)
-        out.print(table)
+
+def _print_commands() -> None:
+    columns = "command", "against", "a second", "then", "ratio", "with start-up", "must", "goal"
+    table = new_table(*columns, title="Steps, deals or hands on one core", text_columns=2)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in track(COMMANDS, "Running commands", console=notices, transient=True):
+            now, then = compare(COMMANDS[name], Path(folder))
+            ratios = f"{now.running / then.running:.2f}", f"{now.whole / then.whole:.2f}"
+            rates = _rounded(now.running), _rounded(then.running)
+            table.add_row(name, COMMANDS[name].earlier, *rates, *ratios, *COMMAND_TARGETS[name])
+    out.print(table)
+
+
+def _print_costs() -> None:
+    table = new_table("what", "cost", title="Start-up and memory")
+    with notices.status("Measuring start-up and memory"):
+        for name, figure in (footprint.start_up() | footprint.memory()).items():
+            table.add_row(name, figure)
+    out.print(table)
+
+
+def _rounded(rate: float) -> str:
+    return f"{float(f'{rate:.3g}'):,.0f}"
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def start_up() -> dict[str, str]:
 
 def memory() -> dict[str, str]:
     figures = {}
-    for count in (10_000, 100_000):
+    for count in (20_000, 100_000):
         early, _ = map(float, _run("-c", _MEMORY, str(count), "0")[1].split())
         figures[f"memory of {count:,} tables and their observations"] = f"{early:.0f} MB"
     early, late = map(float, _run("-c", _MEMORY, "1024", str(10**8))[1].split())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from gymnasium.spaces import Discrete
 from pettingzoo import AECEnv
 
 from benchmarks.timing import Work
@@ -13,19 +14,16 @@ from omaha_env import Rules, Tables, equity, sample_actions
 HANDS = ["AsKsQdJd", "9h9c8h7c"]
 
 
-Sampler = Callable[[np.ndarray], Any]
+def agent_iter_loop(game: AECEnv, episodes: int, stock_sampler: bool = False) -> Work:
+    """PettingZoo's usual loop, for any environment. The closing steps of finished agents are timed but not counted.
 
-
-def plain_sampler() -> Sampler:
-    """What a user would write, which owes nothing to either side's spaces."""
-    rng = random.Random(0)
-    return lambda mask: rng.choice(np.flatnonzero(mask))
-
-
-def agent_iter_loop(game: AECEnv, episodes: int, sample: Sampler | None = None) -> Work:
-    """PettingZoo's usual loop, for any environment. The closing steps of finished agents are timed but not counted."""
+    Actions are drawn in plain Python, or by Gymnasium's `Discrete.sample`, and never by either side's own spaces.
+    """
     game.reset(seed=0)
-    sample = sample or plain_sampler()
+    rng, actions = random.Random(0), Discrete(game.action_space(game.agent_selection).n, seed=0)  # type: ignore[attr-defined]
+    sample: Callable[[np.ndarray], Any] = (
+        actions.sample if stock_sampler else lambda mask: rng.choice(np.flatnonzero(mask))
+    )
 
     def work() -> int:
         decisions = 0

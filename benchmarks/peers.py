@@ -2,6 +2,8 @@
 
 import random
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 import pettingzoo
 
@@ -16,22 +18,36 @@ _HOLDEM = (
 )
 
 
-def pettingzoo_holdem() -> Work:
+def pettingzoo_holdem(stock_sampler: bool = False) -> Work:
     require("rlcard", "bench")
     with warnings.catch_warnings(action="ignore"):
-        return agent_iter_loop(pettingzoo.make("aec", "classic/texas_holdem_no_limit-v6"), 20)
+        return agent_iter_loop(pettingzoo.make("aec", "classic/texas_holdem_no_limit-v6"), 20, stock_sampler)
 
 
 def open_spiel_holdem() -> Work:
-    game, rng = require("pyspiel", "bench").load_game(_HOLDEM), random.Random(0)
+    return _open_spiel_loop(
+        require("pyspiel", "bench").load_game(_HOLDEM), 300, lambda state: state.observation_tensor()
+    )
+
+
+def open_spiel_omaha() -> Work:
+    """It has no observation vector, only text, and an action for each amount."""
+    require("open_spiel.python.games.pokerkit_wrapper", "bench")
+    settings = {"variant": "PotLimitOmahaHoldem", "blinds": "1 2", "stack_sizes": "200 200"}
+    game = require("pyspiel", "bench").load_game("python_pokerkit_wrapper", settings)
+    return _open_spiel_loop(game, 2, lambda state: state.observation_string(state.current_player()))
+
+
+def _open_spiel_loop(game: Any, hands: int, observe: Callable[[Any], Any]) -> Work:
+    rng = random.Random(0)
 
     def work() -> int:
         decisions = 0
-        for _ in range(300):
+        for _ in range(hands):
             state = game.new_initial_state()
             while not state.is_terminal():
                 if not state.is_chance_node():
-                    state.observation_tensor()
+                    observe(state)
                     decisions += 1
                 state.apply_action(rng.choice(state.legal_actions()))
         return decisions

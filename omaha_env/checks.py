@@ -14,6 +14,8 @@ import numpy as np
 _SEED_BITS = 63
 _JOINERS = "\u200c\u200d"  # part of ordinary spelling in Persian, in Indic scripts and in emoji
 
+_INT64 = np.dtype(np.int64)
+
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
     """`value` as an int, or a ValueError that says what `name` must be."""
@@ -75,6 +77,8 @@ def seed_number(seed: Any) -> int:
 def whole_numbers(name: str, values: Any, length: int | None = None) -> np.ndarray:
     """`values` as a flat, contiguous int64 array."""
     array = np.asarray(values)
+    if array.dtype is _INT64 and array.shape == (length,) and array.flags.carray:
+        return array
     if array.ndim != 1 or length not in (None, len(array)):
         wanted = "one dimension" if length is None else f"shape ({length},)"
         raise ValueError(f"{name} must have {wanted}, not shape {array.shape}")

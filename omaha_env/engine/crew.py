@@ -12,6 +12,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import llvmlite.binding
@@ -85,13 +86,14 @@ def clock_out(shift: np.ndarray, member: int, chunks_done: int) -> bool:
     return spins < _SPINS
 
 
-def _new_shift(members: int, chunks: int) -> np.ndarray:
+@lru_cache(256)
+def _blank_shift(members: int, chunks: int) -> np.ndarray:
     shift = np.zeros(_FIRST_CLAIM + chunks, np.int64)
     shift[_MEMBERS], shift[_CHUNKS] = members, chunks
     return shift
 
 
-ALONE = _new_shift(1, 1), _new_shift(1, 1), CALLER
+ALONE = _blank_shift(1, 1), _blank_shift(1, 1), CALLER
 """The last arguments of a kernel that one thread runs by itself. It only reads them."""
 
 
@@ -116,7 +118,7 @@ class Crew:
             return
         chunks = min(chunks, MAX_CHUNKS)
         members = min(self.threads, chunks)
-        previous, self._shift = self._shift, _new_shift(members, chunks)
+        previous, self._shift = self._shift, _blank_shift(members, chunks).copy()
         arguments = (*arguments, self._shift, previous)
         self._job = kernel, arguments
         self._rouse(members)

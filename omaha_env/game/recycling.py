@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-_LEAST_NUMBERS = 2**16  # the allocator is quick with less
+_LEAST_NUMBERS = 2**20  # the allocator keeps smaller blocks itself
 _BLOCKS_KEPT = 3
 
 

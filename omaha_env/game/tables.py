@@ -26,7 +26,7 @@ SHARED_OPTIONS = (
     *("session_hands", "rebuy", "carry_stacks"),
 )
 """Those that every view of the game takes."""
-_TABLES_PER_CHUNK = 64
+_TABLES_PER_CHUNK = 32
 
 
 class Step(NamedTuple):
@@ -287,7 +287,8 @@ class Tables(OwnsArrays):
         self._started, size = True, self._tables_per_call
         if rows <= size:
             self._crew.run(batch.advance, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
-            self.dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
+            if self.layout.features:
+                self.dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):

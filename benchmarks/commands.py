@@ -1,0 +1,102 @@
+"""The commands that users wait for, beside earlier commits of this project. It needs a clone with its history."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[1]
+RELEASE, FIRST_SOLVER = "feebfdd", "8eceb7c"
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ONE_MATCH = '\n[matches]\nopponents = ["call"]\ncount = 1\nhands = 100\n'
+
+
+class Command(NamedTuple):
+    earlier: str
+    """The commit to compare with."""
+    arguments: Callable[[Path, int], list[str]]
+    """For so much work, with any files that it needs in a folder."""
+    little: int
+    much: int
+
+
+class Rates(NamedTuple):
+    """Work a second of processor time."""
+
+    whole: float
+    running: float
+    """Of what the long run did beyond the short one, which leaves out the start-up."""
+
+
+def _train(folder: Path, steps: int) -> list[str]:
+    (folder / "train.toml").write_text((ROOT / "configs/training/plo.toml").read_text() + _ONE_MATCH)
+    return ["train", "train.toml", "--steps", str(steps), "--out", "trained", "--overwrite"]
+
+
+def _solve(folder: Path, deals: int) -> list[str]:
+    (folder / "solve.toml").write_text('game = "plo"' + _ONE_MATCH + "exploit_hands = 0\n")
+    return ["solve", "solve.toml", "--steps", str(deals), "--out", "solved", "--overwrite"]
+
+
+def _exploit(folder: Path, hands: int) -> list[str]:
+    return ["exploit", "equity", "--hands", str(hands)]
+
+
+def _replay(folder: Path, hands: int) -> list[str]:
+    name = f"{hands}.phhs"
+    if not (folder / name).exists():
+        seats = ["equity", "tight", "call", "random", "equity", "tight"]
+        _run(ROOT, folder, ["match", *seats, "--raw", "--hands", str(hands), "--save-hands", name])
+    return ["replay", name]
+
+
+COMMANDS = {
+    "omaha train plo": Command(RELEASE, _train, 2**15, 2**20),
+    "omaha solve plo": Command(FIRST_SOLVER, _solve, 320, 12_800),
+    "omaha exploit equity": Command(RELEASE, _exploit, 2, 1800),
+    "omaha replay": Command(RELEASE, _replay, 36, 14_400),
+    "omaha replay --quiet": Command(RELEASE, lambda *work: [*_replay(*work), "--quiet"], 36, 14_400),
+}
+
+
+def compare(command: Command, folder: Path) -> tuple[Rates, Rates]:
+    """Today's rates and the earlier commit's. Their long runs follow each other, so that noise slows them alike."""
+    trees = ROOT, _checked_out(command.earlier, folder)
+    little, much = (command.arguments(folder, work) for work in (command.little, command.much))
+    # The first run may have to compile.
+    short = [min(_run(tree, folder, little) for _ in range(2)) for tree in trees]
+    long = [_run(tree, folder, much) for tree in trees]
+    ours, theirs = (
+        Rates(command.much / whole, (command.much - command.little) / (whole - start))
+        for start, whole in zip(short, long, strict=True)
+    )
+    return ours, theirs
+
+
+def _checked_out(commit: str, folder: Path) -> Path:
+    if not (tree := folder / commit).exists():
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=False)
+        if archive.returncode:
+            raise SystemExit(f"this clone lacks commit {commit}: run `git fetch --unshallow`, or pass --no-commands")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(tree, filter="data")
+    return tree
+
+
+def _run(tree: Path, folder: Path, arguments: list[str]) -> float:
+    """The processor's seconds."""
+    environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, (tree, tree / "agents")))}
+    before = _seconds_used()
+    command = [sys.executable, "-m", "omaha_agents", *arguments]
+    if (done := subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)).returncode:
+        raise SystemExit(f"`omaha {' '.join(arguments)}` failed in {tree}:\n{done.stderr}")
+    return _seconds_used() - before
+
+
+def _seconds_used() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
