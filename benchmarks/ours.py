@@ -20,7 +20,7 @@ def agent_iter_loop(game: AECEnv, episodes: int, stock_sampler: bool = False) ->
     Actions are drawn in plain Python, or by Gymnasium's `Discrete.sample`, and never by either side's own spaces.
     """
     game.reset(seed=0)
-    rng, actions = random.Random(0), Discrete(game.action_space(game.agent_selection).n, seed=0)  # type: ignore[attr-defined]
+    rng, actions = random.Random(0), Discrete(game.action_space(game.agent_selection).n, seed=0)
     sample: Callable[[np.ndarray], Any] = (
         actions.sample if stock_sampler else lambda mask: rng.choice(np.flatnonzero(mask))
     )
