@@ -85,6 +85,12 @@ def load(
     return loaded
 
 
+def load_lending(agent: Any, rules: Rules, menu: ActionMenu | None) -> Agent:
+    """A learner's opponent. It borrows `menu`, unless it has one of its own."""
+    has_own = menu and (stored_policy(agent, rules) or known_name(agent) == SEARCH or is_model(agent))
+    return load(agent, rules, menu=None if has_own else menu)
+
+
 def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
     return ModelAgent.from_model(bot, rules, seed, menu) if is_model(bot) else adopt(bot, rules, seed, menu)
 

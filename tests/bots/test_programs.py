@@ -4,10 +4,11 @@ import shutil
 import psutil
 import pytest
 
-from omaha_agents import AgentError, advise, exploit, load, match
+from omaha_agents import AgentError, advise, exploit, load, match, train
 from omaha_env import Rules
 from tests.bots.support import program
 from tests.support import ROOT, omaha
+from tests.training.support import TINY
 
 NOTE_PID = "open(os.path.dirname(__file__) + f'/{os.getpid()}.pid', 'w').close()"
 
@@ -29,6 +30,11 @@ def test_a_program_plays_as_the_agent_that_it_copies_and_ends_cleanly(workers, t
     )
     assert (ours.agents[0].bb_per_100, ours.rerun_decisions) == (theirs.agents[0].bb_per_100, 0)
     assert list(tmp_path.glob("*.bye"))
+    assert_all_gone(tmp_path)
+
+
+def test_a_program_that_was_trained_against_ends_with_the_run(tmp_path):
+    train(TINY, tmp_path / "run", steps=1, league={"agents": {program(tmp_path, "print('call')", NOTE_PID): 1}})
     assert_all_gone(tmp_path)
 
 

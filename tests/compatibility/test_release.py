@@ -48,8 +48,10 @@ def test_so_does_an_unfinished_tournament(tmp_path):
 
 
 def test_and_a_run_against_pretrained_however_often_it_resumes(tmp_path, monkeypatch):
-    folder, met, load = shutil.copytree(STORED / "run", tmp_path / "run"), [], league.load
-    monkeypatch.setattr(league, "load", lambda name, *rest, **options: met.append(name) or load(name, *rest, **options))
+    folder, met, load = shutil.copytree(STORED / "run", tmp_path / "run"), [], league.load_lending
+    monkeypatch.setattr(
+        league, "load_lending", lambda name, *rest, **options: met.append(name) or load(name, *rest, **options)
+    )
     assert Policy.load(folder).training["steps"] == 256
     assert [train(folder, resume=True, steps=steps).steps for steps in (384, 512)] == [384, 512]
     assert met == ["pretrained-v0"] * 2

@@ -1,6 +1,8 @@
+import itertools
 import json
 import random
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from omaha_agents import load, match, train
 from omaha_agents.policies import Encoder, Policy
+from omaha_agents.runs import loop
 from omaha_agents.training import Config
 from omaha_agents.training.gradients import draw_actions
 from omaha_agents.training.league import League
@@ -154,6 +157,36 @@ def test_global_generators_are_left_as_they_were(tmp_path):
 def test_a_time_limit_finishes_the_run(tmp_path):
     run = train(TINY, tmp_path, steps=10**9, minutes=1e-9)
     assert (run.steps, run.progress, Policy.load(run).training["steps"]) == (UPDATE, 1, UPDATE)
+
+
+def test_matches_that_use_up_the_time_are_the_last(tmp_path, monkeypatch):
+    clock = SimpleNamespace(now=0.0, time_ns=lambda: 0, monotonic=lambda: clock.now)
+
+    def slow_match(*arguments, **options):
+        clock.now += 100
+        return match(*arguments, **options)
+
+    monkeypatch.setattr(loop, "time", clock)
+    monkeypatch.setattr(loop, "match", slow_match)
+    run = train(TINY, tmp_path, minutes=1, matches={"opponents": ["call"], "count": 4, "hands": 100})
+    assert (run.progress, run.seconds, [score.steps for score in run.scores]) == (1, 100, [run.steps])
+
+
+def test_opponents_without_a_menu_get_the_runs(tmp_path):
+    (tmp_path / "bot.py").write_text("def act(seen): return 8 if seen['action_mask'][8] else 1")
+    bot, sizes = f"{tmp_path}/bot.py:act", [0.2, 0.3, 0.4, 0.5, 0.6, 0.7]
+    matches = {"opponents": [bot, "pretrained"], "count": 1, "hands": 100}
+    league = {"agents": {bot: 1, "pretrained": 1}}
+    run = train(TINY, tmp_path / "run", steps=UPDATE, pot_fractions=sizes, league=league, matches=matches)
+    assert [score.opponent for score in run.scores] == [bot, "pretrained"]
+
+
+def test_other_devices_learner_takes_over_a_checkpoint_and_hands_it_back(tmp_path, monkeypatch):
+    layers = []
+    for updates, learner in enumerate((TablesPPO, MaskablePPO, TablesPPO), 1):
+        monkeypatch.setattr("omaha_agents.training.learner.TablesPPO", learner)
+        layers.append(Policy.load(train(TINY, tmp_path, resume=True, steps=updates * UPDATE)).layers[0][0])
+    assert all(0 < np.abs(after - before).max() < 0.01 for before, after in itertools.pairwise(layers))
 
 
 def test_the_league_mixes_the_current_policy_a_bluffer_past_ones_and_fixed_agents():

@@ -10,9 +10,7 @@ from omaha_agents.asking import by_mover, draw_orders, listens, needs_moves, tel
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
-from omaha_agents.bots.sb3 import is_model
-from omaha_agents.loading import known_name, load, stored_policy
-from omaha_agents.river.search import SEARCH
+from omaha_agents.loading import load_lending
 from omaha_env import Tables
 from omaha_env.checks import shown
 from omaha_env.pickling import OwnsArrays
@@ -83,10 +81,8 @@ class Opponents(OwnsArrays):
             self._listeners = {}
 
     def _load(self, opponent: Any) -> Agent:
-        """Version 0 lends the learner's menu to an opponent that has none of its own."""
-        rules, menu = self._tables.rules, self._tables.menu
-        has_own = self._tables.version or stored_policy(opponent, rules) or known_name(opponent) == SEARCH
-        return load(opponent, rules, menu=None if has_own or is_model(opponent) else menu)
+        """Only version 0 lends the learner's menu."""
+        return load_lending(opponent, self._tables.rules, None if self._tables.version else self._tables.menu)
 
     def _remembers(self, agent: Agent) -> bool:
         return self._tables.sessions is not None and listens(agent)

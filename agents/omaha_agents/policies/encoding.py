@@ -10,6 +10,7 @@ from omaha_agents.policies.inputs.ppo import GAME, MOST_INPUTS, write_inputs
 from omaha_env import Layout
 from omaha_env.game.rules import Game
 from omaha_env.kernels import FEATURES, layout_record
+from omaha_env.pickling import OwnsArrays
 
 ENCODING = 1
 """The version that policy files record. It changes whenever the meaning of any number that `Encoder` gives does."""
@@ -17,7 +18,7 @@ ENCODING = 1
 _LOW_FEATURES = ("has_low", "nut_low_distance", "nut_low", "low_chance", "nut_low_chance", "low_equity")
 
 
-class Encoder:
+class Encoder(OwnsArrays):
     """Turns a batch of observations into a network's inputs, `size` numbers each, mostly from -3 to 3."""
 
     def __init__(self, rules: Game) -> None:
@@ -29,7 +30,7 @@ class Encoder:
         game["feature_scales"] = np.concatenate(
             [np.full(FEATURES[name].shape or 1, _scale(name, rules.hi_lo)) for name in FEATURES.names or ()]
         )
-        self.size = MOST_INPUTS
+        self.size = MOST_INPUTS  # until a blank observation has shown how many this game has
         self.size = self._write(np.zeros((1, self.layout.size), np.float32))[1]
 
     def __call__(self, observations: np.ndarray) -> np.ndarray:
@@ -41,16 +42,16 @@ class Encoder:
         return np.exp(inputs[..., 0] + 2)
 
     def _write(self, observations: np.ndarray) -> tuple[np.ndarray, int]:
-        features = np.ascontiguousarray(self.layout.hand_features(observations))
+        features = _plain(self.layout.hand_features(observations))
         if features.ndim != 2:
             raise ValueError(f"an Encoder takes a batch of observations, not shape {np.shape(observations)}")
         inputs = np.empty((len(features), self.size), np.float32)
-        return inputs, write_inputs(self._game, _writable(observations), features, inputs)
+        return inputs, write_inputs(self._game, _plain(observations), features, inputs)
 
 
-def _writable(observations: np.ndarray) -> np.ndarray:
-    rows = np.ascontiguousarray(observations, np.float32)
-    return rows if rows.flags.writeable else rows.copy()
+def _plain(rows: np.ndarray) -> np.ndarray:
+    """Any other kind of array would have the kernel compiled once more."""
+    return np.require(rows, np.float32, ["C", "W"])
 
 
 def _scale(feature: str, hi_lo: bool) -> int:

@@ -13,13 +13,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from omaha_agents.evaluation import match
-from omaha_agents.loading import load, meant, played_rules
+from omaha_agents.loading import load_lending, meant, played_rules
 from omaha_agents.policies.archive import damaged, read_archive, write_archive
 from omaha_agents.policies.pretrained import newest_generation
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.folder import RunFolder, versions
 from omaha_agents.runs.logs import draw_curve, write_scalars
 from omaha_agents.runs.run import Run, Score
+from omaha_env import ActionMenu
 
 CHECKPOINT_FORMAT = 1
 _MATCH_SEEDS = 2**40  # and up, apart from the seeds that people choose for their own matches
@@ -33,12 +34,21 @@ class Loop(ABC):
     MEASURES_EARLY: ClassVar[bool] = False
     """Whether the curve also has a point for the first round."""
 
-    def __init__(self, config: RunConfig, matches: Matches, opponents: Sequence[str], folder: RunFolder) -> None:
+    def __init__(
+        self,
+        config: RunConfig,
+        matches: Matches,
+        opponents: Sequence[str],
+        folder: RunFolder,
+        lent: ActionMenu | None = None,
+    ) -> None:
         self._folder, self._matches, self._run = folder, matches, Run(folder.path, config)
         self._pretrained = folder.pretrained() or newest_generation(config.game_rules())
         self._match_rules = played_rules(config.game_rules(), config.stack_range)
         self._match_seed = _MATCH_SEEDS + config.seed
-        self._rivals = {name: load(meant(name, self._pretrained), self._match_rules) for name in opponents}
+        self._rivals = {
+            name: load_lending(meant(name, self._pretrained), self._match_rules, lent) for name in opponents
+        }
         self._versions = versions()
         # A file for each sitting, since a kill may have torn the end of the last.
         self._events = folder.logs / f"events.out.tfevents.{time.time_ns()}"
@@ -103,11 +113,8 @@ class Loop(ABC):
         results, count = dict[str, float](), self._matches.count
         is_early = self.MEASURES_EARLY and count > 1 and not progress_before
         if is_early or int(run.progress * count) > int(progress_before * count):
-            results, seconds = self._measure(), time.monotonic() - began
-            # If measuring uses up the time, one more update ends the run, and the final policy is measured too.
-            unfinished, run.seconds = run.progress < 1, seconds
-            if unfinished and run.progress == 1:
-                run.seconds = 60 * (run.config.minutes or 0) * (1 - 1e-9)
+            results = self._measure()
+            run.seconds = time.monotonic() - began  # if that ends the run, its final policy has just been measured
         self._save()
         self._publish(redraw=bool(results))
         write_scalars(self._events, run.steps, self._statistics() | results | {"time/seconds": run.seconds})

@@ -7,6 +7,7 @@ import torch
 
 from omaha_agents.agent import Agent
 from omaha_agents.asking import consult, needs_moves
+from omaha_agents.bots.program import closing
 from omaha_agents.loading import load, stored_policy
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
@@ -59,7 +60,8 @@ class Start:
             return _adapted(self._solved, self._rules, self._menu)
         layers = new_layers(self._widths, self._menu, rng)
         if self._teacher:
-            self._imitate(self._teacher, layers, rng)
+            with closing([self._teacher]):
+                self._imitate(self._teacher, layers, rng)
         return layers
 
     def _imitate(self, teacher: Agent, layers: Tensors, rng: np.random.Generator) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, table, text, whole
+from omaha_env import ActionMenu
 from omaha_env.checks import flag
 from omaha_env.limits import MAX_RUNOUTS, MAX_TABLES, MAX_THREADS
 
@@ -91,6 +92,10 @@ class Config(RunConfig):
     ppo: Annotated[PPO, PPO._from_table] = dataclasses.field(default_factory=PPO)
     league: Annotated[LeagueMix, LeagueMix._from_table] = dataclasses.field(default_factory=LeagueMix)
     matches: Annotated[Matches, Matches._from_table] = dataclasses.field(default_factory=Matches)
+
+    def lent_menu(self) -> ActionMenu | None:
+        """For opponents that have no menu of their own, if the run's is not the default one."""
+        return None if self.pot_fractions is None else self.menu()
 
 
 RECIPES = Config.recipes()

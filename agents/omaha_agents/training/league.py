@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.asking import needs_moves
-from omaha_agents.loading import load, meant
+from omaha_agents.loading import load_lending, meant
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays, masked_softmax
 from omaha_agents.training.config import Config, LeagueMix
@@ -22,15 +22,16 @@ class League:
         self._mix = (
             LeagueMix(current=0, bluffer=0, past=0, agents={config.against: 1}) if config.against else config.league
         )
-        self._fixed = [load(meant(name, pretrained), config.game_rules()) for name in self._mix.agents]
-        for agent in self._fixed:
+        rules, menu = config.game_rules(), config.lent_menu()
+        self.fixed = [load_lending(meant(name, pretrained), rules, menu) for name in self._mix.agents]
+        for agent in self.fixed:
             if agent.has_memory:
                 raise ValueError(
                     f"agent {agent.name!r} has memory, and `omaha train` plays single hands: to learn against it, "
                     "use OmahaVecEnv with session_hands"
                 )
-        self._senses = Layout(config.game_rules(), features=True), Encoder(config.game_rules())
-        self.needs_moves = any(map(needs_moves, self._fixed))
+        self._senses = Layout(rules, features=True), Encoder(rules)
+        self.needs_moves = any(map(needs_moves, self.fixed))
         self.snapshots: dict[int, Layers] = {}
         """By the step at which each was taken."""
 
@@ -51,7 +52,7 @@ class League:
         players = [_Copy(policy, *self._senses) for policy in (current, *drawn)]
         players.insert(1, _Copy(current, *self._senses, _BOLDNESS, mix.bluffer_gives_up))
         weights = [mix.current, mix.bluffer, *[mix.past / _PAST_AT_ONCE] * _PAST_AT_ONCE, *mix.agents.values()]
-        return [*players, *self._fixed], weights
+        return [*players, *self.fixed], weights
 
     def state(self) -> dict[str, np.ndarray]:
         arrays = {"league/steps": np.array([*self.snapshots], np.int64)}

@@ -1,4 +1,4 @@
-"""MaskablePPO on encoded observations, and its state as plain arrays. Importing this loads torch."""
+"""PPO on encoded observations, and its state as plain arrays. Importing this loads torch."""
 
 import contextlib
 import random

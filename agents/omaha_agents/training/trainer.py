@@ -1,13 +1,15 @@
 """The rounds of a PPO run: the learner plays the league, which gains a snapshot at each checkpoint."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
+from omaha_agents.bots.program import closing
 from omaha_agents.policies import Policy
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
+from omaha_agents.runs.run import Run
 from omaha_agents.training.config import Config
 from omaha_agents.training.league import League
 from omaha_agents.training.learner import Learner
@@ -17,11 +19,14 @@ class Trainer(Loop):
     CHECKPOINT = "checkpoint"
 
     def __init__(self, config: Config, folder: RunFolder) -> None:
-        super().__init__(
-            config, config.matches, [config.against] if config.against else config.matches.opponents, folder
-        )
+        opponents = [config.against] if config.against else config.matches.opponents
+        super().__init__(config, config.matches, opponents, folder, config.lent_menu())
         self._league = League(config, self._pretrained)
         self._learner = Learner(config, self._league.needs_moves)
+
+    def finish(self, watch: Callable[[Run], None] | None) -> Run:
+        with closing(self._league.fixed):
+            return super().finish(watch)
 
     def _begin_round(self, rng: np.random.Generator) -> None:
         self._learner.restart(int(rng.integers(2**32)))
