@@ -101,7 +101,8 @@ def _numbers_from(typing_context: Any, array: Any, first: Any) -> Any:
         if not _CHECKS_BOUNDS:
             return start
         rest, length = context.make_array(row)(context, builder), builder.sub(whole.nitems, arguments[1])
-        context.populate_array(rest, start, [length], [whole.itemsize], whole.itemsize, None)
+        step = whole.itemsize
+        context.populate_array(rest, data=start, shape=[length], strides=[step], itemsize=step, meminfo=None)
         return rest._getvalue()
 
     kind = row if _CHECKS_BOUNDS else numba.types.CPointer(array.dtype)
