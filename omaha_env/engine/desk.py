@@ -61,8 +61,7 @@ def take_action(tables: np.ndarray, desks: np.ndarray, action: int, mask: np.nda
 
 @compiled
 def _observe(table: Record, desk: Record, seat: int, out: np.ndarray) -> None:
-    for column in range(len(out)):
-        out[column] = 0
+    """Fill a zeroed vector, but for the hand features."""
     prices = prices_for(table, seat)
     write_priced_observation(table, seat, prices, desk.offsets, out)
     if desk.offsets.shown:

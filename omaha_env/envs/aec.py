@@ -103,9 +103,9 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         self._hand: Hand | None = None
         self._actor = NOBODY
         self._moves_seen = 0
-        # The engine fills these, and callers get copies, which are quicker to make than new arrays.
-        self._mask, self._no_actions = np.zeros(self.menu.size, np.int8), np.zeros(self.menu.size, np.int8)
-        self._seen, self._payoffs = np.zeros(self.layout.size, np.float32), np.zeros(rules.players)
+        self._mask, self._payoffs = np.zeros(self.menu.size, np.int8), np.zeros(rules.players)
+        # Callers get copies of these, which are quicker to make than new arrays.
+        self._blank, self._no_actions = np.zeros(self.layout.size, np.float32), self._mask.copy()
         self._idle = self._no_actions.copy()
         self._no_rewards = dict.fromkeys(self._seats, 0.0)
         self._none_finished, self._all_finished = dict.fromkeys(self._seats, False), dict.fromkeys(self._seats, True)
@@ -184,7 +184,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         seat = self._seats.get(agent)
         if seat is None:
             self._refuse(agent)
-        hand, seen = self._hand or self.hand, self._seen
+        hand, seen = self._hand or self.hand, self._blank.copy()
         if len(hand._log) != self._moves_seen:
             seen = self.layout._observe(hand, seat)
         elif self.layout.features:
@@ -193,7 +193,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         else:
             desk.observe(hand._table, self._desk, seat, seen)
         mask = self._mask if seat == self._actor else self._no_actions
-        return {"observation": seen.copy(), "action_mask": mask.copy()}
+        return {"observation": seen, "action_mask": mask.copy()}
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         if not self.agents:

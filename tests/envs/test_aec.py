@@ -1,5 +1,7 @@
 import copy
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pettingzoo
@@ -204,6 +206,21 @@ def test_a_session_with_rebuys_is_cut_off_after_its_hands():
 def test_a_copy_keeps_the_hand_in_progress(clone):
     game = started(MOST, CALL, players=3, session_hands=4)
     assert play_episode(clone(game), 1) == play_episode(game, 1)
+
+
+def test_threads_that_observe_at_once_each_get_their_own_seat():
+    game, interval = env("plo"), sys.getswitchinterval()
+    game.reset(seed=0)
+
+    def views(agent):
+        return {game.observe(agent)["observation"].tobytes() for _ in range(20_000)}
+
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(2) as pool:
+            assert [len(each) for each in pool.map(views, game.agents)] == [1, 1]
+    finally:
+        sys.setswitchinterval(interval)
 
 
 def test_masked_sampling_is_uniform_over_the_legal_actions():
