@@ -60,7 +60,9 @@ def _check_total(record: Record, payout: Payout, pots: int, rake: int) -> None:
     fee = 0 if payout.deducted is None else _MOST_FEE * record.rules.big_blind
     if payout.deducted is not None and rake != in_chips(payout.deducted, record.unit):
         fault = f" and keeps {payout.deducted:,}"
-    elif not 0 <= rake < pots or (rake > 1 and (rake - fee) * MOST_RAKE.denominator > MOST_RAKE.numerator * pots):
+    elif rake and (
+        not 0 < rake < pots or (rake > 1 and (rake - fee) * MOST_RAKE.denominator > MOST_RAKE.numerator * pots)
+    ):
         fault = ", which no rake explains"
     else:
         return

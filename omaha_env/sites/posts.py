@@ -38,7 +38,8 @@ class Posts:
         """With `short_straddles`, one that is all-in fell short of twice the last blind."""
         names, (small, big) = self._names, (in_chips(blind, self._unit) for blind in self._hand.blinds)
         others = [name for name in names if name != self._big]
-        ante = self._usual(others, self._antes, max(self._antes.values(), default=0))
+        all_pay_ante = all(self._antes[name] for name in others)
+        ante = self._usual(others, self._antes, max(self._antes.values()) * all_pay_ante)
         rules: dict[str, Any] = {"ante": ante, "cash_drop": in_chips(self._hand.cash_drop, self._unit)}
         if self._big is None:
             if any(self._live.values()) or not ante:

@@ -36,6 +36,19 @@ def test_random_hands_of_all_games_are_read_back(tmp_path):
         assert nets == {f"player_{seat}": net for seat, net in enumerate(hand.payoffs)}, str(hand)
 
 
+@pytest.mark.parametrize(
+    ("rules", "moves"),
+    [
+        pytest.param(Rules(players=3, dead_small_blind=True), "f f", id="a walk with nothing in the pot"),
+        pytest.param(Rules(big_blind_ante=2, stacks=(50, 1)), "", id="a big-blind ante against an all-in blind"),
+    ],
+)
+def test_the_smallest_pots_are_read_back(tmp_path, rules, moves):
+    hands = [play(Hand(rules, seed), moves) for seed in range(6)]
+    for hand, nets in zip(hands, read_back(written(tmp_path, hands)), strict=True):
+        assert nets == {f"player_{seat}": net for seat, net in enumerate(hand.payoffs)}
+
+
 def test_the_text_of_a_hand(tmp_path):
     rules = Rules(players=3, blinds=(50, 100), stacks=[200, 300, 400], hi_lo=True, rake=0.05)
     hand = play(Hand(rules, holes=["AsAhKsKh", "9c8c7d6d", "QsQh4d5d"], board="Ac2d2hJs3s"), "r300 c c")
