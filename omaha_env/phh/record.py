@@ -213,7 +213,7 @@ def _rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rule
         raise unsupported_blinds
     if implied["bomb_pot"] and len(set(stakes.antes)) > 1:
         raise ValueError("a hand without blinds is a bomb pot, in which all players pay the same antes")
-    if len(set(implied["dead_posts"]) - {0}) > 1:
+    if "dead_posts" not in extension and len(set(implied["dead_posts"]) - {0}) > 1:
         raise ValueError("these antes are not supported: apart from the big blind's, any larger ones must be alike")
     rules = Rules.from_dict(implied | extension)
     expected = stakes_of(rules, len(stakes.blinds))

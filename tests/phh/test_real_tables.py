@@ -185,6 +185,12 @@ def test_every_game_at_real_tables_is_read_back_the_same(game, tmp_path):
     assert all(replay.checked and not replay.notes and phh.describe(replay) for replay in replays)
 
 
+def test_a_big_blind_that_straddles_is_not_taken_for_a_dead_post(tmp_path):
+    rules = Rules(players=3, dead_small_blind=True, big_blind_ante=2, posts=(8, 0, 0), dead_posts=(0, 0, 1))
+    (replay,) = round_trip(tmp_path, [play_out(Hand(rules), random.Random(0))])
+    assert replay.checked
+
+
 def test_sessions_that_leave_seats_empty(tmp_path):
     rng, hands = random.Random(0), []
     for seed in range(30):
