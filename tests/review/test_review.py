@@ -69,6 +69,15 @@ def test_mixed_tables_and_bad_hands(tmp_path, monkeypatch):
     assert review.unfit["no-limit six-card Omaha with 7 players"].first == [f"{path}, hand 3"]
 
 
+def test_search_judges_each_hand_at_its_own_stakes(tmp_path):
+    def agreement(*hands):
+        phh.write(tmp_path / "hands.phhs", hands)
+        return omaha_agents.review(tmp_path / "hands.phhs", "me", "search").agreement
+
+    plain, straddled = limped(stacks=20), limped(stacks=20, posts=(0, 4))
+    assert agreement(plain, straddled) == pytest.approx((agreement(plain) + agreement(straddled)) / 2)
+
+
 def test_wrong_names(played):
     with pytest.raises(ValueError, match="did you mean 'tight'"):
         omaha_agents.review(played[1], "Tihgt")

@@ -14,6 +14,7 @@ from omaha_agents import asking, loading
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.bots.program import closing
 from omaha_agents.policies.stored import StoredPolicy
+from omaha_agents.river.search import SEARCH
 from omaha_agents.study.ledger import nets_of
 from omaha_agents.study.reading import known_turns, table_kind
 from omaha_agents.study.result import Disagreement, Option, Problems
@@ -73,15 +74,18 @@ class Critic:
                     keep(self._largest, (pot, -self.judged, found))
 
     def _agent_for(self, rules: Rules) -> Agent | None:
+        if loading.known_name(self._agent) == SEARCH:  # it rebuilds the hand, and so needs its very forced bets
+            return self._load(rules)
         kind = table_kind(rules), rules.bomb_pot
         if kind not in self._loaded:
             # One agent serves all stakes and stacks, which it reads from its observations.
-            self._loaded[kind] = agent = self._load(dataclasses.replace(rules, rake=0, rake_cap=None))
+            self._loaded[kind] = agent = self._load(rules)
             if agent and agent is not self._agent:
                 self._programs.enter_context(closing([agent]))
         return self._loaded[kind]
 
     def _load(self, rules: Rules) -> Agent | None:
+        rules = dataclasses.replace(rules, rake=0, rake_cap=None)
         if self._policy:
             return None if self._policy.differences(rules) else loading.load(self._policy, rules, self._seed)
         if isinstance(self._agent, Agent):

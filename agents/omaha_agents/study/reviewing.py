@@ -31,7 +31,7 @@ def review(
     Args:
         files: Hand histories, or folders of them.
         player: By default each hand's hero, whom a site's file names.
-        agent: Anything that `load` takes. It is loaded once for each game and table size.
+        agent: Anything that `load` takes. It is loaded once for each game and table size, and `search` for each hand.
         top: How many disputed decisions to keep, from the largest pot down.
         below: A decision is disputed if the agent makes that kind of move with less than this probability.
         seed: For an agent that samples to find its probabilities.
