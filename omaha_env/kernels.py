@@ -26,7 +26,7 @@ from omaha_env.engine.bits import (
     without_lowest,
 )
 from omaha_env.engine.describing import cards_at
-from omaha_env.engine.features import FEATURES, describe_hand
+from omaha_env.engine.features import FEATURES, describe_equity, describe_hand
 from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
 from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lookup
@@ -88,7 +88,8 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "cards_at", "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",
     # Hands
     "FEATURES", "FIELDS", "FLUSH", "LOW_SETS", "STRAIGHT", "STRAIGHT_SETS",
-    "best_high", "best_low", "describe_hand", "flush_suit", "lookup", "low_ranks", "odds_for", "rank_row",
+    "best_high", "best_low", "describe_equity", "describe_hand", "flush_suit", "lookup", "low_ranks", "odds_for",
+    "rank_row",
     # Chance
     "STREAM", "choose", "draw_cards", "new_stream", "random_bits", "subkey",
 ]

@@ -8,6 +8,7 @@ kept in memory.
 
 import contextlib
 import hashlib
+import importlib
 import os
 import pickle
 import re
@@ -26,6 +27,7 @@ import numpy as np
 import platformdirs
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from omaha_env.engine.sources import sources_of
@@ -72,7 +74,7 @@ class CodeCache(NullCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         if (data := _read(self._path(sig))) is None:
             return None
-        target_context.refresh()
+        _link(target_context)
         return CompileResult._rebuild(target_context, *pickle.loads(data))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
@@ -93,6 +95,12 @@ def cached_record(name: str, dtype: np.dtype, build: Callable[[], np.ndarray]) -
     record = build()
     _write(path, record.tobytes())
     return record
+
+
+def _link(target_context: Any) -> None:
+    """Give LLVM the symbols that cached code may use. `refresh` would, but it also imports the whole compiler."""
+    rtsys.initialize(target_context)
+    importlib.import_module("numba.cpython.hashing")
 
 
 @cache

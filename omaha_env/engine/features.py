@@ -55,11 +55,32 @@ _CATEGORY_COUNT = len(CATEGORIES)
 @compiled
 def describe_hand(odds: Record, hole: int, board: int, features: Record) -> None:
     """Fill a zeroed FEATURES record. Cards that cannot be a hand, as at an empty seat, leave it so."""
-    if size(hole) != odds.hole_cards or size(board) > BOARD_CARDS or hole & board:
-        return
-    row = rank_row(board)
-    high = _describe_made_hand(odds, hole, board, row, features) if size(board) >= 3 else 0
+    if _is_hand(odds, hole, board):
+        row = rank_row(board)
+        high = _describe_made_hand(odds, hole, board, row, features) if size(board) >= 3 else 0
+        _describe_outlook(odds, hole, board, row, high, features)
 
+
+@compiled
+def describe_equity(odds: Record, hole: int, board: int, features: Record) -> None:
+    """As `describe_hand`, but quicker, for a caller that reads only `equity` and `strength`."""
+    if _is_hand(odds, hole, board):
+        row = rank_row(board)
+        high = best_high(hole, board, row, flush_suit(board)) if size(board) >= 3 else 0
+        _describe_outlook(odds, hole, board, row, high, features)
+        if size(board) == BOARD_CARDS and not odds.hi_lo:
+            features.strength = features.equity[0]
+        elif high:
+            features.strength = _strength(odds, hole, board, row, high)
+
+
+@inlined
+def _is_hand(odds: Record, hole: int, board: int) -> bool:
+    return size(hole) == odds.hole_cards and size(board) <= BOARD_CARDS and not hole & board
+
+
+@inlined
+def _describe_outlook(odds: Record, hole: int, board: int, row: int, high: int, features: Record) -> None:
     to_come, ranks, suits = BOARD_CARDS - size(board), _new_rank_outlook(), _new_suit_outlook()
     if board:
         weigh_ranks(odds, hole, board, row, to_come, odds.hi_lo, ranks)
@@ -82,16 +103,21 @@ def _high_share(high: int, ranks: Record, suits: Record, field: int) -> float:
     return ranks.boat[field] + without_flushes + ranks.suited[field] * suits.suited[field]
 
 
+@inlined
+def _strength(odds: Record, hole: int, board: int, row: int, high: int) -> float:
+    ranks, suits = _new_rank_outlook(), _new_suit_outlook()
+    weigh_ranks(odds, hole, board, row, 0, False, ranks)
+    weigh_suits(odds, hole, board, 0, suits)
+    return _high_share(high, ranks, suits, 0)
+
+
 @compiled
 def _describe_made_hand(odds: Record, hole: int, board: int, row: int, features: Record) -> int:
     """Returns the high hand's strength."""
     high = best_high(hole, board, row, flush_suit(board))
     for category in range(_CATEGORY_COUNT):
         features.category[category] = CATEGORY_STARTS[category] <= high < CATEGORY_STARTS[category + 1]
-    ranks, suits = _new_rank_outlook(), _new_suit_outlook()
-    weigh_ranks(odds, hole, board, row, 0, False, ranks)
-    weigh_suits(odds, hole, board, 0, suits)
-    features.strength = _high_share(high, ranks, suits, 0)
+    features.strength = _strength(odds, hole, board, row, high)
 
     unseen = CARDS - size(hole | board)
     holdings = unseen * (unseen - 1) / 2

@@ -26,7 +26,12 @@ def _file_of(name: str) -> Path | None:
     if file := getattr(sys.modules.get(name), "__file__", None):
         return Path(file) if Path(file).is_file() else None
     top, *parts = name.split(".")
-    for folder in getattr(sys.modules.get(top), "__path__", ()) if parts else ():
+    return _file_under(tuple(getattr(sys.modules.get(top), "__path__", ())), *parts) if parts else None
+
+
+@cache
+def _file_under(folders: tuple[str, ...], *parts: str) -> Path | None:
+    for folder in folders:
         for path in (Path(folder, *parts, "__init__.py"), Path(folder, *parts).with_suffix(".py")):
             if path.is_file():
                 return path

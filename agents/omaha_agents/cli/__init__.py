@@ -1,6 +1,7 @@
 """The `omaha` command. Each command has a module, which imports the engine only when the command runs."""
 
 import atexit
+import gc
 import os
 import sys
 
@@ -9,6 +10,8 @@ import typer
 from omaha_agents.cli import advise, equity, exploit, match, play, profile, replay, review, solve, tournament, train
 from omaha_agents.cli.console import announce_compiling, fail
 from omaha_agents.cli.streams import close_results
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # the imports make many, and little garbage
 
 app = typer.Typer(
     help="Omaha poker for reinforcement learning: play, train and evaluate bots.",
@@ -25,10 +28,12 @@ for _module in (match, tournament, exploit, profile, solve, train, play, advise,
 def _before_any_command() -> None:
     if not {"-h", "--help"} & set(sys.argv):
         announce_compiling()
+        gc.freeze()  # no bot is loaded yet, and going through the libraries' objects would slow the exit
 
 
 def main() -> None:
     """Run the command line. Wrong input exits with status 2 and a short message; OMAHA_DEBUG=1 shows the traceback."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="omaha")
     except (ValueError, OSError, ImportError, MemoryError) as error:

@@ -14,9 +14,8 @@ from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.results import MatchResult
-from omaha_env import Hand, phh
+from omaha_env import Hand
 from omaha_env.game.rules import Game
-from omaha_env.phh.writing import checked_format
 
 
 def match(
@@ -60,6 +59,8 @@ def match(
     >>> match(["maniac", "fold"], hands=100).agents[0].bb_per_100
     75.0
     """
+    from omaha_env.phh import writing  # slow to import, and the rest of this package has no use for it
+
     begun = Begun.of(checkpoint)
     rules = match_rules(begun.game(game), players, agents)
     method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
@@ -67,7 +68,7 @@ def match(
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
     if hands_format is not None and save_hands is None:
         raise ValueError("a format of hands needs a file to save the hands in")
-    hands_format = checked_format(hands_format)
+    hands_format = writing.checked_format(hands_format)
     entrants = enter(agents, rules, *begun, move_seconds)
     settings = method.settings_for(entrants, hands)
     contest = Contest(entrants, range(len(entrants)), settings, hands)
@@ -77,7 +78,7 @@ def match(
         if save_hands is None:
             collections.deque(chunks, maxlen=0)
         else:
-            phh.write(save_hands, _named_hands(contest, chunks), hands_format)
+            writing.write(save_hands, _named_hands(contest, chunks), hands_format)
     return dataclasses.replace(contest.result(), request=method.request(entrants, hands, move_seconds))
 
 

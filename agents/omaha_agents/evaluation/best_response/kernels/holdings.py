@@ -5,7 +5,7 @@ import numpy as np
 from omaha_env.kernels import (
     FEATURES,
     FIELDS,
-    describe_hand,
+    describe_equity,
     draw_cards,
     entry,
     inlined,
@@ -91,7 +91,7 @@ def write_equities(
     for row in range(len(holdings)):
         if not row or holdings[row] != holdings[row - 1] or boards[row] != boards[row - 1]:
             features = _new_features()
-            describe_hand(all_odds[0], holdings[row], boards[row], features)
+            describe_equity(all_odds[0], holdings[row], boards[row], features)
         strengths[row] = _bounded(features.strength)
         for field in range(FIELDS):
             equities[row, field] = _bounded(features.equity[field])
