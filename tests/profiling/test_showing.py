@@ -33,12 +33,15 @@ def test_the_terminal_sets_two_side_by_side(width, monkeypatch):
 
 def test_the_pages_command_gives_the_same_page_and_json(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    result = profile(["equity", "adaptive"], "flo8", 40, 3, players=3, session_hands=7)
+    result = profile(
+        ["equity", "adaptive"], Rules.preset("flo8", stacks=60), 40, 3, players=3, session_hands=7, move_seconds=9.0
+    )
     result.write_report("profile.html")
     page = (tmp_path / "profile.html").read_text("utf-8")
     (tmp_path / "profile.html").unlink()
     printed = json.loads(run(*shlex.split(re.search('id="command">omaha profile(.*?)<', page)[1]), "--json"))
     assert (tmp_path / "profile.html").read_text("utf-8") == page
+    assert "--game flo8 --players 3 --stacks 60" in page and "--move-seconds 9" in page
     assert printed == result.to_dict()
     assert (printed["format"], [agent["session_hands"] for agent in printed["agents"]]) == (1, [None, 7])
 

@@ -72,7 +72,7 @@ def test_a_best_response_shows_its_leaks_and_where_the_money_comes_from(browser,
     result = exploit("call", hands=200, range_size=8)
     page = browser.open(written(result))
     page.assert_reads_well()
-    assert [text.partition(" The leak")[0] for text in page.texts("#leaks .leaks li")] == [
+    assert [text.rpartition(" The l")[0] for text in page.texts("#leaks .leaks li")] == [
         leak.sentence for leak in result.leaks
     ]
     assert len(page.texts("#leaks .choices button")) == len(result.leaks) > 1

@@ -63,9 +63,11 @@ def profile(
             move_seconds=move_seconds,
             progress=progress,
         )
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_profile(result, everything)
-    if report:
-        result.write_report(report)
+    try:
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            print_profile(result, everything)
+    finally:  # a closed pipe must not cost the page
+        if report:
+            result.write_report(report)

@@ -42,14 +42,16 @@ def review(
         raise ValueError(f"cannot write {report}: it is one of the hand histories")
     with bots_on_stderr(), progress_bar("Reviewing") as advance:
         result = omaha_agents.study.review(files, player, agent, top=top, below=below, seed=seed, progress=advance)
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        _print_results(result)
-        _print_judgement(result)
-    if report:
-        result.write_report(report)
-        notices.print(harmless(f"Wrote {report}"), style="dim")
+    try:
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            _print_results(result)
+            _print_judgement(result)
+    finally:  # a closed pipe must not cost the page
+        if report:
+            result.write_report(report)
+            notices.print(harmless(f"Wrote {report}"), style="dim")
 
 
 def _rate(winnings: "Winnings") -> str:

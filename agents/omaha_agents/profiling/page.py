@@ -2,62 +2,45 @@
 
 import os
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
-import tomli_w
 
-from omaha_agents.evaluation.report.page import page_templates
+from omaha_agents.evaluation.report.page import page_templates, write_html
+from omaha_agents.evaluation.report.recipe import Recipe, recipe_of
 from omaha_agents.profiling.charts import notes_on, sections_of, whole_percent
-from omaha_agents.shell import command_line
-from omaha_env import PRESETS, SPOTS, Rules
-from omaha_env.files import atomic_write
-from omaha_env.game.rules import GAME_FORMAT
-from omaha_env.game.wording import game_title
 
 if TYPE_CHECKING:
     from omaha_agents.profiling.result import Profile
 
-_GAME_FILE = "game.toml"
-
 
 def write_page(profile: "Profile", path: str | os.PathLike[str]) -> None:
-    rules = profile.rules
-    preset = next(
-        (name for name in (*PRESETS, *SPOTS) if Rules.preset(name).differences(rules).keys() <= {"players"}), None
+    write_html(
+        path,
+        _templates().get_template("profile.html"),
+        profile=profile,
+        sections=sections_of(profile),
+        notes=list(notes_on(profile)),
+        whole_percent=whole_percent,
+        recipe=_recipe(profile, path),
     )
-    page = (
-        _templates()
-        .get_template("profile.html")
-        .render(
-            profile=profile,
-            game=game_title(rules),
-            sections=sections_of(profile),
-            notes=list(notes_on(profile)),
-            whole_percent=whole_percent,
-            command=_command(profile, preset or _GAME_FILE, Path(path).name),
-            game_file=None if preset else tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()}),
-        )
-    )
-    with atomic_write(path) as file:
-        file.write(page.encode(errors="replace"))  # a file name that is not valid Unicode can be an agent's name
 
 
-def _command(profile: "Profile", game: str, page_name: str) -> str:
-    options = {
-        "--game": game,
-        "--players": profile.rules.players,
-        "--hands": profile.hands,
-        "--session-hands": profile.session_hands,
-        "--on-illegal": None if profile.on_illegal == "raise" else profile.on_illegal,
-        "--seed": profile.seed,
-        "--report": page_name,
+def _recipe(profile: "Profile", path: str | os.PathLike[str]) -> Recipe:
+    options: dict[str, object] = {
+        "hands": profile.hands,
+        "session-hands": profile.session_hands,
+        "on-illegal": None if profile.on_illegal == "raise" else profile.on_illegal,
+        "move-seconds": profile.move_seconds,
+        "seed": profile.seed,
     }
-    words = [word for option in options.items() if option[1] is not None for word in option]
-    names = [agent.spelling or "MODULE:ATTRIBUTE" for agent in profile.agents]
-    words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
-    return command_line(["omaha", "profile", *words])
+    settings = {
+        "Hands": " and ".join(dict.fromkeys(f"{agent.hands:,}" for agent in profile.agents)),
+        "Decisions": " and ".join(f"{agent.decisions:,}" for agent in profile.agents),
+        "Seed": str(profile.seed),
+    }
+    agents = [(agent, agent.spelling) for agent in profile.agents]
+    return recipe_of("profile", agents, profile.rules, options, settings, path)
 
 
 @cache

@@ -66,7 +66,7 @@ def profile(
             progress(done, sum(plan.hands for plan in plans))
 
     profiles = tuple(_profiled(entrant, plan, advance) for entrant, plan in zip(entrants, plans, strict=True))
-    return Profile(rules, method.seed, hands, method.session_hands, method.on_illegal, profiles)
+    return Profile(rules, method.seed, hands, method.session_hands, method.on_illegal, move_seconds, profiles)
 
 
 def _plan(entrant: Entrant, method: Method, hands: int | None) -> Plan:

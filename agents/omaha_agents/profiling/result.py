@@ -51,6 +51,7 @@ class Profile:
     session_hands: int | None
     """These two are as asked for. None left them to each agent's kind."""
     on_illegal: str
+    move_seconds: float | None
     agents: tuple[AgentProfile, ...]
 
     def to_dict(self) -> dict[str, Any]:

@@ -59,7 +59,7 @@ def play_measured(batch: Batch, agents: Sequence[Agent]) -> tuple[Tally, Sources
     _play(duel, batch, agents, auditor.watch)
     luck = np.where(duel.seats[:, None] == (0, 1), 1, -1) * duel.ledger.luck[:, None] * batch.schedule.rules.big_blind
     played = Played(np.array(batch.hands), duel.turns, duel.dealer.records, duel.payoffs, duel.payoffs - luck, 0)
-    return Tally.of(batch.schedule, played), Sources.of(duel), auditor.audit(batch.hands.start)
+    return Tally.of(batch.schedule, played), Sources.of(duel, batch.hands.start), auditor.audit(batch.hands.start)
 
 
 def _dealt(batch: Batch, agent: Agent) -> Duel:

@@ -130,7 +130,7 @@ def _measured(contest: Contest, runner: Runner, untuned: Strategy, pilot: int, t
         sources.by_showdown(),
         sources.by_line(),
     )
-    return dataclasses.replace(result, leaks=largest_leaks(audit, result.gain, partial(_example, contest)))
+    return dataclasses.replace(result, leaks=largest_leaks(audit, sources, result.gain, partial(_example, contest)))
 
 
 def _check_stateless(target: Entrant) -> None:

@@ -28,7 +28,7 @@ class ExploitResult:
     by_line: dict[str, Part] = dataclasses.field(default_factory=dict)
     """By the moves of that round."""
     leaks: tuple[Leak, ...] = ()
-    """Up to three, costliest first. Unless it `found` a gain, only gross ones."""
+    """Up to three: habits and then lines, each costliest first. Unless it `found` a gain, only gross habits."""
 
     @property
     def agent(self) -> str:

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
+from omaha_agents.evaluation.best_response.findings.leaks import LINE, Leak
+from omaha_agents.evaluation.best_response.findings.sentences import street_in_words
 from omaha_agents.evaluation.best_response.findings.sources import Part, rounded
 from omaha_agents.evaluation.best_response.result import ExploitResult
 from omaha_agents.evaluation.results import Rate
+from omaha_env.game.moves import STREETS
 
-COSTS_HINT = (
-    "A cost is what the agent would have saved against this exploiter by changing only the excess, if nobody bet "
-    "again. Costs do not add up to the total."
-)
 NO_LEAK_STANDS_OUT = "No one habit is clear enough to name. More --hands may show one."
-_STREET_TITLES = {"preflop": "before the flop", "flop": "on the flop", "turn": "on the turn", "river": "on the river"}
+_STREET_TITLES = {name: street_in_words(street) for street, name in enumerate(STREETS)}
 _SHOWDOWN_TITLES = {"showdown": "at a showdown", "no showdown": "with a fold"}
 
 
@@ -44,6 +43,23 @@ def tables_hint(result: ExploitResult) -> str:
     )
 
 
+def cost_in_words(leak: Leak) -> str:
+    return f"The {'line' if leak.kind == LINE else 'leak'} costs {_plain(leak.cost)} bb/100."
+
+
+def costs_hint(result: ExploitResult) -> str:
+    are_lines, said = {leak.kind == LINE for leak in result.leaks}, []
+    if False in are_lines:
+        said.append(
+            "A leak's cost is what the agent would have saved against this exploiter by changing only the excess, if "
+            "nobody bet again."
+        )
+    if True in are_lines:
+        said.append("The costliest lines fill in where the clear habits are few, or explain little of the gain.")
+        said.append("A line's cost is all that the agent lost there, some of which any strategy would.")
+    return " ".join([*said, "Costs do not add up to the total."])
+
+
 def verdict(result: ExploitResult) -> list[str]:
     """Sentences on what the figure shows, on its scale, and on what its interval covers."""
     gain, scale, own = result.gain, result.always_folding, result.own_rake
@@ -61,7 +77,8 @@ def verdict(result: ExploitResult) -> list[str]:
         told = "is below 0" if gain.bb_per_100 + gain.ci95 < 0 else "cannot be told from 0"
         said.append(
             f"{'That gain' if own else f'Its result, {figure},'} {told}. That does not show that the agent is sound: "
-            "more --hands, a larger --range-size or a better opponent may find a weakness."
+            "more --hands, a larger --range-size or a better opponent may find a weakness. With no gain to explain, "
+            "the figures by street and line are only in --json."
         )
     said.append(scale_in_words(scale))
     lost = result.match.agents[1]
@@ -73,7 +90,10 @@ def verdict(result: ExploitResult) -> list[str]:
             f"The interval covers the tuning: {count} exploiters, tuned apart, made {low:+z,.0f} to {high:+z,.0f}."
         )
     elif result.pilot_hands:
-        said.append("The interval is for this one tuned exploiter. With --tunings 6 it covers the tuning too.")
+        said.append(
+            "The interval leaves out the tuning: another seed tunes another exploiter, whose figure may lie outside "
+            "it. Add --tunings 6 for an interval that covers that."
+        )
     return said
 
 

@@ -2,7 +2,6 @@
 
 import os
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -25,12 +24,10 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     """Write the page for what `match`, `tournament` or `exploit` returned."""
     if not isinstance(result, Result):
         raise ValueError(f"a report takes the result of match, tournament or exploit, not {shown(result)}")
-    is_page = isinstance(path, str | os.PathLike) and Path(path).suffix.lower() in (".html", ".htm")
-    recipe = recipe_for(result, Path(path).name if is_page else "report.html")
-    write_html(path, "report.html", recipe=recipe, **_contents(result))
+    write_html(path, "report.html", recipe=recipe_for(result, path), **_contents(result))
 
 
-def write_html(path: str | os.PathLike[str], template: str, /, **contents: Any) -> None:
+def write_html(path: str | os.PathLike[str], template: str | jinja2.Template, /, **contents: Any) -> None:
     page = page_templates().get_template(template).render(contents)
     with atomic_write(path) as file:
         file.write(page.encode(errors="replace"))  # a file name that is not valid Unicode can be an agent's name

@@ -1,7 +1,9 @@
 """How to get a result again: its settings in words, and its command."""
 
+import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import tomli_w
 
@@ -18,6 +20,15 @@ _GAME_FILE = "game.toml"
 _UNNAMED = "MODULE:ATTRIBUTE"
 
 
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def generation(self) -> str | None: ...
+
+
 class Recipe(NamedTuple):
     settings: dict[str, str]
     command: str
@@ -29,17 +40,14 @@ class Recipe(NamedTuple):
     """The labels of those that the command cannot name."""
 
 
-def recipe_for(result: Result, page_name: str) -> Recipe:
+def recipe_for(result: Result, page: str | os.PathLike[str]) -> Recipe:
     played = result.match if isinstance(result, ExploitResult) else result
     rules, seed, precision = played.settings.rules, played.settings.seed, played.settings.precision
     matches = played.matches if isinstance(played, TournamentResult) else (played,)
     entered: Sequence[AgentResult | Standing] = played.agents
     agents = list(zip(entered, played.request.agents or [each.name for each in entered], strict=True))
-    options = _game_options(rules)
+    options: dict[str, object] = {}
     settings = {
-        "Game": game_title(rules),
-        "Seats": str(rules.players),
-        "Stacks": ", ".join(f"{chips:,}" for chips in dict.fromkeys(rules.seat_stacks)) + " chips",
         "Hands": f"{played.hands:,}",
         "Counting": method_in_words(matches),
         "Seed": str(seed),
@@ -61,12 +69,27 @@ def recipe_for(result: Result, page_name: str) -> Recipe:
         options |= _method_options(played)
         if precision is not None:
             settings["Precision"] = f"± {precision:g} bb/100"
-    words, names = _words(options | {"seed": seed, "report": page_name}), [name or _UNNAMED for _, name in agents]
+    return recipe_of(verb, agents, rules, options | {"seed": seed}, settings, page)
+
+
+def recipe_of(
+    verb: str,
+    agents: Sequence[tuple[Named, str | None]],
+    rules: Rules,
+    options: dict[str, object],
+    settings: dict[str, str],
+    page: str | os.PathLike[str],
+) -> Recipe:
+    """Each agent comes with its name on the command line. The game's options and settings go before those given."""
+    game, stacks = _game_options(rules), ", ".join(f"{chips:,}" for chips in dict.fromkeys(rules.seat_stacks))
+    is_page = isinstance(page, str | os.PathLike) and Path(page).suffix.lower() in (".html", ".htm")
+    words = _words(game | options | {"report": Path(page).name if is_page else "report.html"})
+    names = [name or _UNNAMED for _, name in agents]
     words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
     return Recipe(
-        settings,
+        {"Game": game_title(rules), "Seats": str(rules.players), "Stacks": f"{stacks} chips"} | settings,
         command_line(["omaha", verb, *words]),
-        tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()}) if options["game"] == _GAME_FILE else None,
+        tomli_w.dumps({"format": GAME_FORMAT, **rules.to_dict()}) if game["game"] == _GAME_FILE else None,
         {agent.label: name for agent, name in agents if name and name not in (agent.name, agent.generation)},
         [agent.label for agent, name in agents if name is None],
     )

@@ -2,7 +2,7 @@
 
 import dataclasses
 import enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,12 @@ class Example(NamedTuple):
     """Among the log's."""
 
 
+def keep_clearest(examples: dict[Any, Example], later: dict[Any, Example]) -> None:
+    for key, example in later.items():
+        if key not in examples or example.clarity > examples[key].clarity:
+            examples[key] = example
+
+
 @dataclasses.dataclass
 class Audit:
     deals: int = 0
@@ -70,9 +76,7 @@ class Audit:
 
     def add(self, later: "Audit") -> None:
         self.deals, self.sums = self.deals + later.deals, self.sums + later.sums
-        for cell, example in later.examples.items():
-            if cell not in self.examples or example.clarity > self.examples[cell].clarity:
-                self.examples[cell] = example
+        keep_clearest(self.examples, later.examples)
 
     def totals(self, cell: Cell) -> Totals:
         decisions, base, rate, mark, moved, equity, price, *rest = self.sums[cell].tolist()

@@ -1,22 +1,25 @@
-"""Choosing the habits that are beyond doubt and cost the most."""
+"""Choosing the habits that are beyond doubt and cost the most, and the costliest lines where those are too few."""
 
 import dataclasses
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.findings.audit import NOTHING, RAISE, Audit, Cell, Setting, Totals
+from omaha_agents.evaluation.best_response.findings.audit import NOTHING, RAISE, Audit, Cell, Example, Setting, Totals
 from omaha_agents.evaluation.best_response.findings.habits import Habit
-from omaha_agents.evaluation.best_response.findings.sentences import sentence_for
+from omaha_agents.evaluation.best_response.findings.sentences import sentence_for, sentence_for_line
+from omaha_agents.evaluation.best_response.findings.sources import Sources
 from omaha_agents.evaluation.play.schedule import Log
 from omaha_agents.evaluation.results import PlayedHand, Rate
 from omaha_agents.evaluation.results.tally import Moments
 from omaha_env.game.moves import STREETS
 from omaha_env.kernels import PREFLOP
 
+LINE = "line"
 _LEAKS_NAMED = 3
+_EXPLAINED = 0.25  # of the exploiter's gain: habits that cost less than this leave the last place to a line
 _LEAST_DECISIONS = 20
 _CLEAR_GAP, _NARROW_GAP, _GROSS_GAP = 0.06, 0.08, 0.35  # between a rate and its mark
 _STANDARD_ERRORS = 3  # many kinds of spot are looked at
@@ -28,15 +31,15 @@ _MOST = 0.8  # of a habit's cost
 @dataclasses.dataclass(frozen=True)
 class Leak:
     kind: str
-    """One of "overfolding", "overcalling", "overbluffing", "underbluffing" and "missed value"."""
+    """One of "overfolding", "overcalling", "overbluffing", "underbluffing" and "missed value", or else "line"."""
     street: str
     sentence: str
     rate: float
-    """How often the agent has the habit, as the sentence counts it."""
-    mark: float
-    """The rate that it was held against."""
+    """How often the agent has the habit, as the sentence counts it. Of a line, its share of the hands."""
+    mark: float | None
+    """The rate that it was held against. A line has none."""
     cost: Rate
-    """What keeping to the mark would have saved against this exploiter, if nobody bet again."""
+    """What keeping to the mark would have saved against this exploiter, if nobody bet again. Of a line, its loss."""
     example: PlayedHand
     move: int
     """The agent's move in question, in `example.hand.actions`."""
@@ -45,7 +48,35 @@ class Leak:
         return vars(self) | {"cost": vars(self.cost), "example": self.example.to_dict()}
 
 
-def largest_leaks(audit: Audit, gain: Rate, replay: Callable[[Log], PlayedHand]) -> tuple[Leak, ...]:
+Replayer = Callable[[Log], PlayedHand]
+
+
+def largest_leaks(audit: Audit, sources: Sources, gain: Rate, replay: Replayer) -> tuple[Leak, ...]:
+    """Habits, and then lines. A line's loss is no proof of a fault, so one is named only beside a clear `gain`."""
+    habits = list(itertools.islice(_habits(audit, gain, replay), _LEAKS_NAMED))
+    if gain.bb_per_100 <= gain.ci95:
+        return tuple(habits)
+    explain = sum(leak.cost.bb_per_100 for leak in habits) >= _EXPLAINED * gain.bb_per_100
+    named = habits if explain else habits[: _LEAKS_NAMED - 1]
+    leaks = itertools.chain(named, _lines(sources, named, replay), habits[len(named) :])
+    return tuple(itertools.islice(leaks, _LEAKS_NAMED))
+
+
+def _lines(sources: Sources, habits: list[Leak], replay: Replayer) -> Iterator[Leak]:
+    """The costliest first, but those that end in folds which a habit has already told of come last."""
+    parts, told = sources.costliest(), {leak.street for leak in habits if leak.kind == "overfolding"}
+    for line in sorted(parts, key=lambda line: STREETS[line.street] in told and not line.showdown):
+        part, shown = parts[line], _shown(sources.examples[line], replay)
+        share, cost = part.hands / sources.hands.total(), Rate(part.bb_per_100, part.ci95)
+        yield Leak(LINE, STREETS[line.street], sentence_for_line(line, part, share), share, None, cost, *shown)
+
+
+def _shown(example: Example, replay: Replayer) -> tuple[PlayedHand, int]:
+    played = replay(example.log)
+    return played, example.move + len(played.hand.actions) - len(example.log.orders)  # a spot's own line comes first
+
+
+def _habits(audit: Audit, gain: Rate, replay: Replayer) -> Iterator[Leak]:
     """If the exploiter's `gain` is not clear, only a gross habit counts: the marks are no equilibrium."""
     gap = _CLEAR_GAP if gain.bb_per_100 > gain.ci95 else _GROSS_GAP
     cells = (_narrowed(audit, cell, gap) for cell in audit.examples if cell.setting == Setting.ANY)
@@ -59,15 +90,11 @@ def largest_leaks(audit: Audit, gain: Rate, replay: Callable[[Log], PlayedHand])
             sure[cell] = max(sure[cell], sure.pop(raised), key=lambda cost: cost.bb_per_100)
             sentences[cell] += f" When it is raised it folds {audit.totals(raised).rate:.0%} of the time."
 
-    leaks = []
-    for cell in sorted(sure, key=lambda cell: (-sure[cell].bb_per_100, cell))[:_LEAKS_NAMED]:
-        totals, (_, log, move) = audit.totals(cell), audit.examples[cell]
-        kind, example = cell.habit.name.lower().replace("_", " "), replay(log)
-        move += len(example.hand.actions) - len(log.orders)  # a spot's own line comes first
-        leaks.append(
-            Leak(kind, STREETS[cell.street], sentences[cell], totals.rate, totals.mark, sure[cell], example, move)
-        )
-    return tuple(leak for leak in leaks if leak.cost.bb_per_100 > max(_SLIGHT * gain.bb_per_100, _BLURRED * gain.ci95))
+    for cell in sorted(sure, key=lambda cell: (-sure[cell].bb_per_100, cell)):
+        if sure[cell].bb_per_100 > max(_SLIGHT * gain.bb_per_100, _BLURRED * gain.ci95):
+            totals, shown = audit.totals(cell), _shown(audit.examples[cell], replay)
+            kind = cell.habit.name.lower().replace("_", " ")
+            yield Leak(kind, STREETS[cell.street], sentences[cell], totals.rate, totals.mark, sure[cell], *shown)
 
 
 def _beyond(audit: Audit, cell: Cell) -> float:

@@ -2,6 +2,7 @@
 
 from omaha_agents.evaluation.best_response.findings.audit import BET, NOTHING, Cell, Setting, Totals
 from omaha_agents.evaluation.best_response.findings.habits import Habit
+from omaha_agents.evaluation.best_response.findings.sources import Line, Part
 from omaha_env.game.moves import STREETS
 from omaha_env.kernels import PREFLOP
 
@@ -21,8 +22,7 @@ def sentence_for(cell: Cell, totals: Totals) -> str:
     rate, mark, equity, price = (f"{each:.0%}" for each in (totals.rate, totals.mark, totals.equity, totals.price))
     odds = f"{equity} equity against the exploiter's hands, and needed {price}"
     is_preflop, faced = cell.street == PREFLOP, _faced(cell, totals)
-    street = "before the flop" if is_preflop else f"on the {STREETS[cell.street]}"
-    street += _SETTINGS.get(cell.setting, "").format(STREETS[cell.street - 1])
+    street = street_in_words(cell.street) + _SETTINGS.get(cell.setting, "").format(STREETS[cell.street - 1])
     if cell.habit == Habit.OVERFOLDING:
         limit = "" if is_preflop else f", where over {mark} lets a bluff win with any cards"
         return f"It folds too often {street}, facing {faced}: {rate} of the time{limit}. Its best folds had {odds}."
@@ -37,6 +37,19 @@ def sentence_for(cell: Cell, totals: Totals) -> str:
     if cell.habit == Habit.UNDERBLUFFING:
         return f"It bluffs too little {street}: {weak}, where their size allows {mark}. So they are safe to fold to."
     return f"It misses value {street}: when checked to, it checks behind with {rate} of its strongest hands."
+
+
+def sentence_for_line(line: Line, part: Part, share: float) -> str:
+    """`share` is of all the hands."""
+    moves, each = str(line).partition(": ")[2], part.bb_per_100 / 100 / share
+    return (
+        f'It loses {each:,.1f} big blinds a time when the betting ends {street_in_words(line.street)} with "{moves}", '
+        f"as it did in {part.hands:,} hand{'s' * (part.hands > 1)}. That shows where to look, and proves no fault."
+    )
+
+
+def street_in_words(street: int) -> str:
+    return "before the flop" if street == PREFLOP else f"on the {STREETS[street]}"
 
 
 def _faced(cell: Cell, totals: Totals) -> str:

@@ -15,6 +15,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.evaluation.best_response.duel import Duel
+from omaha_agents.evaluation.best_response.findings.audit import Example, keep_clearest
+from omaha_agents.evaluation.play.lines import orders_of
+from omaha_agents.evaluation.play.schedule import Log
 from omaha_agents.evaluation.results import Rate
 from omaha_agents.evaluation.results.tally import Moments
 from omaha_env.game.moves import STREETS
@@ -52,12 +55,14 @@ class Sources:
     """The squared luck of each line's hands."""
     sums: dict[Line | None, float] = dataclasses.field(default_factory=_zeros)
     products: dict[tuple[Line | None, Line | None], float] = dataclasses.field(default_factory=_zeros)
+    examples: dict[Line, Example] = dataclasses.field(default_factory=dict)
+    """Of the lines in which the agent lost a hand, the one that lost most without a showdown's luck."""
 
     @classmethod
-    def of(cls, duel: Duel) -> Self:
+    def of(cls, duel: Duel, first_hand: int) -> Self:
         ledger, lines = duel.ledger, _lines(duel)
         won, luck = ((each - ledger.showdown_luck).tolist() for each in (duel.won, ledger.luck))
-        sources = cls(Counter(lines))
+        sources = cls(Counter(lines), examples=_examples(duel, lines, first_hand))
         for first in range(0, len(lines), 2):
             deal = first, first + 1
             terms = [*((lines[hand], won[hand] / 2) for hand in deal), (None, (luck[first] + luck[first + 1]) / 2)]
@@ -70,9 +75,10 @@ class Sources:
         return sources
 
     def add(self, later: "Sources") -> None:
-        for name, sums in vars(later).items():
-            for key, value in sums.items():
+        for name in ("hands", "swings", "sums", "products"):
+            for key, value in getattr(later, name).items():
                 getattr(self, name)[key] += value
+        keep_clearest(self.examples, later.examples)
 
     def by_street(self) -> dict[str, Part]:
         return {name: self._part(line for line in self.hands if line.street == at) for at, name in enumerate(STREETS)}
@@ -87,6 +93,11 @@ class Sources:
         lines = sorted(parts, key=lambda line: (-abs(parts[line].bb_per_100), line))
         named, rest = sorted(lines[:_LINES_NAMED], key=lambda line: -parts[line].bb_per_100), lines[_LINES_NAMED:]
         return {str(line): parts[line] for line in named} | ({OTHER_LINES: self._part(rest)} if rest else {})
+
+    def costliest(self) -> dict[Line, Part]:
+        """The lines in which the agent loses, and that have a hand to show it, from its worst."""
+        parts = {line: part for line in sorted(self.examples) if (part := self._part([line])).bb_per_100 > 0}
+        return dict(sorted(parts.items(), key=lambda pair: -pair[1].bb_per_100))
 
     def _part(self, lines: Iterable[Line]) -> Part:
         lines, deals = list(lines), self.hands.total() // 2
@@ -106,6 +117,19 @@ def rounded(parts: Sequence[Part], total: float) -> list[float]:
     missing = round(10 * round(total, 1) - tenths.sum())
     tenths[np.argsort(np.sign(missing) * (tenths - exact), kind="stable")[: abs(missing)]] += np.sign(missing)
     return (tenths / 10).tolist()
+
+
+def _examples(duel: Duel, lines: list[Line], first_hand: int) -> dict[Line, Example]:
+    losses, last_moves = np.minimum(duel.won, duel.won - duel.ledger.showdown_luck), np.full(len(lines), -1)
+    for depth, turn in enumerate(duel.turns):
+        last_moves[turn.rows[turn.seats != duel.seats[turn.rows]]] = depth
+    rising = np.argsort(losses, kind="stable")
+    worst = {lines[hand]: hand for hand in rising[((losses > 0) & (last_moves >= 0))[rising]].tolist()}
+    orders = orders_of(duel.turns, np.array(list(worst.values())))
+    return {
+        line: Example(losses[hand], Log(first_hand + hand, made), int(last_moves[hand]))
+        for (line, hand), made in zip(worst.items(), orders, strict=True)
+    }
 
 
 def _lines(duel: Duel) -> list[Line]:
