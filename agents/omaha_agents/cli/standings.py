@@ -19,7 +19,7 @@ from omaha_agents.evaluation.results import (
 from omaha_agents.evaluation.results.names import short_names
 from omaha_env.checks import printable
 
-_HI_LO_STATISTICS = {"scoops": "scoops", "quarters": "quarters"}
+_HI_LO_STATISTICS = {field: title.lower() for field, title in wording.HI_LO_STATISTICS.items()}
 
 
 def print_match(result: MatchResult) -> None:
