@@ -7,7 +7,7 @@ from omaha_env.engine.betting import play, prices_for
 from omaha_env.engine.dealing import HOUSE, deal_playable_hand
 from omaha_env.engine.describing import MEMO, cards_in, recall
 from omaha_env.engine.details import write_details
-from omaha_env.engine.jit import Record, compiled, entry, numbers_from
+from omaha_env.engine.jit import DirectEntry, Record, compiled, numbers_from
 from omaha_env.engine.observation import OFFSETS, write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.single import LoggedMove, logged
@@ -35,7 +35,7 @@ def _renew_mask(table: Record, desk: Record, mask: np.ndarray) -> None:
     write_mask(table, desk.menu, mask)
 
 
-@entry
+@DirectEntry
 def deal_next(earlier: np.ndarray, tables: np.ndarray, desks: np.ndarray, mask: np.ndarray) -> int:
     """Fill `tables` with the hand after the `earlier` one, and return its actor."""
     tables[0], desk = earlier[0], desks[0]
@@ -45,7 +45,7 @@ def deal_next(earlier: np.ndarray, tables: np.ndarray, desks: np.ndarray, mask: 
     return tables[0].actor
 
 
-@entry
+@DirectEntry
 def take_action(tables: np.ndarray, desks: np.ndarray, action: int, mask: np.ndarray) -> tuple[int, LoggedMove]:
     """Play an action of the menu, and renew the mask. Returns the next actor, or ILLEGAL if the mask forbids it."""
     table, desk = tables[0], desks[0]
@@ -68,12 +68,12 @@ def _observe(table: Record, desk: Record, seat: int, out: np.ndarray) -> None:
         write_details(table, desk.turns, seat, prices, desk.offsets, out)
 
 
-@entry
+@DirectEntry
 def observe(tables: np.ndarray, desks: np.ndarray, seat: int, out: np.ndarray) -> None:
     _observe(tables[0], desks[0], seat, out)
 
 
-@entry
+@DirectEntry
 def observe_with_features(tables: np.ndarray, desks: np.ndarray, odds: np.ndarray, seat: int, out: np.ndarray) -> None:
     desk = desks[0]
     _observe(tables[0], desk, seat, out)
@@ -81,6 +81,6 @@ def observe_with_features(tables: np.ndarray, desks: np.ndarray, odds: np.ndarra
     recall(odds[0], hole, board, desk.offsets.shown > 0, desk.memos[seat], numbers_from(out, desk.first_feature))
 
 
-@entry
+@DirectEntry
 def payoffs(tables: np.ndarray, desks: np.ndarray, out: np.ndarray) -> None:
     write_payoffs(tables[0], desks[0].house.runouts, desks[0].house.reward_unit, out)

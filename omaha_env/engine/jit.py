@@ -47,6 +47,19 @@ def entry(function: Function) -> Function:
     return _cached(function, nogil=False)
 
 
+class DirectEntry:
+    """An `entry` whose arguments always have the types of its first call. `call` skips Numba's look at them."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._dispatcher: Any = entry(function)
+        self.call: Callable[..., Any] = self._first_call
+
+    def _first_call(self, *arguments: Any) -> Any:
+        result = self._dispatcher(*arguments)
+        self.call = self._dispatcher.get_overload(tuple(map(numba.typeof, arguments)))
+        return result
+
+
 def threaded_entry(function: Function) -> Function:
     """Like `entry`, for long work: other threads run meanwhile."""
     return _cached(function, nogil=True)

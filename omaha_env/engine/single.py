@@ -24,6 +24,8 @@ from omaha_env.engine.turns import keep_turn
 
 LoggedMove = tuple[int, int, int, int, bool]
 """Seat, street, kind, amount, and whether the move is all-in."""
+Turn = tuple[int, int, int, int, int]
+"""The actor, how many board cards show, and the `prices`."""
 
 
 @entry
@@ -67,14 +69,15 @@ def prices(tables: np.ndarray) -> tuple[int, int, int]:
     return (0, 0, 0) if table.actor == NOBODY else betting.prices_for(table, table.actor)
 
 
+@compiled
+def _turn(table: Record) -> Turn:
+    owed, least, most = (0, 0, 0) if table.actor == NOBODY else betting.prices_for(table, table.actor)
+    return table.actor + 0, table.face_up + 0, owed, least, most
+
+
 @entry
-def turn(tables: np.ndarray) -> tuple[int, int, int, int, int]:
-    """The actor, how many board cards show, and the `prices`."""
-    table = tables[0]
-    if table.actor == NOBODY:
-        return NOBODY, table.face_up + 0, 0, 0, 0
-    least, most = betting.raise_range(table)
-    return table.actor + 0, table.face_up + 0, betting.to_call(table, table.actor), least, most
+def turn(tables: np.ndarray) -> Turn:
+    return _turn(tables[0])
 
 
 @entry
@@ -95,6 +98,13 @@ def play_order(tables: np.ndarray, order: int) -> LoggedMove:
     move = logged(tables[0], order)
     betting.play(tables[0], order)
     return move
+
+
+@entry
+def take_turn(tables: np.ndarray, order: int) -> tuple[LoggedMove, Turn]:
+    move = logged(tables[0], order)
+    betting.play(tables[0], order)
+    return move, _turn(tables[0])
 
 
 @entry

@@ -6,7 +6,7 @@ comparison gives ones and zeros. LLVM keeps sums of vectors in registers, which 
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numba
 from llvmlite import ir
@@ -14,7 +14,6 @@ from numba.extending import models, overload, register_model
 
 from omaha_env.engine.jit import instruction
 
-Vector: TypeAlias = Any
 PLACES = 16
 """How many entries `places_above` reads."""
 _INLINE: Any = {"forceinline": True, "_nrt": False}

@@ -24,6 +24,7 @@ from omaha_env.pickling import OwnsArrays
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
 
 Observation = dict[str, np.ndarray]
+_PLAIN_ACTIONS = int, np.int64
 _ONLY_TABLE = np.zeros(1, np.int64)
 
 
@@ -130,7 +131,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         """
         if seed is None and self._hand is not None and not (options or self.rules.start):
             hand = Hand._at(self.rules, np.frombuffer(bytearray(TABLE.itemsize), TABLE))  # np.empty is far slower
-            actor = desk.deal_next(self._hand._table, hand._table, self._desk, self._mask)
+            actor = desk.deal_next.call(self._hand._table, hand._table, self._desk, self._mask)
             self._hand, self._moves_seen = hand, 0
         else:
             hand = Hand._at(self.rules, self._table_before(seed))
@@ -159,11 +160,11 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         if self.terminations[agent] or self.truncations[agent]:
             self._retire(agent, action)
             return
-        number, actor = action_number(action), desk.ILLEGAL
+        number, actor = int(action) if type(action) in _PLAIN_ACTIONS else action_number(action), desk.ILLEGAL  # type: ignore[arg-type]
         if len(hand._log) != self._moves_seen:
             raise ValueError("a move was made in the environment's hand directly; try moves in hand.copy(), or reset()")
         if 0 <= number < len(self._mask):
-            actor, move = desk.take_action(hand._table, self._desk, number, self._mask)
+            actor, move = desk.take_action.call(hand._table, self._desk, number, self._mask)
         if actor == desk.ILLEGAL:
             self.menu.move(hand, action)  # type: ignore[arg-type]  # raises, listing the legal actions
 
@@ -189,9 +190,9 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
             seen = self.layout._observe(hand, seat)
         elif self.layout.features:
             odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-            desk.observe_with_features(hand._table, self._desk, odds, seat, seen)
+            desk.observe_with_features.call(hand._table, self._desk, odds, seat, seen)
         else:
-            desk.observe(hand._table, self._desk, seat, seen)
+            desk.observe.call(hand._table, self._desk, seat, seen)
         mask = self._mask if seat == self._actor else self._no_actions
         return {"observation": seen, "action_mask": mask.copy()}
 
@@ -281,7 +282,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
             self.agent_selection = self.agents[0]
 
     def _pay(self, hand: Hand) -> None:
-        desk.payoffs(hand._table, self._desk, self._payoffs)
+        desk.payoffs.call(hand._table, self._desk, self._payoffs)
         payoffs = self._payoffs.tolist()
         for agent in self.agents:
             self.rewards[agent] += payoffs[self._seats[agent]]

@@ -16,6 +16,7 @@ from omaha_env.engine.turns import TURNS
 from omaha_env.game.cards import CARD_NAMES, Cards, card_set, names_in, parse_cards
 from omaha_env.game.deals import Holes, fixed_cards, stacked_deck
 from omaha_env.game.events import Event, events_of
+from omaha_env.game.fields import SEAT_READERS, TABLE_READERS
 from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
 from omaha_env.game.moves import KINDS, STREETS, Move, Pot
 from omaha_env.game.notation import play_written, read_move
@@ -442,10 +443,10 @@ class Hand(OwnsArrays):
             raise ValueError("the hand is over, so nobody can act")
 
     def _field(self, name: str) -> Any:
-        return self._table[name].item()
+        return TABLE_READERS[name](self._table.tobytes())[0]
 
     def _by_seat(self, name: str) -> tuple[int, ...]:
-        return tuple(self._table["seats"][name].tolist()[0][: self.rules.players])
+        return SEAT_READERS[name](self._table.tobytes())[: self.rules.players]
 
 
 @lru_cache(8)

@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations, product
+from functools import cache
+from itertools import combinations
 
 from omaha_env.engine.lookup import CATEGORIES, CATEGORY_STARTS, HAND_RANKS, LOW_SETS
 from omaha_env.engine.ranking import rank_hand
-from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, Cards, card_set, check_distinct, parse_cards
+from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, SUIT_NAMES, Cards, card_set, check_distinct, parse_cards
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
@@ -24,7 +24,6 @@ _DESCRIPTIONS = (
     "a straight flush, {one[0]} high",
 )
 _STARTS = CATEGORY_STARTS.tolist()
-_HIGH, _LOW = range(2)
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,16 +49,18 @@ class HandValue:
     def low_description(self) -> str:
         return f"a low of {'-'.join(map(str, self.low)).replace('1', 'A')}" if self.low else "no low"
 
-    @cached_property
+    @property
     def high_cards(self) -> tuple[str, ...]:
         """The five cards of the high hand, the most important first."""
         order = _ranks(self.high)
-        return tuple(sorted(self._five(_HIGH), key=lambda card: order.index(card[0])))
+        five = self._five(order, self._flush_suit() if self.category.endswith("flush") else SUIT_NAMES)
+        return tuple(sorted(five, key=lambda card: order.index(card[0])))
 
-    @cached_property
+    @property
     def low_cards(self) -> tuple[str, ...]:
         """The five cards of the low, highest first. Empty without one."""
-        return tuple(sorted(self._five(_LOW), key=lambda card: "8765432A".index(card[0]))) if self.low else ()
+        order = ["A2345678"[rank - 1] for rank in self.low or ()]
+        return tuple(sorted(self._five(order), key=lambda card: order.index(card[0]))) if order else ()
 
     @property
     def high_hole(self) -> tuple[str, ...]:
@@ -77,18 +78,25 @@ class HandValue:
         hole = [CARD_NAMES[card] for card in self._hole]
         return tuple([card for card in cards if card in hole])
 
-    def _five(self, half: int) -> list[str]:
-        """The first five cards that make the half. Only those of its ranks are tried."""
-        ranks = _ranks(self.high) if half == _HIGH else ["A2345678"[rank - 1] for rank in self.low or ()]
+    def _flush_suit(self) -> str:
+        suits = [CARD_NAMES[card][1] for card in self._board]
+        return max(suits, key=suits.count)
+
+    def _five(self, ranks: list[str], suits: str = SUIT_NAMES) -> list[str]:
+        """The first two hole cards and three board cards that have these ranks."""
         hole, board = (
-            [1 << card for card in cards if CARD_NAMES[card][0] in ranks] for cards in (self._hole, self._board)
+            [name for card in cards if (name := CARD_NAMES[card])[0] in ranks and name[1] in suits]
+            for cards in (self._hole, self._board)
         )
-        if len(hole) + len(board) == 5:
-            return [CARD_NAMES[card.bit_length() - 1] for card in hole + board]
-        best = self.high if half == _HIGH else rank_hand(card_set(self._hole), card_set(self._board))[half]
-        fives = product(combinations(hole, 2), combinations(board, 3))
-        two, three = next((two, three) for two, three in fives if rank_hand(sum(two), sum(three))[half] == best)
-        return [CARD_NAMES[card.bit_length() - 1] for card in two + three]
+        for two in combinations(hole, 2):
+            five, wanted = [], ranks.copy()
+            for card in (*two, *board):
+                if card[0] in wanted:
+                    wanted.remove(card[0])
+                    five.append(card)
+            if not wanted and two[1] in five:
+                return five
+        raise AssertionError("a hand is made of its cards")
 
 
 @cache

@@ -47,7 +47,7 @@ def paid_pots(hand: "Hand", boards: Sequence[Board]) -> tuple[tuple[Pot, ...], .
 
 
 def _paid_on(table: np.ndarray, board: int, run: int, runs: int) -> tuple[Pot, ...]:
-    showdowns = np.zeros(1, SHOWDOWN)
+    showdowns = np.frombuffer(bytearray(SHOWDOWN.itemsize), SHOWDOWN)
     won, winners = np.zeros((MAX_SEATS, 2, MAX_SEATS), np.int64), np.zeros((MAX_SEATS, 2), np.int64)
     single.itemise_pots(table, board, run, runs, showdowns, won, winners)
     count, pots = showdowns["pots"].item(), []

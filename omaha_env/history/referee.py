@@ -125,8 +125,10 @@ class _Referee:
         elif not (self.least <= (order := in_chips(action.amount, self.record.unit)) <= self.most and self.least):
             self._check_uncallable(seat, order)
             order = CALL_ORDER
-        self.hand._log.append(single.play_order(self.hand._table, order))
-        self.actor, self.face_up, self.to_call, self.least, self.most = single.turn(self.hand._table)
+        move, (self.actor, self.face_up, self.to_call, self.least, self.most) = single.take_turn(
+            self.hand._table, order
+        )
+        self.hand._log.append(move)
 
     def _check_full_price(self, seat: int, called: Amount) -> None:
         """After a short blind a site may ask for its full price, and give back what nobody matched."""

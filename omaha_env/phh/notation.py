@@ -45,7 +45,7 @@ def _action(number: int, text: str, players: int) -> Action | None:
         meaning = _plain_cards(text, players) or _meaning(text, players)
     except ValueError as error:
         raise HandError(str(error), (number, text)) from None
-    return Action._make(((number, text), *meaning, None)) if meaning else None
+    return tuple.__new__(Action, ((number, text), *meaning, None)) if meaning else None
 
 
 _recent_action = lru_cache(2**13)(_action)

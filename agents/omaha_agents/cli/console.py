@@ -38,7 +38,7 @@ def progress_bar(description: str) -> Iterator[Callable[[float, float | None], N
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with Progress(*columns, console=notices, transient=True, disable=not notices.is_terminal) as bar:
         task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: None if bar.disable else bar.update(task, completed=done, total=total)
 
 
 def harmless(text: str) -> str:

@@ -47,8 +47,9 @@ def replay(
         for each in _replays(files, hand, report, lambda skip: skipped.update([skip.reason]), progress):
             replayed, checked = replayed + 1, checked + each.checked
             if narrating:
-                text = phh.describe(each).encode(stdout.encoding, "backslashreplace").decode(stdout.encoding)
-                print(text, end="\n\n", file=stdout)
+                if not (text := phh.describe(each)).isascii():
+                    text = text.encode(stdout.encoding, "backslashreplace").decode(stdout.encoding)
+                stdout.write(text + "\n\n")
             elif not quiet:
                 hands.append(_hand_as_json(each))
 
