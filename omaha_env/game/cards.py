@@ -30,8 +30,12 @@ def parse_cards(cards: Cards | None, allow_unknown: bool = False) -> list[int]:
     """Card numbers from `AsTs`, `as ts`, `A♠ 10♠`, `AS,10S` or a list of such texts."""
     if cards is None:
         return []
-    if type(cards) is tuple and {*map(type, cards)} == {str} and len(_EXACT.keys() & cards) == len(cards):
-        return [_EXACT[card] for card in cards]  # as this library names them
+    if type(cards) is tuple:
+        try:
+            if len({*cards}) == len(cards):
+                return [*map(_EXACT.__getitem__, cards)]  # as this library names them
+        except (KeyError, TypeError):
+            pass
     parts = [cards] if isinstance(cards, str) else list(cards) if isinstance(cards, Set) else as_list(cards)
     if parts is None or not all(isinstance(part, str) for part in parts):
         raise ValueError(f"cards must be text such as 'AsTd' or a list of such texts, not {shown(cards)}")

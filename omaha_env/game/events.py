@@ -91,9 +91,9 @@ class _Story:
         """Deal on to a street."""
         if self._face_up >= self._sizes[last := STREETS.index(up_to)]:
             return
-        for street, size in zip(STREETS[: last + 1], self._sizes, strict=False):
-            if self._face_up < size:
-                if street != self.street:
+        for index in range(last + 1):
+            if self._face_up < (size := self._sizes[index]):
+                if (street := STREETS[index]) != self.street:
                     self.street, self._bets = street, [0] * len(self._bets)
                 cards, self._face_up = self._board[self._face_up : size], size
                 yield self._event("board", None, cards=cards)

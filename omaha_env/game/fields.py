@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from omaha_env.engine.state import MAX_SEATS, SEAT, TABLE
+from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, SEAT, TABLE
 
 Reader: TypeAlias = Callable[[bytes], tuple[Any, ...]]
 _CODES = {"i1": "b", "u1": "B", "i2": "h", "i8": "q", "u8": "Q", "f8": "d"}
@@ -22,6 +22,8 @@ def _reader(kind: np.dtype, offset: int, count: int = 1) -> Reader:
     return Struct(f"={offset}x{numbers}").unpack_from
 
 
-_SEATS_AT = TABLE.itemsize - MAX_SEATS * SEAT.itemsize
+_FIELDS: Any = TABLE.fields
+_SEATS_AT = _FIELDS["seats"][1]
+read_board: Reader = Struct(f"={_FIELDS['board'][1]}x{BOARD_CARDS}B").unpack_from
 TABLE_READERS = {name: _reader(*field) for name, field in _numbers(TABLE).items()}
 SEAT_READERS = {name: _reader(kind, _SEATS_AT + offset, MAX_SEATS) for name, (kind, offset) in _numbers(SEAT).items()}

@@ -16,7 +16,7 @@ from omaha_env.engine.turns import TURNS
 from omaha_env.game.cards import CARD_NAMES, Cards, card_set, names_in, parse_cards
 from omaha_env.game.deals import Holes, fixed_cards, stacked_deck
 from omaha_env.game.events import Event, events_of
-from omaha_env.game.fields import SEAT_READERS, TABLE_READERS
+from omaha_env.game.fields import SEAT_READERS, TABLE_READERS, read_board
 from omaha_env.game.house import DEFAULT_RUNOUTS, fixed_stacks
 from omaha_env.game.moves import KINDS, STREETS, Move, Pot
 from omaha_env.game.notation import play_written, read_move
@@ -229,7 +229,7 @@ class Hand(OwnsArrays):
     @property
     def board(self) -> tuple[str, ...]:
         """The face-up cards, in the order dealt."""
-        return tuple([CARD_NAMES[card] for card in self._table["board"].tobytes()[: self._field("face_up")]])
+        return tuple(map(CARD_NAMES.__getitem__, read_board(self._table.tobytes())[: self._field("face_up")]))
 
     @property
     def boards(self) -> tuple[Board, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 from omaha_env.checks import shown
@@ -15,6 +15,7 @@ FLOAT_NOISE = Decimal("1e-9")
 INFINITE = Decimal("inf")
 _FINEST = Decimal(10) ** -MAX_DECIMALS
 _WHOLE, _CENT_DECIMALS = Decimal(1), 2
+_spelt_whole = lru_cache(4096)("{:,}".format)
 _LARGEST = 10 * MAX_CHIPS  # a full table's chips
 
 
@@ -58,4 +59,4 @@ def spelt(chips: int, unit: Decimal) -> str:
 
 def speller(unit: Decimal) -> Callable[[int], str]:
     """`spelt` for one unit."""
-    return "{:,}".format if unit is _WHOLE else partial(spelt, unit=unit)
+    return _spelt_whole if unit is _WHOLE else partial(spelt, unit=unit)

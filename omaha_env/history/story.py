@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from omaha_env.checks import printable
 from omaha_env.game.cards import HIDDEN
@@ -31,9 +31,10 @@ class _Story:
         self.replay, self.hand, self.events = replay, replay._end, replay._end.events()
         self.names = [*map(printable, replay.names)]
         self.starting, self.boards, self._amount = self.hand.starting_stacks, self.hand.boards, speller(replay.unit)
-        self.by_kind = defaultdict[str, list[Event]](list)
+        self.by_kind: dict[str, list[Event]] = defaultdict(list)
         for event in self.events:
-            self.by_kind["show" if event.kind == "muck" else event.kind].append(event)
+            if event.kind not in _VERBS:
+                self.by_kind["show" if event.kind == "muck" else event.kind].append(event)
         self.order = [event.seat or 0 for event in self.by_kind["hole"]]
 
     def heading(self) -> Iterator[str]:
@@ -59,8 +60,10 @@ class _Story:
             yield STREETS[PREFLOP].capitalize()
         for event in self.events:
             if verb := _VERBS.get(event.kind):
-                amount = f" {self._amount(event.amount)}" if event.amount else ""
-                yield f"  {self.names[event.seat or 0]} {verb}{amount}{' and is all-in' if event.all_in else ''}"
+                line = f"  {self.names[event.seat or 0]} {verb}"
+                if event.amount:
+                    line = f"{line} {self._amount(event.amount)}{' and is all-in' if event.all_in else ''}"
+                yield line
             elif event.kind == "board" and not event.run:
                 if len(known) < (face_up := face_up + len(event.cards)):
                     return
@@ -115,15 +118,14 @@ class _Story:
 def _columns(rows: Sequence[tuple[str, ...]], alignments: str) -> list[str]:
     """The first column has the names, some of whose characters may be two cells wide."""
     names, *others = zip(*rows, strict=True)
-    sizes = [*map(len if "".join(names).isascii() else cell_len, names)]
-    widest, rest = max(sizes), _row_format(alignments, *[max(map(len, cells)) for cells in others])
-    return [
-        f"  {row[0]}{' ' * (widest - size)}{rest % row[1:]}".rstrip() for row, size in zip(rows, sizes, strict=True)
-    ]
+    widths = [max(map(len, cells)) for cells in others]
+    if "".join(names).isascii():
+        layout = _row_format(alignments, max(map(len, names)), *widths)
+        return [(layout % row).rstrip() for row in rows]
+    widest, layout = max(map(cell_len, names)), _row_format(alignments, 0, *widths)
+    return [(layout % (set_cell_size(name, widest), *rest)).rstrip() for name, *rest in rows]
 
 
 @lru_cache(256)
 def _row_format(alignments: str, *widths: int) -> str:
-    return "".join(
-        f"  %{'-' * (side == '<')}{width or ''}s" for side, width in zip(alignments[1:], widths, strict=True)
-    )
+    return "".join(f"  %{'-' * (side == '<')}{width or ''}s" for side, width in zip(alignments, widths, strict=True))

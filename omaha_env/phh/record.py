@@ -19,7 +19,7 @@ from omaha_env.phh.notation import parse_actions
 from omaha_env.phh.stakes import EXTENSION, FORMAT, Stakes, bet_fields, implied_rules, known_variant, stakes_of
 
 _USUAL_DEPTH = 100  # big blinds
-_KNOWN_RULES: dict[str, Rules] = {}
+_KNOWN_RULES: dict[tuple[Any, ...], Rules] = {}
 _MOST_KNOWN_RULES, _LONGEST_KEY = 256, 1000
 
 
@@ -192,8 +192,9 @@ def _names(fields: Mapping[str, Any], seats: list[int], seat_count: int) -> tupl
 
 def _table_rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:
     """A file's hands mostly differ in nothing but their stacks, so the rest is checked once."""
-    if "stacks" in extension or min(stacks) <= 0 or len(key := repr((stakes, len(stacks), extension))) > _LONGEST_KEY:
+    if "stacks" in extension or min(stacks) <= 0 or len(settings := repr(extension)) > _LONGEST_KEY:
         return _rules(stakes, stacks, extension)
+    key = stakes.variant, stakes.least_bet, settings, *stakes.antes, *stakes.blinds
     if (rules := _KNOWN_RULES.get(key)) is None:
         if len(_KNOWN_RULES) >= _MOST_KNOWN_RULES:
             _KNOWN_RULES.clear()

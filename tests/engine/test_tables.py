@@ -163,3 +163,38 @@ def test_sampling_follows_the_weights():
     counts = np.bincount(sample_actions(np.tile([0, 0.2, 0, 0.8, 0], (20_000, 1)), np.random.default_rng(0)))
     assert np.flatnonzero(counts).tolist() == [1, 3]
     assert stats.binomtest(counts[1], 20_000, 0.2).pvalue > 0.001
+
+
+@pytest.mark.parametrize("keep", [lambda seen: seen, lambda seen: seen[5:9, :60].T, memoryview])
+def test_a_large_batchs_memory_is_used_again_only_once_nothing_shows_it(keep):
+    tables, rng = Tables("plo", 4000), np.random.default_rng(0)
+    step = tables.reset()
+    kept, places = keep(step.observation), [step.observation.ctypes.data]
+    expected = np.array(kept)
+    for _ in range(6):
+        step = tables.step(sample_actions(step.action_mask, rng))
+        assert np.array_equal(step.observation, tables.current().observation)
+        step.observation[:] = 9  # which must not show in a later step
+        places.append(step.observation.ctypes.data)
+    assert np.array_equal(kept, expected)
+    assert len(set(places)) == 3 and places.count(places[0]) == 1
+
+
+@pytest.mark.parametrize("version", [0, 1])
+def test_features_kept_from_a_seats_last_turn_are_those_of_its_cards_now(version):
+    tables, rng = Tables("plo8", 200, players=3, features=True, version=version), np.random.default_rng(0)
+    step = tables.reset()
+    for _ in range(40):
+        step = tables.step(sample_actions(step.action_mask * [1, 9, 2, 1, 1, 1, 1], rng))
+        assert np.array_equal(step.observation, tables.observe(step.actor))
+
+
+@pytest.mark.parametrize("width", [2, 7, 9, 16, 17])
+def test_masks_are_drawn_from_as_any_other_weights_are(width):
+    masks = (np.random.default_rng(width).random((3000, width)) < 0.5).astype(np.int8)
+    masks[~masks.any(axis=1), -1] = 1
+    quick, general = (sample_actions(each, np.random.default_rng(0)) for each in (masks, masks.astype(float)))
+    assert np.array_equal(quick, general)
+    masks[100] = 0
+    with pytest.raises(ValueError, match="not all zero"):
+        sample_actions(masks, np.random.default_rng(0))
