@@ -11,7 +11,18 @@ from omaha_env.engine.crew import claim, clock_in, clock_out
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
-from omaha_env.engine.jit import CACHE_LINE, Record, entry, inlined, numbers_from, prefetch, threaded_entry, unsigned
+from omaha_env.engine.jit import (
+    CACHE_LINE,
+    DirectEntry,
+    Record,
+    direct_threaded_entry,
+    entry,
+    inlined,
+    numbers_from,
+    prefetch,
+    threaded_entry,
+    unsigned,
+)
 from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
@@ -30,7 +41,7 @@ def seed(tables: np.ndarray, chosen: np.ndarray, seed: int, first_button: int) -
         seed_table(tables[index], seed, index, first_button)
 
 
-@entry
+@DirectEntry
 def first_illegal(legal: np.ndarray, chosen: np.ndarray, actions: np.ndarray) -> int:
     """The first row whose action its table's mask forbids, or -1."""
     for row in range(len(chosen)):
@@ -83,7 +94,7 @@ def _prefetch_rows(tables: np.ndarray, turns: np.ndarray, index: int, observatio
         prefetch(turns, index, 2 * CACHE_LINE)
 
 
-@threaded_entry
+@direct_threaded_entry
 def advance(
     tables: np.ndarray,
     turns: np.ndarray,

@@ -50,14 +50,18 @@ def entry(function: Function) -> Function:
 class DirectEntry:
     """An `entry` whose arguments always have the types of its first call. `call` skips Numba's look at them."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._dispatcher: Any = entry(function)
+    def __init__(self, function: Callable[..., Any], threaded: bool = False) -> None:
+        self._dispatcher = _cached(function, nogil=threaded)
         self.call: Callable[..., Any] = self._first_call
 
     def _first_call(self, *arguments: Any) -> Any:
         result = self._dispatcher(*arguments)
         self.call = self._dispatcher.get_overload(tuple(map(numba.typeof, arguments)))
         return result
+
+
+def direct_threaded_entry(function: Callable[..., Any]) -> DirectEntry:
+    return DirectEntry(function, threaded=True)
 
 
 def threaded_entry(function: Function) -> Function:

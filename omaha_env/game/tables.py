@@ -227,7 +227,7 @@ class Tables(OwnsArrays):
 
     def _legal_actions(self, actions: Any, chosen: np.ndarray) -> np.ndarray:
         actions = whole_numbers("actions", actions, len(chosen))
-        if (row := batch.first_illegal(self._legal, chosen, actions)) >= 0:
+        if (row := batch.first_illegal.call(self._legal, chosen, actions)) >= 0:
             try:
                 self.menu.move(self.hand_at(chosen[row]), actions[row])
             except ValueError as error:
@@ -286,14 +286,14 @@ class Tables(OwnsArrays):
         )
         self._started, size = True, self._tables_per_call
         if rows <= size:
-            self._crew.run(batch.advance, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
+            self._crew.run(batch.advance.call, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
             if self.layout.features:
                 self.dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in (chosen, actions, *step)]
-            self._crew.run(batch.advance, len(columns[0]), *setup, *columns)
+            self._crew.run(batch.advance.call, len(columns[0]), *setup, *columns)
             self.dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
         self._started = True
         return step

@@ -50,7 +50,7 @@ def test_a_network_that_diverges_is_named_as_the_cause(tmp_path):
 
 
 def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
-    sample, advance, sizes = showdowns.sample_deals, batch.advance, []
+    sample, sizes = showdowns.sample_deals, []
     monkeypatch.setattr(showdowns, "sample_deals", lambda *given: sizes.append(given[2] - given[1]) or sample(*given))
     equity([None, None], samples=400_000)
     assert sizes[0] <= 2**17 and sum(sizes) == 400_000
@@ -61,8 +61,9 @@ def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
         return tables.step(np.ones(50, int))
 
     whole = shoved()
+    advance = batch.advance.call
     monkeypatch.setattr(dealer, "_RANKINGS_PER_CALL", 2**15)
-    monkeypatch.setattr(batch, "advance", lambda *given: sizes.append(len(given[6])) or advance(*given))
+    monkeypatch.setattr(batch.advance, "call", lambda *given: sizes.append(len(given[6])) or advance(*given))
     sizes.clear()
     np.testing.assert_equal(shoved(), whole)
     assert max(sizes) == 8
