@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from omaha_agents import match
+from omaha_agents import match, tournament
 from omaha_agents.evaluation.report import write_report
 from omaha_agents.evaluation.report.chart import winnings_chart
 
@@ -28,6 +28,15 @@ def test_the_page_refers_to_nothing_outside_itself(page_of, league):
     page = page_of(league)
     assert set(re.findall(r'(?:href|src)="(.*?)"', page)) == {"data:,", "#winnings"}
     assert not re.search(r"https?:|url\(|@import", page)
+
+
+def test_pots_of_different_matches_are_told_apart(page_of):
+    result = tournament({"a": "maniac", "A": "maniac", "b": "maniac"}, hands=4, raw=True)
+    assert len({(pot.pot, pot.number) for pot in result.largest_pots}) < 10
+    buttons = re.findall(r'<button type="button">(.*?)</button>', page_of(result), re.DOTALL)
+    captions = {" ".join(re.sub("<.*?>", "", button).split()) for button in buttons}
+    assert len(captions) == 10
+    assert all(re.fullmatch(r"200 bb, hand \d \w against \w", caption) for caption in captions)
 
 
 def test_names_are_escaped_even_if_they_are_not_valid_unicode(page_of):
