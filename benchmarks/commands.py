@@ -4,7 +4,7 @@ import io
 import os
 import subprocess
 import sys
-import tarfile
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -79,11 +79,11 @@ def compare(command: Command, folder: Path) -> tuple[Rates, Rates]:
 
 def _checked_out(commit: str, folder: Path) -> Path:
     if not (tree := folder / commit).exists():
-        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=False)
+        archive = subprocess.run(["git", "archive", "--format=zip", commit], cwd=ROOT, capture_output=True)
         if archive.returncode:
             raise SystemExit(f"this clone lacks commit {commit}: run `git fetch --unshallow`, or pass --no-commands")
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(tree, filter="data")
+        with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
+            files.extractall(tree)
     return tree
 
 
