@@ -76,6 +76,7 @@ def all_works() -> dict[str, Work]:
 def main(
     rounds: Annotated[int, typer.Option(min=1, help="Turns that each contender gets.")] = 15,
     seconds: Annotated[float, typer.Option(min=0.01, help="The length of a turn.")] = 0.2,
+    runs: Annotated[int, typer.Option(min=1, help="Of each command, at each commit.")] = 2,
     stepping: Annotated[bool, typer.Option(help="Measure the environments beside their peers.")] = True,
     commands: Annotated[bool, typer.Option(help="Measure the commands beside earlier commits.")] = True,
     costs: Annotated[bool, typer.Option(help="Measure start-up and memory.")] = True,
@@ -84,7 +85,7 @@ def main(
     if stepping:
         _print_stepping(rounds, seconds)
     if commands:
-        _print_commands()
+        _print_commands(runs)
     if costs:
         _print_costs()
 
@@ -106,12 +107,12 @@ def _print_stepping(rounds: int, seconds: float) -> None:
     out.print(table)
 
 
-def _print_commands() -> None:
+def _print_commands(runs: int) -> None:
     columns = "command", "against", "a second", "then", "ratio", "with start-up", "must", "goal"
     table = new_table(*columns, title="Steps, deals or hands on one core", text_columns=2)
     with tempfile.TemporaryDirectory() as folder:
         for name in track(COMMANDS, "Running commands", console=notices, transient=True):
-            now, then = compare(COMMANDS[name], Path(folder))
+            now, then = compare(COMMANDS[name], Path(folder), runs)
             ratios = f"{now.running / then.running:.2f}", f"{now.whole / then.whole:.2f}"
             rates = _rounded(now.running), _rounded(then.running)
             table.add_row(name, COMMANDS[name].earlier, *rates, *ratios, *COMMAND_TARGETS[name])

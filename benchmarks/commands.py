@@ -56,20 +56,23 @@ def _replay(folder: Path, hands: int) -> list[str]:
 
 COMMANDS = {
     "omaha train plo": Command(RELEASE, _train, 2**15, 2**20),
-    "omaha solve plo": Command(FIRST_SOLVER, _solve, 320, 12_800),
+    "omaha solve plo": Command(FIRST_SOLVER, _solve, 320, 4800),
     "omaha exploit equity": Command(RELEASE, _exploit, 2, 1800),
-    "omaha replay": Command(RELEASE, _replay, 36, 14_400),
-    "omaha replay --quiet": Command(RELEASE, lambda *work: [*_replay(*work), "--quiet"], 36, 14_400),
+    "omaha replay": Command(RELEASE, _replay, 36, 9000),
+    "omaha replay --quiet": Command(RELEASE, lambda *work: [*_replay(*work), "--quiet"], 36, 9000),
 }
 
 
-def compare(command: Command, folder: Path) -> tuple[Rates, Rates]:
-    """Today's rates and the earlier commit's. Their long runs follow each other, so that noise slows them alike."""
+def compare(command: Command, folder: Path, rounds: int) -> tuple[Rates, Rates]:
+    """Today's rates and the earlier commit's. They take turns, and as noise only slows a run, the quickest counts."""
     trees = ROOT, _checked_out(command.earlier, folder)
-    little, much = (command.arguments(folder, work) for work in (command.little, command.much))
-    # The first run may have to compile.
-    short = [min(_run(tree, folder, little) for _ in range(2)) for tree in trees]
-    long = [_run(tree, folder, much) for tree in trees]
+
+    def quickest(work: int, turns: int) -> list[float]:
+        arguments = command.arguments(folder, work)
+        seconds = [[_run(tree, folder, arguments) for tree in trees] for _ in range(turns)]
+        return [min(each) for each in zip(*seconds, strict=True)]
+
+    short, long = quickest(command.little, 2), quickest(command.much, rounds)  # the very first run may have to compile
     ours, theirs = (
         Rates(command.much / whole, (command.much - command.little) / (whole - start))
         for start, whole in zip(short, long, strict=True)
