@@ -20,17 +20,21 @@ from omaha_env.engine.jit import (
     inlined,
     numbers_from,
     prefetch,
+    scratch_record,
     threaded_entry,
     unsigned,
 )
 from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
+from omaha_env.engine.streaming import stream
 from omaha_env.engine.turns import clear_turns, keep_turn
 
 NEW_HAND = -1
 """In place of an action: abandon the hand and deal the next."""
 _AHEAD = 3  # rows, for which memory is asked before it is needed
+_CACHED_NUMBERS = 2**21  # larger batches would not stay in the caches, so each row is drafted and then streamed out
+_new_draft = scratch_record(np.dtype([("numbers", np.float32, 2048)]), zeroed=False)
 _SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
 _HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
 
@@ -83,15 +87,19 @@ def _observe(
 
 
 @inlined
-def _prefetch_rows(tables: np.ndarray, turns: np.ndarray, index: int, observations: np.ndarray, row: int) -> None:
+def _prefetch_table(tables: np.ndarray, turns: np.ndarray, index: int) -> None:
     """Counts that are constant compile to no loop, so the part that every game has is asked for apart."""
-    width = observations.shape[1]
     prefetch(tables, index, _HEADS_UP_BYTES)
     prefetch(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
-    prefetch(observations, row * width, 4 * _LEAST_WIDTH)
-    prefetch(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
     if len(turns):
         prefetch(turns, index, 2 * CACHE_LINE)
+
+
+@inlined
+def _prefetch_observation(observations: np.ndarray, row: int) -> None:
+    width = observations.shape[1]
+    prefetch(observations, row * width, 4 * _LEAST_WIDTH)
+    prefetch(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
 
 
 @direct_threaded_entry
@@ -114,7 +122,8 @@ def advance(
     member: int,
 ) -> bool:
     """Play one legal action at each chosen table, and fill the outputs. `legal` keeps a copy of the masks."""
-    house, menu = houses[0], menus[0]
+    house, menu, draft = houses[0], menus[0], _new_draft().numbers[: observations.shape[1]]
+    streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
     chunks, chunks_done = clock_in(shift, previous_shift, member), 0
     for turn in range(chunks):
         chunk = claim(shift, member, turn)
@@ -127,10 +136,12 @@ def advance(
             row = unsigned(each)
             index, action = unsigned(chosen[row]), actions[row]
             table = tables[index]
-            _prefetch_rows(
-                tables, turns, unsigned(chosen[unsigned(min(row + _AHEAD, end - 1))]), observations, row + _AHEAD
-            )
-            _zero_rows(observations, row, row + 1)
+            _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
+            seen = draft if streams else observations[row]
+            if not streams:
+                _prefetch_observation(observations, row + _AHEAD)
+            for column in range(len(seen)):
+                seen[column] = 0
             if action != NEW_HAND:
                 _play(tables, turns, index, order_of(table, menu, action))
             done[row] = over = action != NEW_HAND and table.actor == NOBODY
@@ -144,8 +155,10 @@ def advance(
             actors[row] = actor = table.actor + 0
             if actor >= 0:
                 prices = prices_for(table, actor)
-                _observe(tables, turns, index, actor, prices, offsets[0], observations[row])
+                _observe(tables, turns, index, actor, prices, offsets[0], seen)
                 write_priced_mask(table, prices, menu, masks[row])
+            if streams:
+                stream(seen, observations[row])
         _keep_masks(masks, chosen, first, end, legal)
         chunks_done += 1
     return clock_out(shift, member, chunks_done)

@@ -189,6 +189,16 @@ def test_features_kept_from_a_seats_last_turn_are_those_of_its_cards_now(version
         assert np.array_equal(step.observation, tables.observe(step.actor))
 
 
+@pytest.mark.parametrize("options", [{"players": 3}, {"players": 10, "version": 1, "threads": 2}], ids=str)
+def test_a_batch_too_large_for_the_caches_shows_the_same(options):
+    tables, rng = Tables("plo", 7001, auto_reset=False, **options), np.random.default_rng(0)
+    step = tables.reset()
+    assert np.array_equal(step.observation, tables.current().observation)
+    for _ in range(2):
+        step = tables.step(sample_actions(step.action_mask * [9, 1, 0, 0, 0, 0, 0], rng))
+        assert np.array_equal(step.observation, tables.current().observation)
+
+
 @pytest.mark.parametrize("width", [2, 7, 9, 16, 17])
 def test_masks_are_drawn_from_as_any_other_weights_are(width):
     masks = (np.random.default_rng(width).random((3000, width)) < 0.5).astype(np.int8)
