@@ -1,5 +1,6 @@
 """The peers, each used as its own documentation shows, heads-up at 100 big blinds."""
 
+import logging
 import random
 import warnings
 from collections.abc import Callable
@@ -33,6 +34,7 @@ def open_spiel_holdem() -> Work:
 def open_spiel_omaha() -> Work:
     """It has no observation vector, only text, and an action for each amount."""
     require("open_spiel.python.games.pokerkit_wrapper", "bench")
+    logging.getLogger("absl").setLevel(logging.ERROR)  # it warns of every one-chip all-in
     settings = {"variant": "PotLimitOmahaHoldem", "blinds": "1 2", "stack_sizes": "200 200"}
     game = require("pyspiel", "bench").load_game("python_pokerkit_wrapper", settings)
     return _open_spiel_loop(game, 2, lambda state: state.observation_string(state.current_player()))

@@ -9,7 +9,7 @@ from omaha_agents.agent import SUM_TOLERANCE, Agent, AgentError, blamed, describ
 from omaha_agents.bots.moves import SLIP, MoveAgent
 from omaha_env import ActionMenu, Hand, sample_actions
 from omaha_env.checks import whole_numbers
-from omaha_env.game.dealer import Dealer
+from omaha_env.game.dealer import Dealer, first_illegal
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 from omaha_env.limits import MAX_MOVES
 
@@ -50,11 +50,8 @@ def draw_orders(agent: Agent, dealer: Dealer, rows: np.ndarray) -> np.ndarray:
         actions = whole_numbers(f"the actions of {agent.name!r}", agent.act_batch(observations, masks), len(rows))
     except SystemExit as error:  # from an `act_batch` of its own
         raise AgentError(f"agent {agent.name!r} raised {described(error)}") from error
-    legal = (actions >= 0) & (actions < agent.menu.size) & (masks[np.arange(len(rows)), actions % agent.menu.size] > 0)
-    if not legal.all():
-        raise AgentError(
-            f"agent {agent.name!r} chose the illegal action {actions[legal.argmin()]}", legal.argmin().item()
-        )
+    if (row := first_illegal(masks, actions)) >= 0:
+        raise AgentError(f"agent {agent.name!r} chose the illegal action {actions[row]}", row)
     return dealer.orders(agent.menu, rows, actions)
 
 

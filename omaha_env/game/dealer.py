@@ -182,3 +182,8 @@ class Dealer(OwnsArrays):
     def _make_room(self, moves: int) -> None:
         if moves > self._log.shape[1]:
             self._log = np.pad(self._log, ((0, 0), (0, moves)))
+
+
+def first_illegal(masks: np.ndarray, actions: np.ndarray) -> int:
+    """The first row whose action its mask forbids, or -1."""
+    return batch.first_illegal.call(masks, np.arange(len(masks)), actions)

@@ -29,15 +29,11 @@ class Policy(StoredPolicy):
 
     def probabilities(self, inputs: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """The softmax over each row's legal actions."""
-        return masked_softmax(self._logits(inputs), masks)
-
-    def _logits(self, inputs: np.ndarray) -> np.ndarray:
-        """A row for each action."""
         values = inputs.T
         for depth, (weights, biases) in enumerate(self.layers):
             values = weights @ (np.maximum(values, 0, out=values) if depth else values)
             values += biases[:, None]
-        return values
+        return masked_softmax(values, masks)
 
     def player(self, rules: Rules) -> Player:
         return partial(self._play, Encoder(rules))

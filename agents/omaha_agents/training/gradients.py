@@ -37,7 +37,7 @@ class Stack:
         self._inputs = [torch.from_numpy(inputs)]
         for weights, biases in self._layers[:-1]:
             self._inputs.append(self._inputs[-1] @ weights.T)
-            _add_and_rectify(self._inputs[-1].numpy(), biases.numpy())
+            add_and_rectify(self._inputs[-1].numpy(), biases.numpy())
         weights, biases = self._layers[-1]
         return torch.addmm(biases, self._inputs[-1], weights.T).numpy()
 
@@ -53,7 +53,7 @@ class Stack:
 
 
 @threaded_entry
-def _add_and_rectify(values: np.ndarray, biases: np.ndarray) -> None:
+def add_and_rectify(values: np.ndarray, biases: np.ndarray) -> None:
     for row in range(len(values)):
         for column in range(len(biases)):
             value = values[row, column] + biases[column]

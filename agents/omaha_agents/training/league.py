@@ -11,7 +11,8 @@ from omaha_agents.loading import load_lending, meant
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays, masked_softmax
 from omaha_agents.training.config import Config, LeagueMix
-from omaha_env import ActionMenu, Layout, sample_actions
+from omaha_agents.training.gradients import add_and_rectify, draw_actions
+from omaha_env import ActionMenu, Layout
 
 _PAST_AT_ONCE = 2  # each more opponent splits the tables' batches further
 _BOLDNESS = 3  # added to the logits of the bluffer's bets and raises
@@ -75,12 +76,21 @@ class _Copy(Agent):
         self.policy, self._encode, self._boldness, self._gives_up = policy, encode, boldness, gives_up
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        logits = self.policy._logits(self._encode(observations))
+        return masked_softmax(self._logits(observations).T, masks)
+
+    def act_batch(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        actions, log_chances = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
+        draw_actions(self._logits(observations), masks, self.rng.random(len(masks)), actions, log_chances)
+        return actions
+
+    def _logits(self, observations: np.ndarray) -> np.ndarray:
+        values = self._encode(observations)
+        for weights, biases in self.policy.layers[:-1]:
+            add_and_rectify(values := values @ weights.T, biases)
+        weights, biases = self.policy.layers[-1]
+        logits = values @ weights.T + biases
         if self._boldness:
             raises, street = (observations[:, self.layout.slices[name]] for name in ("raises", "street"))
             was_raised = np.einsum("ij,ij->i", raises[:, :: self.rules.players], street) > 0
-            logits[ActionMenu.LEAST :] += np.float32(self._boldness) * ~(was_raised & self._gives_up)
-        return masked_softmax(logits, masks)
-
-    def act_batch(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        return sample_actions(self.probabilities(observations, masks), self.rng)
+            logits[:, ActionMenu.LEAST :] += np.float32(self._boldness) * ~(was_raised & self._gives_up)[:, None]
+        return logits

@@ -18,7 +18,6 @@ from omaha_agents.training.objective import PokerNetwork, PotScaledBuffer
 from omaha_agents.training.ppo import EncodedTables, TablesPPO
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
-_ADAM_EPSILON = 1e-5  # as SB3 has it
 _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
 
 
@@ -52,10 +51,6 @@ class Learner:
             policy_kwargs={
                 "net_arch": list(ppo.layers),
                 "activation_fn": torch.nn.ReLU,
-                "optimizer_kwargs": {
-                    "eps": _ADAM_EPSILON,
-                    "fused": (on_processor and torch.__version__ >= "2.4") or None,
-                },
                 "size_mixing": ppo.size_mixing,
             },
             seed=config.seed % 2**32,

@@ -1,6 +1,5 @@
 """MaskablePPO for many tables and a small network, where SB3's bookkeeping would cost more than the learning."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +12,7 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_agents.policies import Encoder
+from omaha_agents.training.adam import AdamSteps
 from omaha_agents.training.gradients import LOSS, MEASURES, Stack, draw_actions, write_slopes
 
 
@@ -58,7 +58,7 @@ class TablesPPO(MaskablePPO):
 
     def train(self) -> None:
         (actor, critic), measures, loss = self._stacks(), np.zeros(1, MEASURES), self._loss()
-        gradients = [parameter.grad.numpy() for parameter in self.policy.parameters() if parameter.grad is not None]
+        adam = AdamSteps(self.policy.optimizer, self.max_grad_norm)
         self._update_learning_rate(self.policy.optimizer)
         for inputs, masks, actions, log_chances, advantages, returns in self._batches():
             logits, values = actor.forward(inputs), critic.forward(inputs)
@@ -66,10 +66,7 @@ class TablesPPO(MaskablePPO):
             write_slopes(loss, masks, actions, log_chances, advantages, returns, logits, values, measures)
             actor.backward(logits)
             critic.backward(values)
-            norm = math.sqrt(sum(np.vdot(gradient, gradient) for gradient in gradients)) + 1e-6
-            for gradient in gradients if norm > self.max_grad_norm else ():
-                gradient *= self.max_grad_norm / norm
-            self.policy.optimizer.step()
+            adam.step()
         self._n_updates += self.n_epochs
         self._record(measures[0])
 
