@@ -27,8 +27,9 @@ class AdamSteps:
     def step(self) -> None:
         length = math.sqrt(sum(gradient @ gradient for _, gradient, *_ in self._arrays))
         scale, group = min(self._longest / (length + 1e-6), 1.0), self._group
-        for arrays in self._arrays:
-            _step(*arrays, scale, float(group["lr"]), *group["betas"], group["eps"])
+        settings = scale, float(group["lr"]), *group["betas"], group["eps"]
+        for steps, gradients, means, squares, weights in self._arrays:
+            _step(steps, gradients, means, squares, weights, *settings)
 
 
 @threaded_entry
