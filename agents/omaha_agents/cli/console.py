@@ -65,7 +65,7 @@ def announce_compiling() -> None:
         def on_start(self, _: event.Event) -> None:
             if not self.said:
                 self.said = True
-                notices.print("Compiling the engine. This takes up to half a minute, once.", style="dim")
+                notices.print("Compiling the engine. This takes up to a minute, once.", style="dim")
 
         def on_end(self, _: event.Event) -> None:
             pass
