@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_env.engine.actions import order_of, write_mask, write_priced_mask
 from omaha_env.engine.betting import Prices, play, prices_for
-from omaha_env.engine.crew import claim, clock_in, clock_out
+from omaha_env.engine.crew import share
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
@@ -24,6 +24,7 @@ from omaha_env.engine.jit import (
     threaded_entry,
     unsigned,
 )
+from omaha_env.engine.jobs import job_of
 from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
@@ -102,6 +103,58 @@ def _prefetch_observation(observations: np.ndarray, row: int) -> None:
     prefetch(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
 
 
+@inlined
+def _advance_rows(
+    first: int,
+    end: int,
+    tables: np.ndarray,
+    turns: np.ndarray,
+    houses: np.ndarray,
+    menus: np.ndarray,
+    offsets: np.ndarray,
+    legal: np.ndarray,
+    chosen: np.ndarray,
+    actions: np.ndarray,
+    observations: np.ndarray,
+    masks: np.ndarray,
+    actors: np.ndarray,
+    rewards: np.ndarray,
+    done: np.ndarray,
+) -> None:
+    house, menu, draft = houses[0], menus[0], _new_draft().numbers[: observations.shape[1]]
+    streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
+    _zero_rows(masks, first, end)
+    _zero_rows(rewards, first, end)
+    for each in range(first, end):
+        row = unsigned(each)
+        index, action = unsigned(chosen[row]), actions[row]
+        table = tables[index]
+        _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
+        seen = draft if streams else observations[row]
+        if not streams:
+            _prefetch_observation(observations, row + _AHEAD)
+        for column in range(len(seen)):
+            seen[column] = 0
+        if action != NEW_HAND:
+            _play(tables, turns, index, order_of(table, menu, action))
+        done[row] = over = action != NEW_HAND and table.actor == NOBODY
+        if over:
+            write_payoffs(table, house.runouts, house.reward_unit, rewards[row])
+        if action == NEW_HAND or (over and house.auto_reset):
+            deal_playable_hand(table, house)
+            if len(turns):
+                clear_turns(table, turns[index])
+
+        actors[row] = actor = table.actor + 0
+        if actor >= 0:
+            prices = prices_for(table, actor)
+            _observe(tables, turns, index, actor, prices, offsets[0], seen)
+            write_priced_mask(table, prices, menu, masks[row])
+        if streams:
+            stream(seen, observations[row])
+    _keep_masks(masks, chosen, first, end, legal)
+
+
 @direct_threaded_entry
 def advance(
     tables: np.ndarray,
@@ -117,51 +170,11 @@ def advance(
     actors: np.ndarray,
     rewards: np.ndarray,
     done: np.ndarray,
-    shift: np.ndarray,
-    previous_shift: np.ndarray,
-    member: int,
-) -> bool:
+    board: np.ndarray,
+) -> None:
     """Play one legal action at each chosen table, and fill the outputs. `legal` keeps a copy of the masks."""
-    house, menu, draft = houses[0], menus[0], _new_draft().numbers[: observations.shape[1]]
-    streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
-    chunks, chunks_done = clock_in(shift, previous_shift, member), 0
-    for turn in range(chunks):
-        chunk = claim(shift, member, turn)
-        if chunk < 0:
-            continue
-        first, end = chunk * len(chosen) // chunks, (chunk + 1) * len(chosen) // chunks
-        _zero_rows(masks, first, end)
-        _zero_rows(rewards, first, end)
-        for each in range(first, end):
-            row = unsigned(each)
-            index, action = unsigned(chosen[row]), actions[row]
-            table = tables[index]
-            _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
-            seen = draft if streams else observations[row]
-            if not streams:
-                _prefetch_observation(observations, row + _AHEAD)
-            for column in range(len(seen)):
-                seen[column] = 0
-            if action != NEW_HAND:
-                _play(tables, turns, index, order_of(table, menu, action))
-            done[row] = over = action != NEW_HAND and table.actor == NOBODY
-            if over:
-                write_payoffs(table, house.runouts, house.reward_unit, rewards[row])
-            if action == NEW_HAND or (over and house.auto_reset):
-                deal_playable_hand(table, house)
-                if len(turns):
-                    clear_turns(table, turns[index])
-
-            actors[row] = actor = table.actor + 0
-            if actor >= 0:
-                prices = prices_for(table, actor)
-                _observe(tables, turns, index, actor, prices, offsets[0], seen)
-                write_priced_mask(table, prices, menu, masks[row])
-            if streams:
-                stream(seen, observations[row])
-        _keep_masks(masks, chosen, first, end, legal)
-        chunks_done += 1
-    return clock_out(shift, member, chunks_done)
+    arrays = tables, turns, houses, menus, offsets, legal, chosen, actions, observations, masks, actors, rewards, done
+    share(board, job_of(_advance_rows, arrays), len(chosen))
 
 
 @threaded_entry

@@ -1,45 +1,36 @@
 """Threads that share one short compiled call.
 
 A step of a thousand tables is over before a sleeping thread has woken, and Numba's own thread pools do not survive
-a fork. So helpers here spin for a moment between calls. They claim work a chunk at a time: the caller never waits
-for a helper that is late, and does everything itself when there is none.
+a fork. So helpers here stay in compiled code for a moment between calls, and watch a board on which the caller posts
+its job. They claim rows a piece at a time: the caller never waits for a helper that is late, and does everything
+itself when there is none.
 
-A kernel takes `shift` and `member` last, and has the shape of `batch.advance`.
+A kernel takes the board last, and has the shape of `batch.advance`.
 """
 
 import ctypes
 import os
 import sys
 import threading
-from collections.abc import Callable
-from functools import lru_cache
+import weakref
 from typing import Any
 
 import llvmlite.binding
 import numba
 import numpy as np
 
-from omaha_env.engine.jit import compiled, instruction
+from omaha_env.engine import atomics
+from omaha_env.engine.jit import compiled, threaded_entry
+from omaha_env.engine.jobs import run_job
 
-CALLER = 0
-MAX_CHUNKS = 256
-# A shift is the progress of one call, as an array: these entries, then a claim flag for each chunk.
-_MEMBERS, _CHUNKS, _FINISHED, _RELIEVED, _FIRST_CLAIM = range(5)
+# The board's entries lie two cache lines apart. Each member has a part of the rows, as `first << 32 | end`.
+_APART = 16
+_JOB, _IN_USE, _ROWS_DONE, _FIRST_PART = range(0, 4 * _APART, _APART)
+_END = 2**32 - 1
+_CALLER = 0
+_LEAST_PIECE = 8
 _SPINS = 1000  # a few tenths of a millisecond
 _IDLE_SECONDS = 0.5
-
-
-def _atomic(emit: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        return emit(builder, builder.gep(array.data, [arguments[1]]))
-
-    return instruction(lambda typing_context, array, index: (numba.int64(array, numba.int64), generate))
-
-
-_read = _atomic(lambda builder, cell: builder.load_atomic(cell, "acquire", 8))
-increment = _atomic(lambda builder, cell: builder.atomic_rmw("add", cell, cell.type.pointee(1), "acq_rel"))
-"""Add 1 to an entry of an array that threads share, and return what it was."""
 
 # Waiting threads offer their core to others, or two of them on one core would hold each other up.
 if sys.platform == "win32":
@@ -51,94 +42,118 @@ _give_way = numba.types.ExternalFunction("omaha_env_yield", numba.int32())
 
 
 @compiled
-def clock_in(shift: np.ndarray, previous: np.ndarray, member: int) -> int:
-    """Returns the number of chunks. The caller, now free of the interpreter lock, fetches the spinning helpers."""
-    if member == CALLER and previous[_MEMBERS] > 1:
-        increment(previous, _RELIEVED)
-    return shift[_CHUNKS]
-
-
-@compiled
-def claim(shift: np.ndarray, member: int, turn: int) -> int:
-    """The chunk to work on, or -1 if it is taken. A member starts at its own part, which its core has cached."""
-    if shift[_MEMBERS] == 1:
-        return 0
-    chunk = (member * shift[_CHUNKS] // shift[_MEMBERS] + turn) % shift[_CHUNKS]
-    taken = _read(shift, _FIRST_CLAIM + chunk) or increment(shift, _FIRST_CLAIM + chunk)
-    return -1 if taken else chunk
-
-
-@compiled
-def clock_out(shift: np.ndarray, member: int, chunks_done: int) -> bool:
-    """The caller waits until all chunks are done. A helper waits briefly, and says whether a new shift has begun."""
-    if shift[_MEMBERS] == 1:
-        return True
-    for _ in range(chunks_done):
-        increment(shift, _FINISHED)
-    if member == CALLER:
-        while _read(shift, _FINISHED) < shift[_CHUNKS]:
-            _give_way()
-        return True
-    spins = 0
-    while spins < _SPINS and not _read(shift, _RELIEVED):
-        spins += _read(shift, _FINISHED) == shift[_CHUNKS]
+def share(board: np.ndarray, job: int, rows: int) -> None:
+    """Do all the rows of a `job_of`, with whichever helpers come."""
+    if not len(board) or atomics.replace(board, _IN_USE, 0, 1):
+        run_job(job, 0, rows)
+        return
+    members = _members(board)
+    board[_JOB], board[_ROWS_DONE] = job, 0
+    for member in range(members - 1, -1, -1):
+        atomics.write(
+            board, _FIRST_PART + member * _APART, member * rows // members << 32 | (member + 1) * rows // members
+        )
+    left = rows - _work(board, _CALLER)
+    while atomics.read(board, _ROWS_DONE) < left:
         _give_way()
-    return spins < _SPINS
+    atomics.write(board, _IN_USE, 0)
 
 
-@lru_cache(256)
-def _blank_shift(members: int, chunks: int) -> np.ndarray:
-    shift = np.zeros(_FIRST_CLAIM + chunks, np.int64)
-    shift[_MEMBERS], shift[_CHUNKS] = members, chunks
-    return shift
+@threaded_entry
+def _serve(board: np.ndarray, member: int, spins: int) -> None:
+    idle = 0
+    while idle < spins:
+        rows = _work(board, member)
+        if rows:
+            atomics.add(board, _ROWS_DONE, rows)
+            idle = 0
+        else:
+            idle += 1
+            _give_way()
 
 
-ALONE = _blank_shift(1, 1), _blank_shift(1, 1), CALLER
-"""The last arguments of a kernel that one thread runs by itself. It only reads them."""
+@compiled
+def _work(board: np.ndarray, member: int) -> int:
+    """Claim and do rows until none is left, and count them. A job stands until all its claimed rows are reported.
+
+    A member begins with its own part, which its core has cached, and takes from the far end of the others'.
+    """
+    members, done = _members(board), 0
+    for turn in range(members):
+        place = _FIRST_PART + (member + turn) % members * _APART
+        while True:
+            part = atomics.read(board, place)
+            first, end = part >> 32, part & _END
+            if first == end:
+                break
+            piece = min(max((end - first) // 3, _LEAST_PIECE), end - first)
+            first, rest = (end - piece, part - piece) if turn else (first, part + (piece << 32))
+            if atomics.replace(board, place, part, rest) == part:
+                run_job(board[_JOB], first, first + piece)
+                done += piece
+    return done
+
+
+@compiled
+def _members(board: np.ndarray) -> int:
+    return (len(board) - _FIRST_PART) // _APART
+
+
+ALONE = np.zeros(0, np.int64)
+"""The board of a kernel that one thread runs by itself."""
 
 
 class Crew:
-    """Runs kernels on `threads` threads, the caller's included. Helpers start on demand and leave when idle."""
+    """`threads` threads, the caller's included. Helpers start on demand and leave when idle."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self._shift = ALONE[0]
-        self._job: tuple[Callable[..., bool], tuple[Any, ...]] | None = None
-        self._helpers: dict[int, threading.Event] = {}
-        self._process = os.getpid()
         self.busy = threading.Lock()
-        """For its owner, which must not call `run` from two threads at once."""
+        """For its owner. It is kept here because a crew is made anew when it is copied or pickled."""
+        if threads > 1:
+            self._start_afresh()
+            _crews.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Crew, (self.threads,)
 
-    def run(self, kernel: Callable[..., bool], chunks: int, *arguments: Any) -> None:
-        if self.threads == 1 or chunks < 2:
-            kernel(*arguments, *ALONE)
-            return
-        chunks = min(chunks, MAX_CHUNKS)
-        members = min(self.threads, chunks)
-        previous, self._shift = self._shift, _blank_shift(members, chunks).copy()
-        arguments = (*arguments, self._shift, previous)
-        self._job = kernel, arguments
-        self._rouse(members)
-        kernel(*arguments, CALLER)
-        self._job = None
+    def board(self, members: int) -> np.ndarray:
+        """For the kernel that is called next, which has work for so many members. This wakes them."""
+        if self.threads == 1 or members < 2:
+            return ALONE
+        if self._resting:
+            self._rouse(members)
+        return self._board
+
+    def _start_afresh(self) -> None:
+        self._board = np.zeros(_FIRST_PART + self.threads * _APART, np.int64)
+        self._resting = set(range(1, self.threads))
+        self._bells: dict[int, threading.Event] = {}
 
     def _rouse(self, members: int) -> None:
-        if self._process != os.getpid():  # a fork leaves the threads behind
-            self._process, self._helpers = os.getpid(), {}
-        for member in range(1, members):
-            bell = self._helpers.get(member)
-            if bell is None:
-                bell = self._helpers[member] = threading.Event()
+        for member in [each for each in sorted(self._resting) if each < members]:
+            self._resting.discard(member)
+            if (bell := self._bells.get(member)) is None:
+                _serve(ALONE, member, 0)  # compiled here, since a fork must not find a helper compiling
+                bell = self._bells[member] = threading.Event()
                 threading.Thread(target=self._help, args=(member, bell), daemon=True).start()
-            if not bell.is_set():
-                bell.set()
+            bell.set()
 
     def _help(self, member: int, bell: threading.Event) -> None:
         while bell.wait(_IDLE_SECONDS):
-            while (job := self._job) and job[0](*job[1], member):
-                pass
+            _serve(self._board, member, _SPINS)
             bell.clear()
-        del self._helpers[member]
+            self._resting.add(member)
+        self._bells.pop(member, None)
+        self._resting.add(member)  # in case the bell rang too late
+
+
+def _after_fork() -> None:
+    """It leaves the threads behind."""
+    for crew in _crews:
+        crew._start_afresh()
+
+
+_crews: weakref.WeakSet[Crew] = weakref.WeakSet()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from omaha_env.engine.bits import CARDS
-from omaha_env.engine.crew import claim, clock_in, clock_out
+from omaha_env.engine.crew import share
 from omaha_env.engine.cues import CUE_COUNT, CUES, describe_cues
 from omaha_env.engine.features import FEATURE_COUNT, FEATURES, describe_hand
 from omaha_env.engine.jit import Record, compiled, inlined, numbers_from, prefetch, scratch_record, threaded_entry
+from omaha_env.engine.jobs import job_of
 from omaha_env.engine.outlook import prefetch_outlook
 from omaha_env.engine.vectors import PLACES, places_above
 
@@ -36,39 +37,47 @@ def write_features(
     memos: np.ndarray,
     chosen: np.ndarray,
     seats: np.ndarray,
-    shift: np.ndarray,
-    previous_shift: np.ndarray,
-    member: int,
-) -> bool:
+    board: np.ndarray,
+) -> None:
     """Fill `out` from `column` on. It may be `observations` itself. The cues follow the features.
 
     `memos` are by table and seat, and `chosen` and `seats` name each row's. With none, one memo serves all the rows,
     since a search asks about one hand in many spots running.
     """
+    arguments = all_odds, offsets, observations, out, column, with_cues, memos, chosen, seats
+    share(board, job_of(_write_rows, arguments), len(out))
+
+
+@inlined
+def _write_rows(
+    first: int,
+    end: int,
+    all_odds: np.ndarray,
+    offsets: np.ndarray,
+    observations: np.ndarray,
+    out: np.ndarray,
+    column: int,
+    with_cues: bool,
+    memos: np.ndarray,
+    chosen: np.ndarray,
+    seats: np.ndarray,
+) -> None:
     odds, at, queue, shared = all_odds[0], offsets[0], _new_queue(), _new_memo()
-    chunks, chunks_done = clock_in(shift, previous_shift, member), 0
-    for turn in range(chunks):
-        chunk = claim(shift, member, turn)
-        if chunk < 0:
-            continue
-        first, end = chunk * len(out) // chunks, (chunk + 1) * len(out) // chunks
-        for coming in range(first, end + _AHEAD):
-            row, slot = coming - _AHEAD, coming % _AHEAD
-            if row >= first:
-                memo = memos[chosen[row], seats[row]] if len(memos) else shared
-                recall(odds, queue.holes[slot], queue.boards[slot], with_cues, memo, numbers_from(out[row], column))
-            if coming + _AHEAD < end:
-                prefetch(observations[coming + _AHEAD], at.hole, 4 * at.street)
-                prefetch(out[coming + _AHEAD], column, _MEMO_BYTES)
-                if len(memos):
-                    prefetch(memos[chosen[coming + _AHEAD]], seats[coming + _AHEAD], _MEMO_BYTES)
-            if coming < end:
-                queue.holes[slot], queue.boards[slot] = hole, board = cards_in(observations[coming], at)
-                memo = memos[chosen[coming], seats[coming]] if len(memos) else shared
-                if hole != memo.hole or board != memo.board:
-                    prefetch_outlook(odds, hole, board)
-        chunks_done += 1
-    return clock_out(shift, member, chunks_done)
+    for coming in range(first, end + _AHEAD):
+        row, slot = coming - _AHEAD, coming % _AHEAD
+        if row >= first:
+            memo = memos[chosen[row], seats[row]] if len(memos) else shared
+            recall(odds, queue.holes[slot], queue.boards[slot], with_cues, memo, numbers_from(out[row], column))
+        if coming + _AHEAD < end:
+            prefetch(observations[coming + _AHEAD], at.hole, 4 * at.street)
+            prefetch(out[coming + _AHEAD], column, _MEMO_BYTES)
+            if len(memos):
+                prefetch(memos[chosen[coming + _AHEAD]], seats[coming + _AHEAD], _MEMO_BYTES)
+        if coming < end:
+            queue.holes[slot], queue.boards[slot] = hole, board = cards_in(observations[coming], at)
+            memo = memos[chosen[coming], seats[coming]] if len(memos) else shared
+            if hole != memo.hole or board != memo.board:
+                prefetch_outlook(odds, hole, board)
 
 
 @inlined

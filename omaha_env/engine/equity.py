@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from omaha_env.engine import atomics
 from omaha_env.engine.bits import CARDS, DECK, first_subset, has, next_subset, size
-from omaha_env.engine.crew import increment
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
 from omaha_env.engine.lookup import BOARD_ROWS
 from omaha_env.engine.pots import best_of
@@ -94,7 +94,7 @@ def sample_deals(
     question, deal, tally, deck, stream = questions[0], new_deal(), new_tally(), _new_deck(), new_stream()
     memo = new_memo()
     while True:
-        start = first + BLOCK * increment(tickets, 0)
+        start = first + BLOCK * atomics.add(tickets, 0, 1)
         if start >= stop:
             break
         stream.position = subkey(seed, start)

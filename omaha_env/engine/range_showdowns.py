@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from omaha_env.engine import atomics
 from omaha_env.engine.bits import CARDS, RANKS, lowest, without_lowest
-from omaha_env.engine.crew import increment
 from omaha_env.engine.equity import BOARD, missing_cards, new_deal, new_tally, settle
 from omaha_env.engine.jit import Record, compiled, inlined, scratch_record, threaded_entry
 from omaha_env.engine.lookup import lookup
@@ -103,7 +103,7 @@ def sample_range_deals(
     for seat in seats:
         open_slots &= ~(1 << seat)
     while True:
-        start = first + block * increment(tickets, 0)
+        start = first + block * atomics.add(tickets, 0, 1)
         if start >= stop:
             break
         stream.position, showdowns, ready, attempt = subkey(seed, start), min(block, stop - start), 0, 0

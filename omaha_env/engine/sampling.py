@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.bits import size
-from omaha_env.engine.jit import numbers_from, threaded_entry
+from omaha_env.engine.jit import numbers_from, threaded_entry, unsigned
 from omaha_env.engine.vectors import PLACES, places_above
 
 _MEMBERS = np.array([np.argsort(1 - (byte >> np.arange(8) & 1), kind="stable") for byte in range(256)], np.uint8)
@@ -19,10 +19,10 @@ def choose_legal(masks: np.ndarray, uniforms: np.ndarray, out: np.ndarray) -> bo
     whole_rows = max(len(masks) - PLACES, 0) if bits == 1 and width <= PLACES else 0
     valid = True
     for row in range(whole_rows):
-        legal = places_above(masks[row], 0, 0) & (1 << width) - 1
-        wanted, among_first = int(uniforms[row] * size(legal)), size(legal & 255)
-        skipped = 8 * (wanted >= among_first)
-        out[row] = skipped + _MEMBERS[legal >> skipped & 255, wanted - among_first * (skipped > 0) & 7]
+        legal = places_above(masks[0], row * width, 0) & (1 << width) - 1
+        wanted, among_first = int(uniforms[unsigned(row)] * size(legal)), size(legal & 255)
+        skipped = 8 * (width > 8 and wanted >= among_first)
+        out[unsigned(row)] = skipped + _MEMBERS[legal >> skipped & 255, wanted - among_first * (skipped > 0) & 7]
         valid &= legal != 0
     return choose(masks[whole_rows:], uniforms[whole_rows:], out[whole_rows:]) and valid
 

@@ -25,7 +25,7 @@ from omaha_env.engine.turns import keep_turn
 LoggedMove = tuple[int, int, int, int, bool]
 """Seat, street, kind, amount, and whether the move is all-in."""
 Turn = tuple[int, int, int, int, int]
-"""The actor, how many board cards show, and the `prices`."""
+"""The actor, how many board cards show, the price of a call, and the least and most raise: 0 once it is over."""
 
 
 @entry
@@ -60,13 +60,6 @@ def fix_cards(tables: np.ndarray, fixed: np.ndarray) -> None:
 @entry
 def redeal(tables: np.ndarray, observer: int, seed: int, gone: int) -> None:
     deal_unseen(tables[0], observer, seed, gone)
-
-
-@entry
-def prices(tables: np.ndarray) -> tuple[int, int, int]:
-    """The actor's price of a call, and least and most raise. All 0 once the hand is over."""
-    table = tables[0]
-    return (0, 0, 0) if table.actor == NOBODY else betting.prices_for(table, table.actor)
 
 
 @compiled

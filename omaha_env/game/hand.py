@@ -148,12 +148,12 @@ class Hand(OwnsArrays):
     @property
     def to_call(self) -> int:
         """The chips that the actor must add to stay in, at most the whole stack."""
-        return single.prices(self._table)[0]
+        return single.turn(self._table)[2]
 
     @property
     def raise_range(self) -> tuple[int, int] | None:
         """The least and the most that the actor may bet or raise to, or None."""
-        _, least, most = single.prices(self._table)
+        least, most = single.turn(self._table)[3:]
         return (least, most) if least else None
 
     def fold(self) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from omaha_env.checks import flag, instance_of, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.bits import CARDS
-from omaha_env.engine.crew import Crew
+from omaha_env.engine.crew import ALONE, Crew
 from omaha_env.engine.cues import CUES
 from omaha_env.engine.describing import MEMO, write_features
 from omaha_env.engine.details import STAKE_FIELDS, WIDEST
@@ -36,8 +36,7 @@ _CHIP_FIELDS = (
 )
 EQUITY_OPPONENTS = OPPONENTS
 """How many random hands each column of the `equity` feature is against."""
-_ROWS_PER_CHUNK = 32
-_ALONE = Crew(1)
+_ROWS_PER_THREAD = 32
 Memos = tuple[np.ndarray, np.ndarray, np.ndarray]
 """MEMO records by table and seat, and the table and the seat of each observation."""
 _NO_MEMOS = np.zeros((0, 0), MEMO), np.zeros(0, np.int64), np.zeros(0, np.int64)
@@ -220,7 +219,7 @@ class Layout(OwnsArrays):
             column,
             with_cues,
         )
-        (crew or _ALONE).run(write_features, len(out) // _ROWS_PER_CHUNK, *arguments, *memos)
+        write_features(*arguments, *memos, crew.board(len(out) // _ROWS_PER_THREAD) if crew else ALONE)
 
     def _checked(self, observations: Any, *sizes: int) -> np.ndarray:
         if isinstance(observations, Mapping):

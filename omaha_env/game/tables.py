@@ -26,7 +26,7 @@ SHARED_OPTIONS = (
     *("session_hands", "rebuy", "carry_stacks"),
 )
 """Those that every view of the game takes."""
-_TABLES_PER_CHUNK = 32
+_TABLES_PER_THREAD = 32
 
 
 class Step(NamedTuple):
@@ -268,33 +268,26 @@ class Tables(OwnsArrays):
 
     def _advance(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
         """A step of plain tables, in one pass."""
-        rows = len(chosen)
+        rows, dealer = len(chosen), self.dealer
         step = Step(
-            self.dealer.recycler.empty(rows, self.layout.size),
+            dealer.recycler.empty(rows, self.layout.size),
             np.empty((rows, self.menu.size), np.int8),
             np.empty(rows, np.int64),
             np.empty((rows, self.rules.players)),
             np.empty(rows, np.bool_),
         )
-        setup = (
-            self.dealer.records,
-            self.dealer.turns,
-            self.dealer.house,
-            self.menu._record,
-            self.layout._offsets,
-            self._legal,
-        )
+        setup = dealer.records, dealer.turns, dealer.house, self.menu._record, self.layout._offsets, self._legal
         self._started, size = True, self._tables_per_call
         if rows <= size:
-            self._crew.run(batch.advance.call, rows // _TABLES_PER_CHUNK, *setup, chosen, actions, *step)
+            batch.advance.call(*setup, chosen, actions, *step, self._crew.board(rows // _TABLES_PER_THREAD))
             if self.layout.features:
-                self.dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
+                dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in (chosen, actions, *step)]
-            self._crew.run(batch.advance.call, len(columns[0]), *setup, *columns)
-            self.dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
+            batch.advance.call(*setup, *columns, self._crew.board(len(columns[0])))
+            dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
         self._started = True
         return step
 
