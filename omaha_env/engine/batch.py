@@ -20,6 +20,7 @@ from omaha_env.engine.jit import (
     inlined,
     numbers_from,
     prefetch,
+    prefetch_to_write,
     scratch_record,
     threaded_entry,
     unsigned,
@@ -34,6 +35,7 @@ from omaha_env.engine.turns import clear_turns, keep_turn
 NEW_HAND = -1
 """In place of an action: abandon the hand and deal the next."""
 _AHEAD = 3  # rows, for which memory is asked before it is needed
+_BLOCK = 32
 _CACHED_NUMBERS = 2**21  # larger batches would not stay in the caches, so each row is drafted and then streamed out
 _new_draft = scratch_record(np.dtype([("numbers", np.float32, 2048)]), zeroed=False)
 _SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
@@ -104,6 +106,18 @@ def _prefetch_observation(observations: np.ndarray, row: int) -> None:
 
 
 @inlined
+def _prefetch_block(
+    legal: np.ndarray, chosen: np.ndarray, actions: np.ndarray, masks: np.ndarray, actors: np.ndarray, row: int
+) -> None:
+    """The caller has had these since the last step, and from another core each line takes as long as two rows."""
+    width = masks.shape[1]
+    prefetch(actions, row, 8 * _BLOCK)
+    prefetch_to_write(masks, row * width, min(width, 16) * _BLOCK)
+    prefetch_to_write(actors, row, 8 * _BLOCK)
+    prefetch_to_write(legal, chosen[row] * width, min(width, 16) * _BLOCK)
+
+
+@inlined
 def _advance_rows(
     first: int,
     end: int,
@@ -123,36 +137,43 @@ def _advance_rows(
 ) -> None:
     house, menu, draft = houses[0], menus[0], _new_draft().numbers[: observations.shape[1]]
     streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
-    _zero_rows(masks, first, end)
-    _zero_rows(rewards, first, end)
-    for each in range(first, end):
-        row = unsigned(each)
-        index, action = unsigned(chosen[row]), actions[row]
-        table = tables[index]
-        _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
-        seen = draft if streams else observations[row]
-        if not streams:
-            _prefetch_observation(observations, row + _AHEAD)
-        for column in range(len(seen)):
-            seen[column] = 0
-        if action != NEW_HAND:
-            _play(tables, turns, index, order_of(table, menu, action))
-        done[row] = over = action != NEW_HAND and table.actor == NOBODY
-        if over:
-            write_payoffs(table, house.runouts, house.reward_unit, rewards[row])
-        if action == NEW_HAND or (over and house.auto_reset):
-            deal_playable_hand(table, house)
-            if len(turns):
-                clear_turns(table, turns[index])
+    for row in range(first, min(first + 2 * _AHEAD, end)):
+        _prefetch_table(tables, turns, unsigned(chosen[row]))
+    _prefetch_block(legal, chosen, actions, masks, actors, first)
+    for start in range(first, end, _BLOCK):
+        stop = min(start + _BLOCK, end)
+        if stop < end:
+            _prefetch_block(legal, chosen, actions, masks, actors, stop)
+        _zero_rows(masks, start, stop)
+        _zero_rows(rewards, start, stop)
+        for each in range(start, stop):
+            row = unsigned(each)
+            index, action = unsigned(chosen[row]), actions[row]
+            table = tables[index]
+            _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
+            seen = draft if streams else observations[row]
+            if not streams:
+                _prefetch_observation(observations, row + _AHEAD)
+            for column in range(len(seen)):
+                seen[column] = 0
+            if action != NEW_HAND:
+                _play(tables, turns, index, order_of(table, menu, action))
+            done[row] = over = action != NEW_HAND and table.actor == NOBODY
+            if over:
+                write_payoffs(table, house.runouts, house.reward_unit, rewards[row])
+            if action == NEW_HAND or (over and house.auto_reset):
+                deal_playable_hand(table, house)
+                if len(turns):
+                    clear_turns(table, turns[index])
 
-        actors[row] = actor = table.actor + 0
-        if actor >= 0:
-            prices = prices_for(table, actor)
-            _observe(tables, turns, index, actor, prices, offsets[0], seen)
-            write_priced_mask(table, prices, menu, masks[row])
-        if streams:
-            stream(seen, observations[row])
-    _keep_masks(masks, chosen, first, end, legal)
+            actors[row] = actor = table.actor + 0
+            if actor >= 0:
+                prices = prices_for(table, actor)
+                _observe(tables, turns, index, actor, prices, offsets[0], seen)
+                write_priced_mask(table, prices, menu, masks[row])
+            if streams:
+                stream(seen, observations[row])
+        _keep_masks(masks, chosen, start, stop, legal)
 
 
 @direct_threaded_entry

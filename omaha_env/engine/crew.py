@@ -23,12 +23,14 @@ from omaha_env.engine import atomics
 from omaha_env.engine.jit import compiled, threaded_entry
 from omaha_env.engine.jobs import run_job
 
-# The board's entries lie two cache lines apart. Each member has a part of the rows, as `first << 32 | end`.
-_APART = 16
-_JOB, _IN_USE, _ROWS_DONE, _FIRST_PART = range(0, 4 * _APART, _APART)
+# The board has a desk for each member, two cache lines apart. A part of the rows is `first << 32 | end`.
+_DESK = 16
+_IN_USE, _ROWS_DONE, _FIRST_DESK = range(0, 3 * _DESK, _DESK)
+_PART, _JOB = range(2)
 _END = 2**32 - 1
 _CALLER = 0
 _LEAST_PIECE = 8
+_PATIENCE = 24  # spins before taking another's rows: moving a table between cores costs more than several steps of it
 _SPINS = 1000  # a few tenths of a millisecond
 _IDLE_SECONDS = 0.5
 
@@ -47,15 +49,18 @@ def share(board: np.ndarray, job: int, rows: int) -> None:
     if not len(board) or atomics.replace(board, _IN_USE, 0, 1):
         run_job(job, 0, rows)
         return
-    members = _members(board)
-    board[_JOB], board[_ROWS_DONE] = job, 0
+    members, reported = _members(board), atomics.read(board, _ROWS_DONE)
     for member in range(members - 1, -1, -1):
-        atomics.write(
-            board, _FIRST_PART + member * _APART, member * rows // members << 32 | (member + 1) * rows // members
-        )
-    left = rows - _work(board, _CALLER)
-    while atomics.read(board, _ROWS_DONE) < left:
-        _give_way()
+        desk = _FIRST_DESK + member * _DESK
+        board[desk + _JOB] = job
+        atomics.write(board, desk + _PART, member * rows // members << 32 | (member + 1) * rows // members)
+    due, idle = reported + rows - _work(board, _CALLER, _CALLER), 0
+    while atomics.read(board, _ROWS_DONE) < due:
+        idle += 1
+        if idle == _PATIENCE:
+            due -= _help_others(board, _CALLER)
+        else:
+            _give_way()
     atomics.write(board, _IN_USE, 0)
 
 
@@ -63,40 +68,48 @@ def share(board: np.ndarray, job: int, rows: int) -> None:
 def _serve(board: np.ndarray, member: int, spins: int) -> None:
     idle = 0
     while idle < spins:
-        rows = _work(board, member)
+        idle += 1
+        rows = _help_others(board, member) if idle == _PATIENCE else _work(board, member, member)
         if rows:
             atomics.add(board, _ROWS_DONE, rows)
             idle = 0
         else:
-            idle += 1
             _give_way()
 
 
 @compiled
-def _work(board: np.ndarray, member: int) -> int:
-    """Claim and do rows until none is left, and count them. A job stands until all its claimed rows are reported.
+def _work(board: np.ndarray, member: int, owner: int) -> int:
+    """Claim and do the owner's rows, and count them. A job stands until all its rows have been reported."""
+    desk, done = _FIRST_DESK + owner * _DESK, 0
+    while True:
+        part = atomics.read(board, desk + _PART)
+        left = _rows_in(part)
+        if not left or (owner != member and _rows_in(atomics.read(board, _FIRST_DESK + member * _DESK + _PART))):
+            return done
+        piece = min(max(left // 3, _LEAST_PIECE), left)
+        first, rest = (part >> 32, part + (piece << 32)) if owner == member else ((part & _END) - piece, part - piece)
+        if atomics.replace(board, desk + _PART, part, rest) == part:
+            run_job(board[desk + _JOB], first, first + piece)
+            done += piece
 
-    A member begins with its own part, which its core has cached, and takes from the far end of the others'.
-    """
+
+@compiled
+def _help_others(board: np.ndarray, member: int) -> int:
+    """From the far end of their parts, and only while the member has no rows of its own."""
     members, done = _members(board), 0
-    for turn in range(members):
-        place = _FIRST_PART + (member + turn) % members * _APART
-        while True:
-            part = atomics.read(board, place)
-            first, end = part >> 32, part & _END
-            if first == end:
-                break
-            piece = min(max((end - first) // 3, _LEAST_PIECE), end - first)
-            first, rest = (end - piece, part - piece) if turn else (first, part + (piece << 32))
-            if atomics.replace(board, place, part, rest) == part:
-                run_job(board[_JOB], first, first + piece)
-                done += piece
+    for turn in range(1, members):
+        done += _work(board, member, (member + turn) % members)
     return done
 
 
 @compiled
+def _rows_in(part: int) -> int:
+    return (part & _END) - (part >> 32)
+
+
+@compiled
 def _members(board: np.ndarray) -> int:
-    return (len(board) - _FIRST_PART) // _APART
+    return (len(board) - _FIRST_DESK) // _DESK
 
 
 ALONE = np.zeros(0, np.int64)
@@ -126,7 +139,7 @@ class Crew:
         return self._board
 
     def _start_afresh(self) -> None:
-        self._board = np.zeros(_FIRST_PART + self.threads * _APART, np.int64)
+        self._board = np.zeros(_FIRST_DESK + self.threads * _DESK, np.int64)
         self._resting = set(range(1, self.threads))
         self._bells: dict[int, threading.Event] = {}
 

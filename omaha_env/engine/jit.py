@@ -91,22 +91,24 @@ def instruction(typer: Callable[..., Any]) -> Any:
     return intrinsic(typer)
 
 
-def _prefetch(typing_context: Any, array: Any, first: Any, count: Any) -> Any:
+def _prefetcher(to_write: bool) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         byte, word, long = ir.IntType(8).as_pointer(), ir.IntType(32), ir.IntType(64)
         fetch = builder.module.declare_intrinsic(
             "llvm.prefetch", [byte], ir.FunctionType(ir.VoidType(), [byte, *[word] * 3])
         )
-        data = context.make_array(array)(context, builder, arguments[0]).data
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
         start = builder.bitcast(builder.gep(data, [arguments[1]]), byte)
         with cgutils.for_range_slice(builder, long(0), arguments[2], long(CACHE_LINE)) as (offset, _):
-            builder.call(fetch, [builder.gep(start, [offset]), word(0), word(3), word(1)])
+            builder.call(fetch, [builder.gep(start, [offset]), word(int(to_write)), word(3), word(1)])
 
-    return numba.void(array, numba.int64, numba.int64), generate
+    return instruction(lambda typing_context, array, first, count: (numba.void(array, *[numba.int64] * 2), generate))
 
 
-prefetch = instruction(_prefetch)
+prefetch = _prefetcher(False)
 """`prefetch(array, first, count)` asks for `count` bytes from entry `first` to be cached. They need not exist."""
+prefetch_to_write = _prefetcher(True)
+"""It also takes them from any other core that has read them."""
 
 
 def _numbers_from(typing_context: Any, array: Any, first: Any) -> Any:
