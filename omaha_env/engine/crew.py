@@ -29,7 +29,8 @@ _IN_USE, _ROWS_DONE, _FIRST_DESK = range(0, 3 * _DESK, _DESK)
 _PART, _JOB = range(2)
 _END = 2**32 - 1
 _CALLER = 0
-_LEAST_PIECE = 8
+_LEAST_PIECE = 16
+_CALLERS_LEAD = 24  # rows, for the time that it takes a helper to hear of a job and to report
 _PATIENCE = 24  # spins before taking another's rows: moving a table between cores costs more than several steps of it
 _SPINS = 1000  # a few tenths of a millisecond
 _IDLE_SECONDS = 0.5
@@ -49,11 +50,13 @@ def share(board: np.ndarray, job: int, rows: int) -> None:
     if not len(board) or atomics.replace(board, _IN_USE, 0, 1):
         run_job(job, 0, rows)
         return
-    members, reported = _members(board), atomics.read(board, _ROWS_DONE)
+    members, reported, end = _members(board), atomics.read(board, _ROWS_DONE), rows
+    lead = min(_CALLERS_LEAD, rows // 32)
     for member in range(members - 1, -1, -1):
-        desk = _FIRST_DESK + member * _DESK
+        desk, first = _FIRST_DESK + member * _DESK, lead + member * (rows - lead) // members if member else 0
         board[desk + _JOB] = job
-        atomics.write(board, desk + _PART, member * rows // members << 32 | (member + 1) * rows // members)
+        atomics.write(board, desk + _PART, first << 32 | end)
+        end = first
     due, idle = reported + rows - _work(board, _CALLER, _CALLER), 0
     while atomics.read(board, _ROWS_DONE) < due:
         idle += 1
