@@ -37,10 +37,8 @@ from omaha_env.engine.pots import (
     cut_pots,
     new_showdown,
     pay_pot,
-    rake_of,
     uncontested_winnings,
     write_even_shares,
-    write_payoffs,
     write_winnings,
 )
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, low_ranks, rank_row
@@ -81,8 +79,8 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "CALL_ACTION", "CALL_ORDER", "FOLD_ACTION", "FOLD_ORDER", "LEAST_ACTION", "MAX_ACTIONS",
     "order_of", "play", "raise_range", "start_hand", "to_call", "write_mask", "write_observation",
     # Pots
-    "cut_pots", "new_showdown", "pay_pot", "rake_of", "uncontested_winnings", "write_even_shares",
-    "write_payoffs", "write_winnings",
+    "cut_pots", "new_showdown", "pay_pot", "uncontested_winnings", "write_even_shares",
+    "write_winnings",
     # Sets of cards and seats
     "ALL_RANKS", "CARDS", "DEUCES", "RANKS", "SUITS",
     "cards_at", "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",

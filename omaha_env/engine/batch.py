@@ -5,197 +5,23 @@
 
 import numpy as np
 
-from omaha_env.engine.actions import order_of, write_mask, write_priced_mask
-from omaha_env.engine.betting import Prices, play, prices_for
-from omaha_env.engine.crew import share
+from omaha_env.engine.actions import order_of, write_mask
+from omaha_env.engine.betting import prices_for
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
-from omaha_env.engine.details import write_details
 from omaha_env.engine.forced import start_hand
 from omaha_env.engine.jit import (
-    CACHE_LINE,
-    DirectEntry,
-    Record,
-    direct_threaded_entry,
     entry,
-    inlined,
-    numbers_from,
-    prefetch,
-    prefetch_to_write,
-    scratch_record,
     threaded_entry,
-    unsigned,
 )
-from omaha_env.engine.jobs import job_of
-from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
-from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
-from omaha_env.engine.streaming import stream
-from omaha_env.engine.turns import clear_turns, keep_turn
-
-NEW_HAND = -1
-"""In place of an action: abandon the hand and deal the next."""
-_AHEAD = 3  # rows, for which memory is asked before it is needed
-_BLOCK = 32
-_CACHED_NUMBERS = 2**21  # larger batches would not stay in the caches, so each row is drafted and then streamed out
-_new_draft = scratch_record(np.dtype([("numbers", np.float32, 2048)]), zeroed=False)
-_SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
-_HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
+from omaha_env.engine.state import NOBODY, chips_in
+from omaha_env.engine.stepping import observe_at, play_at
 
 
 @entry
 def seed(tables: np.ndarray, chosen: np.ndarray, seed: int, first_button: int) -> None:
     for index in chosen:
         seed_table(tables[index], seed, index, first_button)
-
-
-@DirectEntry
-def first_illegal(legal: np.ndarray, chosen: np.ndarray, actions: np.ndarray) -> int:
-    """The first row whose action its table's mask forbids, or -1."""
-    for row in range(len(chosen)):
-        if not (0 <= actions[row] < legal.shape[1] and legal[chosen[row], actions[row]]):
-            return row
-    return -1
-
-
-@inlined
-def _zero_rows(values: np.ndarray, first: int, end: int) -> None:
-    numbers = numbers_from(values, first * values.shape[1])
-    for index in range((end - first) * values.shape[1]):
-        numbers[index] = 0
-
-
-@inlined
-def _keep_masks(masks: np.ndarray, chosen: np.ndarray, first: int, end: int, legal: np.ndarray) -> None:
-    piece = end - first if first < end and chosen[end - 1] - chosen[first] == end - 1 - first else 1
-    for row in range(first, end, piece):
-        source, copy = numbers_from(masks, row * masks.shape[1]), numbers_from(legal, chosen[row] * masks.shape[1])
-        for index in range(piece * masks.shape[1]):
-            copy[index] = source[index]
-
-
-@inlined
-def _play(tables: np.ndarray, turns: np.ndarray, index: int, order: int) -> None:
-    if len(turns):
-        keep_turn(tables[index], order, turns[index])
-    play(tables[index], order)
-
-
-@inlined
-def _observe(
-    tables: np.ndarray, turns: np.ndarray, index: int, seat: int, prices: Prices, at: Record, out: np.ndarray
-) -> None:
-    write_priced_observation(tables[index], seat, prices, at, out)
-    if at.shown:
-        write_details(tables[index], turns[index], seat + 0, prices, at, out)
-
-
-@inlined
-def _prefetch_table(tables: np.ndarray, turns: np.ndarray, index: int) -> None:
-    """Counts that are constant compile to no loop, so the part that every game has is asked for apart."""
-    prefetch(tables, index, _HEADS_UP_BYTES)
-    prefetch(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
-    if len(turns):
-        prefetch(turns, index, 2 * CACHE_LINE)
-
-
-@inlined
-def _prefetch_observation(observations: np.ndarray, row: int) -> None:
-    width = observations.shape[1]
-    prefetch(observations, row * width, 4 * _LEAST_WIDTH)
-    prefetch(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
-
-
-@inlined
-def _prefetch_block(
-    legal: np.ndarray, chosen: np.ndarray, actions: np.ndarray, masks: np.ndarray, actors: np.ndarray, row: int
-) -> None:
-    """The caller has had these since the last step, and from another core each line takes as long as two rows."""
-    width = masks.shape[1]
-    prefetch(actions, row, 8 * _BLOCK)
-    prefetch_to_write(masks, row * width, min(width, 16) * _BLOCK)
-    prefetch_to_write(actors, row, 8 * _BLOCK)
-    prefetch_to_write(legal, chosen[row] * width, min(width, 16) * _BLOCK)
-
-
-@inlined
-def _advance_rows(
-    first: int,
-    end: int,
-    tables: np.ndarray,
-    turns: np.ndarray,
-    houses: np.ndarray,
-    menus: np.ndarray,
-    offsets: np.ndarray,
-    legal: np.ndarray,
-    chosen: np.ndarray,
-    actions: np.ndarray,
-    observations: np.ndarray,
-    masks: np.ndarray,
-    actors: np.ndarray,
-    rewards: np.ndarray,
-    done: np.ndarray,
-) -> None:
-    house, menu, draft = houses[0], menus[0], _new_draft().numbers[: observations.shape[1]]
-    streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
-    for row in range(first, min(first + 2 * _AHEAD, end)):
-        _prefetch_table(tables, turns, unsigned(chosen[row]))
-    _prefetch_block(legal, chosen, actions, masks, actors, first)
-    for start in range(first, end, _BLOCK):
-        stop = min(start + _BLOCK, end)
-        if stop < end:
-            _prefetch_block(legal, chosen, actions, masks, actors, stop)
-        _zero_rows(masks, start, stop)
-        _zero_rows(rewards, start, stop)
-        for each in range(start, stop):
-            row = unsigned(each)
-            index, action = unsigned(chosen[row]), actions[row]
-            table = tables[index]
-            _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
-            seen = draft if streams else observations[row]
-            if not streams:
-                _prefetch_observation(observations, row + _AHEAD)
-            for column in range(len(seen)):
-                seen[column] = 0
-            if action != NEW_HAND:
-                _play(tables, turns, index, order_of(table, menu, action))
-            done[row] = over = action != NEW_HAND and table.actor == NOBODY
-            if over:
-                write_payoffs(table, house.runouts, house.reward_unit, rewards[row])
-            if action == NEW_HAND or (over and house.auto_reset):
-                deal_playable_hand(table, house)
-                if len(turns):
-                    clear_turns(table, turns[index])
-
-            actors[row] = actor = table.actor + 0
-            if actor >= 0:
-                prices = prices_for(table, actor)
-                _observe(tables, turns, index, actor, prices, offsets[0], seen)
-                write_priced_mask(table, prices, menu, masks[row])
-            if streams:
-                stream(seen, observations[row])
-        _keep_masks(masks, chosen, start, stop, legal)
-
-
-@direct_threaded_entry
-def advance(
-    tables: np.ndarray,
-    turns: np.ndarray,
-    houses: np.ndarray,
-    menus: np.ndarray,
-    offsets: np.ndarray,
-    legal: np.ndarray,
-    chosen: np.ndarray,
-    actions: np.ndarray,
-    observations: np.ndarray,
-    masks: np.ndarray,
-    actors: np.ndarray,
-    rewards: np.ndarray,
-    done: np.ndarray,
-    board: np.ndarray,
-) -> None:
-    """Play one legal action at each chosen table, and fill the outputs. `legal` keeps a copy of the masks."""
-    arrays = tables, turns, houses, menus, offsets, legal, chosen, actions, observations, masks, actors, rewards, done
-    share(board, job_of(_advance_rows, arrays), len(chosen))
 
 
 @threaded_entry
@@ -236,7 +62,7 @@ def play_orders(
 ) -> None:
     """Play a legal order at each table, and fill in who acts next."""
     for row in range(len(chosen)):
-        _play(tables, turns, chosen[row], orders[row])
+        play_at(tables, turns, chosen[row], orders[row])
         actors[row] = tables[chosen[row]].actor
 
 
@@ -269,7 +95,7 @@ def observe(
     """A row whose seat is NOBODY stays as it is."""
     for row in range(len(chosen)):
         if seats[row] != NOBODY:
-            _observe(
+            observe_at(
                 tables,
                 turns,
                 chosen[row],

@@ -5,7 +5,7 @@ a fork. So helpers here stay in compiled code for a moment between calls, and wa
 its job. They claim rows a piece at a time: the caller never waits for a helper that is late, and does everything
 itself when there is none.
 
-A kernel takes the board last, and has the shape of `batch.advance`.
+A kernel passes its job to `share`, as `stepping.advance` does.
 """
 
 import ctypes

@@ -1,5 +1,7 @@
 """Hand features for observations. They come from an observation's own card fields, so they can hold nothing hidden."""
 
+from typing import Any
+
 import numpy as np
 
 from omaha_env.engine.bits import CARDS
@@ -27,25 +29,9 @@ _new_queue = scratch_record(np.dtype([("holes", np.int64, _AHEAD), ("boards", np
 
 
 @threaded_entry
-def write_features(
-    all_odds: np.ndarray,
-    offsets: np.ndarray,
-    observations: np.ndarray,
-    out: np.ndarray,
-    column: int,
-    with_cues: bool,
-    memos: np.ndarray,
-    chosen: np.ndarray,
-    seats: np.ndarray,
-    board: np.ndarray,
-) -> None:
-    """Fill `out` from `column` on. It may be `observations` itself. The cues follow the features.
-
-    `memos` are by table and seat, and `chosen` and `seats` name each row's. With none, one memo serves all the rows,
-    since a search asks about one hand in many spots running.
-    """
-    arguments = all_odds, offsets, observations, out, column, with_cues, memos, chosen, seats
-    share(board, job_of(_write_rows, arguments), len(out))
+def write_features(board: np.ndarray, rows: int, arguments: tuple[Any, ...]) -> None:
+    """Do `_write_rows` with a crew's board."""
+    share(board, job_of(_write_rows, arguments), rows)
 
 
 @inlined
@@ -62,6 +48,11 @@ def _write_rows(
     chosen: np.ndarray,
     seats: np.ndarray,
 ) -> None:
+    """Fill `out` from `column` on. It may be `observations` itself. The cues follow the features.
+
+    `memos` are by table and seat, and `chosen` and `seats` name each row's. With none, one memo serves all the rows,
+    since a search asks about one hand in many spots running.
+    """
     odds, at, queue, shared = all_odds[0], offsets[0], _new_queue(), _new_memo()
     for coming in range(first, end + _AHEAD):
         row, slot = coming - _AHEAD, coming % _AHEAD

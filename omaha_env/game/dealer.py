@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from omaha_env.engine import batch, single
+from omaha_env.engine import batch, single, stepping
 from omaha_env.engine.crew import Crew
 from omaha_env.engine.describing import MEMO
 from omaha_env.engine.state import TABLE, as_bytes
@@ -186,4 +186,4 @@ class Dealer(OwnsArrays):
 
 def first_illegal(masks: np.ndarray, actions: np.ndarray) -> int:
     """The first row whose action its mask forbids, or -1."""
-    return batch.first_illegal.call(masks, np.arange(len(masks)), actions)
+    return stepping.first_illegal.call(masks, np.arange(len(masks)), actions)

@@ -211,15 +211,10 @@ class Layout(OwnsArrays):
         crew: Crew | None = None,
         memos: Memos = _NO_MEMOS,
     ) -> None:
-        arguments = (
-            odds_for(self.rules.hole_cards, self.rules.hi_lo),
-            self._offsets,
-            observations,
-            out,
-            column,
-            with_cues,
-        )
-        write_features(*arguments, *memos, crew.board(len(out) // _ROWS_PER_THREAD) if crew else ALONE)
+        odds, board = odds_for(self.rules.hole_cards, self.rules.hi_lo), ALONE
+        if crew:
+            board = crew.board(len(out) // _ROWS_PER_THREAD)
+        write_features(board, len(out), (odds, self._offsets, observations, out, column, with_cues, *memos))
 
     def _checked(self, observations: Any, *sizes: int) -> np.ndarray:
         if isinstance(observations, Mapping):

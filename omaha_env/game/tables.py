@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from omaha_env.checks import as_list, flag, seed_number, whole_number, whole_numbers
-from omaha_env.engine import batch
+from omaha_env.engine import stepping
 from omaha_env.engine.bits import CARDS
 from omaha_env.engine.crew import Crew
 from omaha_env.game.actions import ActionMenu
@@ -110,7 +110,7 @@ class Tables(OwnsArrays):
             if seed is not None:
                 self._seed(seed, chosen)
             if self._is_plain:
-                return self._advance(chosen, np.full(len(chosen), batch.NEW_HAND))
+                return self._advance(chosen, np.full(len(chosen), stepping.NEW_HAND))
             self._deal(chosen)
             return self._standing(chosen)
 
@@ -227,7 +227,7 @@ class Tables(OwnsArrays):
 
     def _legal_actions(self, actions: Any, chosen: np.ndarray) -> np.ndarray:
         actions = whole_numbers("actions", actions, len(chosen))
-        if (row := batch.first_illegal.call(self._legal, chosen, actions)) >= 0:
+        if (row := stepping.first_illegal.call(self._legal, chosen, actions)) >= 0:
             try:
                 self.menu.move(self.hand_at(chosen[row]), actions[row])
             except ValueError as error:
@@ -279,14 +279,14 @@ class Tables(OwnsArrays):
         setup = dealer.records, dealer.turns, dealer.house, self.menu._record, self.layout._offsets, self._legal
         self._started, size = True, self._tables_per_call
         if rows <= size:
-            batch.advance.call(*setup, chosen, actions, *step, self._crew.board(rows // _TABLES_PER_THREAD))
+            stepping.advance.call(self._crew.board(rows // _TABLES_PER_THREAD), rows, (*setup, chosen, actions, *step))
             if self.layout.features:
                 dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in (chosen, actions, *step)]
-            batch.advance.call(*setup, *columns, self._crew.board(len(columns[0])))
+            stepping.advance.call(self._crew.board(len(columns[0])), len(columns[0]), (*setup, *columns))
             dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
         self._started = True
         return step

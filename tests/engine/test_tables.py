@@ -1,11 +1,14 @@
 import pickle
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from omaha_env import Hand, Rules, Tables, equity, sample_actions
+from omaha_env.engine import crew
 from omaha_env.engine.state import TABLE
 
 CALL = 1
@@ -208,3 +211,23 @@ def test_masks_are_drawn_from_as_any_other_weights_are(width):
     masks[100] = 0
     with pytest.raises(ValueError, match="not all zero"):
         sample_actions(masks, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("count", [64, 65, 127, 1000])
+def test_helpers_that_spin_sleep_or_have_left_do_every_row_once(count, monkeypatch):
+    monkeypatch.setattr(crew, "_IDLE_SECONDS", 0.003)
+    alone, shared = Tables("plo", count, version=1), Tables("plo", count, version=1, threads=3)
+    rng, step = np.random.default_rng(count), alone.reset()
+    shared.reset()
+    for pause in rng.choice([0, 0, 0, 0.001, 0.003], 150):
+        time.sleep(pause)
+        actions = sample_actions(step.action_mask, rng)
+        step = alone.step(actions)
+        assert same([step], [shared.step(actions)])
+
+
+def test_threads_may_look_at_the_same_tables_at_once():
+    tables = Tables("plo", 600, features=True, threads=2)
+    seen = tables.reset().observation
+    with ThreadPoolExecutor(3) as pool:
+        assert all(pool.map(lambda _: np.array_equal(tables.current().observation, seen), range(150)))

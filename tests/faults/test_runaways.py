@@ -9,8 +9,8 @@ from omaha_agents import asking, exploit, load, match, train
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.policies import archive
 from omaha_env import ActionMenu, Rules, Tables, env, equity
-from omaha_env.engine import batch
 from omaha_env.engine import equity as showdowns
+from omaha_env.engine import stepping
 from omaha_env.game import dealer
 from tests.support import omaha
 from tests.training.support import TINY
@@ -61,9 +61,9 @@ def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
         return tables.step(np.ones(50, int))
 
     whole = shoved()
-    advance = batch.advance.call
+    advance = stepping.advance.call
     monkeypatch.setattr(dealer, "_RANKINGS_PER_CALL", 2**15)
-    monkeypatch.setattr(batch.advance, "call", lambda *given: sizes.append(len(given[6])) or advance(*given))
+    monkeypatch.setattr(stepping.advance, "call", lambda *given: sizes.append(given[1]) or advance(*given))
     sizes.clear()
     np.testing.assert_equal(shoved(), whole)
     assert max(sizes) == 8
