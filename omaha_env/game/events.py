@@ -1,9 +1,13 @@
 """The one history of a hand. Files, text, pictures and pages are all told from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from omaha_env.engine.betting import BET
+from omaha_env.engine.single import LoggedMove
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.moves import KINDS, STREETS, Move, board_sizes
 from omaha_env.game.stakes import blind_sizes, blinds_by_position
@@ -47,21 +51,24 @@ class Event(NamedTuple):
         return Move(self.seat, self.street, self.kind, self.amount, self.all_in)
 
 
+_new_event = partial(tuple.__new__, Event)  # the class's own constructor takes twice as long
+
+
 def holes_in(events: Iterable[Event]) -> dict[int, tuple[str, ...]]:
     """Each seat's cards, as far as these events reveal them."""
     return {event.seat or 0: event.cards for event in events if event.kind in ("hole", "show")}
 
 
-def events_of(hand: "Hand", viewer: int | None) -> Iterator[Event]:
+def events_of(hand: "Hand", viewer: int | None) -> list[Event]:
     story = _Story(hand)
-    yield from story.opening(viewer)
-    for seat, street, kind, amount, all_in in hand._log:
-        if STREETS[street] != story.street:
-            yield from story.board(STREETS[street])
-        yield story.move(seat, kind, amount, all_in)
-    yield from story.board(hand.street)
+    story.opening(viewer)
+    for street, moves in groupby(hand._log, itemgetter(1)):
+        story.board(STREETS[street])
+        story.betting(moves)
+    story.board(hand.street)
     if hand.is_over:
-        yield from story.ending()
+        story.ending()
+    return story.events
 
 
 class _Story:
@@ -71,23 +78,24 @@ class _Story:
         self._hand, self._start = hand, hand._beginning()
         self._holes, self._board, self._sizes = hand.holes, hand.board, board_sizes(hand.rules.courchevel)
         self._stacks, self._bets = list(hand.starting_stacks), [0] * hand.rules.players
-        self._pot = self._face_up = 0
+        self._pot = self._face_up = self._run = 0
         self.street = STREETS[0]
+        self.events: list[Event] = []
 
-    def opening(self, viewer: int | None) -> Iterator[Event]:
+    def opening(self, viewer: int | None) -> None:
         start, seats = self._start, self._hand._seated()
         if self._hand._taken_at is None:
-            yield from self._forced_bets(seats)
+            self._forced_bets(seats)
         else:
             self._stacks = [stack - chips for stack, chips in zip(self._stacks, start.invested, strict=True)]
             self._pot = start.pot
         for seat in seats:
             hole = self._holes[seat]
-            yield self._event("hole", seat, cards=hole if viewer in (None, seat) else (HIDDEN,) * len(hole))
-        yield from self.board(start.street)
+            self._tell("hole", seat, cards=hole if viewer in (None, seat) else (HIDDEN,) * len(hole))
+        self.board(start.street)
         self._bets = list(start._by_seat("bet"))
 
-    def board(self, up_to: str) -> Iterator[Event]:
+    def board(self, up_to: str) -> None:
         """Deal on to a street."""
         if self._face_up >= self._sizes[last := STREETS.index(up_to)]:
             return
@@ -96,39 +104,46 @@ class _Story:
                 if (street := STREETS[index]) != self.street:
                     self.street, self._bets = street, [0] * len(self._bets)
                 cards, self._face_up = self._board[self._face_up : size], size
-                yield self._event("board", None, cards=cards)
+                self._tell("board", None, cards=cards)
 
-    def move(self, seat: int, kind: int, amount: int, all_in: bool) -> Event:
-        if amount:
-            self._bet(seat, amount - self._bets[seat] * (kind >= BET))
-        return self._event(KINDS[kind], seat, amount, (), all_in)
+    def betting(self, moves: Iterable[LoggedMove]) -> None:
+        """Most events are these, and about half of them move no chips."""
+        street, stacks, bets = self.street, tuple(self._stacks), tuple(self._bets)
+        for seat, _, kind, amount, all_in in moves:
+            if amount:
+                self._bet(seat, amount - bets[seat] if kind >= BET else amount)
+                stacks, bets = tuple(self._stacks), tuple(self._bets)
+            fields = KINDS[kind], street, seat, amount, (), all_in, stacks, bets, self._pot, None, None, 0
+            self.events.append(_new_event(fields))
 
-    def ending(self) -> Iterator[Event]:
+    def ending(self) -> None:
         """Players who are all-in show before the rest of the board is dealt."""
         hand, runs, rake, self._bets = self._hand, self._hand.pots_by_board, self._hand.rake, [0] * len(self._bets)
         if uncalled := self._pot - rake - sum(pot.amount for pots in runs for pot in pots):
             invested = hand._by_seat("invested")
-            yield self._payment("return", invested.index(max(invested)), uncalled)
+            self._pay("return", invested.index(max(invested)), uncalled)
         if order := hand.showdown_order:
             mucked = hand.mucked
             for seat in order:
-                yield (
-                    self._event("muck", seat) if seat in mucked else self._event("show", seat, cards=self._holes[seat])
-                )
+                if seat in mucked:
+                    self._tell("muck", seat)
+                else:
+                    self._tell("show", seat, cards=self._holes[seat])
             street, shared = self.street, self._face_up
-            for run, self._board in enumerate(hand.boards):
+            for self._run, self._board in enumerate(hand.boards):
                 self.street, self._face_up = street, shared
-                yield from (event._replace(run=run) if run else event for event in self.board(STREETS[-1]))
+                self.board(STREETS[-1])
+            self._run = 0
         if rake:
             self._pot -= rake
-            yield self._event("rake", None, rake)
-        for run, pots in enumerate(runs):
+            self._tell("rake", None, rake)
+        for self._run, pots in enumerate(runs):
             for index, pot in enumerate(pots):
                 for half, winners in ({"high": pot.high, "low": pot.low} if pot.low else {None: pot.high}).items():
                     for seat, chips in winners.items():
-                        yield Event(*self._payment("award", seat, chips)[:-3], pot_index=index, half=half, run=run)
+                        self._pay("award", seat, chips, index, half)
 
-    def _forced_bets(self, seats: list[int]) -> Iterator[Event]:
+    def _forced_bets(self, seats: list[int]) -> None:
         start = self._start
         invested, bets, big = start._by_seat("invested"), start._by_seat("bet"), start._field("big_blind_seat")
         blinds, dead = blinds_by_position(start.rules, len(seats)), start._dead_chips()
@@ -143,26 +158,31 @@ class _Story:
             posts += [(kind, seat, bets[seat] - paid.get(position, 0)), ("dead post", seat, dead[seat])]
         if drop := start.rules.cash_drop:
             self._pot += drop
-            yield self._event("cash drop", None, drop)
+            self._tell("cash drop", None, drop)
         for kind, seat, chips in posts:
             if chips:
                 self._bet(seat, chips, live=kind not in ("ante", "big-blind ante", "dead post"))
-                yield self._event(kind, seat, chips, all_in=not self._stacks[seat])
+                self._tell(kind, seat, chips, all_in=not self._stacks[seat])
 
     def _bet(self, seat: int, chips: int, live: bool = True) -> None:
         self._stacks[seat] -= chips
         self._bets[seat] += chips * live
         self._pot += chips
 
-    def _payment(self, kind: str, seat: int, chips: int) -> Event:
+    def _pay(self, kind: str, seat: int, chips: int, pot: int | None = None, half: str | None = None) -> None:
         self._bet(seat, -chips, live=False)
-        return self._event(kind, seat, chips)
+        self._tell(kind, seat, chips, pot=pot, half=half)
 
-    def _event(
-        self, kind: str, seat: int | None, amount: int = 0, cards: tuple[str, ...] = (), all_in: bool = False
-    ) -> Event:
+    def _tell(
+        self,
+        kind: str,
+        seat: int | None,
+        amount: int = 0,
+        cards: tuple[str, ...] = (),
+        all_in: bool = False,
+        pot: int | None = None,
+        half: str | None = None,
+    ) -> None:
         stacks, bets = tuple(self._stacks), tuple(self._bets)
-        # The class's own constructor takes twice as long.
-        return tuple.__new__(
-            Event, (kind, self.street, seat, amount, cards, all_in, stacks, bets, self._pot, None, None, 0)
-        )
+        fields = kind, self.street, seat, amount, cards, all_in, stacks, bets, self._pot, pot, half, self._run
+        self.events.append(_new_event(fields))

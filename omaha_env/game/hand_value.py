@@ -53,14 +53,13 @@ class HandValue:
     def high_cards(self) -> tuple[str, ...]:
         """The five cards of the high hand, the most important first."""
         order = _ranks(self.high)
-        five = self._five(order, self._flush_suit() if self.category.endswith("flush") else SUIT_NAMES)
-        return tuple(sorted(five, key=lambda card: order.index(card[0])))
+        return self._five(order, self._flush_suit() if _is_flush(self.high) else SUIT_NAMES)
 
     @property
     def low_cards(self) -> tuple[str, ...]:
         """The five cards of the low, highest first. Empty without one."""
-        order = ["A2345678"[rank - 1] for rank in self.low or ()]
-        return tuple(sorted(self._five(order), key=lambda card: order.index(card[0]))) if order else ()
+        order = "".join("A2345678"[rank - 1] for rank in self.low or ())
+        return self._five(order) if order else ()
 
     @property
     def high_hole(self) -> tuple[str, ...]:
@@ -82,26 +81,33 @@ class HandValue:
         suits = [CARD_NAMES[card][1] for card in self._board]
         return max(suits, key=suits.count)
 
-    def _five(self, ranks: list[str], suits: str = SUIT_NAMES) -> list[str]:
-        """The first two hole cards and three board cards that have these ranks."""
-        hole, board = (
-            [name for card in cards if (name := CARD_NAMES[card])[0] in ranks and name[1] in suits]
-            for cards in (self._hole, self._board)
-        )
+    def _five(self, ranks: str, suits: str = SUIT_NAMES) -> tuple[str, ...]:
+        """The first two hole cards and three board cards that have these ranks, in their order."""
+        board = [name for card in self._board if (name := CARD_NAMES[card])[0] in ranks and name[1] in suits]
+        hole = [name for card in self._hole if (name := CARD_NAMES[card])[0] in ranks and name[1] in suits]
         for two in combinations(hole, 2):
-            five, wanted = [], ranks.copy()
+            five = [*ranks]  # each rank gives way to its card
             for card in (*two, *board):
-                if card[0] in wanted:
-                    wanted.remove(card[0])
-                    five.append(card)
-            if not wanted and two[1] in five:
-                return five
+                if card[0] in five:
+                    five[five.index(card[0])] = card
+            if len("".join(five)) == 2 * len(five) and two[1] in five:
+                return tuple(five)
         raise AssertionError("a hand is made of its cards")
 
 
 @cache
-def _ranks(high: int) -> list[str]:
-    return [RANK_NAMES[rank] for rank in HAND_RANKS[high]]
+def _ranks(high: int) -> str:
+    return "".join(RANK_NAMES[rank] for rank in HAND_RANKS[high])
+
+
+@cache
+def _is_flush(high: int) -> bool:
+    return CATEGORIES[bisect_right(_STARTS, high) - 1].endswith("flush")
+
+
+@cache
+def _low_ranks(low: int) -> tuple[int, ...] | None:
+    return tuple(rank for rank in range(8, 0, -1) if (LOW_SETS - low) >> (rank - 1) & 1) if low else None
 
 
 @cache
@@ -125,5 +131,4 @@ def evaluate(hole: Cards, board: Cards) -> HandValue:
     if (hole_set := card_set(hole_cards)) & (board_set := card_set(board_cards)):
         check_distinct(hole_cards, board_cards)
     high, low = rank_hand(hole_set, board_set)
-    low_ranks = tuple(rank for rank in range(8, 0, -1) if (LOW_SETS - low) >> (rank - 1) & 1) if low else None
-    return HandValue(high, low_ranks, tuple(hole_cards), tuple(board_cards))
+    return HandValue(high, _low_ranks(low), tuple(hole_cards), tuple(board_cards))

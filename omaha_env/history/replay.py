@@ -104,7 +104,8 @@ def replay_record(record: Record, fields: Mapping[str, Any], file: str, label: s
     hand = start.copy()
     if unmatched := play_actions(record, hand):
         record = dataclasses.replace(record, unmatched=unmatched)
-    gap, notes = _board_gap(hand, cards.board) or _run_again(hand, cards.further), list[str]()
+    gap = _board_gap(hand, cards.board) or _run_again(hand, cards.further)
+    notes: list[str] = []
     net = None
     if hand.is_over and not gap:
         gap, notes, net = _settle(record, hand, cards)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, NoReturn, TypeAlias
@@ -19,6 +20,8 @@ from omaha_env.sites import ohh, pokerstars
 from omaha_env.sites.hand import SiteHand, Skipped
 from omaha_env.sites.recording import replay_site_hand
 
+HANDS_AT_A_TIME = 32
+"""A stage of the work runs faster over several hands, as its code stays in the processor's caches."""
 _ERRORS_LISTED, _HEAD_CHARACTERS = 10, 2**16
 _PHH_SUFFIXES = (".phh", ".phhs")
 _PHH_FIELD = re.compile(r"""^[ \t]*["']?(variant|starting_stacks|actions)["']?[ \t]*=""", re.MULTILINE)
@@ -180,8 +183,9 @@ def _head(lines: Iterator[tuple[str, float]]) -> str:
 
 
 def _phh_entries(file: str, text: str) -> Iterator[_Entry]:
-    section = None
-    for section in sections(text):
+    section, unread = None, sections(text)
+    batches = iter(lambda: [*islice(unread, HANDS_AT_A_TIME)], [])
+    for section in chain.from_iterable(batches):
         replay = partial(replay_fields, section.fields, file, section.label)
         refusal = section.problem and partial(_refuse, HandError(section.problem))
         yield _Entry(file, section.label, refusal or replay, section.end / len(text))

@@ -30,14 +30,23 @@ def replay(
     """
     from omaha_env import phh
     from omaha_env.checks import printable
+    from omaha_env.phh.reading import HANDS_AT_A_TIME
 
     hands, errors, skipped = [], [], Counter[str]()
     replayed = checked = bad = 0
     stdout = sys.stdout  # a progress bar diverts sys.stdout to the terminal
     narrating = not quiet and not as_json
+    untold: list[Replay] = []
+
+    def tell() -> None:
+        if not (text := "".join([phh.describe(each) + "\n\n" for each in untold])).isascii():
+            text = text.encode(stdout.encoding, "backslashreplace").decode(stdout.encoding)
+        stdout.write(text)
+        untold.clear()
 
     def report(error: "HandError") -> None:
         nonlocal bad
+        tell()
         bad += 1
         errors.extend([_error_as_json(error)] * as_json)
         notices.print(f"error: {error}", style="red")
@@ -47,11 +56,12 @@ def replay(
         for each in _replays(files, hand, report, lambda skip: skipped.update([skip.reason]), progress):
             replayed, checked = replayed + 1, checked + each.checked
             if narrating:
-                if not (text := phh.describe(each)).isascii():
-                    text = text.encode(stdout.encoding, "backslashreplace").decode(stdout.encoding)
-                stdout.write(text + "\n\n")
+                untold.append(each)
+                if len(untold) == HANDS_AT_A_TIME:
+                    tell()
             elif not quiet:
                 hands.append(_hand_as_json(each))
+        tell()
 
     if as_json:
         counts = {"format": 1, "replayed": replayed, "checked": checked, "skipped": skipped.total()}
