@@ -1,11 +1,12 @@
 """The one way to ask agents, for matches, the best response, training and play."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.agent import SUM_TOLERANCE, Agent, AgentError, blamed, described
+from omaha_agents.agent import SUM_TOLERANCE, Agent, AgentError, blamed
 from omaha_agents.bots.moves import SLIP, MoveAgent
 from omaha_env import ActionMenu, Hand, sample_actions
 from omaha_env.checks import whole_numbers
@@ -14,6 +15,7 @@ from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 from omaha_env.limits import MAX_MOVES
 
 ONLY_TABLE = np.zeros(1, np.int64)
+_Respond = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Choices(NamedTuple):
@@ -46,10 +48,9 @@ def draw_orders(agent: Agent, dealer: Dealer, rows: np.ndarray) -> np.ndarray:
         orders, probabilities, _ = consult(agent, dealer, rows)
         return orders[np.arange(len(rows)), sample_actions(probabilities, agent.rng)]
     observations, masks = _decisions(agent, dealer, rows)
-    try:
-        actions = whole_numbers(f"the actions of {agent.name!r}", agent.act_batch(observations, masks), len(rows))
-    except SystemExit as error:  # from an `act_batch` of its own
-        raise AgentError(f"agent {agent.name!r} raised {described(error)}") from error
+    with blamed(agent):  # its `act_batch` may be its own
+        answer = agent.act_batch(observations, masks.copy())
+    actions = whole_numbers(f"the actions of {agent.name!r}", answer, len(rows))
     if (row := first_illegal(masks, actions)) >= 0:
         raise AgentError(f"agent {agent.name!r} chose the illegal action {actions[row]}", row)
     return dealer.orders(agent.menu, rows, actions)
@@ -84,12 +85,7 @@ def by_mover(movers: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
 
 def ask(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Its probabilities. An AgentError has the `row` at fault, or None if the agent answers each row alone."""
-    try:
-        return agent.checked_probabilities(observations, masks)
-    except AgentError as error:
-        if error.row is not None:
-            raise
-        raise _traced(agent, observations, masks, error) from error.__cause__
+    return _tracing(agent.checked_probabilities, observations, masks)
 
 
 def check_length(moves: int) -> None:
@@ -110,10 +106,7 @@ def _decisions(agent: Agent, dealer: Dealer, rows: np.ndarray) -> tuple[np.ndarr
 
 def _with_slips(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Its probabilities, with a last column for all that was not legal play."""
-    try:
-        answer = agent._answer(observations, masks, forgiving=True)
-    except AgentError as error:
-        raise (error if error.row is not None else _traced(agent, observations, masks, error)) from error.__cause__
+    answer = _tracing(partial(agent._answer, forgiving=True), observations, masks)
     sound = (answer >= 0).all(axis=1) & (np.abs(answer.sum(axis=1) - 1) <= SUM_TOLERANCE)
     answer = np.where(sound[:, None], answer, 0)
     choices = np.column_stack([answer * (masks > 0), (answer * (masks == 0)).sum(axis=1) + ~sound])
@@ -131,12 +124,21 @@ def _written_choices(
     return orders, probabilities
 
 
-def _traced(agent: Agent, observations: np.ndarray, masks: np.ndarray, error: AgentError) -> AgentError:
+def _tracing(respond: _Respond, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    try:
+        return respond(observations, masks)
+    except AgentError as error:
+        if error.row is not None:
+            raise
+        raise _traced(respond, observations, masks, error) from error.__cause__
+
+
+def _traced(respond: _Respond, observations: np.ndarray, masks: np.ndarray, error: AgentError) -> AgentError:
     """Halve the batch until one decision is left."""
 
     def fault(first: int, end: int) -> AgentError | None:
         try:
-            agent.checked_probabilities(observations[first:end], masks[first:end])
+            respond(observations[first:end], masks[first:end])
         except AgentError as found:
             return found
         return None

@@ -8,7 +8,8 @@ import pytest
 from omaha_agents import AgentError, advise, exploit, load, match, solve, tournament, train
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.evaluation import MatchError, replay_hand
-from omaha_env import ActionMenu, Rules, env, phh
+from omaha_env import ActionMenu, Layout, Rules, env, phh
+from omaha_env.game.cards import CARD_NAMES
 from tests.bots.support import Caller, Learner, OddRaiser, named
 from tests.support import omaha
 
@@ -176,6 +177,21 @@ def test_a_bot_that_raises_is_no_slip():
 
     with pytest.raises(AgentError, match="ZeroDivisionError"):
         match([Broken, "call"], hands=2, on_illegal="check-or-fold")
+
+
+def test_nor_is_its_error_blamed_on_a_slip_beside_it():
+    class Broken:
+        """Its answer is never legal, and with the ace of spades it raises an error instead."""
+
+        def probabilities(self, observations, masks):
+            if observations[:, Layout("plo").slices["hole"].start + CARD_NAMES.index("As")].any():
+                raise KeyError("ace")
+            return np.zeros(masks.shape)
+
+    with pytest.raises(MatchError, match="KeyError: 'ace'") as failure:
+        match([Broken, "call"], hands=200, on_illegal="check-or-fold")
+    with pytest.raises(MatchError, match="KeyError: 'ace'"):
+        replay_hand([Broken, "call"], "plo", failure.value.line, on_illegal="check-or-fold")
 
 
 def test_a_released_bot_with_a_helper_named_decide_is_asked_as_before():

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from omaha_agents import AgentError, load
+from omaha_agents import Agent, AgentError, load
 from omaha_agents.envs.solo import SoloTables
 from omaha_env import Layout, Rules, sample_actions
 
@@ -19,6 +19,21 @@ def same(first, second):
     return all(
         np.array_equal(a, b) for one, other in zip(first, second, strict=True) for a, b in zip(one, other, strict=True)
     )
+
+
+@pytest.mark.parametrize("fault", ["raised KeyError", "chose the illegal action 0"])
+def test_an_opponents_own_act_batch_is_named_in_its_faults_and_cannot_change_what_is_legal(fault):
+    class Direct(Agent):
+        probabilities = None
+
+        def act_batch(self, observations, masks):
+            masks[:] = 1
+            return np.zeros(len(masks), int) if "illegal" in fault else {}["action"]
+
+    with pytest.raises(AgentError, match=f"'Direct' {fault}"):
+        solo = SoloTables("plo", 1, Direct, seat=1)
+        solo.reset()
+        solo.step([1])  # a limp, after which there is nothing to fold to
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])
