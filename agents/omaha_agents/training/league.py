@@ -84,11 +84,7 @@ class _Copy(Agent):
         return actions
 
     def _logits(self, observations: np.ndarray) -> np.ndarray:
-        values = self._encode(observations)
-        for weights, biases in self.policy.layers[:-1]:
-            add_and_rectify(values := values @ weights.T, biases)
-        weights, biases = self.policy.layers[-1]
-        logits = values @ weights.T + biases
+        logits = self.policy.logits(self._encode(observations), "F", add_and_rectify).T
         if self._boldness:
             raises, street = (observations[:, self.layout.slices[name]] for name in ("raises", "street"))
             was_raised = np.einsum("ij,ij->i", raises[:, :: self.rules.players], street) > 0
