@@ -20,7 +20,9 @@ policies: .venv/with-train
 		cp runs/pretrained-$$name/policy.npz agents/omaha_agents/policies/shipped/v1/$$name.npz; \
 	done
 
+# Tests start many processes, which would each compile the sources where Python is told to write no bytecode.
 test: .venv/with-test
+	$(BIN)/python -m compileall -q omaha_env agents
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n $(TEST_WORKERS) --dist worksteal
 
 lint: .venv/with-test .venv/with-lint

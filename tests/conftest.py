@@ -1,8 +1,21 @@
-"""The browsers, which any test may use: see `tests/browsers`."""
+"""What keeps the suite quick, and the browsers, which any test may use: see `tests/browsers`."""
+
+import gc
 
 import pytest
 
 from tests.browsers import Chromium, Firefox
+
+_NEEDING_FEW_KERNELS = tuple(f"tests/{name}/" for name in ("browsers", "oracles", "phh", "ranges", "render", "sites"))
+
+gc.set_threshold(100_000)  # as the command does: imports and the compiler make many objects, and little garbage
+
+
+def pytest_collection_modifyitems(items):
+    """The second of two workers starts in the middle. With a cold cache, it should not compile what the first does."""
+    light = [item for item in items if item.nodeid.startswith(_NEEDING_FEW_KERNELS)]
+    rest, middle = [item for item in items if not item.nodeid.startswith(_NEEDING_FEW_KERNELS)], len(items) // 2
+    items[:] = rest[:middle] + light + rest[middle:]
 
 
 @pytest.fixture(scope="session")
