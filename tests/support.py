@@ -1,12 +1,16 @@
 """Helpers that tests of every part share."""
 
+import contextlib
 import dataclasses
+import io
 import itertools
 import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
+from omaha_agents import cli
 from omaha_env import Rules
 
 ROOT = Path(__file__).parent.parent
@@ -115,3 +119,18 @@ def python(*arguments, env=None, **options):
 def omaha(*arguments, **options):
     """Run the command as a user would."""
     return python("-m", "omaha_agents", *arguments, **options)
+
+
+def omaha_here(*arguments, input="", cwd="."):
+    """Likewise in this process, which saves a second. Each command still has a test in a process of its own."""
+    words, out, errors = ["omaha", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        mock.patch.multiple(sys, argv=words, stdin=io.StringIO(input), stdout=out, stderr=errors),
+        mock.patch.object(cli, "announce_compiling"),
+        mock.patch.object(cli.console.out, "_width", 120),
+        contextlib.chdir(cwd),
+    ):
+        try:
+            cli.main()
+        except SystemExit as ended:
+            return subprocess.CompletedProcess(words, ended.code, out.getvalue(), errors.getvalue())

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from omaha_env import equity
-from tests.support import omaha, python
+from tests.support import omaha, omaha_here, python
 
 COMMANDS = ["match", "tournament", "exploit", "train", "play", "advise", "equity", "replay"]
 
@@ -18,15 +18,15 @@ def test_help_loads_neither_numba_nor_torch(arguments):
 
 
 def test_help_lists_every_command():
-    assert set(COMMANDS) <= set(omaha("--help").stdout.split())
+    assert set(COMMANDS) <= set(omaha_here("--help").stdout.split())
 
 
 def test_equity_prints_a_table_or_json():
     question = ["equity", "as ah 2s 3h", "random", "--board", "4c5d9hTs", "--game", "PLO8", "--samples", "5000"]
     share = equity(["AsAh2s3h", None], "4c5d9hTs", hi_lo=True, samples=5000).shares[0]
-    first = json.loads(omaha(*question, "--json").stdout)["hands"][0]
+    first = json.loads(omaha_here(*question, "--json").stdout)["hands"][0]
     assert (first["hand"], first["share"]) == ("AsAh2s3h", share)
-    assert f"{share:.2%} ±" in omaha(*question).stdout
+    assert f"{share:.2%} ±" in omaha_here(*question).stdout
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from omaha_agents.evaluation import MatchError, replay_hand
 from omaha_env import Hand, Rules, phh
 from tests.bots.support import Grudge, Moody, named
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
-from tests.support import omaha
+from tests.support import omaha_here
 
 
 def diarist():
@@ -189,15 +189,15 @@ def test_adaptive_wins_more_once_it_knows_its_opponent(opponent):
 
 def test_the_command_shows_the_rate_through_a_session(tmp_path):
     words = ("match", named(Grudge), "fold", "--hands", 80, "--session-hands", 20)
-    shown = omaha(*words, "--report", tmp_path / "page.html", "--csv", tmp_path / "rows.csv")
+    shown = omaha_here(*words, "--report", tmp_path / "page.html", "--csv", tmp_path / "rows.csv")
     assert "sessions of 20 hands" in shown.stdout and "19-20" in shown.stdout, shown.stderr
     assert all(part in (tmp_path / "page.html").read_text() for part in ("Through a session", "--session-hands 20"))
     assert "hands 19-20 bb_per_100" in (tmp_path / "rows.csv").read_text()
-    assert json.loads(omaha(*words, "--json").stdout)["agents"][0]["by_hand"][-1] == {
+    assert json.loads(omaha_here(*words, "--json").stdout)["agents"][0]["by_hand"][-1] == {
         "bb_per_100": 75,
         "ci95": 0,
         "first": 19,
         "last": 20,
     }
-    played = omaha("play", named(Grudge), "--hands", 11, input="r6\n" * 5 + "c\nf\n")
+    played = omaha_here("play", named(Grudge), "--hands", 11, input="r6\n" * 5 + "c\nf\n")
     assert "raises to 6" in played.stdout, played.stderr

@@ -11,7 +11,7 @@ from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from omaha_agents import load, match
 from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_env import Rules, Tables
-from tests.support import omaha
+from tests.support import omaha_here
 
 
 def model_of(tables):
@@ -71,7 +71,7 @@ def test_a_file_needs_an_opt_in(tmp_path):
     for given in (path, str(path)):
         with pytest.raises(ValueError, match=r"holds pickles.*give it as sb3:"):
             match([given, "call"])
-    assert "holds pickles" in omaha("match", path, "call").stderr
+    assert "holds pickles" in omaha_here("match", path, "call").stderr
     from_file, as_object = (match([each, "call"], hands=20).agents[0] for each in (f"sb3:{path}", model))
     assert from_file.bb_per_100 == as_object.bb_per_100
     with pytest.raises(ValueError, match=r"cannot load .* as a Stable-Baselines3 model"):

@@ -11,7 +11,7 @@ from omaha_agents.evaluation import MatchError, replay_hand
 from omaha_env import ActionMenu, Layout, Rules, env, phh
 from omaha_env.game.cards import CARD_NAMES
 from tests.bots.support import Caller, Learner, OddRaiser, named
-from tests.support import omaha
+from tests.support import omaha, omaha_here
 
 
 def figures(result):
@@ -208,9 +208,9 @@ def test_a_released_bot_with_a_helper_named_decide_is_asked_as_before():
 def test_the_commands_take_it(tmp_path):
     (tmp_path / "bot.py").write_text("class Bot:\n    def decide(self, view): return 'raise to 50'\n")
     options = ("--hands", 20, "--on-illegal", "check-or-fold")
-    shown = omaha("match", "bot.py:Bot", "call", *options, "--report", "page.html", cwd=tmp_path)
+    shown = omaha_here("match", "bot.py:Bot", "call", *options, "--report", "page.html", cwd=tmp_path)
     assert "illegal moves, taken as a check or fold" in shown.stdout, shown.stderr
     assert "--on-illegal check-or-fold" in (tmp_path / "page.html").read_text()
     league = json.loads(omaha("tournament", "bot.py:Bot", "call", *options, "--json", cwd=tmp_path).stdout)
     assert league["agents"][0]["slips"] > 0
-    assert "raises to 5" in omaha("play", named(OddRaiser), "--hands", 1, input="c\nf\n").stdout
+    assert "raises to 5" in omaha_here("play", named(OddRaiser), "--hands", 1, input="c\nf\n").stdout

@@ -1,7 +1,8 @@
 import json
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from itertools import combinations, combinations_with_replacement, pairwise, product
 from pathlib import Path
 
@@ -95,20 +96,25 @@ def test_published_counts_of_all_deals_by_category():
 
 def _boards_by_class():
     """One board for each multiset of ranks and set of ranks in a flush suit, with how many boards are like it."""
-    classes, examples = Counter(), {}
+    boards, weights = [], []
     for ranks in combinations_with_replacement(range(13), 5):
         copies = Counter(ranks)
-        for suits in product(*(combinations(range(4), count) for count in copies.values())):
-            in_suit = [0] * 4
-            for rank, each in zip(copies, suits, strict=True):
-                for suit in each:
-                    in_suit[suit] |= 1 << rank
-            most = max(in_suit, key=int.bit_count)
-            key = ranks, most if most.bit_count() >= 3 else 0
-            classes[key] += 1
-            if key not in examples:
-                examples[key] = sum(members << 13 * suit for suit, members in enumerate(in_suit))
-    return np.array(list(examples.values())), np.array(list(classes.values()))
+        for alike in _suitings(tuple(copies.values())):
+            boards.append(
+                sum(1 << 13 * suit + rank for rank, each in zip(copies, alike[0], strict=True) for suit in each)
+            )
+            weights.append(len(alike))
+    return np.array(boards), np.array(weights)
+
+
+@cache
+def _suitings(copies):
+    """The ways to give suits to ranks with so many copies each, grouped by which of them are in a flush suit."""
+    groups = defaultdict(list)
+    for suits in product(*(combinations(range(4), count) for count in copies)):
+        most = max((tuple(suit in each for each in suits) for suit in range(4)), key=sum)
+        groups[most if sum(most) >= 3 else None].append(suits)
+    return list(groups.values())
 
 
 @numba.njit
@@ -132,11 +138,10 @@ def _count_deals(boards, weights):
         for a in range(kinds):
             for b in range(a + 1, kinds if used[a] == 0 else 0):
                 for c in range(b + 1, kinds if used[b] == 0 or b == a + 1 else 0):
+                    three = left[a] * left[b] * left[c] // ((used[b] + 1) * (used[c] + 1))
                     for d in range(c + 1, kinds if used[c] == 0 or c == b + 1 else 0):
                         if used[d] == 0 or d == c + 1:
-                            ways = (
-                                left[a] * left[b] * left[c] * left[d] // ((used[b] + 1) * (used[c] + 1) * (used[d] + 1))
-                            )
+                            ways = three * left[d] // (used[d] + 1) if used[d] else three * left[d]
                             hole = cards[a] | cards[b] | cards[c] | cards[d]
                             counts[best_high(hole, board, row, suit)] += ways * weights[index]
     return counts

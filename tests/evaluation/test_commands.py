@@ -1,11 +1,11 @@
 import json
 import shlex
-import sys
 
 import pytest
 
-from omaha_agents import cli, evaluation
+from omaha_agents import evaluation
 from omaha_env import phh
+from tests.support import omaha_here
 
 FAULTS = {
     "raise KeyError('oops')": "raised KeyError: 'oops'",
@@ -29,16 +29,13 @@ class Bot:
 
 
 @pytest.fixture
-def omaha(monkeypatch, capsys, tmp_path):
+def omaha(monkeypatch, tmp_path):
     """Runs a command line in an empty folder, and returns its status and what it printed to each stream."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "announce_compiling", lambda: None)
 
     def run(line):
-        monkeypatch.setattr(sys, "argv", ["omaha", *shlex.split(line)])
-        with pytest.raises(SystemExit) as exit_:
-            cli.main()
-        return (exit_.value.code, *capsys.readouterr())
+        result = omaha_here(*shlex.split(line))
+        return result.returncode, result.stdout, result.stderr
 
     return run
 

@@ -2,14 +2,13 @@
 
 import json
 import shlex
-import sys
 
 import pytest
 import tomli_w
 
-from omaha_agents import cli, shell
+from omaha_agents import shell
 from tests.solving import support as solving
-from tests.support import omaha
+from tests.support import omaha, omaha_here
 from tests.training import support as training
 
 BOTS = r"""
@@ -55,13 +54,10 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("bot", ["bots.py:exits", "bots.py:ExitsWhenMade", "leaves.py:bot", "bots.py:steers"])
-def test_a_fault_is_an_error_in_plain_text(command, bot, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["omaha", *COMMANDS[command].format(bot).split()])
-    monkeypatch.setattr(cli, "announce_compiling", lambda: None)
-    with pytest.raises(SystemExit) as ended:
-        cli.main()
-    printed = "".join(capsys.readouterr())
-    assert ended.value.code == 2 and not {"\x1b", "\x07"} & set(printed)
+def test_a_fault_is_an_error_in_plain_text(command, bot):
+    result = omaha_here(*COMMANDS[command].format(bot).split())
+    printed = result.stdout + result.stderr
+    assert result.returncode == 2 and not {"\x1b", "\x07"} & set(printed)
     assert (r"\x1b[31mred" if "steers" in bot else "SystemExit") in printed
 
 

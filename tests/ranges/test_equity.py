@@ -8,7 +8,7 @@ from omaha_env import Range, equity, showdown_equity
 from omaha_env.game.cards import CARD_NAMES
 from omaha_env.game.ranges import dealer, planning
 from tests.ranges import brute_force
-from tests.support import omaha
+from tests.support import omaha_here
 
 RIVER = "2c7d8hTs3s"
 
@@ -152,6 +152,8 @@ def test_bad_questions_are_refused(question, cause, monkeypatch):
 
 
 def test_the_command_takes_ranges():
-    first, second = json.loads(omaha("equity", "AAxx", "kd qd jc tc", "--samples", "5000", "--json").stdout)["hands"]
+    first, second = json.loads(omaha_here("equity", "AAxx", "kd qd jc tc", "--samples", "5000", "--json").stdout)[
+        "hands"
+    ]
     assert (first["hand"], second["hand"]) == ("AAxx", "KdQdJcTc")
     assert first["share"] == equity(["AA", "KdQdJcTc"], samples=5000).shares[0]

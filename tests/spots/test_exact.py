@@ -17,7 +17,7 @@ from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.cards import names_in
 from tests.bots.support import OddRaiser
 from tests.spots.support import SMALL, after, answers, best_response, deals, spot
-from tests.support import omaha
+from tests.support import omaha, omaha_here
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -196,9 +196,9 @@ def test_the_commands(tmp_path):
     assert ["high", "card", "50.0%", "50%", "50%"] in rows and "% of the pot" in shown.stdout, (
         shown.stdout + shown.stderr
     )
-    result = json.loads(omaha("exploit", "solved", "--exact", "--json", cwd=tmp_path).stdout)
+    result = json.loads(omaha_here("exploit", "solved", "--exact", "--json", cwd=tmp_path).stdout)
     assert 0 <= result["bb_per_100"] < 0.6 and Rules.from_dict(result["settings"]["rules"]) == Rules.preset(
         "river-textbook"
     )
-    again = json.loads(omaha("solve", "solved", "--resume", "--json", cwd=tmp_path).stdout)
+    again = json.loads(omaha_here("solve", "solved", "--resume", "--json", cwd=tmp_path).stdout)
     assert again["strategy"][1]["line"] == ["check"] and again["percent_of_pot"] < 0.1

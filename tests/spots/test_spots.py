@@ -14,7 +14,7 @@ from omaha_agents import advise, exploit, match, solve, train
 from omaha_agents.evaluation import replay_hand
 from omaha_env import SPOTS, Hand, Range, Rules, Tables, env, phh, sample_actions
 from tests.spots.support import CHECKED_DOWN, SMALL, deals, spot
-from tests.support import omaha
+from tests.support import omaha_here
 
 FLOP = spot("Kd??3s", "AA", "*", "KK", actions="r7 f c", players=3, stacks=(50, 90, 120))
 FILE = """stacks = 18
@@ -170,9 +170,9 @@ def test_a_spot_before_the_river_is_solved_by_a_network(tmp_path):
 
 def test_the_commands(tmp_path):
     (tmp_path / "spot.toml").write_text(FILE)
-    shown = omaha(
+    shown = omaha_here(
         "match", "equity", "call", "--game", "spot.toml", "--hands", 20, "--report", "page.html", cwd=tmp_path
     )
     assert "[start]" in (tmp_path / "page.html").read_text(), shown.stderr
-    played = omaha("play", "search", "--game", "river-textbook", "--hands", 2, input="c\n" * 6)
+    played = omaha_here("play", "search", "--game", "river-textbook", "--hands", 2, input="c\n" * 6)
     assert "Hand 2" in played.stdout and "Forced bets: 1 from You, 2 from search" in played.stdout, played.stderr

@@ -9,7 +9,7 @@ from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_agents.runs.loop import _MATCH_SEEDS
 from omaha_env import Rules
 from tests.solving import support as solving
-from tests.support import omaha
+from tests.support import omaha_here
 from tests.training import support as training
 
 RAKED = {"stacks": 20, "rake": 0.1, "rake_cap": 3, "bomb_pot": True, "ante": 5}
@@ -48,10 +48,11 @@ def test_the_curve_of_a_raked_solve_is_the_gain_over_its_own_play(tmp_path):
 
 def test_the_commands_take_a_rake(tmp_path):
     house = ["--rake", "0.25", "--rake-cap", "6"]
-    omaha("solve", "river-textbook", "--out", tmp_path, *house)
+    omaha_here("solve", "river-textbook", "--out", tmp_path, *house)
     assert load(tmp_path, "river-textbook").policy.rules == Rules.preset("river-textbook", rake=0.25, rake_cap=6)
     assert (
-        "Pot odds 40.0%" in omaha("advise", "AsKsQdJd", "--board", "Ts9s3h", "--actions", "r6 c / pot", *house).stdout
+        "Pot odds 40.0%"
+        in omaha_here("advise", "AsKsQdJd", "--board", "Ts9s3h", "--actions", "r6 c / pot", *house).stdout
     )
     with pytest.raises(ValueError, match="give a rake too"):
         train("plo", tmp_path / "capped", rake_cap=6)
