@@ -13,7 +13,7 @@ from omaha_agents.policies.inputs import Inputs
 from omaha_env import ActionMenu, Hand, Layout, Rules
 from tests.solving.support import as_policy, random_layers
 from tests.support import GAMES, play, random_rules
-from tests.training.support import decisions
+from tests.training.support import decisions, with_other_suits
 
 POLICY = as_policy(random_layers(ActionMenu("plo8")), Rules(hi_lo=True))
 
@@ -41,10 +41,7 @@ def test_inputs_are_bounded_and_owe_nothing_to_the_other_rows(game):
 
 def test_play_ignores_the_names_of_suits_and_the_size_of_a_chip():
     observations, masks = decisions("plo8")
-    renamed = observations.copy()
-    for name in ("hole", "flop", "turn", "river"):
-        at = Layout("plo8").slices[name]
-        renamed[:, at] = np.roll(observations[:, at], 13, axis=1)
+    renamed = with_other_suits(observations, "plo8")
     dearer = load(POLICY, Rules.preset("plo8", blinds=(50, 100), stacks=10_000))
     assert np.allclose(
         load(POLICY, "plo8").probabilities(observations, masks), dearer.probabilities(renamed, masks), atol=1e-4

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from omaha_agents.policies import Encoder, Policy
-from omaha_env import ActionMenu, Rules, Tables, sample_actions
+from omaha_env import ActionMenu, Layout, Rules, Tables, sample_actions
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -37,6 +37,14 @@ def decisions(rules, tables=32, steps=10, **options):
         weights[:, 1] *= 8
         seen.append(game.step(sample_actions(weights, rng)))
     return np.vstack([step.observation for step in seen]), np.vstack([step.action_mask for step in seen])
+
+
+def with_other_suits(observations, rules):
+    renamed = observations.copy()
+    for name in ("hole", "flop", "turn", "river"):
+        at = Layout(rules).slices[name]
+        renamed[:, at] = np.roll(observations[:, at], 13, axis=1)
+    return renamed
 
 
 def contents(folder):

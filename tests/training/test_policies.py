@@ -11,7 +11,7 @@ from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.archive import read_archive, write_archive
 from omaha_env import ActionMenu, Layout, Rules
 from tests.support import GAMES, python, random_rules
-from tests.training.support import FIXTURES, decisions, random_policy
+from tests.training.support import FIXTURES, decisions, random_policy, with_other_suits
 
 
 @pytest.fixture
@@ -36,10 +36,7 @@ def test_inputs_are_bounded_in_every_game(game):
 
 def test_inputs_ignore_the_names_of_suits_and_the_size_of_a_chip():
     observations, _ = decisions("plo8")
-    renamed = observations.copy()
-    for name in ("hole", "flop", "turn", "river"):
-        at = Layout("plo8").slices[name]
-        renamed[:, at] = np.roll(observations[:, at], 13, axis=1)
+    renamed = with_other_suits(observations, "plo8")
     dearer = Encoder(Rules.preset("plo8", blinds=(50, 100), stacks=10_000))
     assert np.allclose(Encoder("plo8")(observations), dearer(renamed), atol=1e-4)
 
