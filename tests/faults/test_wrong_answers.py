@@ -13,7 +13,7 @@ from omaha_agents import advise, match, tournament, train
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.runs import loop
 from omaha_env import Hand, Rules, Tables, env, phh
-from tests.compatibility.test_release import STORED, assert_as_stored
+from tests.compatibility.test_release_0_1 import STORED, assert_as_stored
 from tests.support import play
 from tests.training.support import TINY
 

@@ -5,28 +5,15 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
 import omaha_env
 from omaha_agents import advise, exploit, match, tournament, train
 from omaha_agents.policies import Policy
 from omaha_agents.training import Config, league
 from omaha_env import Rules, phh
+from tests.compatibility.support import assert_holds
 from tests.support import python
 
 STORED = Path(__file__).parent / "release-0.1"
-
-
-def assert_holds(now, then, place="result"):
-    """Every key and figure of `then` is still there. Keys may have been added."""
-    if isinstance(then, dict):
-        for key in then:
-            assert_holds(now[key], then[key], f"{place}.{key}")
-    elif isinstance(then, list):
-        for index, pair in enumerate(zip(now, then, strict=True)):
-            assert_holds(*pair, f"{place}[{index}]")
-    else:
-        assert now == (pytest.approx(then, abs=2e-3) if isinstance(then, float) else then), place
 
 
 def assert_as_stored(result, name):

@@ -1,0 +1,101 @@
+"""What release 0.2 stored and offered. It wrote the files in the folder beside this one, so never make them again."""
+
+import csv
+import importlib
+import json
+import pkgutil
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import typer.main
+
+from omaha_agents import solve, train
+from omaha_agents.cli import app
+from omaha_agents.policies import Policy
+from omaha_agents.solving import SolveConfig
+from omaha_env import Hand, Rules, phh
+from tests.compatibility.support import assert_holds
+from tests.support import omaha_here, play
+
+STORED = Path(__file__).parent / "release-0.2"
+
+
+def lines(name):
+    return (STORED / name).read_text().splitlines()
+
+
+COMMANDS = {words[-1]: words[1:-2] for words in map(shlex.split, lines("commands.txt"))}
+"""By the file that holds what each printed."""
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "copy")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_prints_what_it_did_and_plays_no_stored_chunk_again(name, copy):
+    chunks = {path: path.stat().st_mtime_ns for path in copy.glob("*/agents-*.json")}
+    result = omaha_here(*COMMANDS[name], cwd=copy)
+    assert result.returncode == 0, result.stderr
+    then = json.loads((STORED / name).read_text())
+    then.pop("seconds", None)
+    assert_holds(json.loads(result.stdout), then)
+    assert len(chunks) == 3 and chunks == {path: path.stat().st_mtime_ns for path in chunks}
+
+
+def test_a_spreadsheet_keeps_its_columns(copy):
+    omaha_here(*COMMANDS["match.json"], "--csv", "again.csv", cwd=copy)
+    assert_holds(*(list(csv.DictReader((copy / name).read_text().splitlines())) for name in ("again.csv", "match.csv")))
+
+
+@pytest.mark.parametrize(("name", "go_on", "steps"), [("trained", train, 384), ("solved", solve, 96)])
+def test_a_run_goes_on_from_its_weights(name, go_on, steps, copy):
+    run = go_on(copy / name, resume=True, steps=steps, matches={"opponents": []})
+    assert run.steps == Policy.load(run).training["steps"] == steps
+    assert Policy.load(run).rules.rake_cap == 6
+    assert [run.scores[0]._asdict()] == json.loads((STORED / name / "run.json").read_text())["scores"]
+    with np.load(STORED / name / "policy.npz") as before, np.load(copy / name / "policy.npz") as after:
+        changes = [np.abs(after[key] - before[key]).max() for key in before if not key.endswith(".json")]
+    assert 0 < max(changes) < 0.01
+
+
+def test_a_rivers_solution_goes_on_improving(copy):
+    seen = []
+    run = solve(copy / "river", resume=True, target=0.05, watch=lambda run: seen.append(run.steps))
+    assert seen[0] == 150
+    assert run.exploitability[-1].bb_per_100 < 0.3
+
+
+def test_configs_mean_what_they_did():
+    posts = {"posts": (0, 0, 0, 2, 0), "dead_posts": (0, 0, 0, 1, 0)}
+    table = Rules(players=5, hi_lo=True, stacks=60, straddle=4, button_straddle=8, rake=0.05, rake_cap=6, **posts)
+    assert Rules.preset(STORED / "game.toml") == table
+    river = Hand(Rules.preset(STORED / "spot.toml"))
+    assert ("".join(river.board), river.pot, sorted(river.holes[0])) == ("Kc9d6h3s2c", 12, ["Jd", "Qh", "Qs", "Td"])
+    assert SolveConfig.load(STORED / "solving.toml").game_rules().players == 6
+
+
+@pytest.mark.parametrize(("name", "format"), [("hands.phhs", "phh"), ("hands.txt", "pokerstars")])
+def test_hand_histories_are_read_and_written_as_they_were(name, format, tmp_path):
+    phh.write(tmp_path / name, ((replay.hand, replay.names) for replay in phh.read(STORED / name)), format)
+    assert (tmp_path / name).read_text() == (STORED / name).read_text()
+
+
+def test_programs_are_told_what_they_were():
+    view = play(Hand(Rules.preset(STORED / "game.toml"), 1), "c r20").view()
+    assert_holds(json.loads(json.dumps(view.to_dict())), json.loads((STORED / "view.json").read_text()))
+
+
+def test_every_module_public_name_and_option_is_still_there():
+    for name in lines("modules.txt"):
+        module = importlib.import_module(name)
+        assert module is importlib.import_module(module.__spec__.name)
+    for name in lines("names.txt"):
+        pkgutil.resolve_name(name)
+    commands = typer.main.get_command(app).commands
+    for name, *options in map(str.split, lines("options.txt")):
+        assert set(options) <= {flag for each in commands[name].params for flag in each.opts + each.secondary_opts}
