@@ -21,11 +21,21 @@ from omaha_env.engine.outlook import (
     ways_to_draw,
     weigh_ranks,
 )
-from omaha_env.engine.ranking import best_low, best_unsuited
+from omaha_env.engine.ranking import best_low
 from omaha_env.engine.state import BOARD_CARDS
 
 _new_census = scratch_record(
     np.dtype([("unseen", np.int64, RANKS), ("counts", np.float64, STRENGTHS)], align=True),
+)
+_HOLE = np.dtype(
+    [
+        ("cards", np.int64),
+        ("but_first", np.uint16),  # the row without its lowest rank
+        ("but_last", np.uint16),
+        ("ends", np.uint16),  # the pair of its lowest and highest ranks
+        ("best", np.uint16),
+    ],
+    align=True,
 )
 _AHEAD_BYTES = ODDS["flops"].itemsize + ODDS["turns"].itemsize  # which are built more quickly than they are read
 _STORED = np.dtype([("ahead", f"V{_AHEAD_BYTES}"), ("census", f"V{ODDS.itemsize - _AHEAD_BYTES}")])
@@ -41,7 +51,7 @@ def odds_for(hole_cards: int, hi_lo: bool) -> np.ndarray:
 
     def build() -> np.ndarray:
         odds["hole_cards"], odds["hi_lo"] = hole_cards, hi_lo
-        _fill_odds(odds, np.zeros(ROWS, np.int64))
+        _fill_odds(odds, np.zeros(ROWS, _HOLE))
         _fill_suits(odds[0]["suits"], hole_cards)
         return stored
 
@@ -75,8 +85,13 @@ def _fill_suits(cases: np.ndarray, held: int) -> None:
 def _fill_odds(all_odds: np.ndarray, holes: np.ndarray) -> None:
     odds = all_odds[0]
     hole_rows = range(ROW_STARTS[odds.hole_cards], ROW_STARTS[odds.hole_cards + 1])
-    for row in hole_rows:
-        holes[row] = _cards_of_row(row, odds.hole_cards)
+    for count in range(2, odds.hole_cards + 1):
+        for row in range(ROW_STARTS[count], ROW_STARTS[count + 1]):
+            hole, ranks = holes[row], lookup().row_ranks[row]
+            hole.cards, hole.ends = _cards_of_row(row, count), RANKS * ranks[0] + ranks[count - 1]
+            for position in range(count - 1):
+                hole.but_last = lookup().next_row[hole.but_last, ranks[position]]
+                hole.but_first = lookup().next_row[hole.but_first, ranks[position + 1]]
 
     for count in range(3, BOARD_CARDS + 1):
         for row in range(ROW_STARTS[count], ROW_STARTS[count + 1]):
@@ -94,8 +109,8 @@ def _fill_odds(all_odds: np.ndarray, holes: np.ndarray) -> None:
             odds.low_beaten[lows, low] = census.counts[low]
 
     for row in hole_rows:
-        if holes[row]:
-            weigh_ranks(odds, holes[row], 0, 0, BOARD_CARDS, odds.hi_lo, odds.preflop[row])
+        if holes[row].cards:
+            weigh_ranks(odds, holes[row].cards, 0, 0, BOARD_CARDS, odds.hi_lo, odds.preflop[row])
 
 
 @threaded_entry
@@ -138,10 +153,14 @@ def _take_census(odds: Record, holes: np.ndarray, board: int, board_row: int, ce
     """For each high value, or low value if `board_row` is -1: the share of hands that it beats, ties counting half."""
     for rank in range(RANKS):
         census.unseen[rank] = SUITS - count_of_rank(board, rank)
+    if board_row >= 0:  # any two cards of a hand leave out its first or its last, or else are those two
+        for row in range(ROW_STARTS[2], ROW_STARTS[odds.hole_cards + 1]):
+            hole = holes[row]
+            hole.best = max(holes[hole.but_first].best, holes[hole.but_last].best, lookup().high[board_row, hole.ends])
     total = below = 0.0
     for row in range(ROW_STARTS[odds.hole_cards], ROW_STARTS[odds.hole_cards + 1]):
         ways = ways_to_draw(row, odds.hole_cards, census.unseen)
-        census.counts[best_low(holes[row], board) if board_row < 0 else best_unsuited(holes[row], board_row)] += ways
+        census.counts[best_low(holes[row].cards, board) if board_row < 0 else holes[row].best] += ways
         total += ways
     for value in range(STRENGTHS):
         count = census.counts[value]
