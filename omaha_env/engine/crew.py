@@ -148,9 +148,10 @@ class Crew:
 
     def _rouse(self, members: int) -> None:
         for member in [each for each in sorted(self._resting) if each < members]:
+            if member not in self._bells:
+                _serve(ALONE, member, 0)  # compiled here, since a fork must not find a helper compiling
             self._resting.discard(member)
             if (bell := self._bells.get(member)) is None:
-                _serve(ALONE, member, 0)  # compiled here, since a fork must not find a helper compiling
                 bell = self._bells[member] = threading.Event()
                 threading.Thread(target=self._help, args=(member, bell), daemon=True).start()
             bell.set()
@@ -158,8 +159,9 @@ class Crew:
     def _help(self, member: int, bell: threading.Event) -> None:
         while bell.wait(_IDLE_SECONDS):
             _serve(self._board, member, _SPINS)
-            bell.clear()
-            self._resting.add(member)
+            if not self._board[_IN_USE]:  # no bell rings for a call that began while this waited for the interpreter
+                bell.clear()
+                self._resting.add(member)
         self._bells.pop(member, None)
         self._resting.add(member)  # in case the bell rang too late
 

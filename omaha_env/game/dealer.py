@@ -186,4 +186,4 @@ class Dealer(OwnsArrays):
 
 def first_illegal(masks: np.ndarray, actions: np.ndarray) -> int:
     """The first row whose action its mask forbids, or -1."""
-    return stepping.first_illegal.call(masks, np.arange(len(masks)), actions)
+    return stepping.first_illegal.call(masks, np.arange(len(masks), dtype=np.int64), actions)

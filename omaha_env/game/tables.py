@@ -110,7 +110,7 @@ class Tables(OwnsArrays):
             if seed is not None:
                 self._seed(seed, chosen)
             if self._is_plain:
-                return self._advance(chosen, np.full(len(chosen), stepping.NEW_HAND))
+                return self._advance(chosen, np.full(len(chosen), stepping.NEW_HAND, np.int64))
             self._deal(chosen)
             return self._standing(chosen)
 
@@ -206,7 +206,7 @@ class Tables(OwnsArrays):
             raise ValueError(
                 f"{self.count:,} tables of {self.menu.size:,} actions pass the limit of {MAX_MASK_CELLS:,} mask entries"
             )
-        self._all = np.arange(self.count)
+        self._all = np.arange(self.count, dtype=np.int64)
 
     def _check_started(self) -> None:
         if not self._started:
@@ -277,9 +277,9 @@ class Tables(OwnsArrays):
             np.empty(rows, np.bool_),
         )
         setup = dealer.records, dealer.turns, dealer.house, self.menu._record, self.layout._offsets, self._legal
-        self._started, size = True, self._tables_per_call
-        if rows <= size:
+        if rows <= (size := self._tables_per_call):
             stepping.advance.call(self._crew.board(rows // _TABLES_PER_THREAD), rows, (*setup, chosen, actions, *step))
+            self._started = True
             if self.layout.features:
                 dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step

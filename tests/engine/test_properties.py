@@ -137,3 +137,9 @@ def test_equity_shares_make_one_pot(game):
     holes = Hand(rules).holes
     for hands, samples in (([None, *holes[1:]], 5000), (holes, None if rules.players > 4 else 100)):
         assert sum(equity(hands, hi_lo=rules.hi_lo, samples=samples, threads=2).shares) == pytest.approx(1)
+
+
+def test_a_step_of_no_tables_reads_no_row():
+    tables = Tables("plo", 4)
+    tables.reset()
+    assert tables.step([], indices=[]).observation.shape == (0, tables.layout.size)

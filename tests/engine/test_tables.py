@@ -1,7 +1,9 @@
 import pickle
 import random
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from scipy import stats
 from omaha_env import Hand, Rules, Tables, equity, sample_actions
 from omaha_env.engine import crew
 from omaha_env.engine.state import TABLE
+from omaha_env.game.dealer import first_illegal
 
 CALL = 1
 
@@ -231,3 +234,37 @@ def test_threads_may_look_at_the_same_tables_at_once():
     seen = tables.reset().observation
     with ThreadPoolExecutor(3) as pool:
         assert all(pool.map(lambda _: np.array_equal(tables.current().observation, seen), range(150)))
+
+
+def test_a_helper_stays_for_a_step_that_began_as_it_was_leaving(monkeypatch):
+    in_use = [0, 1]
+
+    def serve(board, member, spins):
+        board[crew._IN_USE] = in_use.pop()
+
+    monkeypatch.setattr(crew, "_serve", serve)
+    monkeypatch.setattr(crew, "_IDLE_SECONDS", 0)
+    bell = threading.Event()
+    bell.set()
+    crew.Crew(2)._help(1, bell)
+    assert not in_use
+
+
+def test_ctrl_c_while_the_first_reset_compiles_loses_no_helper_and_starts_no_table(monkeypatch):
+    tables = Tables("plo", 64, threads=2)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(crew, "_serve", mock.Mock(side_effect=KeyboardInterrupt))
+        tables.reset()
+    with pytest.raises(ValueError, match="call reset"):
+        tables.current()
+    assert tables._crew._resting == {1}
+    assert same(run(tables, 3), run(Tables("plo", 64), 3))
+
+
+def test_tables_step_where_numpy_makes_32_bit_integers_by_default(monkeypatch):
+    """As NumPy 1 does on Windows."""
+    expected, arange, full = run(Tables("plo", 4), 3), np.arange, np.full
+    monkeypatch.setattr(np, "arange", lambda end, dtype=np.int32: arange(end, dtype=dtype))
+    monkeypatch.setattr(np, "full", lambda shape, value, dtype=np.int32: full(shape, value, dtype))
+    assert same(run(Tables("plo", 4), 3), expected)
+    assert first_illegal(np.eye(2, dtype=np.int8), np.zeros(2, np.int64)) == 1
