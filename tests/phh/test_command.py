@@ -5,6 +5,7 @@ import json
 from typer.testing import CliRunner
 
 from omaha_agents.cli import app
+from omaha_env import phh
 from tests.phh.support import DEAL, FIXTURES, hand_text, saved
 from tests.support import omaha
 
@@ -73,3 +74,14 @@ def test_bad_hands_and_files_give_status_2_and_the_rest_are_read(tmp_path):
 
     first, second = json.loads(replay("--json", *files).stdout)["errors"]
     assert (first["hand"], first["action"], first["text"], second["hand"]) == ("a", 4, "p1 f", None)
+
+
+def test_the_hands_before_a_failure_to_read_are_told(tmp_path, monkeypatch):
+    def read(path, **_):
+        yield phh.read_hand(path)
+        raise ValueError("cannot read the file: Input/output error")
+
+    monkeypatch.setattr(phh, "read", read)
+    result = replay(saved(tmp_path, hand_text()))
+    assert result.exit_code != 0
+    assert result.stdout.count("Showdown") == 1

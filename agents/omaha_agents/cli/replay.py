@@ -39,10 +39,11 @@ def replay(
     untold: list[Replay] = []
 
     def tell() -> None:
-        if not (text := "".join([phh.describe(each) + "\n\n" for each in untold])).isascii():
+        text = "".join([phh.describe(each) + "\n\n" for each in untold])
+        untold.clear()
+        if not text.isascii():
             text = text.encode(stdout.encoding, "backslashreplace").decode(stdout.encoding)
         stdout.write(text)
-        untold.clear()
 
     def report(error: "HandError") -> None:
         nonlocal bad
@@ -53,15 +54,17 @@ def replay(
 
     no_bar = contextlib.nullcontext(lambda done, total: None)
     with no_bar if narrating and stdout.isatty() else progress_bar("Replaying") as progress:
-        for each in _replays(files, hand, report, lambda skip: skipped.update([skip.reason]), progress):
-            replayed, checked = replayed + 1, checked + each.checked
-            if narrating:
-                untold.append(each)
-                if len(untold) == HANDS_AT_A_TIME:
-                    tell()
-            elif not quiet:
-                hands.append(_hand_as_json(each))
-        tell()
+        try:
+            for each in _replays(files, hand, report, lambda skip: skipped.update([skip.reason]), progress):
+                replayed, checked = replayed + 1, checked + each.checked
+                if narrating:
+                    untold.append(each)
+                    if len(untold) == HANDS_AT_A_TIME:
+                        tell()
+                elif not quiet:
+                    hands.append(_hand_as_json(each))
+        finally:
+            tell()
 
     if as_json:
         counts = {"format": 1, "replayed": replayed, "checked": checked, "skipped": skipped.total()}
