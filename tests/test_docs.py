@@ -87,3 +87,13 @@ def test_and_the_members_of_the_main_classes():
         owner = getattr(omaha_env, name, None) or getattr(omaha_agents, name)
         fields = getattr(owner, "__dataclass_fields__", {})
         assert members == {each for each in dir(owner) if not each.startswith("_") and each not in fields}, name
+
+
+def test_and_attributes_that_exist():
+    game = omaha_env.env("plo")
+    game.reset(seed=0)
+    made = {"env": game, "parallel_env": omaha_env.parallel_env("plo"), "Tables": omaha_env.Tables("plo", 1)}
+    made |= {"Hand": game.hand, "ActionMenu": game.menu, "Layout": game.layout}
+    assert listed("Attributes").keys() == made.keys()
+    for name, members in listed("Attributes").items():
+        assert members <= set(dir(made[name])), name
