@@ -3,14 +3,14 @@
 import numpy as np
 
 from omaha_env.engine.bits import size
-from omaha_env.engine.jit import numbers_from, threaded_entry, unsigned
+from omaha_env.engine.jit import DirectEntry, numbers_from, threaded_entry, unsigned
 from omaha_env.engine.vectors import PLACES, places_above
 
 _MEMBERS = np.array([np.argsort(1 - (byte >> np.arange(8) & 1), kind="stable") for byte in range(256)], np.uint8)
 """Of each set of eight, in order."""
 
 
-@threaded_entry
+@DirectEntry
 def choose_legal(masks: np.ndarray, uniforms: np.ndarray, out: np.ndarray) -> bool:
     """As `choose`, for int8. It takes a short row of zeros and ones in one piece."""
     width, entries, bits = masks.shape[1], numbers_from(masks, 0), np.int8(0)

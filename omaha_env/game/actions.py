@@ -25,6 +25,7 @@ from omaha_env.pickling import OwnsArrays
 
 DEFAULT_FRACTIONS = {"pot-limit": (1 / 3, 0.5, 0.75), "no-limit": (1 / 3, 0.5, 0.75, 1.0, 2.0), "fixed-limit": ()}
 _LARGEST_FRACTION = 1000
+_MASK = np.dtype(np.int8)
 _TRUTHS = bool, np.bool_
 
 
@@ -149,12 +150,13 @@ def sample_actions(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     With a step's masks this is random legal play: `tables.step(sample_actions(step.action_mask, rng))`.
     """
     instance_of("rng", rng, np.random.Generator)
-    weights = np.asarray(weights)
+    weights = np.asarray(weights, order="C")
     if weights.ndim != 2 or weights.dtype.kind not in "biuf":
         raise ValueError(f"weights must be numbers with a row for each decision, not {weights.dtype} {weights.shape}")
-    weights = np.ascontiguousarray(weights, np.int8 if weights.dtype == np.int8 else np.float64)
+    choose = sampling.choose_legal.call
+    if weights.dtype != _MASK:
+        weights, choose = np.asarray(weights, np.float64), sampling.choose
     actions = np.empty(len(weights), np.int64)
-    choose = sampling.choose_legal if weights.dtype == np.int8 else sampling.choose
     if not choose(weights, rng.random(len(weights)), actions):
         raise ValueError("each row of weights must be finite, not negative, and not all zero")
     return actions
