@@ -74,6 +74,8 @@ def _advance_rows(
     streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
     for row in range(first, min(first + 2 * _AHEAD, end)):
         _prefetch_table(tables, turns, unsigned(chosen[row]))
+    for row in range(first, first if streams else min(first + _AHEAD, end)):
+        _prefetch_observation(observations, row)
     if first < end:
         _prefetch_block(legal, chosen, actions, masks, actors, first)
     for start in range(first, end, _BLOCK):
@@ -89,7 +91,7 @@ def _advance_rows(
             _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
             seen = draft if streams else observations[row]
             if not streams:
-                _prefetch_observation(observations, row + _AHEAD)
+                _prefetch_observation(observations, min(row + _AHEAD, end - 1))
             for column in range(len(seen)):
                 seen[column] = 0
             if action != NEW_HAND:
@@ -147,17 +149,17 @@ def _keep_masks(masks: np.ndarray, chosen: np.ndarray, first: int, end: int, leg
 @inlined
 def _prefetch_table(tables: np.ndarray, turns: np.ndarray, index: int) -> None:
     """Counts that are constant compile to no loop, so the part that every game has is asked for apart."""
-    prefetch(tables, index, _HEADS_UP_BYTES)
-    prefetch(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
+    prefetch_to_write(tables, index, _HEADS_UP_BYTES)
+    prefetch_to_write(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
     if len(turns):
-        prefetch(turns, index, 2 * CACHE_LINE)
+        prefetch_to_write(turns, index, 2 * CACHE_LINE)
 
 
 @inlined
 def _prefetch_observation(observations: np.ndarray, row: int) -> None:
     width = observations.shape[1]
-    prefetch(observations, row * width, 4 * _LEAST_WIDTH)
-    prefetch(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
+    prefetch_to_write(observations, row * width, 4 * _LEAST_WIDTH)
+    prefetch_to_write(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
 
 
 @inlined
