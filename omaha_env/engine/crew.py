@@ -29,7 +29,7 @@ _IN_USE, _ROWS_DONE, _FIRST_DESK = range(0, 3 * _DESK, _DESK)
 _PART, _JOB = range(2)
 _END = 2**32 - 1
 _CALLER = 0
-_LEAST_PIECE = 16
+_LEAST_PIECE = 32
 _CALLERS_LEAD = 24  # rows, for the time that it takes a helper to hear of a job and to report
 _PATIENCE = 24  # spins before taking another's rows: moving a table between cores costs more than several steps of it
 _SPINS = 1000  # a few tenths of a millisecond
@@ -89,7 +89,7 @@ def _work(board: np.ndarray, member: int, owner: int) -> int:
         left = _rows_in(part)
         if not left or (owner != member and _rows_in(atomics.read(board, _FIRST_DESK + member * _DESK + _PART))):
             return done
-        piece = min(max(left // 3, _LEAST_PIECE), left)
+        piece = min(max(left // 2, _LEAST_PIECE), left)
         first, rest = (part >> 32, part + (piece << 32)) if owner == member else ((part & _END) - piece, part - piece)
         if atomics.replace(board, desk + _PART, part, rest) == part:
             run_job(board[desk + _JOB], first, first + piece)

@@ -74,8 +74,8 @@ def _advance_rows(
     streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
     for row in range(first, min(first + 2 * _AHEAD, end)):
         _prefetch_table(tables, turns, unsigned(chosen[row]))
-    for row in range(first, first if streams else min(first + _AHEAD, end)):
-        _prefetch_observation(observations, row)
+        if not streams:
+            _prefetch_observation(observations, row)
     if first < end:
         _prefetch_block(legal, chosen, actions, masks, actors, first)
     for start in range(first, end, _BLOCK):

@@ -7,6 +7,7 @@ import numpy as np
 
 _LEAST_NUMBERS = 2**20  # the allocator keeps smaller blocks itself
 _BLOCKS_KEPT = 3
+_FLOAT32 = np.dtype(np.float32)
 
 
 class Recycler:
@@ -22,7 +23,7 @@ class Recycler:
         """As `np.empty` of float32. Nothing else shares its memory while it, or any view of it, lives."""
         count = rows * columns
         if count < _LEAST_NUMBERS:
-            return np.empty((rows, columns), np.float32)
+            return np.empty((rows, columns), _FLOAT32)
         blocks, self._blocks = self._blocks, []  # so that two threads never pick the same one
         for place, (memory, user) in enumerate(blocks):
             if user() is None and count <= len(memory) <= 2 * count:

@@ -27,6 +27,7 @@ SHARED_OPTIONS = (
 )
 """Those that every view of the game takes."""
 _TABLES_PER_THREAD = 32
+_INT8, _INT64, _BOOL = map(np.dtype, ("int8", "int64", "bool"))  # helper threads wait while NumPy looks a type up
 
 
 class Step(NamedTuple):
@@ -269,23 +270,24 @@ class Tables(OwnsArrays):
     def _advance(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
         """A step of plain tables, in one pass."""
         rows, dealer = len(chosen), self.dealer
-        step = Step(
+        outputs = (
             dealer.recycler.empty(rows, self.layout.size),
-            np.empty((rows, self.menu.size), np.int8),
-            np.empty(rows, np.int64),
+            np.empty((rows, self.menu.size), _INT8),
+            np.empty(rows, _INT64),
             np.empty((rows, self.rules.players)),
-            np.empty(rows, np.bool_),
+            np.empty(rows, _BOOL),
         )
         setup = dealer.records, dealer.turns, dealer.house, self.menu._record, self.layout._offsets, self._legal
+        step, by_row = tuple.__new__(Step, outputs), (chosen, actions, *outputs)
         if rows <= (size := self._tables_per_call):
-            stepping.advance.call(self._crew.board(rows // _TABLES_PER_THREAD), rows, (*setup, chosen, actions, *step))
+            stepping.advance.call(self._crew.board(rows // _TABLES_PER_THREAD), rows, setup + by_row)
             self._started = True
             if self.layout.features:
                 dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
             return step
         self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
-            columns = [column[first : first + size] for column in (chosen, actions, *step)]
+            columns = [column[first : first + size] for column in by_row]
             stepping.advance.call(self._crew.board(len(columns[0])), len(columns[0]), (*setup, *columns))
             dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
         self._started = True
