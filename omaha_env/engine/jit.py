@@ -132,14 +132,14 @@ numbers_from = instruction(_numbers_from)
 """As `array.ravel()[first:]`, only to index, and without the cost of allowing negative indices."""
 
 
-def scratch_record(dtype: np.dtype, zeroed: bool = True) -> Callable[[], Record]:
+def scratch_record(dtype: np.dtype, zeroed: bool = True, alignment: int = 8) -> Callable[[], Record]:
     """A compiled function that gives a record on its caller's stack. The caller must not return it."""
     record_type = numba.from_dtype(dtype)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         with builder.goto_entry_block():  # not cgutils.alloca_once: LLVM takes minutes over its way of zeroing
             memory = builder.alloca(context.get_data_type(record_type))
-        memory.align = 8
+        memory.align = alignment
         if zeroed:
             cgutils.memset(builder, memory, ir.IntType(64)(dtype.itemsize), 0)
         return memory

@@ -16,14 +16,13 @@ from omaha_env.engine.jit import (
     numbers_from,
     prefetch,
     prefetch_to_write,
-    scratch_record,
     unsigned,
 )
 from omaha_env.engine.jobs import job_of
 from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE
-from omaha_env.engine.streaming import stream
+from omaha_env.engine.streaming import new_draft, stream
 from omaha_env.engine.turns import clear_turns, keep_turn
 
 NEW_HAND = -1
@@ -31,7 +30,6 @@ NEW_HAND = -1
 _AHEAD = 3  # rows, for which memory is asked before it is needed
 _BLOCK = 32  # rows whose small outputs are cleared and copied together
 _CACHED_NUMBERS = 2**21  # larger batches would not stay in the caches, so each row is drafted and then streamed out
-_new_draft = scratch_record(np.dtype([("numbers", np.float32, 2048)]), zeroed=False)
 _SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
 _HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
 
@@ -70,7 +68,7 @@ def _advance_rows(
     done: np.ndarray,
 ) -> None:
     """Play one legal action at each chosen table, and fill the outputs. `legal` keeps a copy of the masks."""
-    house, menu, draft = houses[0], menus[0], _new_draft().numbers[: observations.shape[1]]
+    house, menu, draft = houses[0], menus[0], new_draft().numbers[: observations.shape[1]]
     streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
     for row in range(first, min(first + 2 * _AHEAD, end)):
         _prefetch_table(tables, turns, unsigned(chosen[row]))

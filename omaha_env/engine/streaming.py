@@ -6,9 +6,12 @@ import numba
 import numpy as np
 from llvmlite import ir
 
-from omaha_env.engine.jit import CACHE_LINE, inlined, instruction
+from omaha_env.engine.jit import CACHE_LINE, inlined, instruction, scratch_record
 
-_LINE = CACHE_LINE // 4
+_LINE, _PAGE_BYTES = CACHE_LINE // 4, 4096
+
+new_draft = scratch_record(np.dtype([("numbers", np.float32, 2048)]), zeroed=False, alignment=_PAGE_BYTES)
+"""Room for a row. Left to the stack's chance, it may lie across two pages, which can halve the speed of a step."""
 
 
 def _streamer(piece: Any, alignment: int) -> Any:
