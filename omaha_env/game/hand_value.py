@@ -52,8 +52,7 @@ class HandValue:
     @property
     def high_cards(self) -> tuple[str, ...]:
         """The five cards of the high hand, the most important first."""
-        order = _ranks(self.high)
-        return self._five(order, self._flush_suit() if _is_flush(self.high) else SUIT_NAMES)
+        return self._five(_ranks(self.high), self._flush_suit() if self.category.endswith("flush") else SUIT_NAMES)
 
     @property
     def low_cards(self) -> tuple[str, ...]:
@@ -98,11 +97,6 @@ class HandValue:
 @cache
 def _ranks(high: int) -> str:
     return "".join(RANK_NAMES[rank] for rank in HAND_RANKS[high])
-
-
-@cache
-def _is_flush(high: int) -> bool:
-    return CATEGORIES[bisect_right(_STARTS, high) - 1].endswith("flush")
 
 
 @cache
