@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.script import print_row, run
 from omaha_agents import exploit
 from omaha_agents.evaluation.results import Rate
 
@@ -14,8 +15,8 @@ def ladder(agents: list[str], game: str = "plo", workers: Annotated[int, typer.O
     for agent in agents:
         results = [exploit(agent, game, HANDS, SEED, range_size=size, workers=workers) for size in RANGE_SIZES]
         cells = (str(Rate(result.bb_per_100, result.ci95)).lstrip("+") for result in results)
-        print(f"| `{agent}` | `{game}` | {' | '.join(cells)} |", flush=True)
+        print_row(f"`{agent}`", f"`{game}`", *cells)
 
 
 if __name__ == "__main__":
-    typer.run(ladder)
+    run(ladder)

@@ -1,12 +1,20 @@
-"""Measuring rivals in turns, so that a noisy machine slows them alike."""
+"""Timing one call, and rivals in turns, so that a noisy machine slows them alike."""
 
 import statistics
 import time
 from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
+
+Result = TypeVar("Result")
 
 Work: TypeAlias = Callable[[], int]
 """Does a few hundredths of a second of work, and says how many decisions or showdowns that was."""
+
+
+def timed(function: Callable[..., Result], *arguments: Any, **options: Any) -> tuple[Result, float]:
+    """What the call returns, and the seconds of processor time that it takes."""
+    start = time.process_time()
+    return function(*arguments, **options), time.process_time() - start
 
 
 def rate(work: Work, seconds: float) -> float:

@@ -8,6 +8,7 @@ from omaha_agents import Agent
 from omaha_env import ActionMenu, Hand, Rules
 
 SHORT = Rules(stacks=24)
+METHODS = {"raw": {"raw": True}, "no reruns": {"reruns": False}, "reruns": {}}
 _SUIT = 13
 
 

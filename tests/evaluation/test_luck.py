@@ -11,8 +11,7 @@ from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.play.lines import Lines
 from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_env import ActionMenu, Rules
-from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
-from tests.evaluation.measure import METHODS
+from tests.evaluation.bots import METHODS, SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.support import GAMES, random_rules
 
 FOUR_SIGMA = 4 / 1.96

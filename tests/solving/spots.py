@@ -5,6 +5,9 @@ import numpy as np
 from omaha_env import ActionMenu, Hand
 from omaha_env.game.cards import CARD_NAMES
 
+SHIPPED_TABLES = [(game, 2) for game in ("plo", "plo8", "plo5", "big-o", "flo8")]
+SHIPPED_TABLES += [(game, players) for game in ("plo", "plo8") for players in range(3, 7)]
+
 SOLVER_PREFLOP = {
     "Button, first in": ("", (10, 17, 73)),
     "Big blind against a pot raise": ("pot", (27, 58, 15)),

@@ -7,8 +7,7 @@ from omaha_agents.policies import Policy
 from omaha_agents.policies.pretrained import GENERATIONS
 from omaha_agents.solving import RECIPES, SolveConfig
 from omaha_env import ActionMenu, Rules
-from tests.solving.measure import TABLES
-from tests.solving.spots import SOLVER_PREFLOP, answers, preflop_frequencies, spot
+from tests.solving.spots import SHIPPED_TABLES, SOLVER_PREFLOP, answers, preflop_frequencies, spot
 
 SHIPPED = [name for name in RECIPES if name.startswith("pretrained-")]
 
@@ -22,7 +21,7 @@ def test_each_is_small_and_was_made_by_its_recipe(recipe):
     assert training["steps"] >= config.steps
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), SHIPPED_TABLES)
 @pytest.mark.parametrize("depth", [15, 200])
 def test_each_beats_the_best_baseline_short_and_deep(game, players, depth):
     rules = Rules.preset(game, players=players, stacks=2 * depth)
@@ -56,7 +55,7 @@ def test_six_handed_they_are_tight_under_the_gun_and_raise_freely_on_the_button(
     assert aces[:, ActionMenu.FOLD].mean() < 0.02 and aces[:, ActionMenu.LEAST :].sum(axis=1).mean() > 0.6
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize(("game", "players"), SHIPPED_TABLES)
 @pytest.mark.parametrize("checks", [0, 2, 4], ids=["flop", "turn", "river"])
 def test_none_folds_a_live_hand_to_a_tiny_bet_nor_the_nuts_to_any(game, players, checks):
     """After a raise, a re-raise and another, the pot is 4 to 30 times the least bet."""

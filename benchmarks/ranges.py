@@ -1,7 +1,9 @@
-"""The speed of whole `equity` calls with ranges, over that with as many known hands: `python -m tests.ranges.speed`."""
+"""The speed of equity between ranges: `python -m benchmarks.ranges`."""
 
+from collections.abc import Iterator
 from itertools import cycle
 
+from benchmarks.script import print_row, run
 from benchmarks.timing import median_ratio, rates_in_turns
 from omaha_env import equity
 from omaha_env.game.cards import CARD_NAMES
@@ -22,7 +24,7 @@ QUESTIONS = [
 ]
 
 
-def ratios(hands, hole_cards):
+def _ratios(hands: list[str], hole_cards: int) -> Iterator[float]:
     """For a question that is asked again, and for one with other dead cards each time, which needs a new plan."""
     known = [hand[: 2 * hole_cards] for hand in KNOWN[: len(hands)]]
     spare = [card for card in CARD_NAMES if card not in "".join(known) and card[0] != "A"]
@@ -37,9 +39,13 @@ def ratios(hands, hole_cards):
         yield median_ratio(rates["ranges"], rates["known"])
 
 
-if __name__ == "__main__":
+def speed() -> None:
+    """The speed of whole `equity` calls with ranges, over that with as many known hands."""
     print("| Hands | Cards | Asked again | With new dead cards |\n|---|--:|--:|--:|")
     for hands, hole_cards in QUESTIONS:
-        again, new = ratios(hands, hole_cards)
         name = f"{len(hands)} times `{hands[0]}`" if len(hands) > 3 else f"`{'` v `'.join(hands)}`"
-        print(f"| {name} | {hole_cards} | {again:.2f} | {new:.2f} |", flush=True)
+        print_row(name, hole_cards, *(f"{ratio:.2f}" for ratio in _ratios(hands, hole_cards)))
+
+
+if __name__ == "__main__":
+    run(speed)

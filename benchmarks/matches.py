@@ -1,18 +1,25 @@
-"""The figures in docs/evaluation.md. Run `python -m tests.evaluation.measure gains`, `coverage` or `weights`."""
+"""How precise matches are, and how honest their intervals: `python -m benchmarks.matches --help`."""
 
-import sys
-import time
+from typing import Any
 
 import numpy as np
 
+from benchmarks.script import run
+from benchmarks.timing import timed
 from omaha_agents import match, tournament
-from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
+from tests.bots.support import Moody
+from tests.evaluation.bots import METHODS, SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.evaluation.leagues import LEAGUES, trials
 
-METHODS = {"raw": {"raw": True}, "no reruns": {"reruns": False}, "reruns": {}}
+_PAIRS: dict[str, list[Any]] = {
+    "exact": [Weathervane, Plodder],
+    "baselines": ["equity", "tight"],
+    "moody": [Moody, "fold"],
+    "adaptive": ["adaptive", "call"],
+}
 
 
-def gains():
+def gains() -> None:
     """How many times fewer hands, decisions and seconds than a raw match each method needs for one interval."""
     for agents, game, players, hands in [
         (["equity", "tight"], "plo", 2, (200_000, 100_000, 30_000)),
@@ -23,36 +30,30 @@ def gains():
         costs = {}
         for (method, options), count in zip(METHODS.items(), hands, strict=True):
             match(agents, game, 100, players=players, **options)
-            start = time.process_time()
-            result = match(agents, game, count, players=players, **options)
-            seconds, first = time.process_time() - start, result.agents[0]
+            result, seconds = timed(match, agents, game, count, players=players, **options)
+            first = result.agents[0]
             costs[method] = first.ci95**2 * np.array([count, result.decisions + result.rerun_decisions, seconds])
             fewer = ", ".join(f"{gain:.1f}" for gain in costs["raw"] / costs[method])
             rate = f"{first.bb_per_100:.1f} ± {first.ci95:.1f}"
             print(agents, game, players, method, rate, f"in {seconds:.1f} s; gains {fewer}", flush=True)
 
 
-def coverage():
+def coverage() -> None:
     """The share of seeded matches whose interval holds the true rate."""
-    # Between the baselines the true rate is not known, so the mean of all the matches stands for it.
-    pairs = {
-        "exact": ([Weathervane, Plodder], SHORT, weathervane_against_plodder()),
-        "baselines": (["equity", "tight"], "plo", None),
-    }
-    for pair, matches, options in [
-        ("exact", 400, {"hands": 200}),
-        ("exact", 400, {"hands": 200, "raw": True}),
-        ("exact", 200, {"precision": 9, "raw": True}),
-        ("baselines", 200, {"hands": 200}),
-    ]:
-        agents, game, truth = pairs[pair]
-        firsts = [match(agents, game, seed=seed, **options).agents[0] for seed in range(matches)]
-        rates, intervals = np.array([(first.bb_per_100, first.ci95) for first in firsts]).T
-        covered = np.abs(rates - (rates.mean() if truth is None else truth)) <= intervals
-        print(pair, options, f"{covered.mean():.1%} of {matches}; mean {rates.mean():.2f}, true {truth}", flush=True)
+    _print_coverage("exact", 400, hands=200)
+    _print_coverage("exact", 400, hands=200, raw=True)
+    _print_coverage("exact", 200, precision=9, raw=True)
+    _print_coverage("baselines", 200, hands=200)
 
 
-def weights():
+def session_coverage() -> None:
+    """The same for matches that are played in sessions."""
+    _print_coverage("exact", 200, hands=200, session_hands=10)
+    _print_coverage("moody", 200, hands=200, session_hands=10, raw=True)
+    _print_coverage("adaptive", 200, hands=200, session_hands=20)
+
+
+def weights() -> None:
     """How often every Nash weight was within its interval, and how many pairs were put in order."""
     for name, truth in LEAGUES.items():
         held, right, wrong = trials(truth, 400)
@@ -64,5 +65,14 @@ def weights():
     print(f"random random fold: held {held.mean():.1%}; fold ruled out {(ends[:, 2, 1] == 0).mean():.1%}")
 
 
+def _print_coverage(pair: str, matches: int, **options: Any) -> None:
+    """Where the true rate is not known, the mean of all the matches stands for it."""
+    game, truth = (SHORT, weathervane_against_plodder()) if pair == "exact" else ("plo", None)
+    firsts = [match(_PAIRS[pair], game, seed=seed, **options).agents[0] for seed in range(matches)]
+    rates, intervals = np.array([(first.bb_per_100, first.ci95) for first in firsts]).T
+    covered = np.abs(rates - (rates.mean() if truth is None else truth)) <= intervals
+    print(pair, options, f"{covered.mean():.1%} of {matches}; mean {rates.mean():.2f}, true {truth}", flush=True)
+
+
 if __name__ == "__main__":
-    {"gains": gains, "coverage": coverage, "weights": weights}[sys.argv[1]]()
+    run(gains, coverage, session_coverage, weights)

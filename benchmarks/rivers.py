@@ -1,13 +1,13 @@
-"""The figures of docs/spots.md: `python -m tests.spots.measure solving|decisions|versus`."""
+"""What solving a river costs, and what searching one gains: `python -m benchmarks.rivers --help`."""
 
 import resource
-import sys
 import tempfile
-import time
 
 import numpy as np
 
-from omaha_agents import exploit, load, solve
+from benchmarks.script import run
+from benchmarks.timing import timed
+from omaha_agents import Agent, exploit, load, solve
 from omaha_agents.asking import consult, play_turn
 from omaha_agents.river.kernels.outcomes import draw_holdings
 from omaha_env import Hand, Rules
@@ -17,7 +17,7 @@ from omaha_env.game.dealer import Dealer
 _DICE = np.random.default_rng(1)
 
 
-def solving():
+def solving() -> None:
     """Pot 12, with 48 behind. The sizes are the least, half the pot and the pot, and a bet can be raised once."""
     cases = [
         ("Kd8c3s9h2d", "*", False),
@@ -27,39 +27,34 @@ def solving():
     ]
     for board, hands, hi_lo in cases:
         start = {"board": board, "actions": "r6 c / x x / x x", "ranges": [hands] * 2, "bet_cap": 2}
-        rules, began = Rules(stacks=54, hi_lo=hi_lo, start=start), time.process_time()
         with tempfile.TemporaryDirectory() as folder:
-            run = solve(rules, folder, pot_fractions=[0.5])
-            seconds, megabytes = time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-            taken = exploit(folder, exact=True).percent_of_pot
-        print(
-            board,
-            hands,
-            hi_lo,
-            f"{run.steps} iterations, {seconds:.1f} s, {megabytes} MB so far, {taken:.3f}%",
-            end=" ",
-        )
-        print(f"checked in {time.process_time() - began - seconds:.0f} s", flush=True)
+            rules = Rules.preset("plo", stacks=54, hi_lo=hi_lo, start=start)
+            solved, seconds = timed(solve, rules, folder, pot_fractions=[0.5])
+            megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+            taken, checking = timed(lambda: exploit(folder, exact=True))
+        cost = f"{solved.steps} iterations, {seconds:.1f} s, {megabytes} MB so far"
+        print(board, hands, hi_lo, f"{cost}, {taken.percent_of_pot:.3f}% checked in {checking:.0f} s", flush=True)
 
 
-def decisions():
-    players, seconds = (load("search", "plo"), load("pretrained-v1", "plo")), []
-    for seed in range(400):
-        hand, firsts = Hand("plo", seed, button=seed % 2), []
-        while not hand.is_over:
-            began, is_timed = time.process_time(), hand.actor == 0 and hand.street == "river"
-            play_turn(players[hand.actor], hand)
-            firsts += [time.process_time() - began] * is_timed
-        seconds += firsts[:1]
-    print(
-        f"First decisions, {len(seconds) - 1} rivers: mean {np.mean(seconds[1:]):.3f} s, most {max(seconds[1:]):.3f} s"
-    )
+def decisions(hands: int = 400) -> None:
+    """The processor time that `search` takes for its first decision on a river."""
+    players, firsts = (load("search", "plo"), load("pretrained-v1", "plo")), []
+    for seed in range(hands):
+        hand, on_the_river = Hand("plo", seed, button=seed % 2), []
+        while hand.actor is not None:
+            is_searching = hand.actor == 0 and hand.street == "river"
+            _, seconds = timed(play_turn, players[hand.actor], hand)
+            if is_searching:
+                on_the_river.append(seconds)
+        firsts += on_the_river[:1]
+    del firsts[0]  # which loaded the compiled code
+    print(f"First decisions, {len(firsts)} rivers: mean {np.mean(firsts):.3f} s, most {max(firsts):.3f} s")
 
 
-def versus(rivers=400, pairs=400):
+def versus(rivers: int = 400, pairs: int = 400) -> None:
     """What `search` wins from `pretrained`. Only their rivers differ, so each is summed over many hands."""
     search, usual = load("search", "plo"), load("pretrained-v1", "plo")
-    rng, gains, seed = np.random.default_rng(0), [], 0
+    rng, gains, seed = np.random.default_rng(0), list[float](), 0
     while np.count_nonzero(gains) < rivers:
         hand, seed = Hand("plo", seed), seed + 1
         while not hand.is_over and hand.street != "river":
@@ -75,13 +70,13 @@ def versus(rivers=400, pairs=400):
     print(f"{np.mean(gains):+.1f} ± {1.96 * np.std(gains) / len(gains) ** 0.5:.1f} bb/100 in {len(gains)} hands")
 
 
-def _dealt(hand, holes):
+def _dealt(hand: Hand, holes: np.ndarray) -> Dealer:
     dealer = Dealer.of(hand).copy(np.zeros(len(holes), np.int64))
     dealer.records["seats"]["hole"][:, :2] = holes
     return dealer
 
 
-def _likely_hands(agent, hand, seat, count, rng):
+def _likely_hands(agent: Agent, hand: Hand, seat: int, count: int, rng: np.random.Generator) -> np.ndarray:
     pool = np.empty(6000, np.int64)
     draw_holdings(card_set(parse_cards(hand.board)), 4, int(rng.integers(2**62)), pool)
     weights, earlier = np.ones(len(pool)), hand._beginning()
@@ -93,7 +88,7 @@ def _likely_hands(agent, hand, seat, count, rng):
     return rng.choice(pool, count, p=weights / weights.sum())
 
 
-def _expected(dealer, agents, reach):
+def _expected(dealer: Dealer, agents: tuple[Agent, Agent], reach: np.ndarray) -> np.ndarray:
     """By seat, summed over the tables."""
     rows = np.arange(len(reach))
     if (actor := dealer.actors(rows)[0]) < 0:
@@ -111,4 +106,4 @@ def _expected(dealer, agents, reach):
 
 
 if __name__ == "__main__":
-    {"solving": solving, "decisions": decisions, "versus": versus}[sys.argv[1]]()
+    run(solving, decisions, versus)
