@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import errno
 import io
 import os
 import re
@@ -137,6 +138,8 @@ def atomic_write(path: str | os.PathLike[str], durable: bool = True) -> Iterator
             if durable:
                 os.fsync(file.fileno())
         draft.replace(target)
+        if durable:
+            sync_folder(target.parent)
     except OSError as error:
         if error.errno is None or error.filename not in (None, str(draft), str(target)):
             raise
@@ -145,3 +148,16 @@ def atomic_write(path: str | os.PathLike[str], durable: bool = True) -> Iterator
         if draft:
             with contextlib.suppress(OSError):
                 draft.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's names on the disk, which syncing the files that bear them does not."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):  # Windows and some file systems cannot
+            raise

@@ -20,6 +20,7 @@ import numba
 import numpy as np
 
 from omaha_env.engine import atomics
+from omaha_env.engine.forks import StepLock
 from omaha_env.engine.jit import compiled, threaded_entry
 from omaha_env.engine.jobs import run_job
 
@@ -124,7 +125,7 @@ class Crew:
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self.busy = threading.Lock()
+        self.busy = StepLock()
         """For its owner. It is kept here because a crew is made anew when it is copied or pickled."""
         if threads > 1:
             self._start_afresh()
@@ -149,7 +150,7 @@ class Crew:
     def _rouse(self, members: int) -> None:
         for member in [each for each in sorted(self._resting) if each < members]:
             if member not in self._bells:
-                _serve(ALONE, member, 0)  # compiled here, since a fork must not find a helper compiling
+                _serve(ALONE, member, 0)  # compiled here, or the helper would miss many steps
             self._resting.discard(member)
             if (bell := self._bells.get(member)) is None:
                 bell = self._bells[member] = threading.Event()

@@ -22,7 +22,7 @@ from omaha_env.engine.jobs import job_of
 from omaha_env.engine.observation import write_priced_observation
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE
-from omaha_env.engine.streaming import new_draft, stream
+from omaha_env.engine.streaming import finish_streaming, new_draft, stream
 from omaha_env.engine.turns import clear_turns, keep_turn
 
 NEW_HAND = -1
@@ -110,6 +110,8 @@ def _advance_rows(
             if streams:
                 stream(seen, observations[row])
         _keep_masks(masks, chosen, start, stop, legal)
+    if streams:
+        finish_streaming()
 
 
 @inlined

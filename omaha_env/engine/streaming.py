@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import llvmlite.binding
 import numba
 import numpy as np
 from llvmlite import ir
@@ -30,6 +31,19 @@ def _streamer(piece: Any, alignment: int) -> Any:
 
 _stream_number = _streamer(ir.IntType(32), 4)
 _stream_line = _streamer(ir.VectorType(ir.FloatType(), _LINE), CACHE_LINE)
+
+
+def _generate_fence(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    if llvmlite.binding.get_process_triple().startswith("x86"):  # whose manuals ask for this instruction
+        builder.call(
+            builder.module.declare_intrinsic("llvm.x86.sse.sfence", (), ir.FunctionType(ir.VoidType(), [])), []
+        )
+    else:
+        builder.fence("seq_cst")
+
+
+finish_streaming = instruction(lambda typing_context: (numba.void(), _generate_fence))
+"""Streamed writes keep no order with others, so another thread may read them only after this."""
 
 
 @inlined

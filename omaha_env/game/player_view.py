@@ -1,9 +1,9 @@
 """What one player may know of a hand, for bots that think in moves."""
 
-from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from omaha_env.engine.forks import cached_property
 from omaha_env.game.events import FORCED_BETS, Event
 from omaha_env.game.moves import STREETS, Move, board_sizes
 from omaha_env.game.notation import raise_verb

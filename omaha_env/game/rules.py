@@ -3,13 +3,13 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 
 from omaha_env.checks import as_list, flag, instance_of, one_of, shown, unknown, whole_number
+from omaha_env.engine.forks import cached_property
 from omaha_env.engine.state import MAX_SEATS, TABLE
 from omaha_env.files import CONFIGS, read_config
 from omaha_env.game import stakes

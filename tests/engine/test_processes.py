@@ -39,6 +39,54 @@ def test_children_get_the_same_results_after_threads_have_run(tmp_path, method):
     assert result.returncode == 0, result.stderr
 
 
+FORKS = """
+import os, signal, threading, time
+from concurrent.futures import ThreadPoolExecutor
+import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
+from omaha_env import Tables, evaluate
+
+def in_a_child(check):
+    if not (child := os.fork()):
+        signal.alarm(200)
+        os._exit(not check())
+    assert os.waitpid(child, 0)[1] == 0
+
+def keep_calling():
+    while not stop.is_set():
+        tables.step(calls)
+
+def are_whole():
+    return len({tables.hand_at(index).street for index in (0, 2000, 4095)}) == 1 and tables.step(calls)
+
+def compile_slowly():
+    with global_compiler_lock:
+        compiling.set()
+        time.sleep(0.2)
+
+stop, compiling, calls = threading.Event(), threading.Event(), np.ones(4096, int)
+tables = Tables("plo", 4096, seed=0)
+tables.reset()
+assert are_whole()
+with ThreadPoolExecutor() as pool:
+    caller = pool.submit(keep_calling)
+    try:
+        for _ in range(10):
+            in_a_child(are_whole)
+    finally:
+        stop.set()
+    caller.result()
+    pool.submit(compile_slowly)
+    compiling.wait()
+    in_a_child(lambda: evaluate("As2sKdKh", "3c4d8h").low)
+"""
+
+
+def test_a_fork_while_another_thread_steps_or_compiles_harms_neither_side():
+    result = python("-c", FORKS)
+    assert result.returncode == 0, result.stderr
+
+
 def test_the_game_imports_neither_the_agents_nor_torch():
     result = python("-c", "import sys, omaha_env; print(sorted({'omaha_agents', 'torch'} & set(sys.modules)))")
     assert result.stdout == "[]\n"

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from omaha_env.checks import shown
 from omaha_env.engine.equity import BLOCK
+from omaha_env.engine.forks import cached_property
 from omaha_env.game.cards import names_in
 from omaha_env.game.ranges.planning import Clash, best_plan
 from omaha_env.game.ranges.range import Range
