@@ -20,8 +20,6 @@ HELD_OUT = 10  # one hand in so many
 
 
 class Clone(omaha_agents.Agent):
-    observation_version = 1
-
     def __init__(self, game: str) -> None:
         super().__init__(game)
         hidden = [nn.Linear(self.layout.size, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH), nn.ReLU()]

@@ -14,7 +14,7 @@ REWARD_SCALE = 0.05
 """Pots reach hundreds of big blinds, and value networks learn best on returns near 1."""
 
 Logits = Callable[[torch.Tensor], torch.Tensor]
-"""From a batch of version 1's observations to a score for every action, legal or not."""
+"""From a batch of observations to a score for every action, legal or not."""
 
 
 def options(description: str | None, steps: int) -> argparse.ArgumentParser:
@@ -44,8 +44,6 @@ def scripted(agent: omaha_agents.Agent, observations: torch.Tensor, masks: torch
 
 class Trained(omaha_agents.Agent):
     """A network as an agent. It gives its probabilities, as the likeliest action alone would lose a mixed strategy."""
-
-    observation_version = 1
 
     def __init__(self, game: str, logits: Logits) -> None:
         super().__init__(game)

@@ -25,8 +25,6 @@ def network(inputs: int, outputs: int) -> nn.Module:
 
 
 class Player(omaha_agents.Agent):
-    observation_version = 1
-
     def __init__(self, tables: Tables) -> None:
         super().__init__(tables.rules)
         self.network = network(self.layout.size, self.menu.size)
@@ -93,7 +91,7 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.manual_seed(arguments.seed)
     rng, table = np.random.default_rng(arguments.seed), {"players": arguments.players, "auto_reset": False}
-    tables = Tables(arguments.game, TABLES, arguments.seed, version=1, all_in_ev=True, runouts=16, **table)
+    tables = Tables(arguments.game, TABLES, arguments.seed, all_in_ev=True, runouts=16, **table)
     tables.reset()
     player, critic = Player(tables), network(full_view(tables, np.arange(1)).shape[1], tables.rules.players)
     optimiser = torch.optim.Adam([*player.network.parameters(), *critic.parameters()], LEARNING_RATE)

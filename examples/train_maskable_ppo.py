@@ -10,7 +10,7 @@ from omaha_agents.envs.sb3 import OmahaVecEnv
 
 def main() -> None:
     arguments = options(__doc__, steps=500_000).parse_args()
-    tables = OmahaVecEnv(arguments.game, 512, opponents="equity", version=1, all_in_ev=True, runouts=16)
+    tables = OmahaVecEnv(arguments.game, 512, opponents="equity", all_in_ev=True, runouts=16)
     model = MaskablePPO(
         "MlpPolicy",
         VecNormalize(tables, norm_obs=False, clip_reward=float("inf"), gamma=1.0),

@@ -61,7 +61,7 @@ def configure(arguments: argparse.Namespace) -> PPOConfig:
         PPOConfig()
         .environment(
             "omaha",
-            env_config={"game": arguments.game, "version": 1, "all_in_ev": True, "runouts": 16},
+            env_config={"game": arguments.game, "all_in_ev": True, "runouts": 16},
             disable_env_checking=True,  # the check plays a random action without looking at the mask
         )
         .env_runners(num_env_runners=arguments.runners, num_envs_per_env_runner=16)

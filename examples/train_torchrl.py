@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("--self-play", action="store_true", help="both seats learn, which takes far more steps")
     arguments = parser.parse_args()
     torch.manual_seed(arguments.seed)
-    game = omaha_env.parallel_env(arguments.game, version=1, illegal="raise", all_in_ev=True, runouts=16)
+    game = omaha_env.parallel_env(arguments.game, illegal="raise", all_in_ev=True, runouts=16)
     env = PettingZooWrapper(game, group_map={SEATS: game.possible_agents}, use_mask=True, categorical_actions=True)
     env.set_seed(arguments.seed)
 

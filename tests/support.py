@@ -14,6 +14,8 @@ from omaha_agents import cli
 from omaha_env import Rules
 
 ROOT = Path(__file__).parent.parent
+BUTTON_ON_SEAT_1 = 24
+"""A seed that starts so at the first four heads-up tables. So do the next two seeds, at the first table."""
 
 DEALS = {
     "4": {"hole_cards": 4},

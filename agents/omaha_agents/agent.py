@@ -3,11 +3,13 @@
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from omaha_env import ActionMenu, Layout, sample_actions
 from omaha_env.checks import instance_of, seed_number
+from omaha_env.game.observation import VERSION, checked_version
 from omaha_env.game.rules import Game, as_rules
 
 SUM_TOLERANCE = 1e-3
@@ -38,8 +40,10 @@ class Agent(ABC):
 
     generation: str | None = None
     """Of a shipped policy: which it is, such as "pretrained-v1"."""
-    observation_version: int = 0
-    """That of `self.layout`, in which `probabilities` gets its observations whatever the environment's version is."""
+    plain: bool = False
+    """Whether `probabilities` gets the plain fields alone, which is faster. The environment's options do not matter."""
+    observation_version: int = VERSION
+    """The version of the environment that it was written for. Any but 1 is refused."""
     _loaded_from: object = None
     """The name or path that `load` made it from, with its own menu."""
 
@@ -47,9 +51,14 @@ class Agent(ABC):
         self.rules = as_rules(rules)
         self.menu = menu or ActionMenu(self.rules)
         instance_of("menu", self.menu, ActionMenu)
-        self.layout = Layout(self.rules, version=self.observation_version)
+        checked_version(self.observation_version)
         self.rng = np.random.default_rng(seed_number(seed))
         self.name = type(self).__name__
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Of the observations that `probabilities` gets."""
+        return Layout(self.rules, plain=self.plain)
 
     @abstractmethod
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
@@ -74,7 +83,7 @@ class Agent(ABC):
     def checked_probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """`probabilities` as float64 rows that sum to 1, or an AgentError that names the agent and the fault.
 
-        The observations may be of either version, with or without features. The agent always gets its own layout.
+        The observations may be in any layout of the game. The agent always gets its own.
         """
         answer, masks = self._answer(observations, masks), np.asarray(masks)
         totals = answer @ np.ones(self.menu.size)
@@ -87,8 +96,7 @@ class Agent(ABC):
 
     def _answer(self, observations: np.ndarray, masks: np.ndarray, forgiving: bool = False) -> np.ndarray:
         """What `probabilities` gives, checked only for its shape."""
-        layout, masks = self.layout, np.asarray(masks)
-        observations = layout.convert(observations) if layout.version else layout.without_features(observations)
+        observations, masks = self.layout.convert(observations), np.asarray(masks)
         if observations.ndim != 2 or masks.shape != (len(observations), self.menu.size):
             raise ValueError(
                 f"agent {self.name!r} takes a mask of {self.menu.size} actions for each observation, not shape "

@@ -74,7 +74,7 @@ def listens(agent: Agent) -> bool:
 
 def needs_moves(agent: Agent) -> bool:
     """Whether its dealer must keep them."""
-    return agent.layout.version > 0
+    return not agent.layout.plain
 
 
 def by_mover(movers: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

@@ -31,11 +31,9 @@ def deal(tables: np.ndarray, houses: np.ndarray, chosen: np.ndarray) -> None:
 
 
 @threaded_entry
-def deal_on(
-    tables: np.ndarray, forced: np.ndarray, chosen: np.ndarray, stacks: np.ndarray, spare_big_blind: bool
-) -> None:
+def deal_on(tables: np.ndarray, forced: np.ndarray, chosen: np.ndarray, stacks: np.ndarray) -> None:
     for row in range(len(chosen)):
-        deal_session_hand(tables[chosen[row]], forced[0], stacks[row], spare_big_blind)
+        deal_session_hand(tables[chosen[row]], forced[0], stacks[row])
 
 
 @threaded_entry

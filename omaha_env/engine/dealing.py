@@ -100,17 +100,17 @@ def deal_playable_hand(table: Record, house: Record) -> None:
 
 
 @compiled
-def deal_session_hand(table: Record, forced: Record, stacks: np.ndarray, spare_big_blind: bool) -> None:
+def deal_session_hand(table: Record, forced: Record, stacks: np.ndarray) -> None:
     """Start the hand that follows a finished one, for the two or more seats that have `stacks`.
 
-    With `spare_big_blind`, whoever has just paid it does not pay it again when only two are left.
+    Whoever has just paid the big blind does not pay it again when only two are left.
     """
     seated = 0
     for seat in range(table.rules.players):
         table.seats[seat].stack = stacks[seat]
         seated |= (stacks[seat] > 0) << seat
     button = next_seat(seated, table.button)
-    if spare_big_blind and size(seated) == 2:
+    if size(seated) == 2:
         button = next_seat(seated, table.big_blind_seat)
         if not forced.small_blind_first:
             button = next_seat(seated, button)

@@ -1,4 +1,4 @@
-"""What version 1 adds to a seat's observation: the stakes against the pot, every move in order, and the cards shown."""
+"""The observation's last part: the stakes against the pot, every move in order, and the cards shown."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""A hand's moves in order, for version 1's observation. They lie beside the table, to keep that small."""
+"""A hand's moves in order, for the observation. They lie beside the table, to keep that small."""
 
 import numpy as np
 

@@ -11,16 +11,16 @@ from omaha_env.checks import flag, instance_of, seed_number, unknown, whole_numb
 from omaha_env.engine import desk, single
 from omaha_env.engine.odds import odds_for
 from omaha_env.engine.state import NOBODY, TABLE
-from omaha_env.envs.spaces import Actions, observation_space, state_space
+from omaha_env.envs.spaces import action_space, observation_space, state_space
 from omaha_env.game.actions import ActionMenu, action_number
 from omaha_env.game.hand import Hand, copy_table
-from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, first_button, make_house
-from omaha_env.game.observation import Layout
+from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
+from omaha_env.game.observation import VERSION, Layout
 from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game, changed_rules, empty_tables
 from omaha_env.game.sessions import Sessions
 from omaha_env.game.tables import SHARED_OPTIONS
-from omaha_env.pickling import OwnsArrays
+from omaha_env.pickling import SameRelease
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
 
 Observation = dict[str, np.ndarray]
@@ -28,15 +28,16 @@ _PLAIN_ACTIONS = int, np.int64
 _ONLY_TABLE = np.zeros(1, np.int64)
 
 
-class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
+class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
     """Omaha as a PettingZoo AEC environment. `"player_3"` is seat 3, and an episode is one hand.
 
     Args:
         game: A preset's name, a TOML file or `Rules`.
-        version: 1 has an observation that is easier to learn from, and a first button that the seed decides.
+        version: The version of the environment that the program was written for. Any but 1 is refused.
+        plain: Observe the plain fields alone, which is faster, and harder to learn from.
         pot_fractions: The bet sizes between the least and the most.
         exact: One action for each chip amount instead.
-        features: Whether the observation has the hand features. By default it has from version 1 on.
+        features: Whether the observation has the hand features. By default it has, unless it is `plain`.
         reward: The unit of rewards, "big_blinds" or "chips".
         all_in_ev: Pay a hand that is all-in before the river its mean over the boards that could come.
         runouts: The most boards in that mean. Beyond it they are sampled.
@@ -50,7 +51,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012 (PettingZoo reads it from the class too)
-        "name": "omaha_v0",
+        "name": f"omaha_v{VERSION}",
         "render_modes": RENDER_MODES,
         "render_fps": RENDER_FPS,
         "is_parallelizable": False,
@@ -60,7 +61,8 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         self,
         game: Game = "plo",
         *,
-        version: int = 0,
+        version: int = VERSION,
+        plain: bool = False,
         pot_fractions: Sequence[float] | None = None,
         exact: bool = False,
         features: bool | None = None,
@@ -76,15 +78,14 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         **changes: Any,
     ) -> None:
         self.rules = rules = changed_rules(game, changes, (*SHARED_OPTIONS, "render_mode", "render_seat"))
-        self.layout = Layout(rules, features, version)
+        self.layout = Layout(rules, features, version, plain)
         self.version = self.layout.version
-        self.metadata = self.metadata | {"name": f"omaha_v{self.version}"}
         self._renderer = Renderer(render_mode, render_seat, rules.players)
         self.render_mode = self._renderer.mode
         self._house = make_house(rules, stack_range, reward, all_in_ev, runouts)
         rebuy, deepest, self._session = flag("rebuy", rebuy), deepest_stack(self._house), None
         if session_hands is not None:
-            self._session = Sessions(rules, 1, session_hands, rebuy, carry_stacks, self.version)
+            self._session = Sessions(rules, 1, session_hands, rebuy, carry_stacks)
             deepest = self._session.deepest_stack(deepest)
         self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
         self._desk = np.zeros(1, desk.DESK)
@@ -94,7 +95,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {agent: observation_space(self.layout, self.menu.size) for agent in self._seats}
-        self.action_spaces = {agent: Actions(self.menu.size) for agent in self._seats}
+        self.action_spaces = {agent: action_space(rules, self.menu) for agent in self._seats}
         self.state_space = state_space(self.layout)
         self.agents: list[str] = []
         self.previous_hand: Hand | None = None
@@ -244,7 +245,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
         if seed is None and self._hand is not None:
             return copy_table(self._hand._table)
         table = empty_tables(self.rules)
-        single.seed(table, seed_number(seed), first_button(self.rules, self.version))
+        single.seed(table, seed_number(seed), NOBODY)
         return table
 
     def _deal(self, hand: Hand, button: int) -> int:
@@ -264,7 +265,7 @@ class OmahaEnv(OwnsArrays, AECEnv[str, Observation, int]):
     def _take_up(self, hand: Hand) -> None:
         self._hand, self._moves_seen, self._mask[:] = hand, len(hand._log), 0
         single.mask(hand._table, self.menu._record, self._mask)
-        if self.version:
+        if not self.layout.plain:
             self._desk["turns"] = hand._turns()
 
     def _give_turn(self, actor: int) -> None:

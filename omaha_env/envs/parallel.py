@@ -10,22 +10,14 @@ from pettingzoo import ParallelEnv
 from omaha_env.checks import shown, unknown
 from omaha_env.envs.aec import Observation, OmahaEnv
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
-from omaha_env.envs.spaces import Actions
+from omaha_env.envs.spaces import Actions, action_space
 from omaha_env.game.actions import action_number
 from omaha_env.game.hand import Hand
 from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game
 
 Infos = dict[str, dict[str, Any]]
-
-
-class _LegalActions(Actions):
-    """Of version 0. Sampled without a mask, as `parallel_seed_test` does it, this draws from its agent's latest one."""
-
-    latest_mask: np.ndarray | None = None
-
-    def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        return super().sample(self.latest_mask if mask is None and probability is None else mask, probability)
+_LegalActions = Actions  # the name in Stable-Baselines3 models that were saved with 0.1 and 0.2
 
 
 class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
@@ -36,25 +28,24 @@ class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
 
     Args:
         game: A preset's name, a TOML file or `Rules`.
-        illegal: An action that the actor's mask forbids is refused ("raise"), or becomes "check_or_fold". The
-            default is the first in version 0, and the second in version 1, whose spaces sample without a mask.
+        illegal: An action that the actor's mask forbids becomes "check_or_fold", since PettingZoo's own checks
+            ignore masks, or is refused ("raise").
         **options: Those of `env`.
     """
 
     metadata: dict[str, Any] = OmahaEnv.metadata | {"is_parallelizable": True}
 
-    def __init__(self, game: Game = "plo", *, illegal: str | None = None, **options: Any) -> None:
+    def __init__(self, game: Game = "plo", *, illegal: str = "check_or_fold", **options: Any) -> None:
         self._turns = turns = OmahaEnv(game, **options)
-        self.version, self.metadata = turns.version, turns.metadata | {"is_parallelizable": True}
-        self._forgiving = self.version > 0 if illegal is None else replaces_illegal(illegal)
+        self.version, self._forgiving = turns.version, replaces_illegal(illegal)
         self.rules, self.menu, self.layout = turns.rules, turns.menu, turns.layout
         self.render_mode, self.state_space = turns.render_mode, turns.state_space
         self.possible_agents = turns.possible_agents
         self.agents: list[str] = []
         self.observation_spaces = turns.observation_spaces
-        space = spaces.Discrete if self.version else _LegalActions
-        self._action_spaces: dict[str, Any] = {agent: space(self.menu.size) for agent in self.possible_agents}
-        self.action_spaces = dict(self._action_spaces)
+        self.action_spaces = {
+            agent: action_space(self.rules, self.menu, spaces.Discrete) for agent in turns.possible_agents
+        }
 
     @property
     def actor(self) -> str | None:
@@ -136,9 +127,6 @@ class OmahaParallelEnv(ParallelEnv[str, Observation, int]):
             mask = observation["action_mask"] if to_act else waiting_mask(self.menu.size)
             # AgileRL wants the mask in the info too, and TorchRL then fails if the info has any other key.
             observation["action_mask"], infos[agent] = mask, {"action_mask": mask.copy()}
-            if not self.version:
-                self._action_spaces[agent].latest_mask = mask.copy()
-                infos[agent] |= {"to_act": to_act, "illegal_action": False}
         return observations, infos
 
 

@@ -1,18 +1,18 @@
-"""The versioned ids. A change to observations, actions or rewards gets a new version beside the old one."""
+"""The ids in the registries of Gymnasium and PettingZoo."""
 
 import itertools
 
 import gymnasium
 import pettingzoo
 
-from omaha_env.game.house import VERSIONS
+from omaha_env.game.observation import VERSION
 from omaha_env.game.rules import PRESETS, SPOTS
 
 
 def register_all() -> None:
     """Entry points are strings, so nothing of omaha_agents is imported until an environment with opponents is made."""
     games = {"omaha": "plo", **{preset: preset for preset in (*PRESETS, *SPOTS)}}
-    for (name, game), version in itertools.product(games.items(), VERSIONS):
+    for (name, game), version in itertools.product(games.items(), range(VERSION + 1)):  # an old id says how to upgrade
         env_id, options = f"omaha_env/{name}-v{version}", {"game": game, "version": version}
         pettingzoo.register("aec", env_id, "omaha_env.envs.aec:OmahaEnv", kwargs=dict(options))
         pettingzoo.register("parallel", env_id, "omaha_env.envs.parallel:OmahaParallelEnv", kwargs=dict(options))

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from omaha_env.game.actions import ActionMenu
 from omaha_env.game.observation import Layout
+from omaha_env.game.rules import Rules
 
 _MASK = np.dtype(np.int8)
+_LABEL_FORMAT = 1
 
 
 class Actions(spaces.Discrete):
@@ -19,6 +22,24 @@ class Actions(spaces.Discrete):
             if len(legal) == mask.tobytes().count(1) > 0:
                 return legal[int(self.np_random.random() * len(legal))]
         return super().sample(mask, probability)
+
+
+def action_space(rules: Rules, menu: ActionMenu, kind: type[spaces.Discrete] = Actions) -> spaces.Discrete:
+    """Trainers save the space with a model, so it is labelled with the game and with what its actions mean."""
+    space, fields = kind(menu.size), rules.to_dict()
+    fields.pop("start", None)
+    fractions = None if menu.exact else menu.pot_fractions
+    vars(space)["omaha_label"] = {"format": _LABEL_FORMAT, "rules": fields, "pot_fractions": fractions}
+    return space
+
+
+def read_label(space: spaces.Discrete) -> tuple[Rules, ActionMenu] | None:
+    """The game and the menu that `action_space` was given, if it made this space."""
+    label = getattr(space, "omaha_label", {})
+    if label.get("format") != _LABEL_FORMAT:
+        return None
+    rules, fractions = Rules.from_dict(label["rules"]), label["pot_fractions"]
+    return rules, ActionMenu(rules, fractions, fractions is None, int(space.n) - ActionMenu.EXACT_OFFSET - 1)
 
 
 def vector_space(layout: Layout | int) -> spaces.Box:

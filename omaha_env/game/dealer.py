@@ -12,7 +12,7 @@ import numpy as np
 from omaha_env.engine import batch, single, stepping
 from omaha_env.engine.crew import Crew
 from omaha_env.engine.describing import MEMO
-from omaha_env.engine.state import TABLE, as_bytes
+from omaha_env.engine.state import NOBODY, TABLE, as_bytes
 from omaha_env.engine.turns import TURNS
 from omaha_env.game.actions import ActionMenu
 from omaha_env.game.hand import LACKS_MOVES, Hand, copy_table, opening_of, opening_orders
@@ -27,7 +27,7 @@ _TABLES_PER_CALL, _RANKINGS_PER_CALL = 2**16, 2**22
 
 
 class Dealer(OwnsArrays):
-    """With `keep_moves`, `hand_at` gives a hand's whole history. A layout of version 1 needs that or `keep_turns`."""
+    """With `keep_moves`, `hand_at` gives a hand's whole history. All but a plain layout need that or `keep_turns`."""
 
     def __init__(
         self, rules: Rules, count: int, house: np.ndarray, keep_moves: bool = False, keep_turns: bool = False
@@ -54,8 +54,8 @@ class Dealer(OwnsArrays):
 
     # Dealing and playing
 
-    def seed(self, rows: np.ndarray, seed: int, first_button: int) -> None:
-        """Put these tables just before the first hands of their streams."""
+    def seed(self, rows: np.ndarray, seed: int, first_button: int = NOBODY) -> None:
+        """Put these tables just before the first hands of their streams. By default the seed places the buttons."""
         batch.seed(self.records, rows, seed, first_button)
 
     def deal(self, rows: np.ndarray) -> None:
@@ -112,7 +112,7 @@ class Dealer(OwnsArrays):
         self, layout: Layout, rows: np.ndarray, seats: np.ndarray, crew: Crew | None = None, remember: bool = True
     ) -> np.ndarray:
         """Zeros where the seat is NOBODY. To `remember` the hand features changes the dealer, as a move does."""
-        if layout.version and not len(self.turns):
+        if not layout.plain and not len(self.turns):
             raise ValueError(LACKS_MOVES)
         observations = np.zeros((len(rows), layout.size), np.float32)
         batch.observe(self.records, self.turns, layout._offsets, rows, seats, observations)

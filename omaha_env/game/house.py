@@ -15,17 +15,7 @@ from omaha_env.limits import MAX_CHIPS, MAX_RUNOUTS
 
 DEFAULT_RUNOUTS = 1000
 """Enough to take every board after an all-in on the flop."""
-VERSIONS = (0, 1)
 _FORCED_AT = HOUSE.itemsize - HOUSE["forced"].itemsize  # it comes last, and bytes are far quicker to copy
-
-
-def checked_version(version: Any) -> int:
-    return whole_number("version", version, VERSIONS[0], VERSIONS[-1])
-
-
-def first_button(rules: Rules, version: int) -> int:
-    """After a seed. NOBODY leaves it to the seed."""
-    return NOBODY if version else rules.players - 1
 
 
 def fixed_stacks(rules: Rules, stacks: Sequence[int]) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from omaha_env.checks import flag, instance_of, whole_number
+from omaha_env.checks import flag, instance_of, shown, whole_number
 from omaha_env.engine import single
 from omaha_env.engine.bits import CARDS
 from omaha_env.engine.crew import ALONE, Crew
@@ -21,13 +21,13 @@ from omaha_env.engine.outlook import OPPONENTS
 from omaha_env.engine.turns import TURNS_KEPT
 from omaha_env.game.cards import CARD_NAMES, card_set, names_in
 from omaha_env.game.hand import Hand
-from omaha_env.game.house import VERSIONS, checked_version
 from omaha_env.game.moves import STREETS
 from omaha_env.game.player_view import View
 from omaha_env.game.rebuilding import rebuilt_hand
 from omaha_env.game.rules import Game, Rules, as_rules
-from omaha_env.pickling import OwnsArrays
 
+VERSION = 1
+"""Of the environment. It rises with any change to observations, actions or rewards."""
 _FEATURE_SHAPES = {name: FEATURES[name].shape for name in FEATURES.names or ()}
 _CUE_SHAPES = {name: CUES[name].shape for name in CUES.names or ()}
 _CHIP_FIELDS = (
@@ -42,12 +42,13 @@ Memos = tuple[np.ndarray, np.ndarray, np.ndarray]
 _NO_MEMOS = np.zeros((0, 0), MEMO), np.zeros(0, np.int64), np.zeros(0, np.int64)
 
 
-class Layout(OwnsArrays):
+class Layout:
     """Where each field lies in a game's observation, a flat float32 vector.
 
-    Seats are counted clockwise from the observer, who is 0. Every layout begins with the fields of version 0, in which
-    chips are shares of the hand's deepest starting stack. The hand features come next, if it has `features`, which
-    version 1 has by default. That version's own fields are last.
+    Seats are counted clockwise from the observer, who is 0. Every layout begins with the plain fields, in which
+    chips are shares of the hand's deepest starting stack. The hand features come next, and last the stakes against the
+    pot, the moves in order and the cards shown. A `plain` layout has the first part alone, and `features` adds or
+    removes the second.
 
     >>> layout = Layout("plo")
     >>> seen = layout.decode(layout.observe(Hand("plo", holes=[None, "AsKsQdJd"])))
@@ -55,22 +56,22 @@ class Layout(OwnsArrays):
     (('As', 'Ks', 'Qd', 'Jd'), [199, 198], 1)
     """
 
-    def __init__(self, rules: Game, features: bool | None = None, version: int = 0) -> None:
+    def __init__(self, rules: Game, features: bool | None = None, version: int = VERSION, plain: bool = False) -> None:
         self.rules = rules = as_rules(rules)
-        self.version = checked_version(version)
-        self.features = self.version > 0 if features is None else flag("features", features)
-        self.shapes = _shapes(rules, self.features, self.version)
+        self.version, self.plain = checked_version(version), flag("plain", plain)
+        self.features = not self.plain if features is None else flag("features", features)
+        self.shapes = _shapes(rules, self.features, self.plain)
         self.slices = _slices(self.shapes)
         self.size = _size(self.shapes)
         self.state_size = self.size + CARDS * (rules.players - 1)
         self._kinds = {
-            _size(_shapes(rules, features, version)): (features, version)
-            for version in VERSIONS
+            _size(_shapes(rules, features, plain)): (features, plain)
+            for plain in (True, False)
             for features in (False, True)
         }
         """Of every layout of this game, by its size."""
         self._plain_size = min(self._kinds)
-        self._details_start = self.slices[STAKE_FIELDS[0]].start if self.version else self.size
+        self._details_start = self.size if self.plain else self.slices[STAKE_FIELDS[0]].start
         self._offsets = np.zeros(1, OFFSETS)
         for name in self.slices.keys() & set(OFFSETS.names or ()):
             self._offsets[name] = self.slices[name].start
@@ -105,23 +106,23 @@ class Layout(OwnsArrays):
         return _split(self._checked(observations, self.size), self.shapes, self.slices)
 
     def convert(self, observations: np.ndarray) -> np.ndarray:
-        """One observation or a batch, of either version and with or without features, in this layout."""
+        """One observation or a batch, in any layout of this game, in this one."""
         source = self._checked(observations, *self._kinds)
-        features, version = self._kinds[source.shape[-1]]
-        if (features, version) == (self.features, self.version) or (not self.version and features >= self.features):
+        features, plain = self._kinds[source.shape[-1]]
+        if (features, plain) == (self.features, self.plain) or (self.plain and features >= self.features):
             return source[..., : self.size]
         rows = source.reshape(-1, source.shape[-1])
         out = np.zeros((len(rows), self.size), np.float32)
-        if self.version and version:
+        if not self.plain and not plain:
             details = self.size - self._details_start
             out[:, -details:] = rows[:, -details:]
-        elif self.version:
-            plain = Layout(self.rules)
+        elif not self.plain:
+            reader = Layout(self.rules, plain=True)
             for row, seen in zip(out, rows[:, : self._plain_size], strict=True):
                 if seen.any():
-                    hand, seat = plain._rebuilt(seen)
+                    hand, seat = reader._rebuilt(seen)
                     single.observe_details(hand._table, hand._turns(), seat, self._offsets, row)
-            out[:, self.slices["shown"]] = 0  # version 0 does not tell them
+            out[:, self.slices["shown"]] = 0  # the plain fields do not tell them
         out[:, : self._plain_size] = rows[:, : self._plain_size]
         return self._with_features(out).reshape(*source.shape[:-1], self.size)
 
@@ -138,7 +139,7 @@ class Layout(OwnsArrays):
         return hand.view(seat)
 
     def without_features(self, observations: np.ndarray) -> np.ndarray:
-        """The plain fields of version 0, from one observation or a batch of any layout of this game."""
+        """The plain fields, from one observation or a batch of any layout of this game."""
         return self._checked(observations, *self._kinds)[..., : self._plain_size]
 
     def hand_features(self, observations: np.ndarray) -> np.ndarray:
@@ -173,20 +174,27 @@ class Layout(OwnsArrays):
         plain["street"] = STREETS[fields["street"].argmax()]
         plain["raises"] = np.rint(fields["raises"] / (1 - fields["raises"])).astype(int).tolist()
         plain["checked"] = fields["checked"].astype(bool).tolist()
-        if self.version:
-            shown = (names_in(card_set(np.flatnonzero(hole).tolist())) for hole in fields["shown"])
-            plain["shown"] = {place: hole for place, hole in enumerate(shown, 1) if hole}
+        if not self.plain:
+            holes = (names_in(card_set(np.flatnonzero(hole).tolist())) for hole in fields["shown"])
+            plain["shown"] = {place: hole for place, hole in enumerate(holes, 1) if hole}
         return plain
 
     def __repr__(self) -> str:
         return f"<Layout of {self.size} numbers: {', '.join(self.slices)}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"rules": self.rules, "features": self.features, "plain": self.plain}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        plain = state.get("plain", not state.get("version"))  # in pickles up to 0.2, version 0 stands for plain
+        Layout.__init__(self, state["rules"], state["features"], plain=plain)
+
     def _observe(self, hand: Hand, seat: int) -> np.ndarray:
         observation = np.zeros(self.size, np.float32)
-        if self.version:
-            single.observe_details(hand._table, hand._turns(), seat, self._offsets, observation)
-        else:
+        if self.plain:
             single.observe(hand._table, seat, self._offsets, observation)
+        else:
+            single.observe_details(hand._table, hand._turns(), seat, self._offsets, observation)
         if self.features:
             self._with_features(observation[None])
         return observation
@@ -199,7 +207,7 @@ class Layout(OwnsArrays):
     ) -> np.ndarray:
         """Fill them in, if this layout has them."""
         if self.features:
-            self._write_features(observations, observations, self._plain_size, self.version > 0, crew, memos)
+            self._write_features(observations, observations, self._plain_size, not self.plain, crew, memos)
         return observations
 
     def _write_features(
@@ -232,13 +240,25 @@ class Layout(OwnsArrays):
         return array
 
 
+def checked_version(version: Any) -> int:
+    """The version that a program says it was written for, which must be the only one."""
+    if whole_number("version", version, 0) == 0:
+        raise ValueError(
+            "version 0 of the environment is gone: leave out version=0 or observation_version = 0, and end an id with "
+            "-v1. For code that needs its observation, give plain=True, or give a bot the attribute plain = True"
+        )
+    if version != VERSION:
+        raise ValueError(f"this release has version {VERSION} of the environment, not {shown(version)}")
+    return VERSION
+
+
 @lru_cache(1024)
 def _rebuilt_once(layout: Layout, observation: bytes) -> tuple[Hand, int]:
     """A search asks about many hands at one point of the betting."""
     return layout._rebuilt(np.frombuffer(observation, np.float32))
 
 
-def _shapes(rules: Rules, features: bool, version: int) -> dict[str, tuple[int, ...]]:
+def _shapes(rules: Rules, features: bool, plain: bool) -> dict[str, tuple[int, ...]]:
     by_street, by_turn = (len(STREETS), rules.players), (len(STREETS), TURNS_KEPT, rules.players)
     shapes: dict[str, tuple[int, ...]] = {
         **{name: (CARDS,) for name in CARD_FIELDS if name != "exposed" or rules.courchevel},
@@ -248,7 +268,7 @@ def _shapes(rules: Rules, features: bool, version: int) -> dict[str, tuple[int, 
         **dict.fromkeys(HISTORY_FIELDS, by_street),
         **(_FEATURE_SHAPES if features else {}),
     }
-    if version:
+    if not plain:
         shapes |= (_CUE_SHAPES if features else {}) | dict.fromkeys(STAKE_FIELDS, ())
         shapes |= {"turn_calls": by_turn, "turn_raises": by_turn, "folded": by_street}
         shapes |= {"shown": (rules.players - 1, CARDS)}

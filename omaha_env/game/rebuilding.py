@@ -1,6 +1,6 @@
-"""From an observation back to its hand, so that an agent of any kind can play from either version's vector.
+"""From an observation back to its hand, so that an agent of any kind can play from any layout's vector.
 
-Version 0 keeps a player's first and last raise of a round. Any between are guessed, unless version 1's turns give them.
+The plain fields keep a player's first and last raise of a round. Any between are guessed, unless the turns give them.
 """
 
 from typing import Any
@@ -49,7 +49,7 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     ):
         raise ValueError(
             f"this observation tells no hand of {rules.name} with blinds of {rules.blinds[0]}/{rules.blinds[1]}: "
-            "it has other forced bets, too many chips to read back, or more raises than its version keeps"
+            "it has other forced bets, too many chips to read back, or more raises than its layout keeps"
         )
     return hand, observer
 

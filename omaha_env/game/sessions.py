@@ -18,10 +18,10 @@ class Sessions(OwnsArrays):
     With `carry_stacks`, a busted player buys in again for the first hand's stack, or without `rebuy` leaves.
     """
 
-    def __init__(self, rules: Rules, count: int, hands: int, rebuy: bool, carry_stacks: bool, version: int) -> None:
+    def __init__(self, rules: Rules, count: int, hands: int, rebuy: bool, carry_stacks: bool) -> None:
         self.hands = whole_number("session_hands", hands, 1, MAX_SESSION_HANDS)
         self._rebuy, self._carry = flag("rebuy", rebuy), flag("carry_stacks", carry_stacks) and not rules.start
-        self._rules, self._players, self._spare_big_blind = rules, rules.players, version > 0
+        self._rules, self._players = rules, rules.players
         self.buy_ins = np.zeros((count, rules.players), np.int64)
         self.played = np.zeros(count, np.int64)
         """The hands that each session had before its current one."""
@@ -63,7 +63,7 @@ class Sessions(OwnsArrays):
         """
         stacks = self.stacks_after(records, rows)
         goes_on = (self.played[rows] + 1 < self.hands) & (np.count_nonzero(stacks, axis=1) > 1)
-        batch.deal_on(records, self._rules._forced, rows[goes_on], stacks[goes_on], self._spare_big_blind)
+        batch.deal_on(records, self._rules._forced, rows[goes_on], stacks[goes_on])
         self.played[rows[goes_on]] += 1
         return goes_on
 

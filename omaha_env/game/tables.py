@@ -14,15 +14,15 @@ from omaha_env.engine.crew import Crew
 from omaha_env.game.actions import ActionMenu
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.hand import Hand
-from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, first_button, make_house
-from omaha_env.game.observation import Layout
+from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
+from omaha_env.game.observation import VERSION, Layout
 from omaha_env.game.rules import Game, changed_rules
 from omaha_env.game.sessions import Sessions
 from omaha_env.limits import MAX_MASK_CELLS, MAX_RUNOUTS, MAX_TABLES, MAX_THREADS
-from omaha_env.pickling import OwnsArrays
+from omaha_env.pickling import SameRelease
 
 SHARED_OPTIONS = (
-    *("version", "pot_fractions", "exact", "features", "reward", "all_in_ev", "runouts", "stack_range"),
+    *("version", "plain", "pot_fractions", "exact", "features", "reward", "all_in_ev", "runouts", "stack_range"),
     *("session_hands", "rebuy", "carry_stacks"),
 )
 """Those that every view of the game takes."""
@@ -45,28 +45,29 @@ class Step(NamedTuple):
     """Whether this step finished an episode, which is a hand, or with `session_hands` a session."""
 
 
-class Tables(OwnsArrays):
+class Tables(SameRelease):
     """`count` independent tables of one game. A finished hand is redealt within the same step, with the button moved.
 
     Each table's cards come from `seed`, its index and the hand's number, whatever is played and however many
-    `threads` run. With `auto_reset=False` a finished hand waits for `reset`. With `keep_moves`, `hand_at` has the
-    moves so far. The other options are those of `env`.
+    `threads` run. Without a seed they are new each time. With `auto_reset=False` a finished hand waits for `reset`.
+    With `keep_moves`, `hand_at` has the moves so far. The other options are those of `env`.
 
     >>> tables = Tables("plo", 1024)
     >>> step = tables.reset()
     >>> step = tables.step(np.zeros(1024, int))  # every button folds
-    >>> step.reward[0].tolist()
-    [0.5, -0.5]
+    >>> sorted(step.reward[0].tolist())
+    [-0.5, 0.5]
     """
 
     def __init__(
         self,
         rules: Game,
         count: int,
-        seed: int | None = 0,
+        seed: int | None = None,
         threads: int = 1,
         *,
-        version: int = 0,
+        version: int = VERSION,
+        plain: bool = False,
         pot_fractions: Sequence[float] | None = None,
         exact: bool = False,
         features: bool | None = None,
@@ -85,15 +86,15 @@ class Tables(OwnsArrays):
         self._crew = Crew(whole_number("threads", threads, 1, MAX_THREADS))
         house = make_house(rules, stack_range, reward, all_in_ev, runouts)
         house["auto_reset"] = self._auto_reset = flag("auto_reset", auto_reset)
-        self.layout = Layout(rules, features, version)
+        self.layout = Layout(rules, features, version, plain)
         self.version, count = self.layout.version, whole_number("the number of tables", count, 1, MAX_TABLES)
         self.sessions, deepest = None, deepest_stack(house)
         if session_hands is not None:
-            self.sessions = Sessions(rules, count, session_hands, rebuy, carry_stacks, self.version)
+            self.sessions = Sessions(rules, count, session_hands, rebuy, carry_stacks)
             deepest = self.sessions.deepest_stack(deepest)
         self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
         self._resize(count)
-        self.dealer = Dealer(rules, count, house, flag("keep_moves", keep_moves), self.version > 0)
+        self.dealer = Dealer(rules, count, house, flag("keep_moves", keep_moves), not self.layout.plain)
         self._tables_per_call = self.dealer.tables_per_call(house["runouts"].item())
         self._legal = np.zeros((count, self.menu.size), np.int8)
         self._started = False
@@ -110,7 +111,7 @@ class Tables(OwnsArrays):
         with self._alone():
             if seed is not None:
                 self._seed(seed, chosen)
-            if self._is_plain:
+            if self._steps_in_one_pass:
                 return self._advance(chosen, np.full(len(chosen), stepping.NEW_HAND, np.int64))
             self._deal(chosen)
             return self._standing(chosen)
@@ -122,7 +123,9 @@ class Tables(OwnsArrays):
         """
         with self._alone():
             chosen = self._chosen(indices)
-            return (self._advance if self._is_plain else self._play)(chosen, self._legal_actions(actions, chosen))
+            return (self._advance if self._steps_in_one_pass else self._play)(
+                chosen, self._legal_actions(actions, chosen)
+            )
 
     def observe(self, seats: Any, indices: Any = None) -> np.ndarray:
         """What one seat sees at every table, or at those in `indices`, whether or not it is to act."""
@@ -236,7 +239,7 @@ class Tables(OwnsArrays):
         return actions
 
     def _seed(self, seed: int | None, chosen: np.ndarray) -> None:
-        self.dealer.seed(chosen, seed_number(seed), first_button(self.rules, self.version))
+        self.dealer.seed(chosen, seed_number(seed))
 
     def _deal(self, chosen: np.ndarray) -> None:
         self.dealer.deal(chosen)
@@ -264,11 +267,11 @@ class Tables(OwnsArrays):
         return self._standing(chosen)._replace(reward=rewards, done=done)
 
     @property
-    def _is_plain(self) -> bool:
+    def _steps_in_one_pass(self) -> bool:
         return not (self.sessions or self.dealer.keeps_moves)
 
     def _advance(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
-        """A step of plain tables, in one pass."""
+        """A step in one compiled call."""
         rows, dealer = len(chosen), self.dealer
         outputs = (
             dealer.recycler.empty(rows, self.layout.size),

@@ -1,11 +1,11 @@
-"""Bots that think in moves, and agents with unlike menus and versions, in every loop."""
+"""Bots that think in moves, and agents with unlike menus and layouts, in every loop."""
 
 import json
 
 import numpy as np
 import pytest
 
-from omaha_agents import AgentError, advise, exploit, load, match, solve, tournament, train
+from omaha_agents import Agent, AgentError, advise, exploit, load, match, solve, tournament, train
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.evaluation import MatchError, replay_hand
 from omaha_env import ActionMenu, Layout, Rules, env, phh
@@ -68,9 +68,9 @@ def test_it_sees_every_move_of_a_long_hand():
     assert set(lengths) == set(range(100))
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_any_agent_acts_in_either_version(version):
-    game, other = env("plo", players=3, version=version), env("plo", players=3, version=1 - version)
+@pytest.mark.parametrize("plain", [False, True])
+def test_any_agent_acts_in_either_layout(plain):
+    game, other = env("plo", players=3, plain=plain), env("plo", players=3, plain=not plain)
     bots = [load(bot, game.rules) for bot in (OddRaiser, Learner, "pretrained")]
     for seed in range(15):
         for each in (game, other):
@@ -85,12 +85,36 @@ def test_any_agent_acts_in_either_version(version):
             game.step(action)
 
 
-def test_both_versions_meet_in_one_match_and_in_the_learners_tables():
+def test_both_layouts_meet_in_one_match_and_in_the_learners_tables():
     assert match([Learner, "call", OddRaiser], hands=300).agents[0].statistics.pfr > 0.1
-    for version in (0, 1):
-        solo = SoloTables("plo", 16, [Learner, OddRaiser, "pretrained"], version=version, pot_fractions=[0.6])
+    for plain in (False, True):
+        solo = SoloTables("plo", 16, [Learner, OddRaiser, "pretrained"], seed=0, plain=plain, pot_fractions=[0.6])
         solo.reset()
         assert sum(solo.step(np.ones(16, int)).done.sum() for _ in range(20)) > 30
+
+
+@pytest.mark.parametrize(("attributes", "size"), [({}, 475), ({"observation_version": 1}, 475), ({"plain": True}, 272)])
+def test_every_kind_of_bot_gets_the_whole_observation_unless_it_is_plain(attributes, size):
+    sizes = []
+
+    def calls(seen):
+        sizes.append(seen["observation"].shape[-1])
+        return 1
+
+    def probabilities(self, observations, masks):
+        return np.eye(7)[[calls({"observation": row}) for row in observations]]
+
+    vars(calls).update(attributes)
+    kinds = [type("Bot", bases, attributes | {"probabilities": probabilities}) for bases in ((), (Agent,))]
+    for bot in (calls, *kinds):
+        sizes.clear()
+        match([bot, "call"], hands=4)
+        assert set(sizes) == {size}
+
+
+def test_a_bot_written_for_version_0_is_told_how_to_upgrade():
+    with pytest.raises(ValueError, match="plain = True"):
+        load(type("Old", (Learner,), {"observation_version": 0}), "plo")
 
 
 def test_each_agent_keeps_its_own_menu(tmp_path):

@@ -63,7 +63,7 @@ def test_suits_are_interchangeable():
 
 
 def test_features_follow_from_the_plain_observation():
-    plain, featured = Tables("courchevel8", 100), Tables("courchevel8", 100, features=True)
+    plain, featured = (Tables("courchevel8", 100, 0, plain=True, features=wanted) for wanted in (False, True))
     steps = plain.reset(), featured.reset()
     for _ in range(8):
         seen = steps[0].observation
@@ -72,7 +72,7 @@ def test_features_follow_from_the_plain_observation():
 
 
 def test_any_vector_is_safe_to_ask_about():
-    layout, rng = Layout("plo"), np.random.default_rng(0)
+    layout, rng = Layout("plo", plain=True), np.random.default_rng(0)
     noise = (rng.random((3000, layout.size)) < rng.random((3000, 1)) / 8).astype(np.float32)
     noise[0], noise[1:10] = 0, np.nan
     features = layout.hand_features(noise)

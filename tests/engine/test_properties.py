@@ -94,10 +94,11 @@ def test_the_decoder_gives_back_the_hand(game, random_rules):
 @every_game
 def test_tables_stay_in_bounds_and_pay_zero_sum(game):
     rules = random_rules(game, random.Random(game))
-    tables = Tables(rules, 130, threads=2, features=True, all_in_ev=True, runouts=50, stack_range=(1, 300))
+    tables = Tables(rules, 130, seed=0, threads=2, all_in_ev=True, runouts=50, stack_range=(1, 300))
     step, rng, finished = tables.reset(), np.random.default_rng(0), np.zeros(130)
+    low, high = tables.layout.bounds
     for _ in range(100):
-        assert ((step.observation >= 0) & (step.observation <= 1)).all()
+        assert ((step.observation >= low) & (step.observation <= high)).all()
         assert (step.action_mask[:, 1] == 1).all()
         step = tables.step(sample_actions(step.action_mask, rng))
         assert np.abs(step.reward.sum(axis=1)).max() < 1e-9
@@ -110,11 +111,11 @@ def test_tables_stay_in_bounds_and_pay_zero_sum(game):
 @every_table
 def test_hand_tables_and_the_environment_are_one_engine(game, random_rules):
     rules = random_rules(game, random.Random(game))
-    tables, table, rng = Tables(rules, 3, seed=5, features=True), env(rules, features=True), np.random.default_rng(0)
+    tables, table, rng = Tables(rules, 3, seed=5), env(rules), np.random.default_rng(0)
     step = tables.reset()
     for number in range(8):
         table.reset(seed=None if number else 5)
-        hand = tables.deal_at(0) if number else Hand(rules, seed=5)
+        hand = tables.deal_at(0) if number else Hand(rules, seed=5, button=table.hand.button)
         while not hand.is_over:
             seen = table.last()[0]
             assert step.actor[0] == hand.actor == table.possible_agents.index(table.agent_selection)
@@ -140,6 +141,6 @@ def test_equity_shares_make_one_pot(game):
 
 
 def test_a_step_of_no_tables_reads_no_row():
-    tables = Tables("plo", 4)
+    tables = Tables("plo", 4, seed=0)
     tables.reset()
     assert tables.step([], indices=[]).observation.shape == (0, tables.layout.size)

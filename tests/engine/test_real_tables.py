@@ -60,7 +60,9 @@ def test_the_pots_pay_the_rake_in_proportion_and_the_main_pot_the_remainder(game
 
 @pytest.mark.parametrize("all_in_ev", [False, True])
 def test_the_rewards_of_tables_lack_the_rake(all_in_ev):
-    tables = Tables("plo", 300, players=3, rake=0.05, rake_cap=6, reward="chips", all_in_ev=all_in_ev, auto_reset=False)
+    tables = Tables(
+        "plo", 300, seed=0, players=3, rake=0.05, rake_cap=6, reward="chips", all_in_ev=all_in_ev, auto_reset=False
+    )
     step, rng, rewards = tables.reset(), np.random.default_rng(0), np.zeros(300)
     while len(rows := np.flatnonzero(tables.current().actor >= 0)):
         step = tables.step(sample_actions(tables.current().action_mask[rows], rng), rows)
@@ -143,7 +145,7 @@ def test_sessions_keep_their_chips_and_nobody_pays_the_big_blind_twice(game):
     rng = random.Random(game)
     for seed in range(6):
         rules = real_table_rules(game, rng)
-        table = env(rules, version=1, session_hands=25, rebuy=False)
+        table = env(rules, session_hands=25, rebuy=False)
         table.reset(seed=seed)
         for _ in table.agent_iter():
             seen, _, terminated, truncated, _ = table.last()
@@ -161,7 +163,7 @@ def test_an_observation_tells_the_same_hand(game):
     rng = random.Random(game)
     for seed in range(10):
         hand = Hand(real_table_rules(game, rng), seed)
-        layout = Layout(hand.rules, features=False, version=1)
+        layout = Layout(hand.rules, features=False)
         while not hand.is_over:
             observation = layout.observe(hand)
             assert np.isfinite(observation).all() and layout.view(observation).key == hand.view().key

@@ -13,6 +13,7 @@ from omaha_env import Hand, Rules, Tables, equity, sample_actions
 from omaha_env.engine import crew
 from omaha_env.engine.state import TABLE
 from omaha_env.game.dealer import first_illegal
+from tests.support import BUTTON_ON_SEAT_1
 
 CALL = 1
 
@@ -44,11 +45,13 @@ def test_state_is_under_a_kilobyte():
 @pytest.mark.parametrize("threads", [2, 5])
 def test_threads_do_not_change_results(threads):
     options = {"features": True, "all_in_ev": True, "runouts": 8}
-    assert same(run(Tables("plo8", 700, threads=threads, **options)), run(Tables("plo8", 700, **options)))
+    assert same(
+        run(Tables("plo8", 700, seed=0, threads=threads, **options)), run(Tables("plo8", 700, seed=0, **options))
+    )
 
 
 def test_cards_depend_on_neither_the_play_nor_the_number_of_tables():
-    folding, calling = Tables("plo", 4), Tables("plo", 9)
+    folding, calling = Tables("plo", 4, seed=0), Tables("plo", 9, seed=0)
     folding.reset()
     calling.reset()
     folding.step(np.zeros(4, int))
@@ -60,7 +63,7 @@ def test_cards_depend_on_neither_the_play_nor_the_number_of_tables():
 
 
 def test_dealing_is_uniform_by_card_and_position():
-    counts = cards_dealt(Tables("plo", 40_000)).sum(axis=0, dtype=float)
+    counts = cards_dealt(Tables("plo", 40_000, seed=0)).sum(axis=0, dtype=float)
     assert stats.chisquare(counts, axis=1).pvalue.min() > 0.001
 
 
@@ -92,7 +95,7 @@ def test_a_seed_restarts_and_a_pickle_carries_on():
 
 
 def test_chosen_tables_step_alone_and_can_wait_when_finished():
-    tables = Tables("plo", 4, auto_reset=False, reward="chips")
+    tables = Tables("plo", 4, BUTTON_ON_SEAT_1, auto_reset=False, reward="chips")
     first = tables.reset()
     step = tables.step([0, CALL], indices=[1, 3])
     assert (step.actor.tolist(), step.done.tolist(), step.reward[0].tolist()) == ([-1, 0], [True, False], [1, -1])
@@ -105,9 +108,9 @@ def test_chosen_tables_step_alone_and_can_wait_when_finished():
 def test_hands_that_the_blinds_finish_are_passed_over():
     rules = Rules(players=3, ante=1, stacks=(1, 2, 200))
     assert Hand(rules, button=0).is_over
-    assert (np.array([step.actor for step in run(Tables(rules, 2))]) >= 0).all()
+    assert (np.array([step.actor for step in run(Tables(rules, 2, seed=0))]) >= 0).all()
     with pytest.raises(ValueError, match="nobody would ever act"):
-        Tables(Rules(stacks=1), 2)
+        Tables(Rules(stacks=1), 2, seed=0)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +132,7 @@ def test_hands_that_the_blinds_finish_are_passed_over():
     ],
 )
 def test_a_refused_batch_changes_no_table(actions, cause):
-    tables = Tables("plo", 3)
+    tables = Tables("plo", 3, seed=0)
     tables.reset().action_mask[:] = 1  # scribbling on an output must not make an action legal
     before = pickle.dumps(tables)
     with pytest.raises(ValueError, match=cause):
@@ -139,7 +142,7 @@ def test_a_refused_batch_changes_no_table(actions, cause):
 
 @pytest.mark.parametrize("indices", [[0, 0], [2, 1], [-1, 0], [1, 3]])
 def test_bad_indices_are_refused(indices):
-    tables = Tables("plo", 3)
+    tables = Tables("plo", 3, seed=0)
     tables.reset()
     with pytest.raises(ValueError, match="rising order"):
         tables.step([1, 1], indices)
@@ -148,15 +151,15 @@ def test_bad_indices_are_refused(indices):
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: Tables("plo", 1).step([1]), "reset"),
-        (lambda: Tables("plo", 0), "from 1 to 1,000,000"),
-        (lambda: Tables("plo", 10**9), "from 1 to 1,000,000"),
-        (lambda: Tables("plo", 1, threads=0), "threads"),
-        (lambda: Tables(Rules(stacks=10**7), 1, exact=True), "limit of 1,000,000"),
-        (lambda: Tables(Rules(stacks=10**5), 10**5, exact=True), "mask entries"),
-        (lambda: Tables("plo", 1, pot_fractions=[0.5, float("nan")]), "pot_fractions"),
-        (lambda: Tables("plo", 1, stack_range=(50, 40)), "stack_range"),
-        (lambda: Tables("plo", 1, reward="dollars"), "big_blinds, chips"),
+        (lambda: Tables("plo", 1, seed=0).step([1]), "reset"),
+        (lambda: Tables("plo", 0, seed=0), "from 1 to 1,000,000"),
+        (lambda: Tables("plo", 10**9, seed=0), "from 1 to 1,000,000"),
+        (lambda: Tables("plo", 1, seed=0, threads=0), "threads"),
+        (lambda: Tables(Rules(stacks=10**7), 1, seed=0, exact=True), "limit of 1,000,000"),
+        (lambda: Tables(Rules(stacks=10**5), 10**5, seed=0, exact=True), "mask entries"),
+        (lambda: Tables("plo", 1, seed=0, pot_fractions=[0.5, float("nan")]), "pot_fractions"),
+        (lambda: Tables("plo", 1, seed=0, stack_range=(50, 40)), "stack_range"),
+        (lambda: Tables("plo", 1, seed=0, reward="dollars"), "big_blinds, chips"),
         (lambda: sample_actions(np.zeros((1, 3)), np.random.default_rng(0)), "not all zero"),
     ],
 )
@@ -173,7 +176,7 @@ def test_sampling_follows_the_weights():
 
 @pytest.mark.parametrize("keep", [lambda seen: seen, lambda seen: seen[5:9, :60].T, memoryview])
 def test_a_large_batchs_memory_is_used_again_only_once_nothing_shows_it(keep):
-    tables, rng = Tables("plo", 4000), np.random.default_rng(0)
+    tables, rng = Tables("plo", 4000, seed=0), np.random.default_rng(0)
     step = tables.reset()
     kept, places = keep(step.observation), [step.observation.ctypes.data]
     expected = np.array(kept)
@@ -186,18 +189,18 @@ def test_a_large_batchs_memory_is_used_again_only_once_nothing_shows_it(keep):
     assert len(set(places)) == 3 and places.count(places[0]) == 1
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_features_kept_from_a_seats_last_turn_are_those_of_its_cards_now(version):
-    tables, rng = Tables("plo8", 200, players=3, features=True, version=version), np.random.default_rng(0)
+@pytest.mark.parametrize("plain", [False, True])
+def test_features_kept_from_a_seats_last_turn_are_those_of_its_cards_now(plain):
+    tables, rng = Tables("plo8", 200, seed=0, players=3, features=True, plain=plain), np.random.default_rng(0)
     step = tables.reset()
     for _ in range(40):
         step = tables.step(sample_actions(step.action_mask * [1, 9, 2, 1, 1, 1, 1], rng))
         assert np.array_equal(step.observation, tables.observe(step.actor))
 
 
-@pytest.mark.parametrize("options", [{"players": 3}, {"players": 10, "version": 1, "threads": 2}], ids=str)
+@pytest.mark.parametrize("options", [{"players": 3, "plain": True}, {"players": 10, "threads": 2}], ids=str)
 def test_a_batch_too_large_for_the_caches_shows_the_same(options):
-    tables, rng = Tables("plo", 7001, auto_reset=False, **options), np.random.default_rng(0)
+    tables, rng = Tables("plo", 7001, seed=0, auto_reset=False, **options), np.random.default_rng(0)
     step = tables.reset()
     assert np.array_equal(step.observation, tables.current().observation)
     for _ in range(2):
@@ -219,7 +222,7 @@ def test_masks_are_drawn_from_as_any_other_weights_are(width):
 @pytest.mark.parametrize("count", [64, 65, 127, 1000])
 def test_helpers_that_spin_sleep_or_have_left_do_every_row_once(count, monkeypatch):
     monkeypatch.setattr(crew, "_IDLE_SECONDS", 0.003)
-    alone, shared = Tables("plo", count, version=1), Tables("plo", count, version=1, threads=3)
+    alone, shared = Tables("plo", count, seed=0), Tables("plo", count, seed=0, threads=3)
     rng, step = np.random.default_rng(count), alone.reset()
     shared.reset()
     for pause in rng.choice([0, 0, 0, 0.001, 0.003], 150):
@@ -230,7 +233,7 @@ def test_helpers_that_spin_sleep_or_have_left_do_every_row_once(count, monkeypat
 
 
 def test_threads_may_look_at_the_same_tables_at_once():
-    tables = Tables("plo", 600, features=True, threads=2)
+    tables = Tables("plo", 600, seed=0, features=True, threads=2)
     seen = tables.reset().observation
     with ThreadPoolExecutor(3) as pool:
         assert all(pool.map(lambda _: np.array_equal(tables.current().observation, seen), range(150)))
@@ -251,20 +254,20 @@ def test_a_helper_stays_for_a_step_that_began_as_it_was_leaving(monkeypatch):
 
 
 def test_ctrl_c_while_the_first_reset_compiles_loses_no_helper_and_starts_no_table(monkeypatch):
-    tables = Tables("plo", 64, threads=2)
+    tables = Tables("plo", 64, seed=0, threads=2)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(crew, "_serve", mock.Mock(side_effect=KeyboardInterrupt))
         tables.reset()
     with pytest.raises(ValueError, match="call reset"):
         tables.current()
     assert tables._crew._resting == {1}
-    assert same(run(tables, 3), run(Tables("plo", 64), 3))
+    assert same(run(tables, 3), run(Tables("plo", 64, seed=0), 3))
 
 
 def test_tables_step_where_numpy_makes_32_bit_integers_by_default(monkeypatch):
     """As NumPy 1 does on Windows."""
-    expected, arange, full = run(Tables("plo", 4), 3), np.arange, np.full
+    expected, arange, full = run(Tables("plo", 4, seed=0), 3), np.arange, np.full
     monkeypatch.setattr(np, "arange", lambda end, dtype=np.int32: arange(end, dtype=dtype))
     monkeypatch.setattr(np, "full", lambda shape, value, dtype=np.int32: full(shape, value, dtype))
-    assert same(run(Tables("plo", 4), 3), expected)
+    assert same(run(Tables("plo", 4, seed=0), 3), expected)
     assert first_illegal(np.eye(2, dtype=np.int8), np.zeros(2, np.int64)) == 1

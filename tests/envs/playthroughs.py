@@ -1,4 +1,4 @@
-"""Golden playthroughs: what each environment version does, as text.
+"""Golden playthroughs: what the environment does, as text.
 
 A difference means a change of behaviour, which needs a new version. `python -m tests.envs.playthroughs` writes the
 files that are missing, and never replaces one.
@@ -11,23 +11,17 @@ import numpy as np
 from omaha_env import PRESETS, env
 
 FOLDER = Path(__file__).parent / "golden"
-SETTINGS = {
-    **{f"{name}-v0": {"game": name} for name in PRESETS},
-    "table-v0": {"game": "plo8", "players": 4, "ante": 1, "straddle": 4, "stack_range": (5, 60), "all_in_ev": True},
-    "features-v0": {"game": "plo8", "features": True},
-    "exact-v0": {"game": "nlo", "exact": True, "stacks": 20, "reward": "chips"},
-    "session-v0": {"game": "plo", "players": 3, "stacks": 8, "session_hands": 3, "rebuy": False},
+_CASES = {
+    **{name: {"game": name} for name in PRESETS},
+    "table": {"game": "plo8", "players": 4, "ante": 1, "straddle": 4, "stack_range": (5, 60), "all_in_ev": True},
+    "features": {"game": "plo8", "features": False},
+    "plain": {"game": "plo8", "plain": True},
+    "exact": {"game": "nlo", "exact": True, "stacks": 20, "reward": "chips"},
+    "session": {"game": "plo", "players": 3, "stacks": 8, "session_hands": 3, "rebuy": False},
+    "spot": {"game": "river-flush"},
+    "reset-stacks": {"players": 3, "stack_range": (5, 60), "session_hands": 3, "carry_stacks": False},
 }
-SETTINGS |= {name.replace("-v0", "-v1"): settings | {"version": 1} for name, settings in SETTINGS.items()}
-SETTINGS["spot-v1"] = {"game": "river-flush", "version": 1}
-SETTINGS["features-v1"] |= {"features": False}
-SETTINGS["reset-stacks-v1"] = {
-    "players": 3,
-    "stack_range": (5, 60),
-    "session_hands": 3,
-    "carry_stacks": False,
-    "version": 1,
-}
+SETTINGS = {f"{name}-v1": settings | {"version": 1} for name, settings in _CASES.items()}
 
 
 def _numbers(seen):
@@ -45,7 +39,7 @@ def playthrough(settings):
             seen, reward, terminated, truncated, _ = game.last()
             if terminated or truncated:
                 lines.append(f"{agent} {'ends' if terminated else 'is cut off'} with reward {reward:.6g}")
-                lines += [_numbers(seen)] * game.version
+                lines.append(_numbers(seen))
                 game.step(None)
                 continue
             # A fixed pattern, as a random generator's stream could change with NumPy. Mostly calls, to see all streets.

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo.test.api
 
 def started(*actions, options=None, **settings):
     game = env(**settings)
-    game.reset(seed=0, options=options)
+    game.reset(seed=0, options={"button": game.rules.players - 1} | (options or {}))
     for action in actions:
         game.step(action)
     return game
@@ -51,8 +51,8 @@ def test_pettingzoo_accepts_it(settings):
 
 
 def test_it_is_registered_under_versioned_ids():
-    assert pettingzoo.make("aec", "omaha_env/omaha-v0", game="flo8", players=3).rules.name == "fixed-limit Omaha hi-lo"
-    assert pettingzoo.make("aec", "omaha_env/big-o-v0").rules.hole_cards == 5
+    assert pettingzoo.make("aec", "omaha_env/omaha-v1", game="flo8", players=3).rules.name == "fixed-limit Omaha hi-lo"
+    assert pettingzoo.make("aec", "omaha_env/big-o-v1").rules.hole_cards == 5
 
 
 def test_actions_say_what_they_mean():

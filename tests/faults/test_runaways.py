@@ -56,7 +56,7 @@ def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
     assert sizes[0] <= 2**17 and sum(sizes) == 400_000
 
     def shoved():
-        tables = Tables("nlo", 50, all_in_ev=True, runouts=2000, threads=2, features=True)
+        tables = Tables("nlo", 50, seed=0, all_in_ev=True, runouts=2000, threads=2, features=True)
         tables.reset(), tables.step(np.full(50, 8))
         return tables.step(np.ones(50, int))
 
@@ -95,7 +95,7 @@ ENDLESS = Rules.preset("flo", bet_cap=None, stacks=10**9)
         lambda: match(["maniac", "maniac"], ENDLESS, hands=2),
         lambda: match([lambda seen: 2] * 2, Rules.preset("nlo", stacks=10**9), hands=2),
         lambda: exploit("maniac", ENDLESS, hands=20, range_size=4),
-        lambda: folded(SoloTables(Rules.preset(ENDLESS, players=3), 1, "maniac", seat=2)),
+        lambda: folded(SoloTables(Rules.preset(ENDLESS, players=3), 1, "maniac", seed=0, seat=2)),
     ],
     ids=["maniacs", "least raises", "exploit", "learner has folded"],
 )

@@ -14,7 +14,7 @@ from omaha_agents.envs.solo import SoloTables
 from omaha_agents.runs import loop
 from omaha_env import Hand, Rules, Tables, env, phh
 from tests.compatibility.test_release_0_1 import STORED, assert_as_stored
-from tests.support import play
+from tests.support import BUTTON_ON_SEAT_1, play
 from tests.training.support import TINY
 
 SPLIT = """
@@ -79,8 +79,8 @@ def test_a_run_is_measured_at_a_depth_that_it_played(tmp_path, monkeypatch):
 def native_and_sync(mode):
     """Seat 1 has the first button and the opponent only calls, so the infos do not depend on the cards."""
     options = {"opponents": "call", "seat": 1}
-    native = gymnasium.make_vec("omaha_env/plo-v0", 3, autoreset_mode=mode, **options)
-    return native, gymnasium.make_vec("omaha_env/plo-v0", 3, "sync", {"autoreset_mode": mode}, **options)
+    native = gymnasium.make_vec("omaha_env/plo-v1", 3, autoreset_mode=mode, **options)
+    return native, gymnasium.make_vec("omaha_env/plo-v1", 3, "sync", {"autoreset_mode": mode}, **options)
 
 
 def assert_same_infos(ours, theirs):
@@ -96,16 +96,18 @@ def assert_same_infos(ours, theirs):
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_the_native_vector_environment_has_gymnasiums_own_infos(mode):
     both = native_and_sync(mode)
-    assert_same_infos(*(envs.reset(seed=0)[1] for envs in both))
+    assert_same_infos(*(envs.reset(seed=BUTTON_ON_SEAT_1)[1] for envs in both))
     for actions in np.random.default_rng(0).choice([0, 1, 1, 3], (30, 3)):
         ours, theirs = (envs.step(actions) for envs in both)
         assert_same_infos(ours[-1], theirs[-1])
         if mode is AutoresetMode.DISABLED and ours[2].any():
-            assert_same_infos(*(envs.reset(seed=4, options={"reset_mask": ours[2].copy()})[1] for envs in both))
+            assert_same_infos(
+                *(envs.reset(seed=BUTTON_ON_SEAT_1, options={"reset_mask": ours[2].copy()})[1] for envs in both)
+            )
 
 
 def test_the_final_info_has_the_seat_that_was_paid():
-    envs = gymnasium.make_vec("omaha_env/plo-v0", 64, players=3, opponents="call", autoreset_mode="same_step")
+    envs = gymnasium.make_vec("omaha_env/plo-v1", 64, players=3, opponents="call", autoreset_mode="same_step")
     _, before = envs.reset(seed=0)
     *_, done, _, after = envs.step(np.zeros(64, int))
     assert np.array_equal(after["final_info"]["seat"][done], before["seat"][done])
@@ -120,9 +122,9 @@ def test_a_seed_with_a_reset_mask_restarts_those_tables_alone():
 
 
 def test_a_sync_environment_says_where_its_autoreset_mode_goes():
-    assert gymnasium.make_vec("omaha_env/plo-v0", 2, "sync", autoreset_mode="next_step").reset()
+    assert gymnasium.make_vec("omaha_env/plo-v1", 2, "sync", autoreset_mode="next_step").reset()
     with pytest.raises(ValueError, match=r'vector_kwargs=\{"autoreset_mode": "SameStep"\}'):
-        gymnasium.make_vec("omaha_env/plo-v0", 2, "sync", autoreset_mode="same_step")
+        gymnasium.make_vec("omaha_env/plo-v1", 2, "sync", autoreset_mode="same_step")
 
 
 def test_a_chunk_from_another_place_is_played_again(tmp_path):
@@ -162,7 +164,7 @@ def test_a_second_thread_is_refused_while_one_steps():
                 call()
             refused.append(call)
 
-    tables, twin, refused = Tables("plo", 4), Tables("plo", 4), []
+    tables, twin, refused = Tables("plo", 4, seed=0), Tables("plo", 4, seed=0), []
     tables.reset(), twin.reset()
     np.testing.assert_equal(tables.step(Slow()), twin.step(np.ones(4, int)))
     assert len(refused) == 2
@@ -178,8 +180,8 @@ def started(game):
     [
         (lambda: Hand("plo"), Hand.fold),
         (lambda: started(env("plo")), lambda game: game.step(0)),
-        (lambda: started(Tables("plo", 2)), lambda tables: tables.step([0, 1])),
-        (lambda: started(SoloTables("plo", 2)), lambda solo: solo.step([1, 1])),
+        (lambda: started(Tables("plo", 2, seed=0)), lambda tables: tables.step([0, 1])),
+        (lambda: started(SoloTables("plo", 2, seed=0)), lambda solo: solo.step([1, 1])),
     ],
     ids=["hand", "env", "tables", "solo"],
 )

@@ -8,10 +8,9 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from omaha_agents.envs.gym_single import SoloEnv
 from omaha_env import PRESETS
-from tests.support import python
+from tests.support import BUTTON_ON_SEAT_1, python
 
-PLO = "omaha_env/plo-v0"
-OLD_VERSION = "ignore:.*-v0 is out of date"
+PLO = "omaha_env/plo-v1"
 
 
 def play(env, seed, hands):
@@ -28,25 +27,24 @@ def play(env, seed, hands):
 def checked_to(**options):
     """An environment in which the learner may check, and so may not fold."""
     env = gymnasium.make(PLO, opponents="call", seat=0, **options)
-    assert env.reset(seed=0)[1]["action_mask"][0] == 0
+    assert env.reset(seed=BUTTON_ON_SEAT_1)[1]["action_mask"][0] == 0
     return env
 
 
-@pytest.mark.filterwarnings("error", OLD_VERSION)
-@pytest.mark.parametrize("version", [0, 1])
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ["omaha", *PRESETS])
-def test_every_id_passes_check_env(name, version):
-    check_env(gymnasium.make(f"omaha_env/{name}-v{version}", opponents="random").unwrapped, skip_render_check=True)
+def test_every_id_passes_check_env(name):
+    check_env(gymnasium.make(f"omaha_env/{name}-v1", opponents="random").unwrapped, skip_render_check=True)
 
 
-@pytest.mark.filterwarnings("error", OLD_VERSION, "ignore:.*prints text instead")
+@pytest.mark.filterwarnings("error", "ignore:.*prints text instead")
 @pytest.mark.parametrize(
     "options",
     [
         {},
-        {"players": 6, "opponents": ["tight", "maniac"], "features": True},
+        {"players": 6, "opponents": ["tight", "maniac"], "plain": True},
         {"exact": True},
-        {"version": 1, "session_hands": 3, "opponents": "adaptive"},
+        {"session_hands": 3, "opponents": "adaptive"},
     ],
 )
 def test_check_env_with_options_and_rendering(options, monkeypatch):
@@ -78,10 +76,37 @@ def test_a_copy_plays_on_alike(clone):
     assert data_equivalence([env.step(1), env.reset()], [twin.step(1), twin.reset()], exact=True)
 
 
+def test_two_players_who_only_fold_break_even():
+    env = gymnasium.wrappers.RecordEpisodeStatistics(SoloEnv(opponents="fold", seat=0))
+    for hand in range(20):
+        _, info = env.reset(seed=None if hand else 0)
+        assert env.step(info["action_mask"].argmax())[2]
+    assert sorted(env.return_queue) == [-0.5] * 10 + [0.5] * 10
+
+
+@pytest.mark.parametrize("action", [0, 1, 6])
+def test_a_walk_is_an_episode_of_one_step_that_any_action_collects(action):
+    env = SoloEnv(opponents="fold", seat=0)
+    seen, info = env.reset(seed=BUTTON_ON_SEAT_1)
+    assert (info["action_mask"].tolist(), env.layout.decode(seen)["live"]) == ([0, 1, 0, 0, 0, 0, 0], [0])
+    last, reward, terminated, _, info = env.step(action)
+    assert (reward, terminated, info["illegal_action"], info["skipped_hands"]) == (0.5, True, False, 0)
+    assert np.array_equal(last, seen)
+
+
+@pytest.mark.parametrize(("options", "ending"), [({}, [False, True]), ({"stacks": 4, "rebuy": False}, [True, False])])
+def test_a_session_is_truncated_only_when_its_hands_run_out(options, ending):
+    env, ends = SoloEnv(opponents="maniac", session_hands=30, **options), [False, False]
+    env.reset(seed=0)
+    while not any(ends):
+        _, _, *ends, _ = env.step(1)
+    assert ends == ending
+
+
 def test_skipped_hands_complete_the_win_rate():
     """Against a player who always folds, every other hand is a walk that the learner never sees."""
-    env = SoloEnv(opponents="fold", seat=0)
-    infos = [env.reset(seed=None if hand else 0)[1] for hand in range(5)]
+    env = SoloEnv(opponents="fold", seat=0, redeal=True)
+    infos = [env.reset(seed=None if hand else BUTTON_ON_SEAT_1)[1] for hand in range(5)]
     assert [(info["skipped_hands"], info["skipped_reward"]) for info in infos] == [(1, 0.5)] * 5
     _, reward, terminated, _, info = env.step(2)
     assert (reward, terminated, info["skipped_hands"]) == (1, True, 0)
@@ -93,14 +118,14 @@ def test_the_registered_id_checks_or_folds_and_says_so():
     assert data_equivalence(forgiven[:-1], checked[:-1], exact=True)
 
     env = gymnasium.make(PLO, opponents="call", seat=1)
-    assert not env.reset(seed=0)[1]["action_mask"][3]
+    assert not env.reset(seed=BUTTON_ON_SEAT_1)[1]["action_mask"][3]
     _, reward, terminated, _, info = env.step(3)
     assert (reward, terminated, info["illegal_action"]) == (-0.5, True, True)
 
 
 def test_the_class_raises_unless_told_otherwise():
     direct = SoloEnv(opponents="call", seat=0)
-    direct.reset(seed=0)
+    direct.reset(seed=BUTTON_ON_SEAT_1)
     for env in (direct, checked_to(illegal="raise")):
         with pytest.raises(ValueError, match=r"action 0 is illegal .* legal actions are 1 \(check\)"):
             env.step(0)
@@ -120,7 +145,7 @@ def test_steps_before_reset_and_after_the_end_are_refused():
     for too_early in (lambda: env.step(1), env.action_masks, env.render):
         with pytest.raises(ValueError, match="call reset"):
             too_early()
-    env.reset(seed=0)
+    env.reset(seed=BUTTON_ON_SEAT_1)
     assert env.step(0)[2]
     with pytest.raises(ValueError, match="is over: call reset"):
         env.step(1)

@@ -31,9 +31,9 @@ def learn(observation, mask):
     return bot({"observation": observation, "action_mask": np.asarray(mask)})
 
 
-def by_hand(rules, features, table):
+def by_hand(rules, plain, table):
     """Seat 0's episodes at one table, played in `Hand` with the cards of `Tables`: decisions, last view and reward."""
-    tables, layout, menu = Tables(rules, table + 1, SEED), Layout(rules, features), ActionMenu(rules)
+    tables, layout, menu = Tables(rules, table + 1, SEED), Layout(rules, plain=plain), ActionMenu(rules)
     episodes = []
     while len(episodes) < HANDS:
         tables.reset()
@@ -43,8 +43,9 @@ def by_hand(rules, features, table):
             if hand.actor == 0:
                 decisions.append((observation.tolist(), mask.tolist()))
             menu.play(hand, learn(observation, mask))
-        if decisions:
-            episodes.append((decisions, layout.observe(hand, 0).tolist(), hand.payoffs[0] / rules.big_blind))
+        last = layout.observe(hand, 0).tolist()
+        only_step = last, [action == ActionMenu.CALL for action in range(menu.size)]
+        episodes.append((decisions or [only_step], last, hand.payoffs[0] / rules.big_blind))
     return episodes
 
 
@@ -74,9 +75,9 @@ def by_sb3(envs):
     return by_vector(envs.reset(), lambda: np.stack(envs.env_method("action_masks")), step)
 
 
-@pytest.mark.parametrize(("rules", "features"), GAMES)
-def test_gymnasium(rules, features):
-    env, episodes = SoloEnv(rules, bot, seat=0, features=features), []
+@pytest.mark.parametrize(("rules", "plain"), GAMES)
+def test_gymnasium(rules, plain):
+    env, episodes = SoloEnv(rules, bot, seat=0, plain=plain), []
     for hand in range(HANDS):
         observation, info = env.reset(seed=None if hand else SEED)
         decisions, terminated = [], False
@@ -85,13 +86,13 @@ def test_gymnasium(rules, features):
             observation, reward, terminated, _, info = env.step(learn(observation, info["action_mask"]))
             assert terminated or reward == 0
         episodes.append((decisions, observation.tolist(), reward))
-    assert episodes == by_hand(rules, features, 0)
+    assert episodes == by_hand(rules, plain, 0)
 
 
 @pytest.mark.parametrize("mode", ["same_step", "next_step", "disabled"])
-@pytest.mark.parametrize(("rules", "features"), GAMES)
-def test_gymnasium_vector(rules, features, mode):
-    envs = SoloVectorEnv(3, rules, bot, seat=0, features=features, autoreset_mode=mode)
+@pytest.mark.parametrize(("rules", "plain"), GAMES)
+def test_gymnasium_vector(rules, plain, mode):
+    envs = SoloVectorEnv(3, rules, bot, seat=0, plain=plain, autoreset_mode=mode)
     observations, infos = envs.reset(seed=SEED)
     episodes, decisions, over = [[], [], []], [[], [], []], np.zeros(3, bool)
     while min(map(len, episodes)) < HANDS:
@@ -108,15 +109,15 @@ def test_gymnasium_vector(rules, features, mode):
         over = done & (mode == "next_step")
         if mode == "disabled":
             observations, infos = envs.reset(options={"reset_mask": done})
-    assert [each[:HANDS] for each in episodes] == [by_hand(rules, features, table) for table in range(3)]
+    assert [each[:HANDS] for each in episodes] == [by_hand(rules, plain, table) for table in range(3)]
 
 
-@pytest.mark.parametrize(("rules", "features"), GAMES)
-def test_stable_baselines(rules, features):
+@pytest.mark.parametrize(("rules", "plain"), GAMES)
+def test_stable_baselines(rules, plain):
     from omaha_agents.envs.sb3 import OmahaVecEnv
 
-    envs = OmahaVecEnv(rules, 3, bot, seat=0, features=features)
-    assert by_sb3(envs) == [by_hand(rules, features, table) for table in range(3)]
+    envs = OmahaVecEnv(rules, 3, bot, seed=0, seat=0, plain=plain)
+    assert by_sb3(envs) == [by_hand(rules, plain, table) for table in range(3)]
 
 
 @pytest.mark.parametrize("start_method", ["fork", "spawn"])
@@ -124,7 +125,7 @@ def test_subprocesses(start_method):
     from stable_baselines3.common.vec_env import SubprocVecEnv
 
     def make():
-        return gymnasium.make("omaha_env:omaha_env/plo-v0", opponents=bot, seat=0, threads=2)
+        return gymnasium.make("omaha_env:omaha_env/plo-v1", opponents=bot, seat=0, threads=2)
 
     expected = by_hand(Rules.preset("plo"), False, 0)
     envs = SubprocVecEnv([make], start_method)
@@ -134,7 +135,7 @@ def test_subprocesses(start_method):
         envs.close()
 
 
-@pytest.mark.parametrize("options", [{}, {"features": True}, {"version": 1}])
+@pytest.mark.parametrize("options", [{}, {"plain": True}])
 def test_hidden_cards_change_nothing_that_is_returned(options):
     """Callers play alike with any cards, so until the showdown swapping theirs must go unnoticed."""
     env, twin = (SoloEnv("plo8", "call", players=3, **options) for _ in range(2))

@@ -12,7 +12,7 @@ from omaha_env.envs.parallel import parallel_env
 
 WAITING = [0, 1, 0, 0, 0, 0, 0]
 OPTIONS = [
-    {"players": 6, "features": True},
+    {"players": 6, "plain": True},
     {"exact": True, "illegal": "check_or_fold"},
     {"players": 4, "stacks": 12, "session_hands": 30, "rebuy": False},
     {"players": 3, "session_hands": 5},
@@ -22,16 +22,15 @@ OPTIONS = [
 def dealt(**options):
     """Seat 1 is to act, and may not take action 3."""
     game = parallel_env(**options)
-    game.reset(seed=0)
+    game.reset(seed=0, options={"button": 1})
     return game
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*-v0 is out of date")
-@pytest.mark.parametrize("version", [0, 1])
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in PRESETS), *(("omaha", x) for x in OPTIONS)])
-def test_pettingzoos_own_tests(name, options, version):
+def test_pettingzoos_own_tests(name, options):
     def make():
-        return pettingzoo.make("parallel", f"omaha_env/{name}-v{version}", **options)
+        return pettingzoo.make("parallel", f"omaha_env/{name}-v1", **options)
 
     parallel_api_test(make())
     parallel_seed_test(make)
@@ -52,7 +51,7 @@ def test_it_is_the_aec_game(options):
                 assert agent not in game.agents
                 turns.step(None)
                 continue
-            assert [each for each, info in infos.items() if info["to_act"]] == [agent]
+            assert game.actor == agent
             assert data_equivalence(observations[agent], seen, exact=True)
             for other in set(game.agents) - {agent}:
                 assert np.array_equal(observations[other]["observation"], turns.observe(other)["observation"])
@@ -67,8 +66,8 @@ def test_it_is_the_aec_game(options):
 
 def test_a_seat_is_told_nothing_of_the_other_hand():
     def seen_by_seat_0(other_hole):
-        game = parallel_env(features=True)
-        returns = [game.reset(seed=0, options={"holes": ["AsKsQdJd", other_hole], "board": "2c7d9h"})]
+        game = parallel_env()
+        returns = [game.reset(seed=0, options={"holes": ["AsKsQdJd", other_hole], "board": "2c7d9h", "button": 1})]
         returns += [game.step(dict.fromkeys(game.agents, action)) for action in (1, 1, 2, 0)]
         assert not game.agents
         return [[part["player_0"] for part in returned] for returned in returns]
@@ -76,21 +75,15 @@ def test_a_seat_is_told_nothing_of_the_other_hand():
     assert data_equivalence(seen_by_seat_0("9s9d8c8d"), seen_by_seat_0("3c3d4h5h"), exact=True)
 
 
-def test_sampling_without_a_mask_is_legal_and_varied():
-    game = dealt()
-    assert {int(game.action_space("player_1").sample()) for _ in range(200)} == {0, 1, 2, 5, 6}
-    assert {int(game.action_space("player_0").sample()) for _ in range(20)} == {1}
-
-
-def test_version_1_has_plain_spaces_and_the_infos_that_torchrl_takes():
-    game = parallel_env(version=1)
+def test_it_has_plain_spaces_and_the_infos_that_torchrl_takes():
+    game = parallel_env()
     _, infos = game.reset(seed=0)
     assert all(type(game.action_space(agent)) is gymnasium.spaces.Discrete for agent in game.agents)
     assert [list(info) for info in infos.values()] == [["action_mask"]] * 2
     actor = game.actor
     _, rewards, _, _, infos = game.step({actor: 3})
     assert (rewards[actor], infos[actor]["illegal_action"], game.actor) == (-0.5, True, None)
-    strict = dealt(version=1, illegal="raise")
+    strict = dealt(illegal="raise")
     with pytest.raises(ValueError, match="is illegal"):
         strict.step({strict.actor: 3})
 
@@ -119,7 +112,7 @@ def test_wrong_actions_change_nothing(actions, illegal, message):
 def test_an_illegal_action_may_be_forgiven():
     _, rewards, _, _, infos = dealt(illegal="check_or_fold").step({"player_1": 3})
     assert rewards == {"player_0": 0.5, "player_1": -0.5}
-    assert [info["illegal_action"] for info in infos.values()] == [False, True]
+    assert ["illegal_action" in info for info in infos.values()] == [False, True]
 
 
 def test_steps_before_reset_and_after_the_end_are_refused():

@@ -8,14 +8,15 @@ from gymnasium.wrappers.vector import DictInfoToList, NormalizeObservation, Reco
 from omaha_agents import Agent
 from omaha_agents.envs.gym_vector import SoloVectorEnv
 from omaha_env import sample_actions
+from tests.support import BUTTON_ON_SEAT_1
 
-PLO = "omaha_env/plo-v0"
+PLO = "omaha_env/plo-v1"
 
 
 def buttons(count=4, **options):
     """Tables at which the learner is first to act, so that folding ends the hand."""
     envs = SoloVectorEnv(count, opponents="call", seat=1, **options)
-    envs.reset(seed=0)
+    envs.reset(seed=BUTTON_ON_SEAT_1)
     return envs
 
 
@@ -32,7 +33,8 @@ def test_make_vec_is_native_and_batches_the_opponents():
     assert isinstance(envs, SoloVectorEnv)
     assert envs.metadata["autoreset_mode"] is AutoresetMode.NEXT_STEP
     assert observations in envs.observation_space
-    assert batches == [64]
+    assert batches == [envs.layout.split(observations)["button"][:, 1].sum()]
+    assert batches[0] > 16
 
 
 def test_infos_have_the_form_of_gymnasiums_own():
@@ -63,6 +65,21 @@ def test_same_step_hands_over_the_final_observation():
     assert infos["_final_obs"].tolist() == [True, False]
     assert np.array_equal(infos["final_obs"][0], ended[0])
     assert not np.array_equal(observations[0], ended[0])
+
+
+def test_same_step_hands_over_all_that_next_step_says_of_a_sessions_end():
+    def ending(mode):
+        envs = buttons(1, session_hands=3, autoreset_mode=mode)
+        while True:
+            _, _, terminations, truncations, infos = envs.step([1])
+            if terminations[0] or truncations[0]:
+                return (terminations[0], truncations[0]), infos
+
+    (ends, wanted), (same_ends, infos) = ending("next_step"), ending("same_step")
+    assert ends == same_ends == (False, True)
+    assert wanted["hands_played"] == [2] and wanted["last_hand"].any()
+    assert data_equivalence(infos["final_info"], wanted, exact=True)
+    assert infos["hands_played"] == [0] and not infos["last_hand"].any()
 
 
 def test_disabled_waits_for_a_reset_mask():

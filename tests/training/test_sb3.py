@@ -22,7 +22,7 @@ def by_the_cards(observation):
 )
 def test_observations_masks_and_rewards_are_those_of_the_same_play_in_a_hand(rules):
     env, layout, rng = (
-        OmahaVecEnv(rules, 8, by_the_cards, seed=3, reward="chips"),
+        OmahaVecEnv(rules, 8, by_the_cards, seed=3, reward="chips", redeal=True),
         Layout(rules),
         np.random.default_rng(0),
     )
@@ -53,8 +53,8 @@ def test_observations_masks_and_rewards_are_those_of_the_same_play_in_a_hand(rul
     assert wins_by_fold
 
 
-def test_a_users_own_sb3_code_runs_on_the_plain_observation():
-    env = VecNormalize(VecMonitor(OmahaVecEnv("plo", 16, "equity")))
+def test_a_users_own_sb3_code_runs():
+    env = VecNormalize(VecMonitor(OmahaVecEnv("plo", 16, "equity", seed=0)))
     model = MaskablePPO("MlpPolicy", env, n_steps=8, batch_size=64, n_epochs=1, seed=0).learn(256)
     assert model.observation_space.shape == (Layout("plo").size,)
     assert {abs(episode["r"]) <= 100 for episode in model.ep_info_buffer} == {True}
@@ -63,7 +63,7 @@ def test_a_users_own_sb3_code_runs_on_the_plain_observation():
 
 
 def test_a_seed_takes_effect_at_the_next_reset_only():
-    env = OmahaVecEnv("plo", 4, "random")
+    env = OmahaVecEnv("plo", 4, "random", seed=0)
     env.seed(7)
     first = env.reset()
     assert not np.array_equal(first, env.reset())
@@ -72,7 +72,7 @@ def test_a_seed_takes_effect_at_the_next_reset_only():
 
 
 def test_observations_are_never_reused():
-    env = OmahaVecEnv("plo", 4, "call")
+    env = OmahaVecEnv("plo", 4, "call", seed=0)
     first = env.reset()
     kept = first.copy()
     env.step(np.ones(4, int))
@@ -80,10 +80,41 @@ def test_observations_are_never_reused():
 
 
 def test_attributes_and_masks_by_table():
-    env = OmahaVecEnv("plo", 4, "random")
+    env = OmahaVecEnv("plo", 4, "random", seed=0)
     with pytest.raises(ValueError, match="reset"):
         env.step(np.ones(4, int))
     env.reset()
     assert env.get_attr("rules", [0, 2]) == [Rules(), Rules()]
     assert np.array_equal(env.env_method("action_masks", indices=2), env.action_masks()[2:3])
     assert env.has_attr("action_masks") and not env.has_attr("chips")
+
+
+def test_what_is_set_takes_effect_or_is_refused():
+    env = OmahaVecEnv("plo", 16, "call", seed=0)
+    env.set_attr("opponents", "fold")
+    env.set_attr("seat", 1)
+    env.reset()
+    assert (env.solo.seats == 1).all() and env.step(np.full(16, 2))[2].all()
+    with pytest.raises(ValueError, match="only 'opponents' and 'seat' can be set"):
+        env.set_attr("stacks", 50)
+    with pytest.raises(ValueError, match="only some of them"):
+        env.set_attr("seat", 0, [1, 2])
+    env.set_options({})
+    with pytest.raises(ValueError, match="takes no options"):
+        env.set_options({"button": 0})
+
+
+def test_the_logged_return_of_players_who_only_fold_is_nothing():
+    env, returns = VecMonitor(OmahaVecEnv("plo", 4, "fold", seed=0, seat=0)), []
+    env.reset()
+    for _ in range(10):
+        returns += [info["episode"]["r"] for info in env.step(env.action_masks().argmax(axis=1))[3]]
+    assert sorted(returns) == [-0.5] * 20 + [0.5] * 20
+
+
+def test_a_session_that_runs_out_of_hands_is_truncated():
+    env = OmahaVecEnv("plo", 1, "call", seed=0, session_hands=2)
+    env.reset()
+    while not (step := env.step(np.ones(1, int)))[2][0]:
+        pass
+    assert step[3][0]["TimeLimit.truncated"] is True

@@ -6,6 +6,7 @@ import pytest
 from omaha_agents import Agent, AgentError, load
 from omaha_agents.envs.solo import SoloTables
 from omaha_env import Layout, Rules, sample_actions
+from tests.support import BUTTON_ON_SEAT_1
 
 
 def play(solo, steps, seed=None):
@@ -31,14 +32,14 @@ def test_an_opponents_own_act_batch_is_named_in_its_faults_and_cannot_change_wha
             return np.zeros(len(masks), int) if "illegal" in fault else {}["action"]
 
     with pytest.raises(AgentError, match=f"'Direct' {fault}"):
-        solo = SoloTables("plo", 1, Direct, seat=1)
+        solo = SoloTables("plo", 1, Direct, seed=BUTTON_ON_SEAT_1, seat=1)
         solo.reset()
         solo.step([1])  # a limp, after which there is nothing to fold to
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])
 def test_the_learner_always_has_the_move_and_takes_every_position(players):
-    solo = SoloTables(Rules(players=players), 64, ["random", "call"])
+    solo = SoloTables(Rules(players=players), 64, ["random", "call"], seed=0, redeal=True)
     steps = play(solo, 10)
     seen = solo.layout.split(np.vstack([step.observation for step in steps]))
     assert seen["actor"][:, 0].all()
@@ -46,7 +47,7 @@ def test_the_learner_always_has_the_move_and_takes_every_position(players):
 
 
 def test_the_final_observation_is_the_learners_view_of_the_finished_hand():
-    solo = SoloTables("plo", 64, "random")
+    solo = SoloTables("plo", 64, "random", seed=0)
     steps = play(solo, 6)
     for before, after in itertools.pairwise(steps):
         final, last = solo.layout.split(after.final_observation), solo.layout.split(before.observation)
@@ -59,7 +60,7 @@ def test_the_final_observation_is_the_learners_view_of_the_finished_hand():
 @pytest.mark.parametrize("seat", [None, 0])
 @pytest.mark.parametrize("players", [2, 6])
 def test_walks_are_redealt_and_counted(players, seat):
-    solo = SoloTables(Rules(players=players), 16, "fold", seat=seat)
+    solo = SoloTables(Rules(players=players), 16, "fold", seed=0, seat=seat, redeal=True)
     solo.reset()
     for _ in range(20):
         assert solo.step(np.full(16, 2)).done.all()
@@ -67,8 +68,20 @@ def test_walks_are_redealt_and_counted(players, seat):
     assert np.array_equal(solo.skipped_reward, solo.skipped_hands / 2)
 
 
+@pytest.mark.parametrize("players", [2, 6])
+@pytest.mark.parametrize("options", [{}, {"session_hands": 6}])
+def test_players_who_only_fold_break_even_over_whole_orbits(players, options):
+    solo = SoloTables(Rules(players=players), 8, "fold", seed=0, seat=0, **options)
+    step, total, episodes, wanted = solo.reset(), np.zeros(8), np.zeros(8), 2 if options else 2 * players
+    while episodes.min() < wanted:
+        step = solo.step(step.action_mask.argmax(axis=1))
+        total += step.reward * (episodes < wanted)
+        episodes += step.done
+    assert not total.any() and not solo.skipped_hands.any()
+
+
 def test_a_learner_who_can_never_act_is_an_error_and_no_hang():
-    solo = SoloTables(Rules(players=3, ante=1, stacks=[1, 200, 200]), 1, "fold", seat=0)
+    solo = SoloTables(Rules(players=3, ante=1, stacks=[1, 200, 200]), 1, "fold", seed=0, seat=0, redeal=True)
     with pytest.raises(ValueError, match="no decision in 1000 hands"):
         solo.reset()
 
@@ -81,7 +94,10 @@ def test_a_seed_repeats_everything():
 
 
 def test_features_are_those_of_the_plain_observation():
-    plain, rich = (play(SoloTables("plo8", 8, "random", features=features), 3)[-1] for features in (False, True))
+    plain, rich = (
+        play(SoloTables("plo8", 8, "random", seed=0, plain=True, features=features), 3)[-1]
+        for features in (False, True)
+    )
     assert np.array_equal(
         rich.observation, np.hstack([plain.observation, Layout("plo8").hand_features(plain.observation)])
     )
@@ -89,7 +105,7 @@ def test_features_are_those_of_the_plain_observation():
 
 @pytest.mark.parametrize("actions", [[1, 1, 1], [1, 1, 1, 7], [1, 1, 1, -1], [1.5] * 4, [np.nan] * 4, [[1] * 4], None])
 def test_a_refused_batch_changes_nothing(actions):
-    solo, twin = SoloTables("plo", 4, "random"), SoloTables("plo", 4, "random")
+    solo, twin = SoloTables("plo", 4, "random", seed=0), SoloTables("plo", 4, "random", seed=0)
     solo.reset(), twin.reset()
     with pytest.raises(ValueError, match="action"):
         solo.step(actions)
@@ -97,7 +113,7 @@ def test_a_refused_batch_changes_nothing(actions):
 
 
 def test_without_auto_reset_a_finished_hand_waits():
-    solo = SoloTables("plo", 2, "fold", auto_reset=False)
+    solo = SoloTables("plo", 2, "fold", seed=0, redeal=True, auto_reset=False)
     solo.reset()
     step = solo.step([2], indices=[1])
     assert step.done[0] and not step.action_mask.any()
@@ -108,13 +124,14 @@ def test_without_auto_reset_a_finished_hand_waits():
 
 
 def test_weights_decide_who_plays():
-    solo = SoloTables("plo", 2000, ["fold", "call", "maniac"], weights=[3, 1, 0], seat=1)
-    solo.reset()
-    assert solo.step(np.full(2000, 2)).done.mean() == pytest.approx(0.75, abs=0.04)
+    solo = SoloTables("plo", 4000, ["fold", "call", "maniac"], seed=0, weights=[3, 1, 0], seat=1)
+    first_to_act = solo.layout.split(solo.reset().observation)["button"][:, 0] > 0
+    folded = solo.step(np.where(first_to_act, 2, 1)).done[first_to_act]
+    assert folded.mean() == pytest.approx(0.75, abs=0.04)
 
 
 def test_a_faulty_opponent_is_named_and_the_tables_need_a_reset():
-    solo = SoloTables("plo", 2, lambda _: 99, seat=1)
+    solo = SoloTables("plo", 2, lambda _: 99, seed=BUTTON_ON_SEAT_1, seat=1)
     solo.reset()
     with pytest.raises(AgentError, match="illegal action 99"):
         solo.step([1, 1])
@@ -137,4 +154,4 @@ def test_a_faulty_opponent_is_named_and_the_tables_need_a_reset():
 )
 def test_wrong_options_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
-        SoloTables("plo", 2, **options)
+        SoloTables("plo", 2, seed=0, **options)

@@ -38,6 +38,8 @@ class Style(NamedTuple):
 class EquityAgent(Agent):
     """Weighs its share of the pot against the pot odds, raises with an edge, and sometimes bluffs."""
 
+    plain = True
+
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         spots = Spots(self, observations, masks)
         equities, strengths = (np.ascontiguousarray(spots.hand[name]) for name in ("equity", "strength"))

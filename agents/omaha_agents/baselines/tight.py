@@ -17,6 +17,8 @@ _RERAISES = 0.25  # of the hands that it would open
 class TightAgent(Agent):
     """Plays good starting hands, more of them in position, and goes on with hands near the nuts and strong draws."""
 
+    plain = True
+
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         spots = Spots(self, observations, masks)
         stay, attack = np.where(spots.preflop, self._before_flop(spots), self._after_flop(spots))

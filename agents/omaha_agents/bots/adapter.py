@@ -7,10 +7,11 @@ from omaha_env import ActionMenu, Rules
 
 
 class Adapter(Agent):
-    """It takes over the bot's `menu`, `observation_version` and `hand_finished`, where it has them."""
+    """It takes over the bot's `menu`, `plain`, `observation_version` and `hand_finished`, where it has them."""
 
     def __init__(self, bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> None:
         own_menu = getattr(bot, "menu", None)
+        self.plain = getattr(bot, "plain", self.plain)
         self.observation_version = getattr(bot, "observation_version", self.observation_version)
         super().__init__(rules, seed, own_menu if isinstance(own_menu, ActionMenu) else menu)
         self.bot, self.name = bot, getattr(bot, "__name__", type(bot).__name__)

@@ -23,7 +23,7 @@ class MoveAgent(Adapter):
 
     def __init__(self, bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> None:
         super().__init__(bot, rules, seed, menu)
-        self.layout = Layout(rules, features=False, version=1)
+        self.layout = Layout(rules, features=False)
 
     def choices(self, view: View, row: int, forgiving: bool = False) -> dict[int, float]:
         """The chance of each order, from the lowest up. `row` is for the AgentError."""

@@ -52,10 +52,10 @@ class SoloEnv(gymnasium.Env[np.ndarray, Any]):
         number = action_number(action)
         if not 0 <= number < self.menu.size:
             raise ValueError(f"an action is an integer from 0 to {self.menu.size - 1}, not {shown(action)}")
-        observations, rewards, terminations, _, infos = self._vector.step([number])
+        observations, rewards, terminations, truncations, infos = self._vector.step([number])
         if self.render_mode == "human":
             self.render()
-        return observations[0], rewards.item(), terminations.item(), False, _only_info(infos)
+        return observations[0], rewards.item(), terminations.item(), truncations.item(), _only_info(infos)
 
     def action_masks(self) -> np.ndarray:
         """int8: the learner's legal actions."""

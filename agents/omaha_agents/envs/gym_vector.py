@@ -11,13 +11,13 @@ from omaha_agents.envs.solo import SoloStep, SoloTables
 from omaha_env import Rules
 from omaha_env.checks import one_of, shown, unknown, whole_number, whole_numbers
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
-from omaha_env.envs.spaces import Actions, vector_space
+from omaha_env.envs.spaces import action_space, vector_space
 from omaha_env.game.rules import FIELDS, Game
 from omaha_env.game.tables import SHARED_OPTIONS
 from omaha_env.pickling import OwnsArrays
 
 Info = dict[str, Any]
-_TABLE_OPTIONS = ("weights", "seat", "threads", "keep_moves", *SHARED_OPTIONS)
+_TABLE_OPTIONS = ("weights", "seat", "redeal", "threads", "keep_moves", *SHARED_OPTIONS)
 
 
 class SoloVectorEnv(OwnsArrays, VectorEnv):
@@ -54,12 +54,12 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
         self._mode = read_autoreset_mode(autoreset_mode)
         rules = Rules.preset(game, **{name: options.pop(name) for name in FIELDS if name in options})
         same_step = self._mode is AutoresetMode.SAME_STEP
-        self.solo = SoloTables(rules, num_envs, opponents, seed=None, auto_reset=same_step, **options)
+        self.solo = SoloTables(rules, num_envs, opponents, auto_reset=same_step, **options)
 
         self.rules, self.menu, self.layout, self.num_envs = rules, self.solo.menu, self.solo.layout, self.solo.count
         self.metadata = {"autoreset_mode": self._mode, "render_modes": []}
         self.single_observation_space = vector_space(self.layout)
-        self.single_action_space = Actions(self.menu.size)
+        self.single_action_space = action_space(rules, self.menu)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._observations = np.zeros((self.num_envs, self.layout.size), np.float32)
@@ -88,11 +88,12 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
         if self._mode is AutoresetMode.DISABLED and not playing.all():
             raise ValueError(f"the hand at table {playing.argmin()} is over: call reset()")
         actions, replaced = self._played_actions(actions, masks)
-        replaced &= playing
+        replaced &= self.solo.deciding()
         tables, finished = np.flatnonzero(playing), np.flatnonzero(~playing)
         seats, step = self.solo.seats.copy(), self.solo.step(actions[tables], tables)
-        rewards, terminations = np.zeros(self.num_envs), np.zeros(self.num_envs, bool)
-        self._observations[tables], rewards[tables], terminations[tables] = step.observation, step.reward, step.done
+        rewards, (terminations, truncations) = np.zeros(self.num_envs), np.zeros((2, self.num_envs), bool)
+        self._observations[tables], rewards[tables] = step.observation, step.reward
+        terminations[tables], truncations[tables] = step.done & ~step.truncated, step.truncated
         if self.solo.tables.sessions:
             self._last_hands[finished], self._last_hands[tables] = 0, step.final_observation
         if len(finished):
@@ -100,9 +101,10 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
 
         infos = _marked(self._infos(replaced), np.ones(self.num_envs, bool))
         if self._mode is AutoresetMode.SAME_STEP and step.done.any():
-            infos |= _final_infos(step, seats, replaced)
-            infos["illegal_action"] = replaced & ~step.done  # at those tables the infos are of the next hand
-        return self._observations.copy(), rewards, terminations, np.zeros(self.num_envs, bool), infos
+            infos |= _final_infos(step, seats, replaced, self.solo.tables.sessions is not None)
+            for key in infos.keys() & {"illegal_action", "last_hand"}:
+                infos[key][step.done] = 0  # at those tables the infos are of the next episode
+        return self._observations.copy(), rewards, terminations, truncations, infos
 
     def action_masks(self) -> np.ndarray:
         """int8, a row for each table. A finished hand's allows only action 1, which is not played."""
@@ -159,7 +161,7 @@ def read_autoreset_mode(mode: Any) -> AutoresetMode:
     return AutoresetMode[one_of("autoreset_mode", mode, (each.name.lower() for each in AutoresetMode)).upper()]
 
 
-def _final_infos(step: SoloStep, seats: np.ndarray, replaced: np.ndarray) -> Info:
+def _final_infos(step: SoloStep, seats: np.ndarray, replaced: np.ndarray, in_sessions: bool) -> Info:
     """How Gymnasium hands over the end of an episode that was reset in the same step."""
     observations = np.full(len(step.done), None, object)
     for table in np.flatnonzero(step.done):
@@ -171,4 +173,6 @@ def _final_infos(step: SoloStep, seats: np.ndarray, replaced: np.ndarray) -> Inf
         "skipped_hands": np.zeros_like(seats),
         "skipped_reward": np.zeros(len(seats)),
     }
+    if in_sessions:
+        infos |= {"hands_played": step.final_hands_played, "last_hand": step.final_observation * step.done[:, None]}
     return _marked({"final_obs": observations, "final_info": _marked(infos, step.done)}, step.done)

@@ -10,7 +10,7 @@ from omaha_agents.asking import by_mover, draw_orders, listens, needs_moves, tel
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
-from omaha_agents.loading import load_lending
+from omaha_agents.loading import load
 from omaha_env import Tables
 from omaha_env.checks import shown
 from omaha_env.pickling import OwnsArrays
@@ -31,7 +31,8 @@ class Opponents(OwnsArrays):
         pool = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
         if not pool:
             raise ValueError("opponents must be an agent or a list of at least one")
-        shares, agents, dealer = _shares(weights, len(pool)), tuple(map(self._load, pool)), self._tables.dealer
+        shares, dealer = _shares(weights, len(pool)), self._tables.dealer
+        agents = tuple(load(opponent, self._tables.rules) for opponent in pool)
         for agent in agents:
             if agent.has_memory and not self._tables.sessions:
                 raise ValueError(
@@ -79,10 +80,6 @@ class Opponents(OwnsArrays):
     def close(self) -> None:
         with closing([*self.agents, *self._listeners.values()]):
             self._listeners = {}
-
-    def _load(self, opponent: Any) -> Agent:
-        """Only version 0 lends the learner's menu."""
-        return load_lending(opponent, self._tables.rules, None if self._tables.version else self._tables.menu)
 
     def _remembers(self, agent: Agent) -> bool:
         return self._tables.sessions is not None and listens(agent)

@@ -7,7 +7,8 @@ import numpy as np
 from gymnasium import spaces
 
 from omaha_agents.envs.solo import SoloTables
-from omaha_env.envs.spaces import vector_space
+from omaha_env.checks import shown
+from omaha_env.envs.spaces import action_space, vector_space
 from omaha_env.extras import require
 from omaha_env.game.rules import Game
 
@@ -27,19 +28,18 @@ class OmahaVecEnv(VecEnv):
     render_mode = None
 
     def __init__(
-        self, rules: Game, count: int = 1024, opponents: Any = "equity", seed: int | None = 0, **options: Any
+        self, rules: Game, count: int = 1024, opponents: Any = "equity", seed: int | None = None, **options: Any
     ) -> None:
         if "auto_reset" in options:
             raise ValueError("a VecEnv always deals the next hand itself, so it takes no auto_reset")
         self.solo = SoloTables(rules, count, opponents, seed, **options)
         self._actions: np.ndarray | None = None
-        observation_space = vector_space(self.solo.layout)
-        super().__init__(self.solo.count, observation_space, spaces.Discrete(self.solo.menu.size))
+        actions = action_space(self.solo.rules, self.solo.menu, spaces.Discrete)
+        super().__init__(self.solo.count, vector_space(self.solo.layout), actions)
 
     def reset(self) -> np.ndarray:
         step = self.solo.reset(self._seeds[0])
         self._reset_seeds()
-        self._reset_options()
         self._actions = None
         return step.observation
 
@@ -52,8 +52,9 @@ class OmahaVecEnv(VecEnv):
         actions, self._actions = self._actions, None
         step = self.solo.step(actions)
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for table, final in zip(np.flatnonzero(step.done).tolist(), step.final_observation[step.done], strict=True):
-            infos[table] = {"terminal_observation": final, "TimeLimit.truncated": False}
+        ends = np.flatnonzero(step.done).tolist(), step.final_observation[step.done], step.truncated[step.done].tolist()
+        for table, final, truncated in zip(*ends, strict=True):
+            infos[table] = {"terminal_observation": final, "TimeLimit.truncated": truncated}
         return step.observation, step.reward.astype(np.float32), step.done, infos
 
     def action_masks(self) -> np.ndarray:
@@ -73,9 +74,17 @@ class OmahaVecEnv(VecEnv):
         return [value] * self._count(indices)
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        if self._count(indices) != self.num_envs:
+        """Only "opponents" and "seat" can change, and only at all the tables together."""
+        setters: dict[str, Any] = {"opponents": self.solo.set_opponents, "seat": self.solo.set_seat}
+        if attr_name not in setters:
+            raise ValueError(f"only 'opponents' and 'seat' can be set, not {shown(attr_name)}: make a new OmahaVecEnv")
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
             raise ValueError("the tables share their attributes, so one cannot be set for only some of them")
-        setattr(self, attr_name, value)
+        setters[attr_name](value)
+
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        if any(options) if isinstance(options, list) else options:
+            raise ValueError(f"reset takes no options, not {shown(options)}; to fix cards, use omaha_env.env")
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
         return [False] * self._count(indices)

@@ -9,7 +9,8 @@ from omaha_agents.agent import Agent
 from omaha_agents.asking import check_length
 from omaha_agents.envs.opponents import Opponents
 from omaha_env import Tables
-from omaha_env.checks import flag, seed_number, whole_number
+from omaha_env.checks import flag, seed_number, whole_number, whole_numbers
+from omaha_env.envs.masks import waiting_mask
 from omaha_env.game.rules import Game
 from omaha_env.pickling import OwnsArrays
 
@@ -29,6 +30,10 @@ class SoloStep(NamedTuple):
     """Whether this step finished the learner's episode."""
     final_observation: np.ndarray
     """What the learner sees of the last hand of its episode that this step finished, else zeros."""
+    truncated: np.ndarray
+    """Where it is `done` only because its session has run out of hands."""
+    final_hands_played: np.ndarray
+    """Where it is `done`, the hands of its session that came before the last."""
 
 
 class SoloTables(OwnsArrays):
@@ -36,13 +41,14 @@ class SoloTables(OwnsArrays):
 
     An episode is one hand, or with `session_hands` a session. A hand is paid in the step that finishes it, whoever made
     the last move. The learner's seat is drawn for each episode unless `seat` fixes it; the button moves either way. An
-    episode that ends before the learner's first decision is redealt, and counted in `skipped_hands` and
-    `skipped_reward`.
+    episode that ends before the learner's first decision takes one step all the same, so that the mean return is the
+    win rate: the learner sees its end, the mask allows only action 1, and any action collects the result. With `redeal`
+    such an episode is passed over instead, and counted in `skipped_hands` and `skipped_reward`.
 
     `opponents` is anything that `load` takes, or a list of such from which every other seat draws for each episode, in
     proportion to `weights`. The remaining options are those of `Tables`.
 
-    >>> solo = SoloTables("plo", 8, opponents="fold")
+    >>> solo = SoloTables("plo", 8, opponents="fold", redeal=True)
     >>> step = solo.reset()
     >>> solo.step(np.full(8, 2)).reward.tolist()  # a raise takes the big blind
     [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]
@@ -53,26 +59,30 @@ class SoloTables(OwnsArrays):
         rules: Game,
         count: int,
         opponents: Any = "equity",
-        seed: int | None = 0,
+        seed: int | None = None,
         *,
         weights: Sequence[float] | None = None,
         seat: int | None = None,
+        redeal: bool = False,
         auto_reset: bool = True,
         **options: Any,
     ) -> None:
         seed = seed_number(seed)
         self.tables = tables = Tables(rules, count, seed, auto_reset=False, **options)
         self.rules, self.count, self.menu, self.layout = tables.rules, tables.count, tables.menu, tables.layout
-        self._auto_reset = flag("auto_reset", auto_reset)
-        self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, self.rules.players - 1)
+        self._auto_reset, self._redeals = flag("auto_reset", auto_reset), flag("redeal", redeal)
+        self.set_seat(seat)
 
         self.seats = np.zeros(self.count, np.int64)
         """The learner's seat at each table."""
         self.skipped_hands = np.zeros(self.count, np.int64)
-        """At each table since the last seed: the hands in which the learner had no decision."""
+        """At each table since the last seed: the hands that `redeal` passed over."""
         self.skipped_reward = np.zeros(self.count)
         """What the learner won in those hands. Add it to the rewards to get a true win rate."""
         self._unpaid_hands, self._unpaid = np.zeros(self.count, np.int64), np.zeros(self.count)
+        self._uncollected = np.zeros(self.count, bool)
+        """Where an episode has ended before the learner's first decision, and waits for its one step."""
+        self._truncated = np.zeros(self.count, bool)
         self._others = Opponents(tables)
         self._playing, self._shows_ends = False, True
         self._restart(seed, self._chosen(None))
@@ -90,6 +100,10 @@ class SoloTables(OwnsArrays):
         self._others.choose(opponents, weights, self._playing)
         self._others.seed(self._rng)
 
+    def set_seat(self, seat: int | None) -> None:
+        """Fix the learner's seat from the next episode on, or with None have it drawn for each."""
+        self.seat = None if seat is None else whole_number("seat", seat, 0, self.rules.players - 1)
+
     def reset(self, seed: int | None = None, indices: Any = None) -> SoloStep:
         """Deal on to the learner's next decision at every table, or at those in `indices`, which must rise.
 
@@ -102,7 +116,7 @@ class SoloTables(OwnsArrays):
             self.tables._seed(seed, chosen)
             self._restart(seed_number(seed), chosen)
             self._others.seed(self._rng)
-        self._redeal(chosen)
+        self._deal(chosen)
         return self._play_on(chosen, has_acted=False)
 
     def step(self, actions: Any, indices: Any = None) -> SoloStep:
@@ -112,13 +126,21 @@ class SoloTables(OwnsArrays):
         """
         self._check_playing()
         chosen, dealer = self._chosen(indices), self.tables.dealer
-        dealer.play(chosen, dealer.orders(self.menu, chosen, self.tables._legal_actions(actions, chosen)))
+        deciding = ~self._uncollected[chosen]
+        actions, tables = whole_numbers("actions", actions, len(chosen))[deciding], chosen[deciding]
+        dealer.play(tables, dealer.orders(self.menu, tables, self.tables._legal_actions(actions, tables)))
         return self._play_on(chosen, has_acted=True)
 
     def action_masks(self) -> np.ndarray:
         """The learner's legal actions at every table."""
         self._check_playing()
-        return self.tables._legal.copy()
+        masks = self.tables._legal.copy()
+        masks[self._uncollected] = waiting_mask(self.menu.size)
+        return masks
+
+    def deciding(self) -> np.ndarray:
+        """The tables at which the learner's next action will be played."""
+        return self.tables.dealer.actors(self._chosen(None)) >= 0
 
     def close(self) -> None:
         """Stop any opponents' programs."""
@@ -135,8 +157,8 @@ class SoloTables(OwnsArrays):
         self._rng = np.random.default_rng(seed)
         self.skipped_hands[tables] = self.skipped_reward[tables] = 0
 
-    def _redeal(self, tables: np.ndarray) -> None:
-        fixed = self._fixed_seat
+    def _deal(self, tables: np.ndarray) -> None:
+        fixed, self._uncollected[tables] = self.seat, False
         self.seats[tables] = self._rng.integers(self.rules.players, size=len(tables)) if fixed is None else fixed
         self._others.draw_seats(tables, self._rng)
         self._unpaid_hands[tables] = self._unpaid[tables] = 0
@@ -146,30 +168,24 @@ class SoloTables(OwnsArrays):
         """Let the opponents move, and deal again as needed, until each chosen table waits for the learner."""
         self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
         dealer, rows = self.tables.dealer, np.arange(len(chosen))
-        reward, done = np.zeros(len(chosen)), np.zeros(len(chosen), bool)
-        final = np.zeros((len(chosen), self.layout.size * self._shows_ends), np.float32)
-        redeals, moves = np.zeros((2, len(chosen)), np.int64)
+        step = _blank_step(len(chosen), self.layout.size * self._shows_ends)
+        deals, moves = np.zeros((2, len(chosen)), np.int64)
         while len(rows):
             moves[rows] += 1
             over = rows[dealer.actors(chosen[rows]) < 0]
             moves[over] = 0
             check_length(moves.max())
             while len(over):
-                tables, played = chosen[over], ~done[over] & has_acted
-                if self._shows_ends:
-                    final[over[played]] = dealer.observe(self.layout, tables[played], self.seats[tables[played]])
-                ended = self._settle(tables)
-                paid, skipped = over[ended & played], tables[ended & ~played]
-                reward[paid], done[paid] = self._unpaid[chosen[paid]], True
-                self.skipped_hands[skipped] += self._unpaid_hands[skipped]
-                self.skipped_reward[skipped] += self._unpaid[skipped]
-                redeals[over] += ended
-                if redeals.max() > _MOST_REDEALS:
+                played = ~step.done[over] & has_acted
+                ended = self._finish_hands(chosen[over], played, step, over)
+                dealt = ended & np.where(played, self._auto_reset, self._redeals)
+                deals[over] += dealt
+                if deals.max() > _MOST_REDEALS:
                     raise ValueError(
                         f"the learner had no decision in {_MOST_REDEALS} hands running: give it more chips"
                     )
-                self._redeal(tables[ended] if self._auto_reset else skipped)
-                over = over[~ended & (dealer.actors(tables) < 0)]
+                self._deal(chosen[over[dealt]])
+                over = over[(dealt | ~ended) & (dealer.actors(chosen[over]) < 0)]
             actors = dealer.actors(chosen[rows])
             theirs = (actors >= 0) & (actors != self.seats[chosen[rows]])
             if len(rows := rows[theirs]):
@@ -177,11 +193,27 @@ class SoloTables(OwnsArrays):
         self._playing = True
 
         if has_acted:
-            reward[~done], self._unpaid[chosen[~done]] = self._unpaid[chosen[~done]], 0
-        step = self.tables._standing(chosen)
-        if not self._auto_reset:
-            step.observation[done] = final[done]
-        return SoloStep(step.observation, step.action_mask, reward, done, final)
+            step.reward[~step.done], self._unpaid[chosen[~step.done]] = self._unpaid[chosen[~step.done]], 0
+        self.tables._legal[chosen] = dealer.masks(self.menu, chosen)
+        seen = dealer.observe(self.layout, chosen, self.seats[chosen], self.tables._crew)
+        return step._replace(observation=seen, action_mask=self.action_masks()[chosen])
+
+    def _finish_hands(self, tables: np.ndarray, played: np.ndarray, step: SoloStep, rows: np.ndarray) -> np.ndarray:
+        """Returns where that ends an episode. Those that the learner has `played` go into these `rows` of `step`."""
+        if self._shows_ends:
+            seen = self.tables.dealer.observe(self.layout, tables[played], self.seats[tables[played]])
+            step.final_observation[rows[played]] = seen
+        ended = self._uncollected[tables]
+        ended[~ended] = self._settle(tables[~ended])
+        paid, rows, unplayed = tables[ended & played], rows[ended & played], tables[ended & ~played]
+        step.done[rows], step.reward[rows], step.truncated[rows] = True, self._unpaid[paid], self._truncated[paid]
+        if self.tables.sessions:
+            step.final_hands_played[rows] = self.tables.sessions.played[paid]
+        self._uncollected[paid], self._uncollected[unplayed] = False, not self._redeals
+        if self._redeals:
+            self.skipped_hands[unplayed] += self._unpaid_hands[unplayed]
+            self.skipped_reward[unplayed] += self._unpaid[unplayed]
+        return ended
 
     def _settle(self, tables: np.ndarray) -> np.ndarray:
         """Book these finished hands, and deal on in their sessions. Returns where the learner's episode has ended."""
@@ -192,7 +224,16 @@ class SoloTables(OwnsArrays):
         if not sessions:
             return np.ones(len(tables), bool)
         self._others.see_ends(tables, seats)
-        goes_on = sessions.stacks_after(dealer.records, tables)[own] > 0
+        stacks = sessions.stacks_after(dealer.records, tables)
+        could_go_on = (stacks[own] > 0) & (np.count_nonzero(stacks, axis=1) > 1)
+        goes_on = could_go_on.copy()
         goes_on[goes_on] = sessions.deal_on(dealer.records, tables[goes_on])
+        self._truncated[tables] = could_go_on & ~goes_on
         dealer.begin(tables[goes_on])
         return ~goes_on
+
+
+def _blank_step(rows: int, width: int) -> SoloStep:
+    (done, truncated), nothing = np.zeros((2, rows), bool), np.empty(0)
+    final = np.zeros((rows, width), np.float32)
+    return SoloStep(nothing, nothing, np.zeros(rows), done, final, truncated, np.zeros(rows, np.int64))

@@ -22,7 +22,7 @@ class Encoder(OwnsArrays):
     """Turns a batch of observations into a network's inputs, `size` numbers each, mostly from -3 to 3."""
 
     def __init__(self, rules: Game) -> None:
-        self.layout = Layout(rules)
+        self.layout = Layout(rules, plain=True)
         rules, self._game = self.layout.rules, np.zeros(1, GAME)
         game = self._game[0]
         game["players"], game["hi_lo"], game["bomb_pot"] = rules.players, rules.hi_lo, rules.bomb_pot

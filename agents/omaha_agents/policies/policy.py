@@ -116,4 +116,4 @@ def layers_from_arrays(arrays: Mapping[str, np.ndarray], prefix: str = "") -> La
 
 def _described_layout(rules: Rules) -> dict[str, str]:
     """Where each field of the observation and each hand feature lies."""
-    return {name: f"{at.start}:{at.stop}" for name, at in Layout(rules, features=True).slices.items()}
+    return {name: f"{at.start}:{at.stop}" for name, at in Layout(rules, features=True, plain=True).slices.items()}

@@ -33,7 +33,7 @@ class StoredPolicy(ABC):
 
     def layout(self, rules: Rules) -> Layout:
         """Of the observations that its player needs."""
-        return Layout(rules)
+        return Layout(rules, plain=True)
 
     @property
     def seats(self) -> range:

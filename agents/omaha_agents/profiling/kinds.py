@@ -37,7 +37,7 @@ class Strengths(NamedTuple):
 
     @classmethod
     def of(cls, rules: Rules, holes: np.ndarray, boards: np.ndarray) -> Self:
-        layout, parts = Layout(rules, features=False), []
+        layout, parts = Layout(rules, plain=True), []
         for first in range(0, max(len(holes), 1), _HANDS_AT_ONCE):
             some = slice(first, first + _HANDS_AT_ONCE)
             seen = np.zeros((len(holes[some]), layout.size), np.float32)

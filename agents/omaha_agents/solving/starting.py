@@ -67,7 +67,8 @@ class Start:
     def _imitate(self, teacher: Agent, layers: Tensors, rng: np.random.Generator) -> None:
         options: dict[str, Any] = {name: getattr(self._config, name) for name in ("pot_fractions", "stack_range")}
         options["keep_moves"] = needs_moves(teacher)
-        tables = Tables(self._rules, _IMITATION_TABLES, int(rng.integers(2**63)), **options)
+        tables = Tables(self._rules, _IMITATION_TABLES, plain=True, **options)
+        tables.dealer.seed(np.arange(_IMITATION_TABLES), int(rng.integers(2**63)), self._rules.players - 1)
         step, inputs = tables.reset(), Inputs(self._rules)
         optimisers = {name: Soap(layer) for name, layer in layers.items()}
         for update in range(_IMITATION_UPDATES):

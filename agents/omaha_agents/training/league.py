@@ -31,7 +31,7 @@ class League:
                     f"agent {agent.name!r} has memory, and `omaha train` plays single hands: to learn against it, "
                     "use OmahaVecEnv with session_hands"
                 )
-        self._senses = Layout(rules, features=True), Encoder(rules)
+        self._senses = Layout(rules, features=True, plain=True), Encoder(rules)
         self.needs_moves = any(map(needs_moves, self.fixed))
         self.snapshots: dict[int, Layers] = {}
         """By the step at which each was taken."""

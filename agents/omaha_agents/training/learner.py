@@ -34,6 +34,8 @@ class Learner:
             runouts=max(ppo.runouts, 1),
             keep_moves=keep_moves,
             features=True,
+            plain=True,
+            redeal=True,
         )
         device = _checked_device(config.device)
         on_processor = get_device(device).type == "cpu"

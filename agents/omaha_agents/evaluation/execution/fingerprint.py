@@ -50,8 +50,10 @@ def _source_digest(entrant: Entrant) -> str | None:
 def _answers(entrant: Entrant) -> list[float] | None:
     agent, rng = fresh(entrant.agent, 0) if listens(entrant.agent) else entrant.agent, np.random.default_rng(0)
     menu, count = agent.menu, _SLOW_TABLES if entrant.is_slow else _TABLES
-    fractions, version = None if menu.exact else menu.pot_fractions, agent.layout.version
-    tables = Tables(agent.rules, count, version=version, pot_fractions=fractions, exact=menu.exact)
+    fractions, plain = None if menu.exact else menu.pot_fractions, agent.layout.plain
+    tables = Tables(agent.rules, count, 0, plain=plain, pot_fractions=fractions, exact=menu.exact)
+    if plain:
+        tables.dealer.seed(np.arange(count), 0, agent.rules.players - 1)
     step, total = tables.reset(), np.zeros(_MIXTURES)
     with seeded([agent], rng), closing([agent]):
         for _ in range(_STEPS):

@@ -34,7 +34,7 @@ class Session(contextlib.AbstractContextManager):
                 seeds = np.random.SeedSequence(schedule.seed, spawn_key=(_BOT_SEEDS, int(firsts[row]), seat))
                 self._seating[row, seat] = len(self.agents)
                 self.agents.append(fresh(agents[place], int(seeds.generate_state(1)[0])))
-        self._bank = Sessions(schedule.rules, len(firsts), schedule.sample_deals, True, schedule.carry_stacks, 1)
+        self._bank = Sessions(schedule.rules, len(firsts), schedule.sample_deals, True, schedule.carry_stacks)
         self._bank.deepest_stack(max(schedule.rules.seat_stacks))  # which refuses too many chips
         self._bank.buy_ins[:] = schedule.rules.seat_stacks
         self._stacks: np.ndarray | None = None

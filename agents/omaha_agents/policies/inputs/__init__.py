@@ -17,7 +17,7 @@ class Inputs:
     """Float32 numbers, mostly from -3 to 3. Cards are bit sets, and a board is the sets of its flop, turn and river."""
 
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.layout = rules, Layout(rules)
+        self.rules, self.layout = rules, Layout(rules, plain=True)
 
     def cards(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The hole and the board of each observation."""

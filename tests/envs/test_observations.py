@@ -1,14 +1,18 @@
 import collections
 import pickle
 import random
+from functools import partial
 
+import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 from omaha_agents import advise
-from omaha_env import PRESETS, ActionMenu, Hand, Layout, Rules, Tables, env, sample_actions
+from omaha_agents.envs.gym_single import SoloEnv
+from omaha_agents.envs.solo import SoloTables
+from omaha_env import PRESETS, ActionMenu, Hand, Layout, Rules, Tables, env, parallel_env, sample_actions
 from tests.support import GAMES, play, play_out, random_move, random_rules
 
 
@@ -23,17 +27,57 @@ def test_pettingzoos_own_tests(name):
     seed_test(make)
 
 
-def test_other_versions_are_refused():
-    for make in (env, lambda **options: Tables("plo", 1, **options)):
-        with pytest.raises(ValueError, match="version must be a whole number from 0 to 1"):
-            make(version=2)
+VIEWS = [env, parallel_env, partial(Tables, count=1), partial(SoloTables, count=1), SoloEnv, Layout]
+
+
+@pytest.mark.parametrize("make", VIEWS)
+def test_there_is_one_version_and_plain_is_its_first_part(make):
+    made = [make("plo", **options) for options in ({}, {"version": 1}, {"plain": True})]
+    assert [getattr(each, "layout", each).size for each in made] == [475, 475, 272]
+    with pytest.raises(ValueError, match=r"version 0 .* is gone.*plain=True"):
+        make("plo", version=0)
+    with pytest.raises(ValueError, match="has version 1 of the environment, not 2"):
+        make("plo", version=2)
+
+
+@pytest.mark.filterwarnings("ignore:.*out of date")
+@pytest.mark.parametrize(
+    "make", [partial(pettingzoo.make, "aec"), partial(pettingzoo.make, "parallel"), gymnasium.make, gymnasium.make_vec]
+)
+def test_an_old_id_says_how_to_upgrade(make):
+    with pytest.raises(ValueError, match=r"end an id with -v1.*plain=True"):
+        make("omaha_env/plo8-v0")
+
+
+def test_plain_changes_the_observation_and_nothing_else():
+    whole, plain = (Tables("plo8", 50, 3, players=3, session_hands=5, plain=plain) for plain in (False, True))
+    (first, second), rng = (tables.reset() for tables in (whole, plain)), np.random.default_rng(0)
+    for _ in range(40):
+        assert np.array_equal(first.observation[:, :299], second.observation)
+        assert all(map(np.array_equal, first[1:], second[1:]))
+        actions = sample_actions(first.action_mask, rng)
+        first, second = whole.step(actions), plain.step(actions)
+
+
+@pytest.mark.parametrize("make", [partial(Tables, "plo", 2), partial(SoloTables, "plo", 2, "call")])
+def test_without_a_seed_the_cards_are_new(make):
+    assert len({make().reset().observation.tobytes() for _ in range(3)}) == 3
+    assert len({make(seed=0).reset().observation.tobytes() for _ in range(3)}) == 1
+
+
+@pytest.mark.parametrize("made", [env, partial(Tables, "plo", 2)])
+def test_a_pickle_of_another_release_is_refused(made, monkeypatch):
+    pickled = pickle.dumps(made())
+    monkeypatch.setattr("omaha_env.pickling._release", lambda: "9.0")
+    with pytest.raises(ValueError, match="pickled by another release"):
+        pickle.loads(pickled)
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_layout_converts_to_every_other_and_stays_in_bounds(game):
     rng = random.Random(game)
     rules = random_rules(game, rng)
-    layouts = [Layout(rules, features, version) for version in (0, 1) for features in (False, True)]
+    layouts = [Layout(rules, features, plain=plain) for plain in (True, False) for features in (False, True)]
     for seed in range(6):
         hand = Hand(rules, seed, button=rng.randrange(rules.players))
         while not hand.is_over:
@@ -42,7 +86,7 @@ def test_every_layout_converts_to_every_other_and_stays_in_bounds(game):
             raises = collections.Counter(move[:2] for move in hand.actions if move.kind in ("bet", "raise"))
             for source, vector in zip(layouts, seen, strict=True):
                 assert ((source.bounds[0] <= vector) & (vector <= source.bounds[1])).all()
-                if source.version or max(raises.values(), default=0) < 3:
+                if not source.plain or max(raises.values(), default=0) < 3:
                     assert source.view(vector).key == hand.view(seat).key
                     for target, wanted in zip(layouts, seen, strict=True):
                         assert np.array_equal(target.convert(vector), wanted)
@@ -53,7 +97,7 @@ def test_every_layout_converts_to_every_other_and_stays_in_bounds(game):
     ("rules", "raising"), [(Rules(betting="no-limit", stacks=5000), 11), (Rules(players=3, stacks=5000), 17)]
 )
 def test_the_history_loses_nothing_within_six_turns_a_round(rules, raising):
-    new, old, rng, lost = Layout(rules, version=1), Layout(rules), random.Random(0), 0
+    new, old, rng, lost = Layout(rules), Layout(rules, plain=True), random.Random(0), 0
     for _ in range(30):
         hand = Hand(rules)
         for _ in range(raising):
@@ -66,7 +110,7 @@ def test_the_history_loses_nothing_within_six_turns_a_round(rules, raising):
 
 
 def test_past_the_bound_the_latest_turn_is_kept():
-    layout, hand = Layout("nlo", version=1), Hand("nlo")
+    layout, hand = Layout("nlo"), Hand("nlo")
     for _ in range(60):
         hand.apply("min")
     hand.apply("all-in")
@@ -78,7 +122,7 @@ def test_past_the_bound_the_latest_turn_is_kept():
 
 def test_the_fields_say_what_the_docs_say():
     hand = play(Hand(Rules(players=3), holes=["AsAhKsKh"], board="Ad7d2d"), "r7 c f c r8")
-    seen = Layout(hand.rules, version=1).split(Layout(hand.rules, version=1).observe(hand))
+    seen = Layout(hand.rules).split(Layout(hand.rules).observe(hand))
     assert hand.actor == 0
     assert seen["turn_calls"][:2, 0].tolist() == [[1, 0, 0], [1, 0, 0]]
     assert seen["turn_raises"][:2, 0, 2].tolist() == pytest.approx([5 / 10, 8 / 24])
@@ -96,7 +140,7 @@ def test_the_fields_say_what_the_docs_say():
 def test_nothing_hidden_shows_and_all_that_is_shown_does(game):
     rng = random.Random(game)
     rules = random_rules(game, rng)
-    layout = Layout(rules, version=1)
+    layout = Layout(rules)
     for seed in range(8):
         hand = Hand(rules, seed)
         while True:
@@ -116,7 +160,7 @@ def test_nothing_hidden_shows_and_all_that_is_shown_does(game):
 def test_a_mucked_hand_is_not_shown():
     hand = play(Hand("plo"), "c " * 8)
     hand.muck(1)
-    assert not Layout("plo", version=1).decode(Layout("plo", version=1).observe(hand, 0))["shown"]
+    assert not Layout("plo").decode(Layout("plo").observe(hand, 0))["shown"]
     assert list(hand.view(0).shown) == [0]
 
 
@@ -132,14 +176,14 @@ def test_keys_tell_apart_just_what_the_player_can():
 
 
 def test_the_seed_decides_the_first_button():
-    game, buttons = env("plo", players=3, version=1), []
+    game, buttons = env("plo", players=3), []
     for seed in range(600):
         game.reset(seed=seed)
         buttons.append(game.hand.button)
     assert np.bincount(buttons).min() > 160
     game.reset()
     assert game.hand.button == (buttons[-1] + 1) % 3
-    tables = Tables("plo", 600, seed=599, players=3, version=1)
+    tables = Tables("plo", 600, seed=599, players=3)
     assert np.bincount(tables.reset().actor).min() > 160
     assert tables.hand_at(0).button == buttons[-1]
 
@@ -149,7 +193,7 @@ def test_nobody_pays_the_big_blind_twice_on_going_heads_up(busted):
     stacks, holes = [200] * 3, ["AsAhKsKh", "QsQhJsJh"]
     stacks[busted] = 3
     holes.insert(busted, "2c2d7h8c")
-    game = env("plo", players=3, stacks=stacks, session_hands=5, rebuy=False, version=1)
+    game = env("plo", players=3, stacks=stacks, session_hands=5, rebuy=False)
     game.reset(seed=0, options={"button": 2, "holes": holes, "board": "AdQd9s4c3h"})
     while game.previous_hand is None:
         game.step(2 if game.hand.pot == 3 else 1)
@@ -167,11 +211,11 @@ SESSIONS = [
 ]
 
 
-@pytest.mark.parametrize("version", [0, 1])
+@pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize("options", SESSIONS)
-def test_tables_play_as_the_environment_does(options, version):
-    tables, rng = Tables("plo8", 3, 7, players=3, version=version, **options), np.random.default_rng(0)
-    game = env("plo8", players=3, version=version, **{name: options[name] for name in options.keys() - {"keep_moves"}})
+def test_tables_play_as_the_environment_does(options, plain):
+    tables, rng = Tables("plo8", 3, 7, players=3, plain=plain, **options), np.random.default_rng(0)
+    game = env("plo8", players=3, plain=plain, **{name: options[name] for name in options.keys() - {"keep_moves"}})
     step, episodes = tables.reset(), 0
     game.reset(seed=7)
     for _ in range(300):
@@ -196,7 +240,7 @@ def test_tables_play_as_the_environment_does(options, version):
 
 
 def test_sessions_may_reset_the_stacks():
-    game = env("plo", session_hands=5, carry_stacks=False, stack_range=(20, 90), version=1)
+    game = env("plo", session_hands=5, carry_stacks=False, stack_range=(20, 90))
     game.reset(seed=0)
     while not any(game.truncations.values()):
         game.step(game.last()[0]["action_mask"].nonzero()[0][-1])
@@ -205,14 +249,14 @@ def test_sessions_may_reset_the_stacks():
 
 
 def test_tables_take_the_fields_of_rules():
-    assert Tables("plo8", 2, players=3, ante=1).rules == Rules(players=3, ante=1, hi_lo=True)
+    assert Tables("plo8", 2, seed=0, players=3, ante=1).rules == Rules(players=3, ante=1, hi_lo=True)
     with pytest.raises(ValueError, match=r"unknown option 'player'.*did you mean 'players'"):
-        Tables("plo8", 2, player=3)
+        Tables("plo8", 2, seed=0, player=3)
 
 
 def test_copies_keep_the_history():
     hands = [play(Hand("plo", seed), "r4 r6 r8 r12 r20") for seed in range(2)]
-    tables = Tables.from_hands(hands, version=1, keep_moves=True).copy([1, 1, 0])
+    tables = Tables.from_hands(hands, keep_moves=True).copy([1, 1, 0])
     tables = pickle.loads(pickle.dumps(tables))
     assert np.array_equal(tables.current().observation[2], tables.layout.observe(hands[0]))
     tables.step([ActionMenu.CALL] * 3)
@@ -247,18 +291,18 @@ def test_a_sampled_hand_keeps_what_was_seen_and_can_be_played_on():
 
 
 def test_a_hand_without_its_moves_gives_no_view_but_still_gets_advice():
-    tables = Tables("plo", 1)
+    tables = Tables("plo", 1, seed=0, plain=True)
     tables.reset()
     tables.step([2])
-    for ask in (tables.hand_at(0).view, lambda: Layout("plo", version=1).observe(tables.hand_at(0))):
+    for ask in (tables.hand_at(0).view, lambda: Layout("plo").observe(tables.hand_at(0))):
         with pytest.raises(ValueError, match="keep_moves=True"):
             ask()
     assert advise("call", hand=tables.hand_at(0), samples=1).likeliest.move.kind == "call"
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_a_damaged_observation_is_read_or_refused(version):
-    layout, rng, refused = Layout(Rules(players=3), version=version), random.Random(0), 0
+@pytest.mark.parametrize("plain", [False, True])
+def test_a_damaged_observation_is_read_or_refused(plain):
+    layout, rng, refused = Layout(Rules(players=3), plain=plain), random.Random(0), 0
     whole = layout.observe(play(Hand(layout.rules), "r4 r6 c r12 c c c r9"))
     for fields in [["stacks", "invested"], *(rng.sample(list(layout.slices), 2) for _ in range(300))]:
         seen = whole.copy()
@@ -272,7 +316,7 @@ def test_a_damaged_observation_is_read_or_refused(version):
 
 
 def test_a_player_who_has_left_still_has_a_view():
-    game = env("plo", version=1, players=3, stacks=[4, 200, 200], session_hands=50, rebuy=False)
+    game = env("plo", players=3, stacks=[4, 200, 200], session_hands=50, rebuy=False)
     game.reset(seed=0)
     while game.hand.starting_stacks[0]:
         game.step(1)
