@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 from omaha_agents import train
 from omaha_agents.cli import app
 from omaha_agents.policies import Policy
+from omaha_agents.policies.archive import read_archive, write_archive
 from omaha_agents.training.learner import Learner
 from tests.training.support import TINY, UPDATE, contents
 
@@ -130,6 +131,15 @@ def test_a_damaged_or_missing_checkpoint_does_not_cost_the_policy(tmp_path):
     with pytest.raises(ValueError, match=r"checkpoint\.npz is gone"):
         train(TINY, tmp_path, resume=True)
     assert (tmp_path / "policy.npz").read_bytes() == policy
+
+
+def test_a_checkpoint_whose_optimiser_state_has_another_shape_is_refused(tmp_path):
+    train(TINY, tmp_path, steps=1)
+    header, arrays = read_archive(tmp_path / "checkpoint.npz", "checkpoint", 1)
+    arrays["adam/action_net.weight/exp_avg"] = arrays["adam/action_net.weight/exp_avg"][:1]
+    write_archive(tmp_path / "checkpoint.npz", "checkpoint", 1, header, arrays)
+    with pytest.raises(ValueError, match=r"checkpoint\.npz is damaged.* does not fit action_net"):
+        train(TINY, tmp_path, resume=True)
 
 
 def test_ctrl_c_says_how_to_carry_on_and_that_works(undisturbed, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-import itertools
+import dataclasses
 import json
 import random
 import shutil
@@ -8,18 +8,17 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
-from sb3_contrib import MaskablePPO
 from scipy.stats import entropy
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from omaha_agents import load, match, train
 from omaha_agents.policies import Encoder, Policy
+from omaha_agents.policies.archive import read_archive
 from omaha_agents.runs import loop
 from omaha_agents.training import Config
-from omaha_agents.training.gradients import draw_actions
+from omaha_agents.training.config import PPO
 from omaha_agents.training.league import League
 from omaha_agents.training.learner import Learner, borrowed_globals
-from omaha_agents.training.ppo import TablesPPO
 from omaha_env import Hand
 from tests.support import play
 from tests.training.support import FIXTURES, TINY, UPDATE, decisions, random_policy
@@ -32,10 +31,11 @@ def test_a_short_run_of_self_play_learns(tmp_path):
         "rollout": 4,
         "batch_size": 512,
         "layers": [64],
-        "learning_rate": [0.01, 0.001],
+        "learning_rate": [0.006, 0.001],
         "entropy": 0.02,
     }
-    run = train({"seed": 1, "steps": 200_000, "ppo": ppo, "matches": {"opponents": []}}, tmp_path)
+    league = {"agents": {"equity": 0.3, "call": 0.08}}
+    run = train({"seed": 1, "steps": 200_000, "ppo": ppo, "league": league, "matches": {"opponents": []}}, tmp_path)
     trained, untrained = (match([agent, "equity"], hands=2000, reruns=False).agents[0] for agent in (run, "random"))
     assert trained.bb_per_100 - trained.ci95 > untrained.bb_per_100 + untrained.ci95 + 250
     caller = match([run, "call"], hands=2000, reruns=False).agents[0]
@@ -48,18 +48,18 @@ def test_training_against_one_agent_finds_its_best_response(tmp_path):
     run = train({"steps": 20_000, "ppo": ppo, "matches": {"count": 1}}, tmp_path, against="fold")
     (score,) = run.scores
     assert score.opponent == "fold"
-    assert 70 < score.bb_per_100 <= 75 + score.ci95
+    assert 70 < score.bb_per_100 <= 75 + 2 * score.ci95  # one interval would fail a perfect policy on 1 seed in 40
 
 
 @pytest.mark.parametrize(
     "game", [{"game": "plo"}, {"game": "flo8", "rules": {"players": 4}}, {"game": "nlo", "pot_fractions": [1]}], ids=str
 )
 def test_the_exported_policy_gives_the_torch_models_probabilities(game, tmp_path):
-    config = Config.load(TINY | game | {"ppo": TINY["ppo"] | {"layers": [16, 8], "learning_rate": 0.02}})
+    config = Config.load(TINY | game | {"ppo": TINY["ppo"] | {"layers": [16, 8]}})
     with borrowed_globals(1):
         learner = Learner(config)
-        for _ in range(3):
-            learner.update(["call"], [1], 0)
+        for parameter in learner.model.policy.parameters():
+            torch.nn.init.normal_(parameter, std=0.5)
     learner.policy().save(tmp_path / "bot.npz")
     rules = config.game_rules()
     observations, masks = decisions(rules, pot_fractions=config.pot_fractions)
@@ -70,44 +70,60 @@ def test_the_exported_policy_gives_the_torch_models_probabilities(game, tmp_path
     assert np.allclose(found, expected.distribution.probs, atol=1e-5)
 
 
-@pytest.mark.parametrize("game", [{"game": "plo"}, {"game": "flo8", "rules": {"players": 3}}], ids=str)
-def test_rollouts_and_updates_are_those_of_stable_baselines(game):
-    ppo = TINY["ppo"] | {"layers": [16, 12, 8], "epochs": 3, "learning_rate": 0.01, "clip_range": 0.05}
+def weights_after_two_updates(**ppo):
     with borrowed_globals(1):
-        ours, theirs = (Learner(Config.load(TINY | game | {"ppo": ppo})) for _ in range(2))
-        for learner in (ours, theirs):
-            learner.restart(0)
-            learner.update(["equity"], [1], 0)
-            learner.model.collect_rollouts(learner.model.env, None, learner.model.rollout_buffer, learner.model.n_steps)
-        batch = next(theirs.model.rollout_buffer.get())
-        values, log_chances, _ = theirs.model.policy.evaluate_actions(
-            batch.observations, batch.actions.long().flatten(), batch.action_masks
-        )
-        assert torch.allclose(log_chances, batch.old_log_prob, atol=1e-5)
-        assert torch.allclose(values.flatten(), batch.old_values, atol=1e-5)
-        before = ours.state()
-        for learner, update in ((ours, TablesPPO.train), (theirs, MaskablePPO.train)):
-            learner.model.set_random_seed(1)
-            update(learner.model)
-    for name, expected in theirs.state().items():
-        assert np.allclose(ours.state()[name], expected, atol=2e-5, rtol=1e-3), name
-        assert not np.array_equal(before[name], expected)
-    assert ours.statistics()["train/clip_fraction"] > 0.05
-    for name in ("entropy_loss", "policy_gradient_loss", "value_loss", "clip_fraction", "explained_variance"):
-        assert ours.statistics()[f"train/{name}"] == pytest.approx(theirs.statistics()[f"train/{name}"], abs=1e-4)
+        learner = Learner(Config.load(TINY | {"ppo": TINY["ppo"] | {"learning_rate": 0.02, "entropy": 0.02} | ppo}))
+        for progress in (0, 0.5):
+            learner.update(["maniac"], [1], progress)
+    return np.concatenate([weights.ravel() for weights, _ in learner.policy().layers])
 
 
-def test_a_rollouts_actions_follow_the_policy():
-    rng, count = np.random.default_rng(0), 40_000
-    logits, masks = (
-        np.tile(np.float32([9, 0, 1, -1, 50, 0.5]), (count, 1)),
-        np.tile(np.int8([0, 1, 1, 1, 0, 1]), (count, 1)),
+OTHER_SETTINGS = {
+    "layers": [9],
+    "tables": 64,
+    "rollout": 2,
+    "batch_size": 32,
+    "epochs": 2,
+    "learning_rate": [0.02, 0.01],
+    "entropy": [0.02, 0.5],
+    "size_mixing": 0,
+    "clip_range": 0.001,
+    "gae_lambda": 1,
+    "reward_scale": 1,
+    "pot_power": 0,
+    "runouts": 0,
+}
+
+
+def test_every_setting_of_the_learner_changes_what_is_learned():
+    usual = weights_after_two_updates()
+    assert np.array_equal(weights_after_two_updates(), usual)
+    for name in (field.name for field in dataclasses.fields(PPO)):
+        assert not np.array_equal(weights_after_two_updates(**{name: OTHER_SETTINGS[name]}), usual), name
+
+
+def test_batches_keep_each_decision_whole_and_divide_its_advantage_by_the_pot():
+    with borrowed_globals(1):
+        learner = Learner(Config.load(TINY | {"ppo": TINY["ppo"] | {"learning_rate": 1e-12, "pot_power": 0.5}}))
+        learner.update(["maniac"], [1], 0)
+        batch = next(learner.model.rollout_buffer.get())
+    values, log_chances, _ = learner.model.policy.evaluate_actions(
+        batch.observations, batch.actions.long().flatten(), batch.action_masks
     )
-    actions, log_chances = np.empty(count, np.int64), np.empty(count, np.float32)
-    draw_actions(logits, masks, rng.random(count), actions, log_chances)
-    odds = np.exp(logits[0].astype(float)) * masks[0]
-    assert np.bincount(actions) / count == pytest.approx(odds / odds.sum(), abs=0.01)
-    assert np.exp(log_chances) == pytest.approx(odds[actions] / odds.sum(), rel=1e-5)
+    assert torch.allclose(log_chances, batch.old_log_prob, atol=1e-5)
+    assert torch.allclose(values.flatten(), batch.old_values, atol=1e-5)
+    unscaled = batch.advantages.numpy() * np.sqrt(Encoder.pots(batch.observations.numpy()))
+    assert np.allclose(unscaled, batch.returns - batch.old_values, atol=1e-4)
+
+
+def test_the_leagues_copies_draw_their_actions_by_their_probabilities():
+    observations, masks = (rows[:8] for rows in decisions("plo"))
+    for agent in League(Config.load({})).lineup(random_policy(), np.random.default_rng(0))[0][:2]:
+        agent.rng = np.random.default_rng(0)
+        actions = agent.act_batch(*(np.tile(rows, (4000, 1)) for rows in (observations, masks)))
+        shares = np.eye(masks.shape[1])[actions].reshape(4000, *masks.shape).mean(axis=0)
+        assert shares == pytest.approx(agent.probabilities(observations, masks), abs=0.04)
+        assert not shares[masks == 0].any()
 
 
 def test_the_entropy_bonus_counts_a_raise_once_and_favours_an_even_mix_of_sizes():
@@ -181,14 +197,6 @@ def test_opponents_without_a_menu_get_the_runs(tmp_path):
     assert [score.opponent for score in run.scores] == [bot, "pretrained"]
 
 
-def test_other_devices_learner_takes_over_a_checkpoint_and_hands_it_back(tmp_path, monkeypatch):
-    layers = []
-    for updates, learner in enumerate((TablesPPO, MaskablePPO, TablesPPO), 1):
-        monkeypatch.setattr("omaha_agents.training.learner.TablesPPO", learner)
-        layers.append(Policy.load(train(TINY, tmp_path, resume=True, steps=updates * UPDATE)).layers[0][0])
-    assert all(0 < np.abs(after - before).max() < 0.01 for before, after in itertools.pairwise(layers))
-
-
 def test_the_league_mixes_the_current_policy_a_bluffer_past_ones_and_fixed_agents():
     mix = {"current": 5, "bluffer": 3, "past": 4, "agents": {"equity": 1}, "snapshots": 3}
     league, rng = League(Config.load({"league": mix})), np.random.default_rng(0)
@@ -220,3 +228,20 @@ def test_the_saved_run_folder_resumes(tmp_path):
     assert (seen[0], seen[-1]) == (before["steps"], before["steps"] + UPDATE)
     assert [score._asdict() for score in run.scores[: len(before["scores"])]] == before["scores"]
     assert set(json.loads((folder / "run.json").read_text())["league"]) & set(before["league"])
+
+
+STORED_RUNS = ["training/fixtures/run", "compatibility/release-0.1/run", "compatibility/release-0.2/trained"]
+
+
+@pytest.mark.parametrize("name", STORED_RUNS)
+def test_a_released_checkpoint_is_restored_whole_and_adam_carries_on(name):
+    folder = FIXTURES.parents[1] / name
+    header, stored = read_archive(folder / "checkpoint.npz", "checkpoint", 1)
+    with borrowed_globals(1):
+        learner = Learner(config := Config.load(folder / "config.toml"))
+        learner.restore(stored, header["steps"])
+        np.testing.assert_equal(learner.state(), {key: stored[key] for key in stored if not key.startswith("league/")})
+        learner.update(["call"], [1], 0)
+    batches = config.ppo.epochs * config.ppo.tables * config.ppo.rollout // config.ppo.batch_size
+    assert learner.state()["adam/action_net.bias/step"] == stored["adam/action_net.bias/step"] + batches
+    assert learner.model.policy.optimizer.param_groups[0]["eps"] == 1e-5

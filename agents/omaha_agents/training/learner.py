@@ -1,4 +1,4 @@
-"""PPO on encoded observations, and its state as plain arrays. Importing this loads torch."""
+"""Stable-Baselines3's MaskablePPO at the tables, and its state as plain arrays. Importing this loads torch."""
 
 import contextlib
 import random
@@ -15,7 +15,7 @@ from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_agents.policies import Policy
 from omaha_agents.training.config import Config
 from omaha_agents.training.objective import PokerNetwork, PotScaledBuffer
-from omaha_agents.training.ppo import EncodedTables, TablesPPO
+from omaha_agents.training.tables import EncodedTables
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
@@ -28,6 +28,7 @@ class Learner:
             config.game_rules(),
             ppo.tables,
             "call",
+            seed=config.seed,
             pot_fractions=config.pot_fractions,
             stack_range=config.stack_range,
             all_in_ev=ppo.runouts > 0,
@@ -38,8 +39,7 @@ class Learner:
             redeal=True,
         )
         device = _checked_device(config.device)
-        on_processor = get_device(device).type == "cpu"
-        self.model = (TablesPPO if on_processor else MaskablePPO)(
+        self.model = MaskablePPO(
             PokerNetwork,
             EncodedTables(self._env, ppo.reward_scale),
             n_steps=ppo.rollout,
@@ -54,6 +54,8 @@ class Learner:
                 "net_arch": list(ppo.layers),
                 "activation_fn": torch.nn.ReLU,
                 "size_mixing": ppo.size_mixing,
+                # SB3 sets this eps itself only when it is given no other option.
+                "optimizer_kwargs": {"eps": 1e-5, "fused": device.type in ("cpu", "cuda")},
             },
             seed=config.seed % 2**32,
             device=device,
@@ -71,16 +73,12 @@ class Learner:
 
     def update(self, opponents: Sequence[Agent], weights: Sequence[float], progress: float) -> None:
         """Play one rollout and learn from it. `progress` runs from 0 to 1 and sets the schedules."""
-        ppo = self._settings
+        ppo, model = self._settings, self.model
         learning_rate, entropy = (float(np.interp(progress, (0, 1), ends)) for ends in (ppo.learning_rate, ppo.entropy))
-        self.model.lr_schedule = lambda _: learning_rate
-        self.model.ent_coef = entropy
+        model.lr_schedule, model.ent_coef = lambda _: learning_rate, entropy
         self._env.solo.set_opponents(opponents, weights)
-        self.model.learn(ppo.tables * ppo.rollout, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
-        network, seen = self.model.policy, torch.as_tensor(self.model._last_obs, device=self.model.device)
-        with torch.no_grad():
-            largest = network.action_net(network.mlp_extractor.forward_actor(seen)).abs().max()
-        if not (largest < _LARGEST_LOGIT and all(parameter.isfinite().all() for parameter in network.parameters())):
+        model.learn(ppo.tables * ppo.rollout, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        if self._has_diverged():
             raise ValueError(f"the network overflowed at step {self.steps:,}: lower learning_rate or reward_scale")
 
     def statistics(self) -> dict[str, float]:
@@ -103,12 +101,21 @@ class Learner:
         return arrays
 
     def restore(self, arrays: Mapping[str, np.ndarray], steps: int) -> None:
-        network = self.model.policy
-        names = [name for name, _ in network.named_parameters()]
-        network.load_state_dict({name: torch.tensor(arrays[f"network/{name}"]) for name in names})
-        adam = [{key: torch.tensor(arrays[f"adam/{name}/{key}"]) for key in _ADAM_STATE} for name in names]
-        network.optimizer.load_state_dict(network.optimizer.state_dict() | {"state": dict(enumerate(adam))})
+        network, adam = self.model.policy, self.model.policy.optimizer.state_dict()
+        parameters = dict(network.named_parameters())
+        network.load_state_dict({name: torch.tensor(arrays[f"network/{name}"]) for name in parameters})
+        for index, (name, parameter) in enumerate(parameters.items()):
+            adam["state"][index] = state = {key: torch.tensor(arrays[f"adam/{name}/{key}"]) for key in _ADAM_STATE}
+            if not state["exp_avg"].shape == state["exp_avg_sq"].shape == parameter.shape:  # fused Adam does not check
+                raise ValueError(f"the optimiser's state does not fit {name}")
+        network.optimizer.load_state_dict(adam)
         self.model.num_timesteps = steps
+
+    @torch.no_grad()
+    def _has_diverged(self) -> bool:
+        network, seen = self.model.policy, torch.as_tensor(self.model._last_obs, device=self.model.device)
+        largest = network.action_net(network.mlp_extractor.forward_actor(seen)).abs().max()
+        return not (largest < _LARGEST_LOGIT and all(each.isfinite().all() for each in network.parameters()))
 
 
 @contextlib.contextmanager
@@ -141,11 +148,11 @@ def _array(tensor: torch.Tensor) -> np.ndarray:
     return tensor.detach().cpu().numpy().copy()
 
 
-def _checked_device(device: str) -> str:
+def _checked_device(device: str) -> torch.device:
     """SB3 would fall back to the CPU in silence."""
     try:
         if device != "auto":
             torch.zeros(1, device=device).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:
         raise ValueError(f"torch cannot use the device {device!r}: {str(error).splitlines()[0]}") from None
-    return device
+    return get_device(device)

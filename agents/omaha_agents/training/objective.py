@@ -23,11 +23,7 @@ class PokerNetwork(MaskableActorCriticPolicy):
 
     @property
     def actor_layers(self) -> list[torch.nn.Linear]:
-        return _linear(*self.mlp_extractor.policy_net, self.action_net)
-
-    @property
-    def critic_layers(self) -> list[torch.nn.Linear]:
-        return _linear(*self.mlp_extractor.value_net, self.value_net)
+        return [each for each in (*self.mlp_extractor.policy_net, self.action_net) if isinstance(each, torch.nn.Linear)]
 
     def evaluate_actions(
         self, obs: torch.Tensor, actions: torch.Tensor, action_masks: torch.Tensor | None = None
@@ -57,6 +53,7 @@ class PotScaledBuffer(MaskableRolloutBuffer):
         super().compute_returns_and_advantage(last_values, dones)
         self.advantages /= Encoder.pots(self.observations) ** self._pot_power
 
-
-def _linear(*modules: torch.nn.Module) -> list[torch.nn.Linear]:
-    return [module for module in modules if isinstance(module, torch.nn.Linear)]
+    @staticmethod
+    def swap_and_flatten(arr: np.ndarray) -> np.ndarray:
+        """Batches are shuffled anyway, so this spares SB3 a copy of the whole rollout in another order."""
+        return arr.reshape(arr.shape[0] * arr.shape[1], -1)
