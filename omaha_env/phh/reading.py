@@ -14,6 +14,7 @@ from omaha_env.files import read_lines, read_text
 from omaha_env.history.errors import HandError
 from omaha_env.history.replay import Replay
 from omaha_env.limits import MAX_PHH_BYTES, MAX_PHH_HAND_CHARACTERS
+from omaha_env.phh.folders import files_in
 from omaha_env.phh.record import replay_fields
 from omaha_env.phh.sections import sections
 from omaha_env.sites import ohh, pokerstars
@@ -58,30 +59,55 @@ def read(
     A hand with no result counts as bad, unless `unfinished` is true. `on_skip` hears of a site's other games and
     cancelled hands, and of a folder's other files. `progress` gets the work done and the total.
     """
-    entries = _entries(os.fspath(path))
+    return _replays(_entries(os.fspath(path)), unfinished, on_error, on_skip, progress)
 
-    def replays() -> Iterator[Replay]:
-        errors: list[HandError] = []
-        bad = 0
-        for entry in entries:
-            try:
-                yield _replay(entry, unfinished)
-            except _Skip as skip:
-                if on_skip:
-                    on_skip(skip.with_traceback(None))
-            except HandError as error:
-                if on_error:
-                    on_error(error.with_traceback(None))
-                elif (bad := bad + 1) <= _ERRORS_LISTED:
-                    errors.append(error.with_traceback(None))
-            if progress:
-                progress(entry.done, 1)
-        if bad == 1:
-            raise errors[0]
-        if bad:
-            raise ValueError("\n".join([f"{bad:,} hands are bad:", *map(str, errors)]))
 
-    return replays()
+def read_together(
+    paths: Iterable[str | os.PathLike[str]],
+    unfinished: bool,
+    on_error: Handler,
+    on_skip: Handler,
+    progress: Callable[[float, float], object] | None,
+) -> Iterator[Replay]:
+    """Like `read`, with each file once however it is reached, and in an order that does not depend on that of `paths`.
+
+    PHH comes last, since a site's own record of the same hand says more.
+    """
+    found = []
+    for path in paths:
+        inside = files_in(path)
+        found += [(True, str(file)) for file in inside] or [(False, os.fspath(path))]
+    files = {os.path.realpath(file): (file, in_folder) for in_folder, file in sorted(found, reverse=True)}
+    order = sorted(files, key=lambda real: (real.lower().endswith(_PHH_SUFFIXES), Path(real)))
+    return _replays(_entries_of([files[real] for real in order]), unfinished, on_error, on_skip, progress)
+
+
+def _replays(
+    entries: Iterable[_Entry],
+    unfinished: bool,
+    on_error: Handler | None,
+    on_skip: Handler | None,
+    progress: Callable[[float, float], object] | None,
+) -> Iterator[Replay]:
+    errors: list[HandError] = []
+    bad = 0
+    for entry in entries:
+        try:
+            yield _replay(entry, unfinished)
+        except _Skip as skip:
+            if on_skip:
+                on_skip(skip.with_traceback(None))
+        except HandError as error:
+            if on_error:
+                on_error(error.with_traceback(None))
+            elif (bad := bad + 1) <= _ERRORS_LISTED:
+                errors.append(error.with_traceback(None))
+        if progress:
+            progress(entry.done, 1)
+    if bad == 1:
+        raise errors[0]
+    if bad:
+        raise ValueError("\n".join([f"{bad:,} hands are bad:", *map(str, errors)]))
 
 
 def read_hand(path: str | os.PathLike[str], hand: str | int | None = None, *, unfinished: bool = True) -> Replay:
@@ -116,27 +142,26 @@ def _replay(entry: _Entry, unfinished: bool) -> Replay:
 
 def _entries(path: str) -> Iterable[_Entry]:
     """A file or a folder that cannot be read at all is refused at once."""
-    if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
-        return _file_entries(path, in_folder=False)
-    found = (file for file in Path(path).rglob("*") if file.is_file())
-    files = sorted(file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts))
-    if not files:
-        raise HandError("there are no files in this folder", None, path)
-    return (
-        entry._replace(done=(index + entry.done) / len(files))
-        for index, file in enumerate(files)
-        for entry in _without_stopping(str(file))
-    )
+    if files := files_in(path):
+        return _entries_of([(str(file), True) for file in files])
+    return _file_entries(path, in_folder=False)
 
 
-def _without_stopping(file: str) -> Iterator[_Entry]:
-    try:
-        yield from _file_entries(file, in_folder=True)
-    except HandError as error:
-        yield _Entry(file, "", partial(_refuse, error), 1)
+def _entries_of(files: list[tuple[str, bool]]) -> Iterator[_Entry]:
+    """Each comes with whether it was found in a folder. One that cannot be read does not stop the rest."""
+    for index, (file, in_folder) in enumerate(files):
+        try:
+            for entry in _file_entries(file, in_folder):
+                yield entry._replace(done=(index + entry.done) / len(files))
+        except HandError as error:
+            yield _Entry(file, "", partial(_refuse, error), (index + 1) / len(files))
 
 
 def _file_entries(file: str, in_folder: bool) -> Iterable[_Entry]:
+    if os.path.isdir(file) and os.access(file, os.R_OK):  # noqa: PTH112 (it never raises)
+        if in_folder:
+            raise _Skip("this is a link to a folder above the one that was given", None, file)
+        raise HandError("there are no files in this folder", None, file)
     try:
         # A pipe can be read only once.
         text = None if os.path.isfile(file) else read_text(file, MAX_PHH_BYTES)  # noqa: PTH113 (it never raises)

@@ -137,8 +137,12 @@ def _fields(source: Object, names: dict[int, str]) -> dict[str, Any]:
     }
     fields = {name: told for name, told in fields.items() if type(told) in (str, int) and told != ""}
     is_code = isinstance(currency, str) and re.fullmatch("[A-Z]{3}", currency) and currency not in _NOT_MONEY
-    if is_code and not source.get("tournament"):
+    if source.get("tournament"):
+        fields.setdefault("event", "Tournament")
+    elif is_code:
         fields["currency"] = currency
+    elif currency in _NOT_MONEY:
+        fields["play_money"] = True
     with contextlib.suppress(ValueError, OverflowError):
         start = datetime.fromisoformat(value(source, "start_date_utc", str))
         start = start.astimezone(UTC) if start.tzinfo else start

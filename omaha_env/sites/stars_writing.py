@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from omaha_env.engine.lookup import HAND_RANKS
@@ -16,6 +16,7 @@ from omaha_env.game.rules import Rules
 
 _START = datetime(2020, 1, 1)  # trackers need some time
 _FIRST_NUMBER, _NUMBERS = 5 * 10**11, 4 * 10**11  # twelve digits like the site's own, and well past them
+_TABLE, _CURRENCY = "omaha-env", "USD"
 _HASHED_HANDS = 100
 _LONGEST_NAME = 60
 _LIMITS = {"pot-limit": "Pot Limit", "no-limit": "No Limit", "fixed-limit": "Limit"}
@@ -41,6 +42,11 @@ def texts(hands: Iterable[tuple[Hand, Sequence[str]]], start: datetime | None = 
         yield f"PokerStars Hand #{number + count}:  {game} - {clock} ET\n{body}\n\n\n\n"
 
 
+def is_ours(fields: Mapping[str, object]) -> bool:
+    """Whether a hand that was read is one of these, whose money, number and time are made up."""
+    return (fields.get("table"), fields.get("currency")) == (_TABLE, _CURRENCY)
+
+
 def safe_names(names: Sequence[str]) -> list[str]:
     """The format has no quoting, so each name becomes one distinct word without any of the format's punctuation."""
     taken: list[str] = []
@@ -54,7 +60,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
 def _game(rules: Rules) -> str:
     deal = "Courchevel" if rules.courchevel else "Omaha" if rules.hole_cards == 4 else f"{rules.hole_cards} Card Omaha"
     low, high = (rules.big_blind, 2 * rules.big_blind) if rules.betting == "fixed-limit" else rules.blinds
-    return f"{deal}{' Hi/Lo' * rules.hi_lo} {_LIMITS[rules.betting]} ({_money(low)}/{_money(high)} USD)"
+    return f"{deal}{' Hi/Lo' * rules.hi_lo} {_LIMITS[rules.betting]} ({_money(low)}/{_money(high)} {_CURRENCY})"
 
 
 def _money(chips: int) -> str:
@@ -95,7 +101,7 @@ class _Text:
 
     def lines(self) -> Iterator[str]:
         hand, stacks = self._hand, self._hand.starting_stacks
-        yield f"Table 'omaha-env' {hand.rules.players}-max Seat #{hand.button + 1} is the button"
+        yield f"Table '{_TABLE}' {hand.rules.players}-max Seat #{hand.button + 1} is the button"
         for seat in self._seats:
             yield f"Seat {seat + 1}: {self._names[seat]} ({_money(stacks[seat])} in chips)"
         yield from self._posts()

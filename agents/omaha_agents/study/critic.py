@@ -1,25 +1,19 @@
 """Asking an agent about recorded decisions, and keeping those that it disputes."""
 
-import contextlib
-import dataclasses
 import heapq
-import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from omaha_agents import asking, loading
-from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.program import closing
-from omaha_agents.policies.stored import StoredPolicy
-from omaha_agents.river.search import SEARCH
+from omaha_agents import asking
+from omaha_agents.agent import AgentError
+from omaha_agents.study.copies import Sighting
+from omaha_agents.study.judges import Judges, rules_known_to_players
 from omaha_agents.study.ledger import nets_of
 from omaha_agents.study.reading import known_turns, table_kind
 from omaha_agents.study.result import Disagreement, Option, Problems
 from omaha_agents.study.wording import line_of, move_text, positions
-from omaha_env import Hand, Move, Rules, phh
+from omaha_env import Hand, Move, phh
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import fixed_stacks
@@ -30,14 +24,9 @@ _LEAST_OPTION = 0.005
 
 
 class Critic:
-    """Programs that it starts are stopped when `programs` closes."""
-
-    def __init__(self, agent: Any, top: int, below: float, seed: int | None, programs: contextlib.ExitStack) -> None:
-        self._policy = None if loading.known_name(agent) else loading.stored_policy(agent, Rules())
-        self._agent, self._top, self._below, self._seed, self._programs = agent, top, below, seed, programs
-        self._loaded: dict[tuple[str, bool], Agent | None] = {}
+    def __init__(self, judges: Judges, top: int, below: float) -> None:
+        self._judges, self._top, self._below = judges, top, below
         self._largest: list[tuple[float, int, Disagreement]] = []
-        self.name = _name_of(agent)
         self.judged = self.disputed = self.unknown_cards = 0
         self.agreement = 0.0
         self.unfit = defaultdict[str, Problems](Problems)
@@ -46,13 +35,15 @@ class Critic:
     def disagreements(self) -> tuple[Disagreement, ...]:
         return tuple(found for *_, found in sorted(self._largest, reverse=True))
 
-    def judge(self, replay: phh.Replay, seats: Sequence[int]) -> None:
-        rules = replay._start.rules
-        if not (agent := self._agent_for(rules)):
-            self.unfit[table_kind(rules)].add(place(replay.file, replay.label))
+    def judge(self, seen: Sighting) -> None:
+        replay, rules = seen.replay, rules_known_to_players(seen.replay)
+        if not (agent := self._judges.agent_for(rules)):
+            if not seen.earlier_seats:
+                self.unfit[table_kind(rules)].add(place(replay.file, replay.label))
             return
-        self.unknown_cards += sum(HIDDEN in replay.known_holes[seat] for seat in seats)
-        if not (turns := [(number, hand.copy(), move) for number, hand, move in known_turns(replay, seats)]):
+        self.unknown_cards += sum(HIDDEN in replay.known_holes[seat] for seat in seen.seats)
+        self.unknown_cards -= len(seen.turns.keys() - seen.seats)  # this copy shows what the first did not
+        if not (turns := [(number, hand.copy(), move) for number, hand, move in known_turns(replay, seen.turns)]):
             return
         dealer = Dealer(rules, len(turns), fixed_stacks(rules, rules.seat_stacks), keep_moves=True)
         for row, (_, hand, _) in enumerate(turns):
@@ -72,38 +63,6 @@ class Critic:
                     found = _disagreement(replay, number, hand, chance, _options(hand, orders, chances))
                     keep = heapq.heappush if len(self._largest) < self._top else heapq.heappushpop
                     keep(self._largest, (pot, -self.judged, found))
-
-    def _agent_for(self, rules: Rules) -> Agent | None:
-        if loading.known_name(self._agent) == SEARCH:  # it rebuilds the hand, and so needs its very forced bets
-            return self._load(rules)
-        kind = table_kind(rules), rules.bomb_pot
-        if kind not in self._loaded:
-            # One agent serves all stakes and stacks, which it reads from its observations.
-            self._loaded[kind] = agent = self._load(rules)
-            if agent and agent is not self._agent:
-                self._programs.enter_context(closing([agent]))
-        return self._loaded[kind]
-
-    def _load(self, rules: Rules) -> Agent | None:
-        rules = dataclasses.replace(rules, rake=0, rake_cap=None)
-        if self._policy:
-            return None if self._policy.differences(rules) else loading.load(self._policy, rules, self._seed)
-        if isinstance(self._agent, Agent):
-            return None if self._agent.rules.game_differences(rules) else self._agent
-        try:
-            return loading.load(self._agent, rules, self._seed)
-        except ValueError:
-            if loading.known_name(self._agent):  # then only the table can be at fault
-                return None
-            raise
-
-
-def _name_of(agent: Any) -> str:
-    if isinstance(agent, str | os.PathLike):
-        return loading.known_name(agent) or os.fspath(agent)
-    if isinstance(agent, StoredPolicy):
-        return "policy"
-    return agent.name if isinstance(agent, Agent) else getattr(agent, "__name__", type(agent).__name__)
 
 
 def _same_kind(orders: np.ndarray, move: Move) -> np.ndarray:

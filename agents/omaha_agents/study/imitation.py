@@ -2,10 +2,13 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.study.copies import sightings
+from omaha_agents.study.money import is_named, listed, not_played_for, ranked
 from omaha_agents.study.reading import Files, Names, OnError, known_turns, replays, seats_of, table_kind
 from omaha_agents.study.result import Problems
 from omaha_env import ActionMenu, Hand, Layout, Move, Rules
@@ -15,7 +18,7 @@ from omaha_env.game.rules import Game
 
 
 class Decisions(NamedTuple):
-    """A row for each decision, in the order of the files."""
+    """A row for each decision, hand by hand, in an order that does not depend on how the files were listed."""
 
     observations: np.ndarray
     masks: np.ndarray
@@ -34,6 +37,7 @@ def decisions(
     *,
     game: "Game | None" = None,
     players: int | None = None,
+    money: str | Collection[str] | None = None,
     features: bool | None = None,
     menu: ActionMenu | None = None,
     on_error: OnError | None = None,
@@ -41,11 +45,12 @@ def decisions(
     """Every recorded decision whose player's cards are known, as the environment would have shown it.
 
     Args:
-        files: Hand histories, or folders of them.
+        files: Hand histories, or folders of them. A hand that they hold more than once counts once.
         player: Only this player's decisions. By default everyone's.
         version: Of the observations' `Layout`.
         game: Only hands of this game and its table size, at any stakes. Needed if the files mix games.
         players: Only hands with this many seats. Needed if the files mix table sizes.
+        money: Only hands for this kind, such as "USD" or "play", or for a list of kinds. Needed if the files mix them.
         features: As in `Layout`.
         menu: The actions. By default the game's own.
         on_error: Gets a `HandError` for each bad hand. Without it, one warning counts them.
@@ -54,33 +59,48 @@ def decisions(
     if menu is not None:
         instance_of("menu", menu, ActionMenu)
     wanted = None if game is None else Rules.preset(game, **({} if players is None else {"players": players}))
-    bad, names, kinds = Problems(), Names(), Counter[str]()
+    asked = list(money) if isinstance(money, Collection) and not isinstance(money, str) else [money]
+    bad, names, kinds, moneys = Problems(), Names(), Counter[str](), Counter[str]()
     rows: list[tuple[np.ndarray, np.ndarray, int, bool, int]] = []
-    layout, chosen, hands, was_seated = None, set[str](), 0, False
-    for replay in replays(files, on_error or bad.add, lambda _: None, unfinished=True):
-        if not (seats := seats_of(replay, player)):
-            names.add(replay)
+    layout, chosen, hands = None, set[str](), dict[int, int]()
+    read = replays(files, on_error or bad.add, lambda _: None, unfinished=True)
+    for seen in sightings(read, lambda replay: seats_of(replay, player)):
+        if not (seen.seats or seen.turns):
+            names.add(seen.replay)
             continue
-        rules, was_seated = replay._start.rules, True
-        kinds[table_kind(rules)] += 1
+        rules, is_new = seen.replay._start.rules, not seen.earlier_seats
+        kinds[table_kind(rules)] += is_new
         if (wanted and wanted.game_differences(rules)) or players not in (None, rules.players):
+            continue
+        moneys[seen.money] += is_new
+        if money is not None and not any(is_named(seen.money, name) for name in asked):
             continue
         chosen.add(table_kind(rules))
         if len(chosen) > 1:
             continue  # only to count the kinds for the error
         layout, menu = layout or Layout(rules, features, version), menu or ActionMenu(rules)
-        found = [
-            (layout.observe(hand), menu.mask(hand), *_nearest(menu, hand, move), hands)
-            for _, hand, move in known_turns(replay, seats)
+        rows += [
+            (
+                layout.observe(hand),
+                menu.mask(hand),
+                *_nearest(menu, hand, move),
+                hands.setdefault(seen.hand, len(hands)),
+            )
+            for _, hand, move in known_turns(seen.replay, seen.turns)
         ]
-        rows += found
-        hands += bool(found)
-    if not was_seated:
+    if not kinds:
         raise names.missing(player) if names else bad.nothing_read()
+    if moneys and not chosen:
+        raise not_played_for(money, moneys)
     if len(chosen) != 1:
         held = "; ".join(f"{kind} ({count:,})" for kind, count in kinds.most_common())
         problem = "the hands are of several kinds" if chosen else "no hand is of that kind"
         raise ValueError(f'{problem}; choose one, as with game="plo", players=6, from: {held}')
+    if money is None and len(moneys) > 1:
+        example = f"as with money={ranked(moneys)[0]!r}"
+        raise ValueError(
+            f"the hands are for several kinds of money; choose one or a list, {example}, from: {listed(moneys)}"
+        )
     if not rows:
         raise ValueError("these hands have no decision whose player's hole cards are known")
     if bad.count:

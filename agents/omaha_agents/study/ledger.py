@@ -43,7 +43,7 @@ class Sums:
 
 class Ledger:
     def __init__(self) -> None:
-        self.total = Sums()
+        self.total, self.names = Sums(), Counter[str]()
         self.positions, self.tables = defaultdict[str, Sums](Sums), defaultdict[str, Sums](Sums)
         self.rake, self.rake_hands = 0.0, 0
         self._events, self._hi_lo_events = Counter[str](), Counter[str]()
@@ -52,6 +52,7 @@ class Ledger:
         hand, nets = replay.hand, nets_of(replay)
         rules, names, won = hand.rules, positions(hand), sum(nets[seat] for seat in seats)
         self.total.add(won, len(seats))
+        self.names[replay.names[seats[0]]] += 1
         self.tables[table_kind(rules)].add(won, len(seats))
         for seat in seats:
             self.positions[names[seat]].add(nets[seat])

@@ -3,13 +3,13 @@
 import difflib
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 from omaha_env import Hand, Move, Rules, phh
 from omaha_env.checks import shown
-from omaha_env.game.cards import HIDDEN
+from omaha_env.phh.reading import read_together
 
 Files: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Progress: TypeAlias = Callable[[float, float], object]
@@ -21,23 +21,13 @@ _NAMES_KEPT, _NAMES_LISTED = 10_000, 8
 def replays(
     files: Files, on_error: OnError, on_skip: OnError, progress: Progress | None = None, unfinished: bool = False
 ) -> Iterator[phh.Replay]:
-    """The good hands of all the files. A file that holds none counts as one bad hand."""
-    listed = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
-    if not listed or not all(isinstance(each, str | os.PathLike) for each in listed):
+    """The good hands of all the files, in whatever order those are given. A file that holds none is one bad hand."""
+    paths = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    if not paths or not all(isinstance(each, str | os.PathLike) for each in paths):
         raise ValueError(f"give a hand history, a folder or a list of them, not {shown(files)}")
-    paths = list({Path(each).resolve(): each for each in listed}.values())
     for path in paths:
         Path(path).stat()  # a misspelt name should not wait for the files before it
-    for place, path in enumerate(paths):
-
-        def advance(done: float, total: float, place: int = place) -> None:
-            if progress:
-                progress(place + done / (total or 1), len(paths))
-
-        try:
-            yield from phh.read(path, unfinished=unfinished, on_error=on_error, on_skip=on_skip, progress=advance)
-        except phh.HandError as error:
-            on_error(error)
+    return read_together(paths, unfinished, on_error, on_skip, progress)
 
 
 def seats_of(replay: phh.Replay, player: str | None) -> list[int]:
@@ -46,16 +36,15 @@ def seats_of(replay: phh.Replay, player: str | None) -> list[int]:
     return [seat for seat, name in enumerate(replay.names) if stacks[seat] and player in (name, None)]
 
 
-def known_turns(replay: phh.Replay, seats: Collection[int]) -> Iterator[tuple[int, Hand, Move]]:
-    """Each move of these seats with its number and the hand before it, if the file has all the cards that they saw.
+def known_turns(replay: phh.Replay, firsts: Mapping[int, int]) -> Iterator[tuple[int, Hand, Move]]:
+    """Each move of these seats from their `firsts` on, with its number and the hand before it, if the board is known.
 
     The hand is played on afterwards, so it must be copied to be kept.
     """
-    known = {seat for seat in seats if HIDDEN not in replay.known_holes[seat]}
     moves, hand = replay.moves, replay._start.copy()
-    last = max((number for number, move in enumerate(moves) if move.seat in known), default=-1)
-    for number, move in enumerate(moves[: last + 1]):
-        if move.seat in known and hand.board == replay.known_board[: len(hand.board)]:
+    wanted = {number for number, move in enumerate(moves) if number >= firsts.get(move.seat, len(moves))}
+    for number, move in enumerate(moves[: max(wanted, default=-1) + 1]):
+        if number in wanted and hand.board == replay.known_board[: len(hand.board)]:
             yield number, hand, move
         hand.apply(move)
 

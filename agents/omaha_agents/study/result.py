@@ -81,7 +81,11 @@ class Review:
 
     player: str
     agent: str
+    money: str
+    """What the reviewed hands were played for: "USD", "play money", "tournament chips", "chips" and so on."""
     winnings: Winnings
+    other_money: dict[str, Winnings]
+    """The results in any other kinds of money. Those hands are in no other figure."""
     rake: float | None
     """The player's share by chips put in, over the `rake_hands` whose rake is known. None if there are none."""
     rake_hands: int
@@ -103,6 +107,8 @@ class Review:
     unknown_cards: int
     """Hands that were not judged since the file lacks the player's cards. They count in the results too."""
     without_player: int
+    duplicates: Problems
+    """Further copies of a hand, which counts once."""
     skipped: Problems
     """Hands of other games, cancelled ones, and a folder's files that are no histories."""
     bad: Problems

@@ -1,16 +1,22 @@
 """One pass over a player's hands."""
 
 import contextlib
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
 from omaha_agents.loading import PRETRAINED
+from omaha_agents.study.copies import sightings
 from omaha_agents.study.critic import Critic
+from omaha_agents.study.judges import Judges
 from omaha_agents.study.ledger import POSITIONS, Ledger
+from omaha_agents.study.money import is_named, is_real, not_played_for, ranked
 from omaha_agents.study.reading import Files, Names, Progress, replays, seats_of
 from omaha_agents.study.result import Problems, Review
+from omaha_env import phh
 from omaha_env.checks import shown, whole_number
+from omaha_env.history.errors import place
 
 MOST_LISTED = 1000
 _HEROES_NAMED = 3
@@ -21,6 +27,7 @@ def review(
     player: str | None = None,
     agent: Any = PRETRAINED,
     *,
+    money: str | None = None,
     top: int = 10,
     below: float = 0.1,
     seed: int | None = 0,
@@ -29,9 +36,11 @@ def review(
     """A player's results and statistics, and the decisions that an agent disputes. Bad hands are counted and left out.
 
     Args:
-        files: Hand histories, or folders of them.
+        files: Hand histories, or folders of them. A hand that they hold more than once counts once.
         player: By default each hand's hero, whom a site's file names.
-        agent: Anything that `load` takes. It is loaded once for each game and table size, and `search` for each hand.
+        agent: Anything that `load` takes. It is made for each hand's own rules, stakes and stacks.
+        money: Which kind to review if the files hold several, such as "EUR", "play" or "tournament". By default real
+            money before the others, and of those the one with the most hands.
         top: How many disputed decisions to keep, from the largest pot down.
         below: A decision is disputed if the agent makes that kind of move with less than this probability.
         seed: For an agent that samples to find its probabilities.
@@ -40,26 +49,43 @@ def review(
     top = whole_number("top", top, 0, MOST_LISTED)
     if not (isinstance(below, Real) and 0 < float(below) <= 1):
         raise ValueError(f"below must be a probability above 0 and up to 1, not {shown(below)}")
-    ledger, names, heroes, bad, skipped, absent = Ledger(), Names(), Counter[str](), Problems(), Problems(), 0
+
+    def own_seats(replay: phh.Replay) -> list[int]:
+        name = replay.fields.get("hero") if player is None else player
+        return seats_of(replay, name) if isinstance(name, str) else []
+
+    names, bad, skipped, duplicates, absent = Names(), Problems(), Problems(), Problems(), 0
     with contextlib.ExitStack() as programs:
-        critic = Critic(agent, top, below, seed, programs)
-        for replay in replays(files, bad.add, skipped.add, progress):
-            name = replay.fields.get("hero") if player is None else player
-            if isinstance(name, str) and (seats := seats_of(replay, name)):
-                heroes[name] += 1
-                ledger.add(replay, seats)
-                critic.judge(replay, seats)
+        judges = Judges(agent, seed, programs)
+        ledgers, critics = (
+            defaultdict[str, Ledger](Ledger),
+            defaultdict[str, Critic](lambda: Critic(judges, top, below)),
+        )
+        for seen in sightings(replays(files, bad.add, skipped.add, progress), own_seats):
+            if seen.seats:
+                ledgers[seen.money].add(seen.replay, seen.seats)
+                absent -= bool(seen.original and not seen.earlier_seats)  # the first copy did not name the player
+            elif seen.original:
+                duplicates.add(f"{place(seen.replay.file, seen.replay.label)}: a copy of {seen.original}")
             else:
                 absent += 1
-                names.add(replay)
-    if not heroes:
+                names.add(seen.replay)
+            if (seen.seats or seen.turns) and _may_be_chosen(seen.money, money, ledgers):
+                critics[seen.money].judge(seen)
+    if not ledgers:
         raise names.missing(player) if names else (bad if bad.count else skipped).nothing_read()
+    hands = Counter({kind: ledger.total.seats for kind, ledger in ledgers.items()})
+    if not (chosen := next((kind for kind in ranked(hands) if _may_be_chosen(kind, money, hands)), None)):
+        raise not_played_for(money, hands)
+    ledger, critic, heroes = ledgers[chosen], critics[chosen], ledgers[chosen].names
     named = [name for name, _ in heroes.most_common(_HEROES_NAMED)] + ["others"] * (len(heroes) > _HEROES_NAMED)
     tables = sorted(ledger.tables.items(), key=lambda table: -table[1].seats)
     return Review(
         player=" / ".join(named),
-        agent=critic.name,
+        agent=judges.name,
+        money=chosen,
         winnings=ledger.total.winnings(),
+        other_money={kind: ledgers[kind].total.winnings() for kind in ranked(hands) if kind != chosen},
         rake=ledger.rake if ledger.rake_hands else None,
         rake_hands=ledger.rake_hands,
         positions={name: ledger.positions[name].winnings() for name in POSITIONS if name in ledger.positions},
@@ -73,6 +99,11 @@ def review(
         unfit=dict(critic.unfit),
         unknown_cards=critic.unknown_cards,
         without_player=absent,
+        duplicates=duplicates,
         skipped=skipped,
         bad=bad,
     )
+
+
+def _may_be_chosen(kind: str, asked: str | None, kinds: Iterable[str]) -> bool:
+    return is_real(kind) or not any(map(is_real, kinds)) if asked is None else is_named(kind, asked)

@@ -4,16 +4,24 @@ from typing import TYPE_CHECKING
 
 from omaha_agents.evaluation.results.statistics import seat_positions as positions
 from omaha_agents.evaluation.results.wording import HI_LO_STATISTICS, STATISTICS
+from omaha_agents.study.money import CHIPS
 from omaha_env import Hand, Move
 
 if TYPE_CHECKING:
-    from omaha_agents.study.result import Review
+    from omaha_agents.study.result import Review, Winnings
 
 _STATISTICS = STATISTICS | HI_LO_STATISTICS
+_HANDS_FOR_AN_INTERVAL = 30
+OTHER_MONEY = "Hands for other money are in no other figure. --money chooses which kind to review."
 
 
 def amount(big_blinds: float) -> str:
     return f"{big_blinds:z,.1f}".removesuffix(".0")
+
+
+def margin(winnings: "Winnings", sign: str = "±") -> str:
+    """Nothing for a few hands, whose spread says too little of the large pots that are still to come."""
+    return "" if winnings.ci95 is None or winnings.hands < _HANDS_FOR_AN_INTERVAL else f" {sign} {winnings.ci95:,.1f}"
 
 
 def counted(count: int, noun: str = "hand") -> str:
@@ -57,6 +65,10 @@ def rake_in_words(review: "Review") -> str:
     )
 
 
+def hands_in_words(review: "Review") -> str:
+    return counted(review.winnings.hands) + f" for {review.money}" * bool(review.other_money or review.money != CHIPS)
+
+
 def verdict(review: "Review") -> str:
     if review.agreement is None:
         return f"{review.agent} could judge no decision."
@@ -73,6 +85,7 @@ def omissions(review: "Review") -> list[tuple[str, list[str], int]]:
         (f"{review.agent} has no policy for {table}: {counted(hands.count)} counted but not judged.", hands)
         for table, hands in review.unfit.items()
     ]
+    notes.append((f"Left out as copies: {counted(review.duplicates.count)}.", review.duplicates))
     notes.append((f"Left out as bad: {counted(review.bad.count)}.", review.bad))
     notes.append((f"Skipped as cancelled, another game or no history: {review.skipped.count:,}.", review.skipped))
     counts = {

@@ -31,6 +31,6 @@ def number(text: str) -> Decimal:
 
 
 def currency(stakes: str) -> str | None:
-    if code := re.search(r"\b(?!CAP)[A-Z]{3,4}\b", stakes):
+    if code := re.search(r"\b(?!CAP)[A-Z]{3,4}\b", stakes) or re.search(r"\b(?!US)[A-Z]{1,2}\$", stakes):
         return code[0]
     return next((code for sign, code in _CURRENCIES.items() if sign in stakes), None)

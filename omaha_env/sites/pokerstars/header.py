@@ -22,6 +22,7 @@ _BETTING = (
     (re.compile(r"Limit|\bFL", re.IGNORECASE), "fixed-limit"),
 )
 _STAKES = re.compile(rf"{MONEY} ?/ ?{MONEY}")
+_OTHER_SIGN = re.compile("[\u0e3f\u20a0-\u20c0]|kr|zł")
 _CAP = re.compile(rf"{MONEY} Cap\b", re.IGNORECASE)
 _VENUES = {"Poker": "GGPoker", "Run": "Run It Once"}
 _CARDS = {"five": 5, "six": 6, "courchevel": 5, "big o": 5, "4": 4, "5": 5, "6": 6}
@@ -81,6 +82,8 @@ def _fields(header: re.Match[str], event: str, stakes: str, date: re.Match[str] 
         fields["event"] = event.strip(" ,(-")
     elif code := currency(stakes):
         fields["currency"] = code
+    elif sign := _OTHER_SIGN.search(stakes):
+        fields["currency_symbol"] = sign[0]
     if date:
         fields |= {"year": int(date[1]), "month": int(date[2]), "day": int(date[3])}
     return fields

@@ -56,6 +56,7 @@ class Play:
             return True
         if table := lines.TABLE.match(line):
             self.hand.fields |= {"table": table[1]} | ({"seat_count": int(table[2])} if table[2] else {})
+            self.hand.fields |= {"play_money": True} if "(Play Money)" in line[table.end() :] else {}
         if button := lines.BUTTON.search(line):
             self.hand.button = int(button[1])
         return bool(table or button)
