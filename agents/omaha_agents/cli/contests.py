@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -100,21 +99,6 @@ class RayCommand(TyperCommand):
             "--ray=local" if word == "--ray" and not _RAY_ADDRESS.fullmatch(then) else word for word, then in pairs
         ]
         return super().parse_args(ctx, words)
-
-
-def check_outputs(*paths: Path | None) -> None:
-    """Refuse, before any long work, files that could not be written after it."""
-    given = [path for path in paths if path is not None]
-    for path in given:
-        folder = path.resolve().parent
-        if path.is_dir():
-            raise ValueError(f"cannot write {path}: it is a folder")
-        if not folder.is_dir():
-            raise ValueError(f"cannot write {path}: there is no folder {folder}")
-        if not os.access(path if path.exists() and not path.is_file() else folder, os.W_OK):
-            raise ValueError(f"cannot write {path}: permission denied")
-        if [other.resolve() for other in given].count(path.resolve()) > 1:
-            raise ValueError(f"{path} is given for two outputs: name a file for each")
 
 
 def note_missed_precision(matches: "Sequence[MatchResult]") -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from omaha_agents.cli import contests
+from omaha_agents.cli import contests, outputs
 from omaha_agents.cli.console import harmless, notices, out, print_json
 from omaha_agents.cli.options import (
     AGENT_HELP,
@@ -53,6 +53,7 @@ def match(
     report: contests.ReportOption = None,
     save_hands: contests.SaveHandsOption = None,
     hands_format: contests.HandsFormatOption = None,
+    overwrite: outputs.OverwriteOption = False,
     workers: contests.WorkersOption = 1,
     ray: contests.RayOption = None,
     checkpoint: contests.CheckpointOption = None,
@@ -73,7 +74,7 @@ def match(
     if replay_hand is not None:
         _show_hand(agents, table, replay_hand, seed, players, method)
         return
-    contests.check_outputs(csv, report, save_hands)
+    outputs.check_outputs(csv, report, save_hands, overwrite=overwrite, agents=agents, game=game, checkpoint=checkpoint)
     save_hands = past_bots(save_hands)
     with contests.playing(agents, game, players, stacks, house, method) as progress:
         result = evaluation.match(

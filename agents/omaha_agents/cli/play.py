@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from omaha_agents.cli import outputs
 from omaha_agents.cli.console import out
 from omaha_agents.cli.options import (
     AGENT_HELP,
@@ -38,8 +39,10 @@ def play(
     rake_cap: RakeCapOption = None,
     hands: Annotated[int | None, typer.Option(min=1, help="Stop after this many hands.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="The same seed deals the same cards.")] = None,
-    save_hands: Annotated[Path | None, typer.Option(help="Keep the finished hands in this PHH file.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file if it exists.")] = False,
+    save_hands: Annotated[
+        Path | None, typer.Option(help="Keep the finished hands in this PHH file.", rich_help_panel="Output")
+    ] = None,
+    overwrite: outputs.OverwriteOption = False,
 ) -> None:
     """Play against bots in the terminal: by default pretrained where one fits the game, else equity.
 
@@ -55,6 +58,7 @@ def play(
     from omaha_agents.loading import load
     from omaha_env.game.wording import game_title
 
+    outputs.check_outputs(save_hands, overwrite=overwrite, agents=agents or [], game=game)
     rules = _seated_rules(game, players, stacks, agents or [], raking(rake, rake_cap))
     seed = secrets.randbelow(10**9) if seed is None else seed
     deals, choices = np.random.default_rng(seed).spawn(2)
@@ -63,7 +67,7 @@ def play(
         bots = [load(opponent, rules, int(choices.integers(2**63))) for opponent in opponents]
         # One object that is named for several seats must not remember for them all.
         bots = [fresh(bot, int(bot.rng.integers(2**63))) if listens(bot) else bot for bot in bots]
-    record = Record(save_hands, table_names(bots), overwrite) if save_hands else None
+    record = Record(save_hands, table_names(bots)) if save_hands else None
 
     for stream in (sys.stdin, sys.stdout):  # a letter that the terminal lacks must not end the game
         if isinstance(stream, io.TextIOWrapper):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from omaha_agents.cli import contests
+from omaha_agents.cli import contests, outputs
 from omaha_agents.cli.console import print_json, progress_bar
 from omaha_agents.cli.options import (
     AGENT_HELP,
@@ -36,7 +36,11 @@ def profile(
     seed: SeedOption = 0,
     everything: Annotated[bool, typer.Option("--all", help="Print the finer tables too.")] = False,
     as_json: JsonOption = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with all the charts.")] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Write a page with all the charts.", rich_help_panel="Output"),
+    ] = None,
+    overwrite: outputs.OverwriteOption = False,
     session_hands: Annotated[
         int | None,
         typer.Option(help="For a bot with memory, or a program: the hands after which it starts afresh."),
@@ -51,7 +55,7 @@ def profile(
     from omaha_agents import profiling
     from omaha_agents.cli.habits import print_profile
 
-    contests.check_outputs(report)
+    outputs.check_outputs(report, overwrite=overwrite, agents=agents, game=game)
     with bots_on_stderr(), progress_bar("Profiling") as progress:
         result = profiling.profile(
             agents,

@@ -7,7 +7,7 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from omaha_agents.cli import contests
+from omaha_agents.cli import outputs
 from omaha_agents.cli.console import harmless, new_table, notices, out, print_json, progress_bar
 from omaha_agents.cli.options import AGENT_HELP, JsonOption, SeedOption
 from omaha_agents.cli.streams import bots_on_stderr
@@ -23,11 +23,19 @@ def review(
     files: Annotated[list[Path], typer.Argument(help="Hand histories, or folders of them.", show_default=False)],
     player: Annotated[str | None, typer.Option(help="Whose play to review. By default the files' hero.")] = None,
     agent: Annotated[str, typer.Option(help=AGENT_HELP)] = "pretrained",
+    money: Annotated[
+        str | None,
+        typer.Option(
+            help="Which kind to review, such as EUR, play or tournament. By default the commonest real money."
+        ),
+    ] = None,
     top: Annotated[int, typer.Option(help="How many disputed decisions to list.")] = 10,
     below: Annotated[float, typer.Option(help="Dispute a kind of move that the agent makes less often.")] = 0.1,
     report: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="Write a page that replays those decisions.")
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Write a page that replays those decisions.", rich_help_panel="Output"),
     ] = None,
+    overwrite: outputs.OverwriteOption = False,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
@@ -37,11 +45,11 @@ def review(
     """
     import omaha_agents.study
 
-    contests.check_outputs(report)
-    if report and report.exists() and any(file.exists() and report.samefile(file) for file in files):
-        raise ValueError(f"cannot write {report}: it is one of the hand histories")
+    outputs.check_outputs(report, overwrite=overwrite, agents=[agent], histories=files)
     with bots_on_stderr(), progress_bar("Reviewing") as advance:
-        result = omaha_agents.study.review(files, player, agent, top=top, below=below, seed=seed, progress=advance)
+        result = omaha_agents.study.review(
+            files, player, agent, money=money, top=top, below=below, seed=seed, progress=advance
+        )
     try:
         if as_json:
             print_json(result.to_dict())
@@ -55,26 +63,32 @@ def review(
 
 
 def _rate(winnings: "Winnings") -> str:
-    sign = "+/-" if out.options.ascii_only else "±"
-    return f"{winnings.bb_per_100:+z,.1f}" + ("" if winnings.ci95 is None else f" {sign} {winnings.ci95:,.1f}")
+    from omaha_agents.study.wording import margin
+
+    return f"{winnings.bb_per_100:+z,.1f}" + margin(winnings, "+/-" if out.options.ascii_only else "±")
 
 
 def _print_results(result: "Review") -> None:
     from omaha_agents.study import wording
 
     total = result.winnings
-    headline = f"{result.player}: {total.big_blinds:+z,.1f} bb in {wording.counted(total.hands)}, {_rate(total)} bb/100"
+    headline = (
+        f"{result.player}: {total.big_blinds:+z,.1f} bb in {wording.hands_in_words(result)}, {_rate(total)} bb/100"
+    )
     out.print(harmless(headline), style="bold")
     out.print(f"{wording.rake_in_words(result)} Amounts are in big blinds, and intervals are 95%.", style="dim")
     statistics = wording.statistics_of(result)
     table = new_table(*statistics, text_columns=0)
     table.add_row(*statistics.values())
     out.print(table)
-    for title, rows in (("position", result.positions), ("table", result.tables)):
+    tables = {"position": result.positions, "table": result.tables, "other money": result.other_money}
+    for title, rows in filter(lambda pair: pair[1], tables.items()):
         table = new_table(title, "hands", "bb", "bb/100")
         for name, row in rows.items():
-            table.add_row(name, f"{row.hands:,}", f"{row.big_blinds:+z,.1f}", _rate(row))
+            table.add_row(harmless(name), f"{row.hands:,}", f"{row.big_blinds:+z,.1f}", _rate(row))
         out.print(table)
+    if result.other_money:
+        out.print(f"{wording.OTHER_MONEY}\n", style="yellow")
 
 
 def _print_judgement(result: "Review") -> None:

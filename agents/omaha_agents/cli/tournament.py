@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from omaha_agents.cli import contests
+from omaha_agents.cli import contests, outputs
 from omaha_agents.cli.console import print_json
 from omaha_agents.cli.options import (
     AGENT_HELP,
@@ -41,6 +41,7 @@ def tournament(
     move_seconds: contests.MoveSecondsOption = None,
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
+    overwrite: outputs.OverwriteOption = False,
     workers: contests.WorkersOption = 1,
     ray: contests.RayOption = None,
     checkpoint: contests.CheckpointOption = None,
@@ -58,7 +59,7 @@ def tournament(
     method |= {"on_illegal": on_illegal, "move_seconds": move_seconds}
     house = raking(rake, rake_cap)
     table = rules_for(game, players, stacks, agents, **house) if house or stacks is not None else game
-    contests.check_outputs(csv, report)
+    outputs.check_outputs(csv, report, overwrite=overwrite, agents=agents, game=game, checkpoint=checkpoint)
     with contests.playing(agents, game, players, stacks, house, method) as progress:
         result = evaluation.tournament(
             agents,

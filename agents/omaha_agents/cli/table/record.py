@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from omaha_env import Hand, phh
 
@@ -10,20 +9,12 @@ _GROWTH = 1.1  # of the count of hands between saves, so that a long scripted ga
 
 
 class Record:
-    """Rewrites `path` as hands finish. The path is checked at once, and untouched until the first hand is over."""
+    """Rewrites `path` as hands finish. It is untouched until the first hand is over."""
 
-    def __init__(self, path: Path, names: Sequence[str], overwrite: bool) -> None:
+    def __init__(self, path: Path, names: Sequence[str]) -> None:
         self.path, self._names = path, names
         self.saved = 0
         self._hands: list[Hand] = []
-        if path.is_dir():
-            raise ValueError(f"cannot save the hands as {path}: it is a folder")
-        if path.exists() and not overwrite:
-            raise ValueError(f"{path} exists already; choose another name, or replace it with --overwrite")
-        try:
-            TemporaryFile(dir=path.resolve().parent).close()
-        except OSError as error:
-            raise ValueError(f"cannot write {path}: {error.strerror}") from None
 
     def add(self, hand: Hand) -> None:
         self._hands.append(hand)
