@@ -13,7 +13,7 @@ import omaha_env
 from omaha_agents.cli import app
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 SOURCES = {"omaha_env": ROOT, "omaha_agents": ROOT / "agents"}
 WITH_EXAMPLES = [
     ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from omaha_agents import Agent, AgentError, advise, exploit, load, match, solve, tournament, train
+from omaha_agents import BASELINES, Agent, AgentError, advise, exploit, load, match, solve, tournament, train
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.evaluation import MatchError, replay_hand
-from omaha_env import ActionMenu, Layout, Rules, env, phh
+from omaha_env import ActionMenu, Layout, Rules, Tables, env, phh
 from omaha_env.game.cards import CARD_NAMES
 from tests.bots.support import Caller, Learner, OddRaiser, named
 from tests.support import omaha, omaha_here
@@ -110,6 +110,12 @@ def test_every_kind_of_bot_gets_the_whole_observation_unless_it_is_plain(attribu
         sizes.clear()
         match([bot, "call"], hands=4)
         assert set(sizes) == {size}
+
+
+@pytest.mark.parametrize("name", [*BASELINES, "adaptive", "pretrained-v0", "pretrained-v1", "search"])
+def test_a_built_in_agent_can_be_handed_either_layout_directly(name):
+    agent, steps = load(name, "plo"), [Tables("plo", 4, 0, plain=plain).reset() for plain in (False, True)]
+    assert np.array_equal(*(agent.probabilities(step.observation, step.action_mask) for step in steps))
 
 
 def test_a_bot_written_for_version_0_is_told_how_to_upgrade():

@@ -14,7 +14,7 @@ class Spots:
 
     def __init__(self, agent: Agent, observations: np.ndarray, masks: np.ndarray) -> None:
         self._agent, self._observations, self.masks = agent, observations, masks
-        self.seen = seen = agent.layout.split(observations)
+        self.seen = seen = agent.layout.split(agent.layout.convert(observations))
         self.street = seen["street"].argmax(axis=1)
         self.preflop = self.street == 0
         self.to_call = seen["to_call"]
