@@ -4,9 +4,18 @@ import itertools
 
 import numpy as np
 
-from omaha_agents import advise
+from omaha_agents.belief.readers import reader_for
+from omaha_agents.belief.showdowns import HeadsUpShowdowns, merged_showdowns, spot_showdowns
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.tree import BettingTree
+from omaha_agents.policies import PolicyAgent
+from omaha_agents.river import implied
+from omaha_agents.river.groups import GroupShowdowns
 from omaha_env import Hand, Range, Rules
 from omaha_env.game.cards import card_set, names_in, parse_cards
+from tests.belief.support import after as after
+from tests.belief.support import answers as answers
+from tests.belief.support import value
 
 CHECKED_DOWN = "r6 c / x x / x x"
 
@@ -55,34 +64,48 @@ def deals(rules):
     return {holes: weight / sum(pairs.values()) for holes, weight in pairs.items()}
 
 
-def after(hand, move):
-    hand = hand.copy()
-    hand.apply(move)
-    return hand
-
-
-def answers(agent, hand):
-    return {choice.move: choice.probability for choice in advise(agent, hand=hand, samples=1).choices}
-
-
 def best_response(agent, rules, seat, menu):
     """In chips."""
 
-    def value(hands):
-        first = hands[0][0]
-        if first.is_over:
-            return sum(chance * hand.payoffs[seat] for hand, chance in hands)
-        if first.actor == seat:
-            moves = menu.legal_moves(first).values()
-            return max(value([(after(hand, move), chance) for hand, chance in hands]) for move in moves)
-        branches = {}
-        for hand, chance in hands:
-            for move, share in answers(agent, hand).items():
-                if share:
-                    branches.setdefault(move, []).append((after(hand, move), chance * share))
-        return sum(map(value, branches.values()))
-
     by_hole = {}
     for holes, chance in deals(rules).items():
-        by_hole.setdefault(holes[seat], []).append((Hand(rules, holes=holes), chance))
-    return np.sum([value(hands) for hands in by_hole.values()])
+        by_hole.setdefault(holes[seat], []).append((Hand(rules, seed=0, holes=holes), chance))
+    return np.sum([value(agent, hands, seat, menu) for hands in by_hole.values()])
+
+
+# The terms in which test_exact.py and test_rake.py speak of the tree and the showdowns.
+
+
+def menu_orders(menu, states, _):
+    return states.legal_orders(menu)
+
+
+def outcomes_of(hand):
+    return HeadsUpShowdowns.payoffs(PublicStates.of(hand))[:, 0]
+
+
+def implied_ranges(policy, inputs, root):
+    return implied.implied_ranges(reader_for(PolicyAgent(policy, root.rules)), root)
+
+
+class Tree(BettingTree):
+    def __init__(self, root, branching):
+        super().__init__(PublicStates.of(root), branching)
+        self.payoffs = HeadsUpShowdowns.payoffs(self.leaves())
+
+
+class Showdowns(HeadsUpShowdowns):
+    def __init__(self, rules, merge):
+        vars(self).update(vars(merged_showdowns(rules) if merge else spot_showdowns(rules)))
+        self.hands = self.ranges
+
+    def values(self, seat, reaches, payoffs):
+        return super().values(seat, reaches if isinstance(reaches, list) else [reaches], payoffs)
+
+
+class GroupMeetings:
+    def __init__(self, groups, weights, tree):
+        self._showdowns, self._leaves = GroupShowdowns(groups, weights), tree.leaves()
+
+    def values(self, seat, reaches, _):
+        return self._showdowns.values(seat, [reaches], self._showdowns.payoffs(self._leaves)[seat])

@@ -11,12 +11,21 @@ from open_spiel.python.algorithms import discounted_cfr, expected_game_score, ex
 
 from omaha_agents import AgentError, advise, exploit, load, match, solve
 from omaha_agents.river.cfr import Cfr
-from omaha_agents.river.showdowns import Showdowns
-from omaha_agents.river.tree import Tree, menu_orders, outcomes_of
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.cards import names_in
 from tests.bots.support import OddRaiser
-from tests.spots.support import SMALL, after, answers, best_response, deals, spot
+from tests.spots.support import (
+    SMALL,
+    Showdowns,
+    Tree,
+    after,
+    answers,
+    best_response,
+    deals,
+    menu_orders,
+    outcomes_of,
+    spot,
+)
 from tests.support import omaha, omaha_here
 
 
@@ -175,7 +184,7 @@ def test_a_solved_spot_plays_other_sizes_and_hands_and_refuses_other_games(tmp_p
     ],
 )
 def test_what_has_no_exact_answer_says_why(game, message, tmp_path, monkeypatch):
-    monkeypatch.setattr("omaha_agents.river.tree.MAX_NODES", 500)
+    monkeypatch.setattr("omaha_agents.belief.tree.MAX_NODES", 500)
     for work in (partial(exploit, "call", game), partial(solve, game, tmp_path)):
         with pytest.raises(ValueError, match=message):
             work(exact=True)

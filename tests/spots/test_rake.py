@@ -6,14 +6,22 @@ import numpy as np
 import pytest
 
 from omaha_agents import advise, exploit, load, solve
+from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.pretrained import pretrained_policy
-from omaha_agents.river.groups import GroupMeetings, Groups
-from omaha_agents.river.implied import implied_ranges
-from omaha_agents.river.kernels.outcomes import LOSE, WHOLE, WIN
-from omaha_agents.river.tree import Tree, menu_orders
+from omaha_agents.river.groups import HandGroups as Groups
 from omaha_env import ActionMenu, Hand, Rules
-from tests.spots.support import SMALL, after, answers, best_response, deals
+from tests.spots.support import (
+    SMALL,
+    GroupMeetings,
+    Tree,
+    after,
+    answers,
+    best_response,
+    deals,
+    implied_ranges,
+    menu_orders,
+)
 
 TEXTBOOK = Rules.preset("river-textbook", rake=0.25, rake_cap=6)
 

@@ -1,11 +1,15 @@
 """Hands in some hundreds of groups, by strength and by the strong hands that they block, for a river solved in play."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
-from omaha_agents.river.implied import Implied
-from omaha_agents.river.kernels.outcomes import LOSE, WHOLE, WIN, write_meetings
-from omaha_agents.river.showdowns import Hands
-from omaha_agents.river.tree import Tree
+from omaha_agents.belief.ranges import RankedRange
+from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.river.implied import ImpliedRanges
+from omaha_agents.river.kernels.meetings import write_meetings
 from omaha_env.kernels import CARDS
 
 _HI_LO_LEVELS, _TOP_LEVELS = (18, 4), 3  # of high and low, by the ranges' weight; and the best few are kept apart
@@ -14,10 +18,10 @@ _STRONG_POWER = 4
 _UNEXPECTED = 0.02  # the share of each range that is taken to be any hand at all
 
 
-class Groups:
+class HandGroups:
     """In high-only games a group's hands are all equally strong, so only their card removal is approximate."""
 
-    def __init__(self, implied: Implied, hi_lo: bool) -> None:
+    def __init__(self, implied: ImpliedRanges, hi_lo: bool) -> None:
         hands, both = implied.hands, implied.ranges.mean(axis=0)
         self._high_edges = _edges(hands.high, both, _HI_LO_LEVELS[0]) if hi_lo else np.unique(hands.high)[1:]
         self._low_edges = (
@@ -54,7 +58,7 @@ class Groups:
             for own, total in zip(ranges, self.weights, strict=True)
         ]
 
-    def of(self, hands: Hands) -> np.ndarray:
+    def of(self, hands: RankedRange) -> np.ndarray:
         levels, blocks = self._levels(hands), _cards(hands.holdings) @ self._blocking
         return self._firsts[levels] + (blocks[:, None] > self._cuts[levels]).sum(axis=1)
 
@@ -65,34 +69,44 @@ class Groups:
         high, low = (np.sign(levels[:, None] - levels) for levels in (self._high, self._low))
         return meets, meets * np.where(self._low[:, None] | self._low, (high + low) / 2, high).astype(np.float32)
 
-    def _levels(self, hands: Hands) -> np.ndarray:
+    def _levels(self, hands: RankedRange) -> np.ndarray:
         high, low = self._high_edges.searchsorted(hands.high, "right"), self._low_edges.searchsorted(hands.low, "right")
         return high * (len(self._low_edges) + 1) + low
 
 
-class GroupMeetings:
-    """For `Cfr`, on one tree. It ignores odd chips."""
+class _GroupPayoffs(NamedTuple):
+    """One seat's. They are counted from what the last leaf's tie pays, which changes no choice."""
 
-    def __init__(self, groups: Groups, weights: list[np.ndarray], tree: Tree) -> None:
-        self.weights, self._folds = weights, tree.folds
-        meets, leads = groups.meetings()
+    folds: int
+    stakes: np.ndarray
+    ties: np.ndarray | None
+    """At the showdowns, if rake makes them differ."""
+
+
+class GroupShowdowns:
+    """`Showdowns` between groups. It ignores odd chips."""
+
+    def __init__(self, groups: HandGroups, weights: list[np.ndarray]) -> None:
+        self.weights, (meets, leads) = weights, groups.meetings()
         self._matrices = (meets.T.copy(), leads.T.copy()), (meets, -leads)
-        self._stakes, self._ties = [], []
-        for lose, win in zip(tree.payoffs[:, :, WHOLE, LOSE], tree.payoffs[:, :, WHOLE, WIN], strict=True):
-            # Counting from what one tie pays changes no choice, and only rake makes the others pay differently.
-            ties = (win + lose) / 2
-            ties[: tree.folds] = ties[-1]
-            self._stakes.append((win - ties).astype(np.float32)[:, None])
-            self._ties.append((ties[tree.folds :] - ties[-1]).astype(np.float32)[:, None])
-        self._ties_differ = bool(tree.root.rules.rake) and bool(np.any(self._ties))
 
-    def values(self, seat: int, reaches: np.ndarray, payoffs: np.ndarray) -> np.ndarray:
-        values, (meets, leads), folds = np.empty_like(reaches), self._matrices[seat], self._folds
-        np.matmul(reaches[:folds], meets, out=values[:folds])
-        np.matmul(reaches[folds:], leads, out=values[folds:])
-        values *= self._stakes[seat]
-        if self._ties_differ:
-            values[folds:] += reaches[folds:] @ meets * self._ties[seat]
+    def payoffs(self, leaves: PublicStates) -> list[_GroupPayoffs]:
+        folds, by_seat = int(np.count_nonzero(leaves.live != 0b11)), []
+        for whole in HeadsUpShowdowns.payoffs(leaves)[:, :, WHOLE]:
+            ties = (whole[:, WIN] + whole[:, LOSE]) / 2
+            ties[:folds] = ties[-1]
+            stakes, ties = (each.astype(np.float32)[:, None] for each in (whole[:, WIN] - ties, ties - ties[-1]))
+            by_seat.append(_GroupPayoffs(folds, stakes, ties[folds:] if leaves.rules.rake and ties.any() else None))
+        return by_seat
+
+    def values(self, seat: int, reaches: Sequence[np.ndarray], payoffs: _GroupPayoffs) -> np.ndarray:
+        (reach,), (meets, leads), (folds, stakes, ties) = reaches, self._matrices[seat], payoffs
+        values = np.empty_like(reach)
+        np.matmul(reach[:folds], meets, out=values[:folds])
+        np.matmul(reach[folds:], leads, out=values[folds:])
+        values *= stakes
+        if ties is not None:
+            values[folds:] += reach[folds:] @ meets * ties
         return values
 
 

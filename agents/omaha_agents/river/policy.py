@@ -7,12 +7,15 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from omaha_agents.belief.equals import typical
+from omaha_agents.belief.lines import Orders, line_of, nearest
+from omaha_agents.belief.ranges import RankedRange
+from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.policies.stored import Player, StoredPolicy
-from omaha_agents.river.public import as_actions, holdings_in, nearest, public_states
-from omaha_agents.river.showdowns import Hands, typical
-from omaha_agents.river.tree import Node, Tree, menu_orders, river_of
+from omaha_agents.river.public import as_actions, by_public_state, holdings_in
+from omaha_agents.river.tree import river_of
 from omaha_env import ActionMenu, Hand, Layout, Rules
-from omaha_env.game.hand import opening_of
+from omaha_env.game.hand import opening_of, opening_orders
 from omaha_env.kernels import CARDS
 
 
@@ -25,8 +28,8 @@ class SpotPolicy(StoredPolicy):
 
     rules: Rules
     menu: ActionMenu
-    kinds: np.ndarray = dataclasses.field(repr=False)
-    """As in `Showdowns`."""
+    equals: np.ndarray = dataclasses.field(repr=False)
+    """For each card, the set of those that can take its place."""
     holdings: tuple[np.ndarray, ...] = dataclasses.field(repr=False)
     """By seat: the typical hands, in rising order."""
     strategies: tuple[np.ndarray, ...] = dataclasses.field(repr=False)
@@ -38,8 +41,8 @@ class SpotPolicy(StoredPolicy):
         return f"one spot of {self.rules.name}"
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(river_of(self.rules), partial(menu_orders, self.menu))
+    def tree(self) -> BettingTree:
+        return BettingTree.of_menu(river_of(self.rules), self.menu)
 
     def differences(self, rules: Rules) -> list[str]:
         """The ranges and the rake may differ, to show how it fares with others."""
@@ -53,14 +56,14 @@ class SpotPolicy(StoredPolicy):
         ]
 
     def layout(self, rules: Rules) -> Layout:
-        return Layout(rules, features=False, version=1)
+        return Layout(rules, features=False)
 
     def player(self, rules: Rules) -> Player:
         return partial(self._probabilities, self.layout(rules))
 
     def columns(self, seat: int, holdings: np.ndarray) -> np.ndarray:
         """Where these hands are in a seat's strategy."""
-        known, wanted = self.holdings[seat], typical(holdings, self.kinds)
+        known, wanted = self.holdings[seat], typical(holdings, self.equals)
         columns = np.minimum(known.searchsorted(wanted), len(known) - 1)
         if (strangers := known[columns] != wanted).any():
             ours, theirs = self._strengths(known), self._strengths(holdings[strangers])
@@ -69,24 +72,23 @@ class SpotPolicy(StoredPolicy):
         return columns
 
     def _strengths(self, holdings: np.ndarray) -> np.ndarray:
-        hands = Hands.of(holdings, np.ones(len(holdings)), opening_of(self.rules).known, self.rules.hi_lo)
-        return hands.low << 16 | hands.high
+        return RankedRange.of(holdings, opening_of(self.rules).known, self.rules.hi_lo).strengths
 
     def _probabilities(self, layout: Layout, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         observations, out = layout.convert(observations), np.zeros(np.shape(masks))
-        for rows, hand in public_states(layout, observations):
+        for rows, hand in by_public_state(layout, observations):
             if (node := self._node(hand)) is None:
                 out[rows, ActionMenu.CALL] = 1
                 continue
             columns = self.columns(node.seat, holdings_in(layout, observations[rows]))
-            chances = self.strategies[node.seat][node.first : node.first + len(node.orders), columns]
+            chances = self.strategies[node.seat][node.rows, columns]
             out[rows] = as_actions(self.menu, hand, node.orders, chances)
         return out
 
     def _node(self, hand: Hand) -> Node | None:
         """None if the nearest line has ended, as after an all-in that stands for a smaller raise."""
-        line: tuple[int, ...] = ()
-        for order in hand._own_orders():
+        line = Orders()
+        for order in line_of(hand)[len(opening_orders(hand.rules)) :]:
             if (node := self.tree.nodes.get(line)) is None:
                 return None
             line += (node.orders[nearest(order, node.orders)],)
@@ -97,7 +99,7 @@ class SpotPolicy(StoredPolicy):
 
     def _arrays(self) -> Mapping[str, np.ndarray]:
         by_seat = {"holdings": self.holdings, "strategy": self.strategies}
-        return {"kinds": self.kinds} | {
+        return {"kinds": self.equals} | {
             f"{name}_{seat}": arrays[seat] for name, arrays in by_seat.items() for seat in range(2)
         }
 
@@ -116,7 +118,7 @@ class SpotPolicy(StoredPolicy):
             cls(rules, menu, arrays["kinds"], holdings, strategies, dict(header["training"])),
             opening_of(rules),
         )
-        if (policy.kinds.dtype, policy.kinds.shape) != (np.int64, (CARDS,)):
+        if (policy.equals.dtype, policy.equals.shape) != (np.int64, (CARDS,)):
             raise ValueError("its kinds of card are not one for each card")
         for seat, (hands, strategy) in enumerate(zip(holdings, strategies, strict=True)):
             if (
@@ -127,7 +129,7 @@ class SpotPolicy(StoredPolicy):
             ):
                 raise ValueError(f"seat {seat} has hands outside its range")
             if (
-                strategy.shape != (policy.tree.rows[seat], len(hands))
+                strategy.shape != (policy.tree.sizes[seat], len(hands))
                 or not strategy.size
                 or not np.isfinite(strategy).all()
             ):

@@ -1,24 +1,24 @@
 """From a batch of observations to the public states in it, and from moves back to actions."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from omaha_agents.river.tree import menu_orders
+from omaha_agents.belief.lines import hand_behind, nearest
+from omaha_agents.belief.states import PublicStates
 from omaha_env import ActionMenu, Hand, Layout
-from omaha_env.kernels import CALL_ORDER, CARDS
+from omaha_env.kernels import CARDS
 
 _MIXERS = np.random.default_rng(0).integers(2**63, size=4096, dtype=np.uint64) * 2 + 1
 
 
-def public_states(layout: Layout, observations: np.ndarray) -> Iterator[tuple[np.ndarray, Hand]]:
+def by_public_state(layout: Layout, observations: np.ndarray) -> Iterator[tuple[np.ndarray, Hand]]:
     """Rows that differ only in their hole cards, with their hand. `layout` must have no hand features."""
     public = np.ascontiguousarray(observations[:, layout.slices["hole"].stop :]).view(np.uint32)
     _, groups = np.unique(public @ _MIXERS[: public.shape[1]], return_inverse=True)
     order = np.argsort(groups, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else ():
-        yield rows, layout.view(observations[rows[0]])._hand
+        yield rows, hand_behind(layout.view(observations[rows[0]]))
 
 
 def holdings_in(layout: Layout, observations: np.ndarray) -> np.ndarray:
@@ -29,17 +29,9 @@ def holdings_in(layout: Layout, observations: np.ndarray) -> np.ndarray:
     return holdings
 
 
-def nearest(order: int, orders: Sequence[int]) -> int:
-    """The place in `orders` of the same move, or of the nearest raise, or else of the check or call."""
-    if order in orders:
-        return orders.index(order)
-    raises = [each for each in orders if each > CALL_ORDER] if order > CALL_ORDER else []
-    return orders.index(min(raises, key=lambda each: abs(math.log(each / order)), default=CALL_ORDER))
-
-
 def as_actions(menu: ActionMenu, hand: Hand, orders: Sequence[int], chances: np.ndarray) -> np.ndarray:
     """From chances by order and hand to probabilities by hand and action."""
-    legal, own = np.flatnonzero(menu.mask(hand)), menu_orders(menu, hand)
+    legal, (own,) = np.flatnonzero(menu.mask(hand)), PublicStates.of(hand).legal_orders(menu)
     probabilities = np.zeros((chances.shape[1], menu.size))
     for order, chance in zip(orders, chances, strict=True):
         probabilities[:, legal[nearest(order, own)]] += chance

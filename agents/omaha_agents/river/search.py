@@ -1,20 +1,23 @@
 """The agent `search`: the shipped policy up to the river, and there a solution of that very river."""
 
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.policies import PolicyAgent, SolvedPolicy
-from omaha_agents.policies.inputs import Inputs
+from omaha_agents.belief.lines import Orders, line_of, nearest, rewound
+from omaha_agents.belief.ranges import RankedRange
+from omaha_agents.belief.readers import reader_for
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.tree import BettingTree, Sequences
+from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import pretrained_policy
-from omaha_agents.river.cfr import Cfr, plan_of
-from omaha_agents.river.groups import GroupMeetings, Groups
+from omaha_agents.river.cfr import Cfr
+from omaha_agents.river.groups import GroupShowdowns, HandGroups
 from omaha_agents.river.implied import implied_ranges
-from omaha_agents.river.public import as_actions, holdings_in, nearest, public_states
-from omaha_agents.river.showdowns import Hands
-from omaha_agents.river.tree import Tree, menu_orders
+from omaha_agents.river.public import as_actions, by_public_state, holdings_in
 from omaha_env import ActionMenu, Hand, Layout
 from omaha_env.game.cards import card_set, parse_cards
 from omaha_env.game.moves import RIVER, STREETS
@@ -31,7 +34,7 @@ _LEAST_REACH = 0.005  # of each group, when a solve starts in mid-river
 
 
 class _Solution(NamedTuple):
-    tree: Tree
+    tree: BettingTree
     weights: list[np.ndarray]
     strategies: list[np.ndarray]
     """By seat, sequence and group."""
@@ -40,8 +43,8 @@ class _Solution(NamedTuple):
 class _River:
     """One public state as the river begins, with all that has been solved from there."""
 
-    def __init__(self, groups: Groups) -> None:
-        self.groups, self.solutions = groups, dict[tuple[int, tuple[int, ...]], _Solution]()
+    def __init__(self, groups: HandGroups) -> None:
+        self.groups, self.solutions = groups, dict[tuple[int, Orders], _Solution]()
         """By the solving seat, and the line that ends with a bet which the earlier trees lack."""
 
 
@@ -53,7 +56,8 @@ class SearchAgent(Agent):
         if self.rules.players != 2:
             raise ValueError(f"{SEARCH} plays heads-up, and this game has {self.rules.players} players")
         self._blueprint = PolicyAgent(pretrained_policy(self.rules, BLUEPRINT), self.rules, menu=menu, name=SEARCH)
-        self.layout, self._inputs = Layout(self.rules, features=False, version=1), Inputs(self.rules)
+        self._reader = reader_for(self._blueprint)
+        self.layout = Layout(self.rules, features=False)
         self._rivers: dict[Any, _River] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -68,52 +72,45 @@ class SearchAgent(Agent):
             out[~searched] = self._blueprint.probabilities(
                 self.layout.without_features(observations[~searched]), masks[~searched]
             )
-        for places, hand in public_states(self.layout, observations[searched]):
+        for places, hand in by_public_state(self.layout, observations[searched]):
             rows = np.flatnonzero(searched)[places]
             out[rows] = self._on_river(hand, holdings_in(self.layout, observations[rows]))
         return out
 
     def _on_river(self, hand: Hand, holdings: np.ndarray) -> np.ndarray:
-        orders, seat = hand._orders(), hand.actor or 0
+        orders, seat = line_of(hand), hand.actor or 0
         before = sum(move.street != STREETS[RIVER] for move in hand.actions)
-        root = hand._beginning()._play_orders(orders[:before])
-        river, line = self._river(root), tuple(orders[before:])
+        root = rewound(hand, before)
+        river, line = self._river(root), orders[before:]
         solution, first = self._solution(river, root, seat, (), river.groups.weights), 0
         for made, order in enumerate(line):
             if order not in (node := solution.tree.nodes[line[first:made]]).orders:
-                plans = [
-                    plan_of(solution.tree, each, solution.strategies[each].astype(np.float32)) for each in range(2)
-                ]
+                plans = [solution.tree.plan(each, solution.strategies[each].astype(np.float32)) for each in range(2)]
                 weights = [
                     own * (plan[row] + _LEAST_REACH)
                     for own, plan, row in zip(solution.weights, plans, node.sequences, strict=True)
                 ]
                 solution, first = self._solution(river, root, seat, line[: made + 1], weights), made
         node = solution.tree.nodes[line[first:]]
-        groups = river.groups.of(
-            Hands.of(holdings, np.ones(len(holdings)), card_set(parse_cards(hand.board)), self.rules.hi_lo)
-        )
-        chances = solution.strategies[seat][node.first : node.first + len(node.orders), groups].astype(float)
+        groups = river.groups.of(RankedRange.of(holdings, card_set(parse_cards(hand.board)), self.rules.hi_lo))
+        chances = solution.strategies[seat][node.rows, groups].astype(float)
         return as_actions(self.menu, hand, node.orders, chances / chances.sum(axis=0))
 
     def _river(self, root: Hand) -> _River:
-        key = root.starting_stacks, root.board, tuple(root._orders())
+        key = root.starting_stacks, root.board, line_of(root)
         river = self._rivers.pop(key, None)
         if river is None:
-            assert isinstance(self._blueprint.policy, SolvedPolicy)
-            river = _River(Groups(implied_ranges(self._blueprint.policy, self._inputs, root), self.rules.hi_lo))
+            river = _River(HandGroups(implied_ranges(self._reader, root), self.rules.hi_lo))
         self._rivers[key] = river
         if len(self._rivers) > _RIVERS_KEPT:
             del self._rivers[next(iter(self._rivers))]
         return river
 
-    def _solution(
-        self, river: _River, root: Hand, seat: int, line: tuple[int, ...], weights: list[np.ndarray]
-    ) -> _Solution:
+    def _solution(self, river: _River, root: Hand, seat: int, line: Orders, weights: list[np.ndarray]) -> _Solution:
         """From the start of the river, or from just before the last bet of `line`, which is then the only size."""
         if (seat, line) not in river.solutions:
-            tree = _tree(_Stakes(root), self.menu, seat, line)
-            cfr = Cfr(tree, GroupMeetings(river.groups, weights, tree))
+            tree = _tree(_RiverStart(root), self.menu, seat, line)
+            cfr = Cfr(tree, GroupShowdowns(river.groups, weights))
             cfr.iterate(_ITERATIONS)
             river.solutions[seat, line] = _Solution(
                 tree, weights, [cfr.strategy(each).astype(np.float16) for each in range(2)]
@@ -121,7 +118,7 @@ class SearchAgent(Agent):
         return river.solutions[seat, line]
 
 
-class _Stakes:
+class _RiverStart:
     """A river's first moment, as a key that is equal wherever the betting from there on is."""
 
     def __init__(self, hand: Hand) -> None:
@@ -131,25 +128,30 @@ class _Stakes:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Stakes) and self._key == other._key
+        return isinstance(other, _RiverStart) and self._key == other._key
 
 
 @lru_cache(_TREES_KEPT)
-def _tree(stakes: _Stakes, menu: ActionMenu, seat: int, line: tuple[int, ...]) -> Tree:
-    root = stakes.hand.copy()._play_orders(line[:-1])
-    return Tree(root, partial(_choices, menu, seat, {len(root.actions): line[-1]} if line else {}))
+def _tree(start: _RiverStart, menu: ActionMenu, seat: int, line: Orders) -> BettingTree:
+    return BettingTree(PublicStates.of(start.hand).following([line[:-1]]), partial(_sizes, menu, seat, line[-1:]))
 
 
-def _choices(menu: ActionMenu, seat: int, surprises: dict[int, int], hand: Hand) -> list[int]:
-    orders, moves = menu_orders(menu, hand), hand.actions
-    meek, raises = [order for order in orders if order <= CALL_ORDER], [order for order in orders if order > CALL_ORDER]
-    if len(moves) in surprises:
-        return [*meek, surprises[len(moves)]]
-    bets = sum(move.street == hand.street and move.kind in ("bet", "raise") for move in moves)
-    by_bets = _OWN_SIZES if hand.actor == seat else _OTHERS_SIZES
-    if (shares := by_bets[min(bets, len(by_bets) - 1)]) is None or not raises:
-        return orders
-    if bets >= 2 * len(_OTHERS_SIZES) and hand.actor == seat:  # without a cap, fixed limit would go on and on
-        return meek
-    price, pot = max(hand.bets), hand.pot + hand.to_call
-    return meek + sorted({raises[nearest(max(price + round(share * pot), 1), raises)] for share in shares})
+def _sizes(
+    menu: ActionMenu, seat: int, surprise: Orders, states: PublicStates, sequences: list[Sequences]
+) -> Iterator[list[int]]:
+    """The tree's moves. A `surprise` is the only bet or raise at its root."""
+    records = states.dealer.records
+    facts = states.actors, states.raises_on(states.streets), records["price"], records["pot"] + states.prices[:, 0]
+    for orders, own, (actor, bets, price, pot) in zip(
+        states.legal_orders(menu), sequences, np.column_stack(facts).tolist(), strict=True
+    ):
+        meek, raises = [each for each in orders if each <= CALL_ORDER], [each for each in orders if each > CALL_ORDER]
+        by_bets = _OWN_SIZES if actor == seat else _OTHERS_SIZES
+        if surprise and not any(own):
+            yield [*meek, *surprise]
+        elif (shares := by_bets[min(bets, len(by_bets) - 1)]) is None or not raises:
+            yield orders
+        elif bets >= 2 * len(_OTHERS_SIZES) and actor == seat:  # without a cap, fixed limit would go on and on
+            yield meek
+        else:
+            yield meek + sorted({raises[nearest(max(price + round(share * pot), 1), raises)] for share in shares})

@@ -4,9 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from omaha_agents.river.cfr import plan_of
+from omaha_agents.belief.lines import played_on
+from omaha_agents.belief.ranges import RankedRange
+from omaha_agents.belief.showdowns import merged_showdowns
 from omaha_agents.river.policy import SpotPolicy
-from omaha_agents.river.showdowns import Hands, Showdowns
+from omaha_agents.river.tree import river_of
 from omaha_env import evaluate
 from omaha_env.game.cards import names_in
 from omaha_env.game.wording import position
@@ -38,9 +40,9 @@ class Decision(NamedTuple):
 
 def decisions_of(policy: SpotPolicy) -> list[Decision]:
     """Those that are not rare, with the earliest first."""
-    tree, showdowns, decisions = policy.tree, Showdowns(policy.rules, merge=True), []
-    reaches = [plan_of(tree, seat, policy.strategies[seat]) * showdowns.weights[seat] for seat in range(2)]
-    kinds = [_kinds_of(hands, tree.root.board) for hands in showdowns.hands]
+    root, tree, showdowns, decisions = river_of(policy.rules), policy.tree, merged_showdowns(policy.rules), []
+    reaches = [tree.plan(seat, policy.strategies[seat]) * showdowns.weights[seat] for seat in range(2)]
+    kinds = [_kinds_of(hands, root.board) for hands in showdowns.ranges]
     for line, node in tree.nodes.items():
         own, theirs = (reaches[seat][node.sequences[seat]] for seat in (node.seat, 1 - node.seat))
         if own.sum() * theirs.sum() < _RAREST_LINE * showdowns.deals:  # and card removal only lowers that
@@ -48,23 +50,23 @@ def decisions_of(policy: SpotPolicy) -> list[Decision]:
         masses = np.maximum(own * showdowns.met(node.seat, theirs), 0)
         if masses.sum() < _RAREST_LINE * showdowns.deals:
             continue
-        hand, (names, groups) = tree.root.copy()._play_orders(line), kinds[node.seat]
-        strategy = policy.strategies[node.seat][node.first : node.first + len(node.orders)]
+        hand, (names, groups) = played_on(root, line), kinds[node.seat]
+        strategy = policy.strategies[node.seat][node.rows]
         members = {name: groups == group for group, name in enumerate(names)} | {"all": groups >= 0}
         rows = [
             Kind(name, float(mass / masses.sum()), tuple((strategy[:, among] @ masses[among] / mass).tolist()))
             for name, among in members.items()
             if (mass := masses[among].sum()) > 5e-4 * masses.sum()
         ]
-        moves = tuple(str(hand.copy()._play_orders([order]).actions[-1]) for order in node.orders)
-        made = tuple(map(str, hand.actions[len(tree.root.actions) :]))
+        moves = tuple(str(played_on(hand, [order]).actions[-1]) for order in node.orders)
+        made = tuple(map(str, hand.actions[len(root.actions) :]))
         decisions.append(
             Decision(made, position(hand, node.seat), float(masses.sum() / showdowns.deals), moves, tuple(rows))
         )
     return decisions
 
 
-def _kinds_of(hands: Hands, board: tuple[str, ...]) -> tuple[list[str], np.ndarray]:
+def _kinds_of(hands: RankedRange, board: tuple[str, ...]) -> tuple[list[str], np.ndarray]:
     """The names from the strongest down, and each hand's place among them."""
     _, examples, groups = np.unique(-(hands.high << 1 | (hands.low > 0)), return_index=True, return_inverse=True)
     names = [

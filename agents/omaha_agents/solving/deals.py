@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools, rank_pools
+from omaha_agents.belief.ranges import percentiles, ranked
+from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools
 from omaha_agents.solving.kernels.lanes import HANDS
 from omaha_env import Rules
 from omaha_env.game.cards import card_set
@@ -31,16 +32,14 @@ class Deals(NamedTuple):
 
     @classmethod
     def draw(cls, rules: Rules, count: int, rng: np.random.Generator) -> Self:
-        boards, (pool, high, low, turn) = (
-            np.empty((count, BOARD_CARDS), np.int64),
-            np.empty((4, count, _POOL), np.int64),
-        )
+        boards, pool = np.empty((count, BOARD_CARDS), np.int64), np.empty((count, _POOL), np.int64)
         draw_pools(int(rng.integers(2**63)), rules.hole_cards, boards, pool)
         starts = _take_from_spot(rules, boards, pool, rng) if rules.start else None
-        rank_pools(boards, pool, high, low, turn)
-        merit, key = _percentiles(high), high << 16 | turn
+        high, low = ranked(pool, boards.sum(axis=1), rules.hi_lo)
+        turn, _ = ranked(pool, boards[:, :-1].sum(axis=1), False)
+        merit, key = percentiles(high), high << 16 | turn
         if rules.hi_lo:
-            low_merit = _percentiles(low) * (low > 0)
+            low_merit = percentiles(low)
             merit, key = np.maximum(merit, low_merit), np.digitize(low_merit, _LOW_CLASSES) << 32 | key
         order = key.argsort(axis=1, kind="stable")
         places, sizes = _two_per_stratum(1 + _TOP_DENSITY * np.take_along_axis(merit, order, 1) ** _TOP_POWER, rng)
@@ -71,11 +70,6 @@ def _take_from_spot(rules: Rules, boards: np.ndarray, pool: np.ndarray, rng: np.
         lost = hands & board != 0
         hands[lost], shares[:, lost] = sum([card for card in unseen if not card & board][: rules.hole_cards]), 0
     return starts
-
-
-def _percentiles(values: np.ndarray) -> np.ndarray:
-    """The share of its row that each value matches or beats."""
-    return np.array([np.bincount(row).cumsum()[row] for row in values]) / values.shape[1]
 
 
 def _two_per_stratum(densities: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

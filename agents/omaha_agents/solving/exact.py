@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 
+from omaha_agents.belief.showdowns import merged_showdowns
+from omaha_agents.belief.tree import BettingTree
 from omaha_agents.river.cfr import Cfr
 from omaha_agents.river.policy import SpotPolicy
-from omaha_agents.river.showdowns import Showdowns
-from omaha_agents.river.tree import Tree, menu_orders, river_of
+from omaha_agents.river.tree import river_of
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
 from omaha_agents.runs.run import EXACT, Score
@@ -26,15 +26,15 @@ class ExactSolver(Loop):
     def __init__(self, config: SolveConfig, folder: RunFolder) -> None:
         super().__init__(config, config.matches, (), folder)
         self._config, self._rules = config, config.game_rules()
-        tree = Tree(river_of(self._rules), partial(menu_orders, config.menu()))
-        self._showdowns = Showdowns(self._rules, merge=True)
-        if (cells := int(np.dot(tree.rows, [len(weights) for weights in self._showdowns.weights]))) > MAX_CELLS:
+        tree = BettingTree.of_menu(root := river_of(self._rules), config.menu())
+        self._showdowns = merged_showdowns(self._rules)
+        if (cells := int(np.dot(tree.sizes, [len(weights) for weights in self._showdowns.weights]))) > MAX_CELLS:
             raise ValueError(
                 f"this spot's hands and betting make {cells:,} choices, over the limit of {MAX_CELLS:,}: narrow the "
                 "ranges, or use fewer pot_fractions or a lower bet_cap"
             )
         self._cfr = Cfr(tree, self._showdowns)
-        self._whole_pot = 100 * tree.root.pot / self._rules.big_blind  # in bb/100
+        self._whole_pot = 100 * root.pot / self._rules.big_blind  # in bb/100
 
     def _update(self, rng: np.random.Generator) -> int:
         cfr, left = self._cfr, (self._config.step_limit or math.inf) - self._cfr.iterations
@@ -52,9 +52,9 @@ class ExactSolver(Loop):
         return {"exploitability": self._run.exploitability[-1].bb_per_100}
 
     def _policy(self) -> SpotPolicy:
-        holdings = tuple(hands.holdings for hands in self._showdowns.hands)
+        holdings = tuple(hands.holdings for hands in self._showdowns.ranges)
         strategies = self._cfr.strategy(0), self._cfr.strategy(1)
-        return SpotPolicy(self._rules, self._config.menu(), self._showdowns.kinds, holdings, strategies)
+        return SpotPolicy(self._rules, self._config.menu(), self._showdowns.equals, holdings, strategies)
 
     def _state(self) -> dict[str, np.ndarray]:
         return self._cfr.state()

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
-from scipy import stats
 
 from omaha_agents.evaluation.best_response import exploit
+from omaha_agents.evaluation.results.tally import Moments
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS
 from omaha_agents.river.tree import why_not_a_river
@@ -101,8 +101,8 @@ class Solver(Loop):
         batches = max(hands // _HANDS_PER_RESPONSE_BATCH, 3)
         for _ in range(batches * 2 // 3):
             rival.update(_RESPONSE, rng)
-        gains = 100 * rival.gains(max(batches // 3, 2), rng)
-        return float(gains.mean()), float(stats.t.ppf(0.975, len(gains) - 1) * stats.sem(gains))
+        gains = Moments.of(100 * rival.gains(max(batches // 3, 2), rng))
+        return float(gains.mean), float(gains.ci95(widest=np.inf))
 
     def _new_learner(self, layers: Tensors, seating: Seating, opponents: Tensors | None = None) -> Learner:
         return Learner(layers, seating, self._config.menu(), self._config.method.walks, self._spread, opponents)

@@ -4,24 +4,25 @@ import contextlib
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.asking import Choices, consult
+from omaha_agents.belief.readers import MoveChances, reader_for
+from omaha_agents.belief.responses import AgainstAgent
+from omaha_agents.belief.showdowns import spot_showdowns
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.tree import BettingTree, check_size
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.best_response.findings.scale import always_folding
 from omaha_agents.evaluation.results import RESULT_FORMAT
 from omaha_agents.evaluation.results.statistics import position_names
-from omaha_agents.river.showdowns import Showdowns
-from omaha_agents.river.tree import Tree, check_size, menu_orders, outcomes_of, river_of
+from omaha_agents.river.tree import river_of
 from omaha_env import ActionMenu, Hand, Rules
-from omaha_env.game.cards import names_in
-from omaha_env.game.dealer import Dealer
 from omaha_env.game.wording import game_title
 
-_ROWS_AT_ONCE = 4096
 _ASKED_TWICE = 64
 _MOST_AMOUNTS, _MOST_NODES_OF_AMOUNTS = 500, 2000
 _ROUNDING = 1e-3  # a network's sums differ a little from batch to batch
@@ -79,12 +80,18 @@ class ExactResult:
 
 
 def exact_exploit(agent: Agent, rules: Rules, progress: Callable[[float, float | None], None] | None) -> ExactResult:
-    root, showdowns = river_of(rules), Showdowns(rules, merge=False)
-    menu, nodes = _responses(agent, root)
-    walks = 3 if rules.rake else 2
-    walk = _Walk(agent, menu, showdowns, walks, lambda done: progress and progress(done, max(done, walks * nodes)))
-    wins = [showdowns.weights[seat] @ walk.values(root, seat, showdowns.weights[1 - seat]) for seat in range(2)]
-    paid = walk.rake(root, showdowns.weights) / 2 if rules.rake else 0.0
+    root, showdowns = river_of(rules), spot_showdowns(rules)
+    (menu, nodes), walks, counter = _responses(agent, root), 3 if rules.rake else 2, count(1)
+
+    def count_node() -> None:
+        check_size((done := next(counter)) // walks)
+        if progress:
+            progress(done, max(done, walks * nodes))
+
+    against = AgainstAgent(partial(_steady_moves, agent), showdowns, count_node)
+    state, weights = PublicStates.of(root), showdowns.weights
+    wins = [weights[seat] @ against.best_response(state, weights, seat, menu) for seat in range(2)]
+    paid = -against.self_play(state, weights).mean() + 0.0 if rules.rake else 0.0
     other, button, rake = (100 * float(chips) / showdowns.deals / rules.big_blind for chips in (*wins, paid))
     positions = dict(zip(position_names(rules), (button, other), strict=True))
     return ExactResult(agent.name, rules, positions, root.pot, menu, agent.generation, rake=rake)
@@ -95,76 +102,19 @@ def _responses(agent: Agent, root: Hand) -> tuple[ActionMenu, int]:
     if isinstance(agent, MoveAgent):
         with contextlib.suppress(ValueError):
             if (every := ActionMenu(root.rules, exact=True)).size <= _MOST_AMOUNTS:
-                return every, len(Tree(root, partial(menu_orders, every), _MOST_NODES_OF_AMOUNTS).nodes)
-    return agent.menu, len(Tree(root, partial(menu_orders, agent.menu)).nodes)  # which refuses a tree too large
+                return every, len(BettingTree.of_menu(root, every, _MOST_NODES_OF_AMOUNTS).nodes)
+    return agent.menu, len(BettingTree.of_menu(root, agent.menu).nodes)  # which refuses a tree too large
 
 
-class _Walk:
-    """It follows only the moves that the agent makes, so those may be of any amount."""
-
-    def __init__(
-        self, agent: Agent, menu: ActionMenu, showdowns: Showdowns, walks: int, progress: Callable[[int], object]
-    ) -> None:
-        self._agent, self._menu, self._showdowns = agent, menu, showdowns
-        self._walks, self._progress, self._nodes = walks, progress, 0
-
-    def values(self, hand: Hand, seat: int, reach: np.ndarray) -> np.ndarray:
-        """The most that each of the seat's hands can win from here, summed over the agent's `reach`."""
-        if hand.is_over:
-            return self._showdowns.values(seat, reach[None], outcomes_of(hand)[seat][None])[0]
-        self._count_node()
-        if hand.actor == seat:
-            orders = menu_orders(self._menu, hand)
-            return np.max([self.values(hand.copy()._play_orders([order]), seat, reach) for order in orders], axis=0)
-        branches = self._branches(hand, reach).items()
-        return np.sum([self.values(hand.copy()._play_orders([order]), seat, own) for order, own in branches], axis=0)
-
-    def rake(self, hand: Hand, reaches: Sequence[np.ndarray]) -> float:
-        """What the house takes from here if the agent has both seats, summed over their `reaches`."""
-        if (seat := hand.actor) is None:
-            return hand.rake * float(reaches[0] @ self._showdowns.met(0, reaches[1]))
-        self._count_node()
-        return sum(
-            self.rake(hand.copy()._play_orders([order]), (reaches[0], own) if seat else (own, reaches[1]))
-            for order, own in self._branches(hand, reaches[seat]).items()
-        )
-
-    def _count_node(self) -> None:
-        self._nodes += 1
-        check_size(self._nodes // self._walks)
-        self._progress(self._nodes)
-
-    def _branches(self, hand: Hand, reach: np.ndarray) -> dict[int, np.ndarray]:
-        branches: dict[int, np.ndarray] = {}
-        for members, (orders, chances, _) in self._answers(hand, np.flatnonzero(reach)):
-            for order in np.unique(orders[chances > 0]).tolist():
-                own = branches.setdefault(order, np.zeros_like(reach))
-                own[members] = reach[members] * (chances * (orders == order)).sum(axis=1)
-        return {order: own for order, own in branches.items() if own.any()}
-
-    def _answers(self, hand: Hand, members: np.ndarray) -> Iterator[tuple[np.ndarray, Choices]]:
-        holdings = self._showdowns.hands[hand.actor or 0].holdings
-        sample = holdings[np.resize(members[:: len(members) // _ASKED_TWICE + 1], _ASKED_TWICE)]
-        first, second = self._ask(hand, sample), self._ask(hand, sample)
-        if (
-            not np.array_equal(first.orders, second.orders)
-            or np.abs(first.probabilities - second.probabilities).max() > _ROUNDING
-        ):
+def _steady_moves(agent: Agent, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
+    """Its `moves`, after asking about some of the hands twice."""
+    reader = reader_for(agent)
+    samples = [np.resize(held[:: len(held) // _ASKED_TWICE + 1], _ASKED_TWICE) for held in holdings]
+    answers = reader.moves(states, holdings)
+    for first, second in zip(reader.moves(states, samples), reader.moves(states, samples), strict=True):
+        if first.keys() != second.keys() or any(np.abs(first[key] - second[key]).max() > _ROUNDING for key in first):
             raise AgentError(
-                f"agent {self._agent.name!r} answers one decision in different ways, so its strategy cannot be read "
+                f"agent {agent.name!r} answers one decision in different ways, so its strategy cannot be read "
                 "exactly: have it return probabilities instead of drawing a move"
             )
-        for start in range(0, len(members), _ROWS_AT_ONCE):
-            yield (
-                members[start : start + _ROWS_AT_ONCE],
-                self._ask(hand, holdings[members[start : start + _ROWS_AT_ONCE]]),
-            )
-
-    def _ask(self, hand: Hand, holdings: np.ndarray) -> Choices:
-        dealer, rows = Dealer.of(hand).copy(np.zeros(len(holdings), np.int64)), np.arange(len(holdings))
-        dealer.records["seats"]["hole"][:, hand.actor] = holdings
-        try:
-            return consult(self._agent, dealer, rows)
-        except AgentError as error:
-            hole, line = "".join(names_in(int(holdings[error.row or 0]))), ", ".join(map(str, hand.actions))
-            raise AgentError(f"{error}, when asked how it would play {hole} after {line}") from error.__cause__
+        yield next(answers)

@@ -7,14 +7,10 @@ from omaha_env.kernels import (
     BOARD_CARDS,
     MAX_SEATS,
     Record,
-    best_high,
-    best_low,
     compiled,
     draw_cards,
     equal,
-    flush_suit,
     new_stream,
-    rank_row,
     subkey,
     threaded_entry,
 )
@@ -44,21 +40,6 @@ def draw_pools(seed: int, hole_cards: int, boards: np.ndarray, holes: np.ndarray
             board |= boards[deal, position]
         for hand in range(holes.shape[1]):
             holes[deal, hand] = draw_cards(stream, board, hole_cards)
-
-
-@threaded_entry
-def rank_pools(boards: np.ndarray, holes: np.ndarray, high: np.ndarray, low: np.ndarray, turn: np.ndarray) -> None:
-    """The hands' values on the river, and their high value on the turn."""
-    for deal in range(len(boards)):
-        board = 0
-        for position in range(BOARD_CARDS):
-            board |= boards[deal, position]
-        before = board ^ boards[deal, BOARD_CARDS - 1]
-        row, suit, row_before, suit_before = rank_row(board), flush_suit(board), rank_row(before), flush_suit(before)
-        for hand in range(holes.shape[1]):
-            hole = holes[deal, hand]
-            high[deal, hand], low[deal, hand] = best_high(hole, board, row, suit), best_low(hole, board)
-            turn[deal, hand] = best_high(hole, before, row_before, suit_before)
 
 
 @threaded_entry

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.readers import equities_of
 from omaha_agents.evaluation.best_response.luck import Decisions
 from omaha_agents.evaluation.best_response.ranges import Ranges, Views
-from omaha_agents.evaluation.best_response.readers import equities_of
 from omaha_env import ActionMenu
 from omaha_env.kernels import PREFLOP, RIVER
 

@@ -1,32 +1,17 @@
-"""Drawing, describing and weighing the hands that an opponent may hold. Cards are bit sets."""
+"""Drawing and weighing the samples of an opponent's range, for many hands at once."""
 
 import numpy as np
 
-from omaha_env.kernels import (
-    FEATURES,
-    FIELDS,
-    describe_equity,
-    draw_cards,
-    entry,
-    inlined,
-    lowest,
-    new_stream,
-    scratch_record,
-    subkey,
-    without_lowest,
-)
-
-_new_features = scratch_record(FEATURES)
+from omaha_agents.belief.kernels.holdings import draw_holdings
+from omaha_env.kernels import entry
 
 
 @entry
 def draw_ranges(gone: np.ndarray, hole_cards: int, counts: np.ndarray, seeds: np.ndarray, out: np.ndarray) -> None:
     """For each range, `counts` independent and uniformly random holdings from the cards outside `gone`."""
-    stream, first = new_stream(), 0
+    first = 0
     for owner in range(len(counts)):
-        stream.position = subkey(seeds[owner], 0)
-        for index in range(first, first + counts[owner]):
-            out[index] = draw_cards(stream, gone[owner], hole_cards)
+        draw_holdings(gone[owner], hole_cards, seeds[owner], out[first : first + counts[owner]])
         first += counts[owner]
 
 
@@ -66,52 +51,3 @@ def write_replies(
             sums[place, 0, action] += weight * chance
             sums[place, 1, action] += ours * chance
             sums[place, 2, action] += anyones * chance
-
-
-@entry
-def write_observations(holdings: np.ndarray, hole_start: int, out: np.ndarray) -> None:
-    """Put a holding into each observation."""
-    for row in range(len(holdings)):
-        cards = holdings[row]
-        while cards:
-            out[row, hole_start + lowest(cards)] = 1
-            cards = without_lowest(cards)
-
-
-@inlined
-def _bounded(feature: np.float32) -> np.float32:
-    return min(max(feature, np.float32(0)), np.float32(1))
-
-
-@entry
-def write_equities(
-    all_odds: np.ndarray, holdings: np.ndarray, boards: np.ndarray, equities: np.ndarray, strengths: np.ndarray
-) -> None:
-    features = _new_features()
-    for row in range(len(holdings)):
-        if not row or holdings[row] != holdings[row - 1] or boards[row] != boards[row - 1]:
-            features = _new_features()
-            describe_equity(all_odds[0], holdings[row], boards[row], features)
-        strengths[row] = _bounded(features.strength)
-        for field in range(FIELDS):
-            equities[row, field] = _bounded(features.equity[field])
-
-
-@entry
-def write_logits(
-    starts: np.ndarray,
-    worths: np.ndarray,
-    traits: np.ndarray,
-    places: np.ndarray,
-    members: np.ndarray,
-    rows: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    """A solved policy's, into these `rows`, from the worths at each one's place and the traits of its member."""
-    for index in range(len(rows)):
-        place, member = places[index], members[index]
-        for action in range(worths.shape[1]):
-            total = np.float32(0)
-            for trait in range(traits.shape[1]):
-                total += worths[place, action, trait] * traits[member, trait]
-            out[rows[index], action] = starts[place, action] + total

@@ -1,0 +1,1 @@
+"""The compiled parts. Cards are bit sets."""

@@ -1,0 +1,25 @@
+"""What the engine pays at finished tables, for any way that the hands may rank."""
+
+import numpy as np
+
+from omaha_env.kernels import MAX_SEATS, chips_in, cut_pots, entry, new_showdown, pay_pot, scratch_record
+
+_new_halves = scratch_record(np.dtype([(name, np.int64, MAX_SEATS) for name in ("high", "low")]))
+
+
+@entry
+def write_payoffs(tables: np.ndarray, highs: np.ndarray, lows: np.ndarray, out: np.ndarray) -> None:
+    """Fill `out[half, seat, table, ranking]`, given the hands' values by ranking and seat."""
+    for row in range(len(tables)):
+        table, showdown = tables[row], new_showdown()
+        cut_pots(table, showdown)
+        for ranking in range(len(highs)):
+            won = _new_halves()
+            for seat in range(table.rules.players):
+                showdown.high[seat], showdown.low[seat] = highs[ranking, seat], lows[ranking, seat]
+            for pot in range(showdown.pots):
+                pay_pot(table, showdown, pot, won.high, won.low)
+            won.high[showdown.uncalled_seat] += showdown.uncalled
+            for seat in range(table.rules.players):
+                out[0, seat, row, ranking] = won.high[seat] - chips_in(table, seat)
+                out[1, seat, row, ranking] = won.low[seat]

@@ -1,0 +1,208 @@
+"""Reading an agent's strategy for many hands in few states.
+
+Any agent can be shown an observation for each pair. Ours work out the betting's part and the cards' part separately, so
+they give the same answers for far less.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from omaha_agents.agent import Agent, AgentError
+from omaha_agents.asking import ask
+from omaha_agents.baselines.equity import EquityAgent
+from omaha_agents.baselines.plans import write_play
+from omaha_agents.baselines.spots import Spots
+from omaha_agents.belief.kernels.holdings import write_equities, write_logits, write_observations
+from omaha_agents.belief.lines import nearest
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.policies import PolicyAgent, SolvedPolicy
+from omaha_agents.policies.inputs import Inputs
+from omaha_agents.policies.network import widths_of
+from omaha_agents.policies.solved import played
+from omaha_env import Hand, Rules
+from omaha_env.game.cards import names_in
+from omaha_env.kernels import CALL_ORDER, FIELDS, hand_record, odds_for
+
+_ROWS_AT_ONCE, _RANGE_AT_ONCE = 2048, 4096  # keeps the work in the processor's cache
+
+Notes = tuple[np.ndarray, ...]
+"""What a reader keeps of some states. Each array has a row for each."""
+MoveChances = dict[int, np.ndarray]
+"""By order, from the fold up: each holding's chance of it."""
+
+
+class StrategyReader(ABC):
+    """The agent is to act in every state that it is asked about. `reader_for` gives the one for an agent."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+
+    @abstractmethod
+    def notes(self, states: PublicStates) -> Notes:
+        """All that it can work out before it sees any hole cards."""
+
+    @abstractmethod
+    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        """The probabilities of the menu's actions for each holding, in the state at its place among the notes."""
+
+    def moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
+        """How it plays a whole range in each state. The agent is asked only as each answer is taken."""
+        answers = self._moves(states, holdings)
+        for row, held in enumerate(holdings):
+            try:
+                yield next(answers)
+            except AgentError as error:
+                hole, line = "".join(names_in(int(held[error.row or 0]))), ", ".join(map(str, states.hand(row).actions))
+                raise AgentError(f"{error}, when asked how it would play {hole} after {line}") from error.__cause__
+
+    def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
+        notes, masks = self.notes(states), states.legal_actions(self._agent.menu) > 0
+        for row, (held, orders) in enumerate(zip(holdings, states.legal_orders(self._agent.menu), strict=True)):
+            yield dict(zip(orders, self.answers(notes, np.full(len(held), row), held).T[masks[row]], strict=True))
+
+
+def reader_for(agent: Agent) -> StrategyReader:
+    """A subclass of ours may play otherwise, and so may an agent whose method was replaced."""
+    if isinstance(agent, MoveAgent):
+        return _ViewReader(agent)
+    if "probabilities" not in vars(agent):
+        if type(agent) is EquityAgent:
+            return _EquityReader(agent)
+        if type(agent) is PolicyAgent and type(agent.policy) is SolvedPolicy:
+            return _SolvedReader(agent, agent.policy)
+    return ObservationReader(agent)
+
+
+def equities_of(rules: Rules, holdings: np.ndarray, boards: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The `equity` and `strength` features of each holding on its board."""
+    equities, strengths = np.empty((len(holdings), FIELDS), np.float32), np.empty(len(holdings), np.float32)
+    write_equities(odds_for(rules.hole_cards, rules.hi_lo), holdings, boards, equities, strengths)
+    return equities, strengths
+
+
+class ObservationReader(StrategyReader):
+    """For any agent: it is shown an observation for each holding."""
+
+    def notes(self, states: PublicStates) -> Notes:
+        return states.observations(self._agent.layout), states.legal_actions(self._agent.menu)
+
+    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        (cardless, masks), layout = notes, self._agent.layout
+        answers = np.empty((len(places), masks.shape[1]))
+        for first in range(0, len(places), _ROWS_AT_ONCE):
+            part = slice(first, first + _ROWS_AT_ONCE)
+            observations = cardless.take(places[part], axis=0)
+            write_observations(holdings[part], layout.slices["hole"].start, observations)
+            try:
+                answers[part] = ask(self._agent, layout._with_features(observations), masks.take(places[part], axis=0))
+            except AgentError as error:
+                error.row = None if error.row is None else first + error.row
+                raise
+        return answers
+
+
+class _ViewReader(ObservationReader):
+    """For a bot that thinks in moves. It is shown the views that a match would show it, and may make any amount."""
+
+    _agent: MoveAgent
+
+    def notes(self, states: PublicStates) -> Notes:
+        menu, hands, orders = self._agent.menu, *np.empty((2, len(states.rows)), object)
+        for row, legal in enumerate(states.legal_orders(menu)):
+            hands[row], orders[row] = states.hand(row), legal
+        return hands, orders, states.legal_actions(menu)
+
+    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        (hands, orders, masks), answers = notes, np.zeros((len(places), self._agent.menu.size))
+        for row, place in enumerate(places.tolist()):
+            for order, chance in self._choices(hands[place], holdings, row).items():
+                answers[row, masks[place].nonzero()[0][nearest(order, orders[place])]] += chance
+        return answers
+
+    def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
+        for place, held in enumerate(holdings):
+            hand, moves = (
+                states.hand(place),
+                defaultdict(partial(np.zeros, len(held)), {CALL_ORDER: np.zeros(len(held))}),
+            )
+            for row in range(len(held)):
+                for order, chance in self._choices(hand, held, row).items():
+                    moves[order][row] = chance
+            yield dict(sorted(moves.items()))
+
+    def _choices(self, hand: Hand, holdings: np.ndarray, row: int) -> dict[int, float]:
+        hand_record(hand)["seats"]["hole"][0, hand.actor] = holdings[row]
+        return self._agent.choices(hand.view(), row)
+
+
+class _EquityReader(StrategyReader):
+    _agent: EquityAgent
+
+    def notes(self, states: PublicStates) -> Notes:
+        seen = states.observations(self._agent.layout), states.legal_actions(self._agent.menu)
+        return self._agent.plans(Spots(self._agent, *seen)), states.board_sets
+
+    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        (plans, boards), answers = notes, np.zeros((len(places), self._agent.menu.size))
+        write_play(plans, places, *equities_of(self._agent.rules, holdings, boards[places]), answers)
+        return answers
+
+
+class _SolvedReader(StrategyReader):
+    def __init__(self, agent: Agent, policy: SolvedPolicy) -> None:
+        super().__init__(agent)
+        self._networks, self._inputs, self._widths = policy.networks, Inputs(agent.rules), widths_of(policy.layers)
+
+    def notes(self, states: PublicStates) -> Notes:
+        lines, starts, boards, masks, prices = self._public_inputs(states)
+        for_hands = np.empty((len(lines), self._widths.hand), np.float32)
+        worths = np.empty((*starts.shape, self._widths.traits), np.float32)
+        for street in np.unique(states.streets).tolist():
+            rows, network = states.streets == street, self._networks[street]
+            for_hands[rows], for_line = network.board(boards[rows])
+            worths[rows] = network.line(lines[rows], for_line)
+        return states.streets, states.board_parts, for_hands, starts, worths, masks, prices
+
+    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        streets, boards, for_hands, starts, worths, masks, prices = notes
+        logits, board_sets = np.empty((len(places), masks.shape[1])), boards.sum(axis=1)[places]
+        for street, network in enumerate(self._networks):
+            on_street = np.flatnonzero(streets[places] == street)
+            for first in range(0, len(on_street), _ROWS_AT_ONCE):
+                rows = on_street[first : first + _ROWS_AT_ONCE]
+                at, held = places[rows], holdings[rows]
+                is_new = np.r_[True, (held[1:] != held[:-1]) | (boards[at[1:]] != boards[at[:-1]]).any(axis=1)]
+                hands = self._inputs.hands(held[is_new, None], boards[at[is_new]])[:, 0]
+                traits = network.hand(hands, for_hands[at[is_new]])
+                write_logits(starts, worths, traits, at, is_new.cumsum() - 1, rows, logits)
+        return self._played(logits, masks[places], prices[places], holdings, board_sets)
+
+    def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
+        """One product for each state, since the same hands keep their traits until a card comes."""
+        lines, starts, boards, masks, prices = self._public_inputs(states)
+        for row, (held, orders) in enumerate(zip(holdings, states.legal_orders(self._agent.menu), strict=True)):
+            network, board, legal = self._networks[states.streets[row]], states.board_parts[row, None], masks[row] > 0
+            if not row or held is not holdings[row - 1] or (board != states.board_parts[row - 1]).any():
+                for_hand, for_line = network.board(boards[row, None])
+                parts = np.split(held, range(_RANGE_AT_ONCE, len(held), _RANGE_AT_ONCE))
+                traits = np.vstack([network.hand(self._inputs.hands(part[None], board)[0], for_hand) for part in parts])
+            logits = (network.line(lines[row, None], for_line)[0, legal] @ traits.T + starts[row, legal, None]).T
+            same = np.full(len(held), prices[row]), held, np.full(len(held), board.sum())
+            yield dict(zip(orders, self._played(logits, np.ones_like(logits, bool), *same).T, strict=True))
+
+    def _public_inputs(self, states: PublicStates) -> tuple[np.ndarray, ...]:
+        inputs, masks = self._inputs, states.legal_actions(self._agent.menu)
+        observations = states.observations(inputs.layout)
+        prices = observations[:, inputs.layout.slices["pot_odds"].start]
+        return *inputs.lines(observations, masks), inputs.boards(states.board_parts), masks, prices
+
+    def _played(
+        self, logits: np.ndarray, masks: np.ndarray, prices: np.ndarray, holdings: np.ndarray, boards: np.ndarray
+    ) -> np.ndarray:
+        rules = self._agent.rules
+        return played(logits, masks, prices, lambda rows: equities_of(rules, holdings[rows], boards[rows])[0][:, 0])

@@ -1,0 +1,130 @@
+"""Points in the betting, with all that the whole table knows of them and no hidden card."""
+
+import itertools
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from omaha_agents.belief.kernels.payoffs import write_payoffs
+from omaha_agents.belief.lines import Orders
+from omaha_env import ActionMenu, Hand, Layout
+from omaha_env.game.dealer import Dealer
+from omaha_env.kernels import BOARD_CARDS, hand_record
+
+FACE_DOWN = -1
+_BOARD_FIELDS = ("flop", "flop", "flop", "turn", "river")
+
+
+def _field(name: str) -> "cached_property[np.ndarray]":
+    return cached_property(lambda states: states.dealer.records[name].astype(np.int64))
+
+
+class PublicStates:
+    """A batch of them, at any number of seats. Each array has a row for each state, and none ever changes.
+
+    The engine plays them on the tables of `dealer`, whose cards belong to no deal.
+
+    >>> states = PublicStates.of(Hand("plo", seed=0)).following([(6,), (6, 18)])
+    >>> states.actors.tolist(), states.prices[:, 0].tolist()
+    ([0, 1], [4, 12])
+    """
+
+    actors, streets, buttons, face_up, live = map(_field, ("actor", "street", "button", "face_up", "live"))
+    """The actor is NOBODY once the hand is over. `face_up` counts board cards, and `live` is a set of seats."""
+
+    def __init__(self, dealer: Dealer, boards: np.ndarray) -> None:
+        self.dealer, self.rules, self.rows = dealer, dealer.rules, np.arange(len(boards))
+        self.boards = boards
+        """The five cards, each FACE_DOWN until it has been shown."""
+
+    @staticmethod
+    def of(source: Hand | Dealer) -> "PublicStates":
+        """Where a hand stands, or each of a dealer's hands."""
+        dealer = Dealer.of(source) if isinstance(source, Hand) else source.copy(np.arange(len(source.records)))
+        boards = shown_boards(dealer, np.arange(len(dealer.records)))
+        dealer.records["key"] = dealer.records["seats"]["hole"] = 0
+        dealer.records["board"] = np.arange(BOARD_CARDS)
+        return PublicStates(dealer, boards)
+
+    def take(self, rows: np.ndarray) -> "PublicStates":
+        return PublicStates(self.dealer.copy(rows), self.boards[rows])
+
+    def children(self, rows: np.ndarray, orders: np.ndarray) -> "PublicStates":
+        """Where a legal order in each of these states leads. No new card is shown yet."""
+        dealer = self.dealer.copy(rows)
+        dealer.play(np.arange(len(rows)), orders)
+        return PublicStates(dealer, self.boards[rows])
+
+    def following(self, lines: Sequence[Orders]) -> "PublicStates":
+        """Likewise, where each of these lines leads from the first state."""
+        firsts, lengths = np.zeros(len(lines), np.int64), np.array(list(map(len, lines)))
+        dealer = self.dealer.copy(firsts)
+        for depth, orders in enumerate(itertools.zip_longest(*lines, fillvalue=0)):
+            dealer.play(rows := np.flatnonzero(lengths > depth), np.array(orders)[rows])
+        return PublicStates(dealer, self.boards[firsts])
+
+    def showing(self, boards: np.ndarray) -> "PublicStates":
+        """With as much of these boards as each state has come to."""
+        return PublicStates(self.dealer, _face_up(boards, self.face_up))
+
+    @cached_property
+    def board_parts(self) -> np.ndarray:
+        """The flop, the turn and the river as bit sets."""
+        return np.add.reduceat((self.boards >= 0) << np.maximum(self.boards, 0), [0, 3, 4], axis=1)
+
+    @cached_property
+    def board_sets(self) -> np.ndarray:
+        return self.board_parts.sum(axis=1)
+
+    @cached_property
+    def prices(self) -> np.ndarray:
+        """The actor's chips to call, and its least and most raise. Every state must have an actor."""
+        return self.dealer.prices(self.rows)
+
+    def raises_on(self, streets: np.ndarray) -> np.ndarray:
+        """How many bets and raises there have been."""
+        return self.dealer.records["raises"][self.rows, :, streets].sum(axis=1, dtype=np.int64)
+
+    def legal_actions(self, menu: ActionMenu) -> np.ndarray:
+        """As masks."""
+        return self.dealer.masks(menu, self.rows)
+
+    def legal_orders(self, menu: ActionMenu) -> list[list[int]]:
+        """What the legal actions mean, from the fold up."""
+        orders, masks = self.dealer.orders(menu, self.rows), self.legal_actions(menu) > 0
+        return [own[mask].tolist() for own, mask in zip(orders, masks, strict=True)]
+
+    def observations(self, layout: Layout) -> np.ndarray:
+        """The actors', with no hole cards."""
+        observations, fields = self.dealer.observe(layout, self.rows, self.actors), layout.slices
+        places = [*enumerate(_BOARD_FIELDS), *[(0, "exposed")] * ("exposed" in fields)]
+        for _, field in places:
+            observations[:, fields[field]] = 0
+        for place, field in places:
+            rows = np.flatnonzero(self.boards[:, place] != FACE_DOWN)
+            observations[rows, fields[field].start + self.boards[rows, place]] = 1
+        return observations
+
+    def hand(self, row: int) -> Hand:
+        """One state as a hand in which nobody has any cards."""
+        hand_record(hand := self.dealer.hand_at(row))["board"] = np.maximum(self.boards[row], 0)
+        return hand
+
+    def payoffs(self, highs: np.ndarray, lows: np.ndarray) -> np.ndarray:
+        """By half, seat, finished state and ranking: net chips with the high halves, and what the low halves add.
+
+        A *ranking* is a row of `highs` and of `lows`, with a value for each seat's hand. Larger wins, and a low of 0 is
+        none. Side pots, odd chips and the rake are the engine's.
+        """
+        payoffs = np.empty((2, self.rules.players, len(self.rows), len(highs)))
+        write_payoffs(self.dealer.records, highs, lows, payoffs)
+        return payoffs
+
+
+def shown_boards(dealer: Dealer, rows: np.ndarray) -> np.ndarray:
+    return _face_up(dealer.records["board"][rows].astype(np.int64), dealer.records["face_up"][rows])
+
+
+def _face_up(boards: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return np.where(np.arange(BOARD_CARDS) < counts[:, None], boards, FACE_DOWN)

@@ -1,0 +1,38 @@
+"""Values passed up a betting tree, for all of a seat's hands at once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from omaha_agents.belief.kernels.sequences import gather
+from omaha_agents.belief.showdowns import Showdowns
+from omaha_agents.belief.tree import BettingTree
+
+
+class Traversal:
+    """Its values are counterfactual: chips, summed over the other seats' hands by how likely those are to get there."""
+
+    def __init__(self, tree: BettingTree, showdowns: Showdowns) -> None:
+        self.tree, self._showdowns, self._payoffs = tree, showdowns, showdowns.payoffs(tree.leaves())
+
+    def leaf_values(
+        self, seat: int, plans: Sequence[np.ndarray], weights: Sequence[np.ndarray], out: np.ndarray | None = None
+    ) -> np.ndarray:
+        """By sequence and hand: the value of the leaves that the seat comes to with no further move.
+
+        `plans` and the hands' `weights` at the root are by seat, and the seat's own do not count.
+        """
+        reaches = []
+        for other, ends in enumerate(self.tree.ends):
+            if other != seat:
+                reaches.append(plans[other][ends])
+                reaches[-1] *= weights[other]
+        out = np.empty((self.tree.sizes[seat], len(weights[seat]))) if out is None else out
+        gather(self._showdowns.values(seat, reaches, self._payoffs[seat]), self.tree.ends[seat], out)
+        return out
+
+    def best_values(self, seat: int, values: np.ndarray) -> np.ndarray:
+        """Turn `leaf_values` into each sequence's value with the best play from there on. Row 0 is the root's."""
+        for parent, first, end in self.tree.spans[seat][::-1].tolist():
+            values[parent] += values[first:end].max(axis=0)
+        return values
