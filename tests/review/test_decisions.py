@@ -6,14 +6,19 @@ from omaha_env import ActionMenu, Hand, Layout, Rules, phh
 from tests.review.test_review import HIDDEN_RIVAL, limped
 
 
-@pytest.mark.parametrize("version", [0, 1])
-def test_the_rows_are_what_the_bot_saw_and_did(played, version):
+@pytest.mark.parametrize("plain", [False, True])
+def test_the_rows_are_what_the_bot_saw_and_did(played, plain):
     result, path = played
-    data, rules = omaha_agents.decisions(path, "tight", version), result.settings.rules
-    assert data.observations.shape[1] == Layout(rules, version=version).size
+    data, rules = omaha_agents.decisions(path, "tight", plain=plain), result.settings.rules
+    assert data.observations.shape[1] == Layout(rules, plain=plain).size
     chances = omaha_agents.load("tight", rules).checked_probabilities(data.observations, data.masks)
     assert chances[np.arange(len(chances)), data.actions].all()
     assert data.exact.all()
+
+
+def test_version_0_is_refused_with_the_upgrade_step(played):
+    with pytest.raises(ValueError, match="plain=True"):
+        omaha_agents.decisions(played[1], version=0)
 
 
 def test_moves_that_the_menu_lacks(tmp_path):

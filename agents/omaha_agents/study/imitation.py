@@ -38,6 +38,7 @@ def decisions(
     game: "Game | None" = None,
     players: int | None = None,
     money: str | Collection[str] | None = None,
+    plain: bool = False,
     features: bool | None = None,
     menu: ActionMenu | None = None,
     on_error: OnError | None = None,
@@ -47,10 +48,11 @@ def decisions(
     Args:
         files: Hand histories, or folders of them. A hand that they hold more than once counts once.
         player: Only this player's decisions. By default everyone's.
-        version: Of the observations' `Layout`.
+        version: That of the environment which the caller was written for. Any but today's is refused.
         game: Only hands of this game and its table size, at any stakes. Needed if the files mix games.
         players: Only hands with this many seats. Needed if the files mix table sizes.
         money: Only hands for this kind, such as "USD" or "play", or for a list of kinds. Needed if the files mix them.
+        plain: Only the plain fields, as in `Layout`.
         features: As in `Layout`.
         menu: The actions. By default the game's own.
         on_error: Gets a `HandError` for each bad hand. Without it, one warning counts them.
@@ -78,7 +80,7 @@ def decisions(
         chosen.add(table_kind(rules))
         if len(chosen) > 1:
             continue  # only to count the kinds for the error
-        layout, menu = layout or Layout(rules, features, version), menu or ActionMenu(rules)
+        layout, menu = layout or Layout(rules, features, plain=plain), menu or ActionMenu(rules)
         rows += [
             (
                 layout.observe(hand),
