@@ -83,6 +83,7 @@ def test_another_file_needs_overwrite(command):
         "match 'exec:python -m kept_bot' fold --csv kept_bot.py",
         "match 'exec:python kept_bot.py --weights=notes' fold --csv notes",
         "match sb3:notes fold --csv notes",
+        "match sb3:model.zip,notes fold --csv notes",
         "exploit run/policy.npz --csv run/policy.npz",
         "match run fold --save-hands run/checkpoint.npz",
         "match call fold -g run --csv run/config.toml",

@@ -106,18 +106,17 @@ def _agent_files(agent: str) -> Iterator[str]:
     """The files and the run folder that it may be made from."""
     from omaha_agents import loading
     from omaha_agents.bots.custom import import_bot
-    from omaha_agents.bots.program import EXEC
-    from omaha_agents.bots.sb3 import SB3
+    from omaha_agents.bots.sb3 import SB3, model_files
 
-    if agent.startswith(EXEC):
+    if agent.startswith(loading.EXEC):
         with contextlib.suppress(ValueError):  # loading it will say what is wrong with the command
-            for word in shlex.split(agent.removeprefix(EXEC), posix=os.name != "nt"):
+            for word in shlex.split(agent.removeprefix(loading.EXEC), posix=os.name != "nt"):
                 name = word.strip('"')
                 # A program, a script, --option=FILE or -m MODULE.
                 names = shutil.which(name), name, name.partition("=")[2], f"{name.replace('.', '/')}.py"
                 yield from filter(os.path.isfile, filter(None, names))
     elif agent.startswith(SB3):
-        yield from (agent.removeprefix(SB3), f"{agent.removeprefix(SB3)}.zip")
+        yield from (name + suffix for name in model_files(agent.removeprefix(SB3)) for suffix in ("", ".zip"))
     elif loading.names_attribute(agent) and not os.path.exists(agent):  # noqa: PTH110 (it never raises)
         with bots_on_stderr():
             import_bot(agent)

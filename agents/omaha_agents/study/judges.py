@@ -10,7 +10,7 @@ from typing import Any
 from omaha_agents import loading
 from omaha_agents.agent import Agent
 from omaha_agents.bots.adapter import Adapter
-from omaha_agents.bots.program import closing
+from omaha_agents.bots.program import ProgramAgent, closing
 from omaha_agents.bots.sb3 import ModelAgent
 from omaha_agents.policies import Policy, PolicyAgent
 from omaha_agents.policies.solved import SolvedPolicy
@@ -41,6 +41,8 @@ class Judges:
         if (agent := self._made_for(rules)) and agent is not self._agent and _ignores_stakes(agent):
             self._for_any_stakes[kind] = agent
             self._programs.enter_context(closing([agent]))
+        if isinstance(agent, ProgramAgent):
+            self.name = agent.name  # its command may hold a key
         return agent
 
     def _load(self, rules: Rules) -> Agent | None:
