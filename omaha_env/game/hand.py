@@ -24,14 +24,14 @@ from omaha_env.game.opening import Opening
 from omaha_env.game.payout import Board, clockwise, further_boards, gathered_pots, merged, paid_pots, seats_in
 from omaha_env.game.player_view import View
 from omaha_env.game.rules import Game, Rules, as_rules, empty_tables
+from omaha_env.game.saved_hands import restore, saved
 from omaha_env.game.text import describe_table
 from omaha_env.limits import MAX_RUNOUTS
-from omaha_env.pickling import OwnsArrays
 
 LACKS_MOVES = "that needs the moves so far, and this hand comes from Tables that kept none: give them keep_moves=True"
 
 
-class Hand(OwnsArrays):
+class Hand:
     """A hand from the blinds to the payout. It knows every card, so agents are given observations instead.
 
     `button` defaults to the last seat. `holes` (by seat) and `board` fix cards, and `seed` deals the rest.
@@ -120,7 +120,10 @@ class Hand(OwnsArrays):
         return turns
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_follower"}
+        return saved(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        restore(self, state)
 
     def _fix_cards(self, holes: Holes | None, board: Cards | None, deck: Cards | None, gone: int = 0) -> None:
         if deck is not None:
@@ -454,7 +457,7 @@ def opening_of(rules: Rules) -> Opening:
     """Of a spot."""
     assert rules.start
     try:
-        return Opening(rules.start, Hand(dataclasses.replace(rules, start=None)))
+        return Opening(rules.start, Hand(dataclasses.replace(rules, start=None), seed=0))
     except ValueError as error:
         raise ValueError(f"[start] {error}") from None
 

@@ -169,6 +169,9 @@ class View:
             "rules": self.rules.to_dict(),
         }
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_hand": self._hand, "seat": self.seat}
+
     def __str__(self) -> str:
         return self.text
 
