@@ -48,7 +48,7 @@ def test_it_gives_what_the_agent_does_in_the_environment():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_hidden_cards_change_nothing(preset):
-    hand, rng = Hand(Rules.preset(preset, players=4)), random.Random(preset)
+    hand, rng = Hand(Rules.preset(preset, players=4), 0), random.Random(preset)
     for _ in range(2):
         random_move(hand, rng)
     before = str(hand)
@@ -146,3 +146,41 @@ def test_the_command_takes_stacks_and_files(record):
 def test_the_command_refuses_wrong_arguments(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         command(*arguments.split())
+
+
+RIVER = Rules(
+    stacks=36,
+    start={"board": "Kd8c3s9h2d", "actions": "r6 c / x b6 c / x x", "ranges": ["KK,QJ", "AA"], "bet_cap": 2},
+)
+
+
+def in_spot(rules, actions):
+    return advise("equity", rules, hole="AsAc6d5d", actions=actions, samples=100)
+
+
+@pytest.mark.parametrize(
+    ("whole", "own"), [("r6 c / x b6 c / x x / b12", "b12"), ("pot, call, check, 1/2 pot, call, check, check", "")]
+)
+def test_a_spots_moves_may_begin_at_the_blinds(whole, own):
+    assert in_spot(RIVER, whole) == in_spot(RIVER, own)
+    assert in_spot(RIVER, whole).to_call == 12 * bool(own)
+
+
+@pytest.mark.parametrize(
+    ("actions", "cause"),
+    [
+        ("r4 c / x b6 c / x x / b12", "this spot starts after 'r6 c / x b6 c / x x'"),
+        ("r6 c / x b6 c / x x / b99", "move 8, 'b99'"),
+        ("r6 c / x b6 c / x x / b2 r4 r8", "may not raise"),
+    ],
+)
+def test_moves_that_miss_the_spot_or_break_its_cap_are_refused(actions, cause):
+    with pytest.raises(ValueError, match=cause):
+        in_spot(RIVER, actions)
+
+
+def test_moves_that_fit_both_ways_are_refused_with_a_way_to_write_each():
+    rules = Rules(players=6, start={"actions": "f"})
+    with pytest.raises(ValueError, match="'preflop: f' for the first, or 'preflop: f f'"):
+        in_spot(rules, "f")
+    assert [in_spot(rules, line).opponents for line in ("preflop: f", "preflop: f f")] == [4, 3]

@@ -42,7 +42,7 @@ def advise(
         game: With `hole`: a preset's name, a TOML file or `Rules`. By default a run folder's own, or else "plo".
         hole: The cards of whoever is to act after `actions`.
         board: With `hole`: the face-up cards.
-        actions: With `hole`: every move since the blinds, such as "r6 c / check, pot".
+        actions: With `hole`: every move since the blinds, such as "r6 c / check, pot". A spot's own may be left out.
         hand: A `Hand` in play. It is left as it is.
         phh: A hand history file.
         label: With `phh`: which of its hands. By default the first.

@@ -1,18 +1,20 @@
 """Setting up the decision that a user asks about."""
 
+import dataclasses
 import os
 from collections.abc import Sequence
 
 from omaha_env import Hand, Rules, phh
 from omaha_env.checks import shown
 from omaha_env.game.cards import CARD_NAMES, HIDDEN, Cards, check_distinct, parse_cards
+from omaha_env.game.hand import opening_orders
 from omaha_env.game.lines import check_board, play_line
 
 
 def described_spot(rules: Rules, hole: Cards, board: Cards, actions: str | Sequence[str]) -> Hand:
     """The hand after `actions`, with the button on the last seat and `hole` given to whoever is then to act.
 
-    In a spot, the actions go on from its start.
+    In a spot, the actions go on from its start, or begin at the blinds.
     """
     if rules.start and not board and HIDDEN not in rules.start.board:
         board = rules.start.board
@@ -26,11 +28,52 @@ def described_spot(rules: Rules, hole: Cards, board: Cards, actions: str | Seque
     line = "; ".join(parts)
 
     # The betting says whose turn it is, and only then can the cards be given to that seat.
-    rehearsal = play_line(Hand(rules), line)
-    check_undecided(rehearsal)
-    check_board(rehearsal, len(board_cards))
+    rehearsal = (_in_spot if opening_orders(rules) else _from_start)(rules, line, len(board_cards))
     holes = [_text(hole_cards) if seat == rehearsal.actor else None for seat in range(rules.players)]
-    return play_line(Hand(rules, holes=holes, board=_text(board_cards)), line)
+    return Hand(rules, seed=0, holes=holes, board=_text(board_cards))._play_orders(rehearsal._own_orders())
+
+
+def _from_start(rules: Rules, line: str, board_cards: int) -> Hand:
+    return _checked(play_line(Hand(rules, seed=0), line), board_cards)
+
+
+def _in_spot(rules: Rules, line: str, board_cards: int) -> Hand:
+    """The line may go on from the spot's start, or begin at the blinds and pass through it."""
+    assert rules.start
+    start = Hand(rules, seed=0)
+    plain = Hand(dataclasses.replace(rules, start=None, bet_cap=None if rules.start.bet_cap else rules.bet_cap), seed=0)
+    first_street, fault = plain.street, None
+    try:
+        play_line(plain, line)
+    except ValueError as error:
+        fault = error
+    try:
+        onward = _from_start(rules, line, board_cards)
+    except ValueError as error:
+        if plain.actions[: len(start.actions)] != start.actions:
+            hint = f"this spot starts after {rules.start.actions!r}, and the moves may begin there or at the blinds"
+            raise ValueError(f"{error}; {hint}") from None
+        if fault:
+            raise fault from None
+        return _checked(_caught_up(start, plain), board_cards)
+    if not fault and plain.actions[: len(start.actions)] == start.actions and len(plain.board) == board_cards:
+        raise ValueError(
+            f"these moves could begin at the blinds or after the spot's own: write '{first_street}: {line}' "
+            f"for the first, or '{first_street}: {rules.start.actions} {line}' for the second"
+        )
+    return onward
+
+
+def _caught_up(hand: Hand, ahead: Hand) -> Hand:
+    for move in ahead.actions[len(hand.actions) :]:
+        hand.apply(move)
+    return hand
+
+
+def _checked(hand: Hand, board_cards: int) -> Hand:
+    check_undecided(hand)
+    check_board(hand, board_cards)
+    return hand
 
 
 def recorded_spot(path: str | os.PathLike[str], label: str | int | None, at: int | str | None) -> phh.Replay:
