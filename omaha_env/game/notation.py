@@ -40,6 +40,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_DECIMAL_COMMA = re.compile(r"(?<![\d.])\d{1,18},\d{1,2}(?:\s*(?:bb|%|x?\s*pot))")
 _GAP = re.compile(r"(?:[\s,;>-]|\.(?!\d)|(?:then|and)(?![a-z]))*")
 
 
@@ -56,6 +57,10 @@ class Written(NamedTuple):
 
 def read_moves(text: str) -> Iterator[Written]:
     plain, position = unicodedata.normalize("NFKC", text).lower(), 0
+    plain = re.sub(r"(?<![\d.,])0,(?=\d)", "0.", plain)  # no move has the size 0
+    if doubt := _DECIMAL_COMMA.search(plain):
+        point, parted = (doubt[0].replace(",", mark) for mark in (".", ", "))
+        raise ValueError(f"{doubt[0]} is unclear: write {point} for one size, or {parted} for two moves")
     while (position := _GAP.match(plain, position).end()) < len(plain):  # type: ignore[union-attr]
         token = _TOKEN.match(plain, position)
         if token is None:

@@ -111,13 +111,16 @@ class Rules:
     def preset(cls, game: Game, **changes: Any) -> Self:
         """The rules of a preset, of a TOML file or of other `Rules`, with any fields changed."""
         if isinstance(game, Rules):
-            return cls.from_dict(game.to_dict() | changes)
+            return cls._from_fields(game.to_dict() | changes)
         if not isinstance(game, str | os.PathLike):
             raise ValueError(f"a game is a preset's name, a TOML file or Rules, not {shown(game)}")
         path = _game_file(os.fspath(game))
         settings = read_config(path, GAME_FORMAT)
         try:
-            return cls.from_dict(settings | changes)
+            rules = cls._from_fields(settings | changes)
+            if "start" not in changes and _is_stored_spot(settings):
+                _check_one_reading(settings["start"])
+            return rules
         except ValueError as error:
             if CONFIGS in path.parents[:2]:
                 raise
@@ -127,6 +130,12 @@ class Rules:
     def from_dict(cls, settings: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`. A misspelt key is refused with the nearest valid one."""
         instance_of("the rules", settings, Mapping)
+        if _is_stored_spot(settings):
+            settings = {**settings, "start": Start.checked(settings["start"], notation=1)}
+        return cls._from_fields(settings)
+
+    @classmethod
+    def _from_fields(cls, settings: Mapping[str, Any]) -> Self:
         for key in settings:
             if key not in FIELDS:
                 raise unknown("rule", key, FIELDS)
@@ -245,6 +254,23 @@ def as_rules(game: Game) -> Rules:
 def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
     """Engine records for `count` tables of this game, with no hand dealt."""
     return rules._empty_records(count)
+
+
+def _is_stored_spot(settings: Mapping[str, Any]) -> bool:
+    """Whether it has every key that `to_dict` gave a spot in release 0.2, which named no notation for its ranges."""
+    start = settings.get("start")
+    is_whole = settings.keys() >= set(FIELDS[: FIELDS.index("start")])
+    return is_whole and isinstance(start, Mapping) and start.keys() >= {"board", "actions", "ranges"}
+
+
+def _check_one_reading(start: Mapping[str, Any]) -> None:
+    """Of a game file that may have been typed today, or saved from a report of release 0.2."""
+    for then, now in zip(Start.checked(start, notation=1).ranges, Start.checked(start).ranges, strict=True):
+        if then != now:
+            raise ValueError(
+                f"release 0.2 may have written this file, and it read the range {shown(now)} letter by letter: "
+                "add `notation = 1` to [start] for that reading, or `notation = 2` for today's"
+            )
 
 
 def _set_rake(record: np.ndarray, rake: float, cap: int | None) -> None:

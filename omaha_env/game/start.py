@@ -7,6 +7,7 @@ from typing import Any, Self
 from omaha_env.checks import as_list, shown, unknown, whole_number
 from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
 from omaha_env.game.ranges import Range
+from omaha_env.game.ranges.typed import NOTATION, from_notation
 from omaha_env.limits import MAX_BET_CAP
 
 
@@ -38,19 +39,28 @@ class Start:
         )
 
     @classmethod
-    def checked(cls, given: Any) -> Self:
+    def checked(cls, given: Any, notation: int = NOTATION) -> Self:
+        """`notation` is that of the ranges, unless the table names its own."""
         if isinstance(given, cls):
             return given
         if not isinstance(given, Mapping):
             raise ValueError(f"start must be a table with a board, actions and ranges, not {shown(given)}")
         names = [field.name for field in dataclasses.fields(cls)]
-        for key in given.keys() - names:
+        for key in given.keys() - {*names, "notation"}:
             raise unknown("key in [start]", key, names)
         try:
-            return cls(**given)
+            start = cls(**{name: given[name] for name in names if name in given})
+            ranges = [from_notation(given.get("notation", notation), text) for text in start.ranges]
+            return dataclasses.replace(start, ranges=ranges)
         except ValueError as error:
             raise ValueError(f"[start] {error}") from None
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"board": self.board, "actions": self.actions, "ranges": list(self.ranges)}
-        return fields | ({} if self.bet_cap is None else {"bet_cap": self.bet_cap})
+        extras = {"bet_cap": self.bet_cap, "notation": self.ranges and NOTATION}
+        return fields | {name: value for name, value in extras.items() if value}
+
+    __getstate__ = to_dict
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(self.checked(state, notation=1)))

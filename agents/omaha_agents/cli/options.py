@@ -68,6 +68,10 @@ def rules_for(
 def _stacks(text: str) -> list[int]:
     if re.search(r"\d,\d{3}\b", text):
         raise ValueError(f"a comma in --stacks {text} could mark thousands or seats: use only spaces, between seats")
+    if re.fullmatch(r"\s*\d+,(\d|0\d)\s*", text):
+        raise ValueError(
+            f"a comma in --stacks {text} could mark decimals or seats: chips are whole, and spaces part seats"
+        )
     words = text.replace(",", " ").split()
     if not words or not all(word.isdecimal() for word in words):
         raise ValueError(f'--stacks takes whole chips, such as 100 or "80 200", not {text!r}')

@@ -1,5 +1,6 @@
 """`omaha solve`."""
 
+import re
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
@@ -76,12 +77,15 @@ def solve(
 
 
 def _fractions(text: str | None) -> list[float] | None:
+    if text is None:
+        return None
+    words = re.sub(r"(?<![\d./])0,(?=\d)", "0.", text.lower()).replace(";", " ").split()  # no size is 0
+    if doubt := re.search(r"(?<![\d./])\d+,\d+(?![\d./])", " ".join(words)):
+        one, two = (doubt[0].replace(",", mark) for mark in ". ")
+        raise ValueError(f'{doubt[0]} in --pot-fractions is unclear: write {one} for one size, or "{two}" for two')
+    sizes = [size for word in words for size in word.split(",") if size not in ("", "none")]
     try:
-        return (
-            None
-            if text is None
-            else [float(Fraction(word)) for word in text.replace(",", " ").split() if word != "none"]
-        )
+        return [float(Fraction(size.removesuffix("%")) / (100 if size.endswith("%") else 1)) for size in sizes]
     except (ValueError, ArithmeticError):
         raise ValueError(
             f'--pot-fractions takes shares of the pot, such as "1/3 0.75", or "none", not {text!r}'

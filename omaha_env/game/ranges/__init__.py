@@ -1,5 +1,5 @@
 """Ranges of starting hands: their notation, the hands in them, and dealing from several at once."""
 
-from omaha_env.game.ranges.range import Range
+from omaha_env.game.ranges.weighted import Range
 
 __all__ = ["Range"]

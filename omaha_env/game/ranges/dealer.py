@@ -10,8 +10,8 @@ from omaha_env.engine.equity import BLOCK
 from omaha_env.engine.forks import cached_property
 from omaha_env.game.cards import names_in
 from omaha_env.game.ranges.planning import Clash, best_plan
-from omaha_env.game.ranges.range import Range
 from omaha_env.game.ranges.search import Search
+from omaha_env.game.ranges.weighted import Range
 from omaha_env.limits import MAX_SHOWDOWNS
 
 # Work is in the units of `engine.range_deals`, of a few nanoseconds.

@@ -11,7 +11,7 @@ from omaha_env.game.ranges.members import Members
 from omaha_env.game.ranges.ordering import add_percent
 from omaha_env.game.ranges.parser import parse
 from omaha_env.game.ranges.recent import keeps_recent
-from omaha_env.game.ranges.scanner import range_error
+from omaha_env.game.ranges.scanner import RangeError
 from omaha_env.game.ranges.syntax import AnyOf, Exact, Filtered, Node, Pattern, Percent, Slot
 
 MAX_STEPS = 6 * 10**9
@@ -23,12 +23,12 @@ _CALL_STEPS, _WORD_STEPS, _HAND_STEPS = 20_000, 4, 5
 def find_members(text: str, hole_cards: int, hi_lo: bool) -> Members:
     layers, longest, place = parse(text)
     if longest > hole_cards:
-        raise range_error(text, place, f"this has {longest} cards, and a hand has {hole_cards}")
+        raise RangeError(text, place, f"this has {longest} cards, and a hand has {hole_cards}")
     finder, seen = _Finder(text, hole_cards, hi_lo), no_hand(hole_cards)
     found = {weight: finder.new_pieces(layers[weight], seen) for weight in sorted(layers, reverse=True) if weight}
     weights = [weight for weight, pieces in found.items() if len(pieces)]
     if not weights:
-        raise range_error(
+        raise RangeError(
             text, *(finder.emptied if found else (text.rindex("@"), "every weight is 0, so the range is empty"))
         )
     for level, weight in enumerate(weights):
@@ -113,12 +113,12 @@ class _Finder:
             possible |= matched
             self._spend(_CALL_STEPS + steps)
         if not possible:
-            raise range_error(self._text, node.place, "no hand can hold these cards")
+            raise RangeError(self._text, node.place, "no hand can hold these cards")
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > MAX_STEPS:
-            raise range_error(self._text, self._place, "by here the range is too much work: use fewer patterns")
+            raise RangeError(self._text, self._place, "by here the range is too much work: use fewer patterns")
 
 
 def _as_pattern(node: Exact) -> Pattern:

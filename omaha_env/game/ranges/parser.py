@@ -9,13 +9,11 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from omaha_env.checks import shown
 from omaha_env.game.cards import CARD_NAMES
 from omaha_env.game.ranges.patterns import MAX_SHAPES, MOST_CARDS, read_pattern
 from omaha_env.game.ranges.scanner import Scanner
 from omaha_env.game.ranges.syntax import AnyOf, Exact, Filter, Filtered, Layers, Node, Pattern, Percent
 
-MAX_CHARACTERS = 200_000
 MAX_NESTING = 32
 LEAST_WEIGHT = 1e-12
 """Above 0. The product of ten must not vanish."""
@@ -49,18 +47,8 @@ class Parsed(NamedTuple):
     longest_place: int
 
 
-def parse(text: str) -> Parsed:
-    if not isinstance(text, str):
-        raise ValueError(f"a range is text such as 'AA,KK$ds', not {shown(text)}")
-    if len(text) > MAX_CHARACTERS:
-        raise Scanner(text[: 2 * MAX_CHARACTERS]).error(
-            f"a range has at most {MAX_CHARACTERS:,} characters", MAX_CHARACTERS
-        )
-    return _parse(text)
-
-
 @lru_cache(maxsize=32)
-def _parse(text: str) -> Parsed:
+def parse(text: str) -> Parsed:
     parser = _Parser(text)
     layers = parser.read_range(0)
     if parser.scanner.place < len(text):
@@ -70,7 +58,7 @@ def _parse(text: str) -> Parsed:
 
 @cache
 def _macro(name: str) -> Node:
-    return _parse(_MACROS[name]).layers[1.0]
+    return parse(_MACROS[name]).layers[1.0]
 
 
 class _Parser:

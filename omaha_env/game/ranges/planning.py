@@ -11,8 +11,8 @@ from omaha_env.engine import range_deals as engine
 from omaha_env.engine.hand_grid import PIECE
 from omaha_env.game.cards import CARDS
 from omaha_env.game.ranges.members import Members
-from omaha_env.game.ranges.range import Range, members_of
 from omaha_env.game.ranges.recent import keeps_recent
+from omaha_env.game.ranges.weighted import Range, members_of
 
 _CONTESTED_CARDS = 8
 _CHEAP_WORK = 12  # for each range in a deal: below this no better plan is sought

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from omaha_env.checks import whole_number
 from omaha_env.game.cards import CARDS, Cards, parse_cards
 from omaha_env.game.ranges.parser import parse
-from omaha_env.game.ranges.range import Range, members_of
+from omaha_env.game.ranges.typed import in_notation
+from omaha_env.game.ranges.weighted import Range, members_of
 
 _SIZES = {4, 5, 6}
 _CARD_BY_CARD = re.compile(r"[2-9TJQKA][cdhs]([\s,]+)([2-9TJQKA][cdhs]\1){2,4}[2-9TJQKA][cdhs]", re.IGNORECASE)
 _PARTS_OF_HANDS = re.compile(r"\s*\w{4,}(\s*,\s*\w{4,})+\s*")
+_LINES_OF_HANDS = re.compile(r"\w{4},?[ \r]*+\n\s*+\w{4}")
 
 
 def read_hands(
@@ -29,7 +31,7 @@ def read_hands(
     sizes |= set(map(_size, read)) - {0}
     if len(sizes) > 1 or not sizes <= _SIZES:
         raise ValueError(f"all hands need the same 4, 5 or 6 hole cards, not {' and '.join(map(str, sorted(sizes)))}")
-    size = max(sizes or {4, *(parse(hand).longest for hand in read if isinstance(hand, str))})
+    size = max(sizes or {4, *(_longest(hand) for hand in read if isinstance(hand, str))})
     made = [Range(hand, size, hi_lo) if isinstance(hand, str) else hand for hand in read]
     return [[] if isinstance(hand, Range) and _is_random(hand) else hand for hand in made], size
 
@@ -40,6 +42,8 @@ def _cards_or_text(hand: Cards | Range | None) -> list[int] | Range | str:
         return hand
     if not isinstance(hand, str):
         return parse_cards(hand, allow_unknown=True)
+    if _LINES_OF_HANDS.search(hand):
+        return hand
     try:
         cards = parse_cards(hand, allow_unknown=True)
     except ValueError:
@@ -47,6 +51,11 @@ def _cards_or_text(hand: Cards | Range | None) -> list[int] | Range | str:
             raise
         return hand
     return cards if not cards or len(cards) in _SIZES else hand
+
+
+def _longest(text: str) -> int:
+    with in_notation(text) as spelt:
+        return parse(spelt).longest
 
 
 def _size(hand: list[int] | Range | str) -> int:

@@ -9,19 +9,27 @@ _SPACE = re.compile(r"\s*")
 _SHOWN_AROUND = 30
 
 
-def range_error(text: str, place: int, cause: str) -> ValueError:
-    """An error that quotes the text around `place`, with a mark under it."""
-    start, stop = max(place - _SHOWN_AROUND, 0), place + _SHOWN_AROUND
-    before, after = "..." * (start > 0) + text[start:place], text[place:stop] + "..." * (stop < len(text))
-    quoted = "".join(mark if mark.isprintable() else " " for mark in before + after)
-    return ValueError(f"bad range at character {place + 1}: {cause}\n  {quoted}\n  {' ' * len(before)}^")
+class RangeError(ValueError):
+    """Its `args` are the text, a place in it and the cause. It quotes the text there, with a mark under the place."""
+
+    def __str__(self) -> str:
+        text, place, cause = self.args
+        start, stop = max(place - _SHOWN_AROUND, 0), place + _SHOWN_AROUND
+        before, after = "..." * (start > 0) + text[start:place], text[place:stop] + "..." * (stop < len(text))
+        quoted = "".join(mark if mark.isprintable() else " " for mark in before + after)
+        return f"bad range at character {place + 1}: {cause}\n  {quoted}\n  {' ' * len(before)}^"
+
+
+def plain(text: str) -> str:
+    """Of the same length, in lower case and with letters for suit symbols."""
+    return text.translate(_PLAIN)
 
 
 class Scanner:
-    """It sees the text in lower case, with letters for suit symbols, and passes over white space."""
+    """It sees the `plain` text, and passes over white space."""
 
     def __init__(self, text: str) -> None:
-        self.text, self._plain = text, text.translate(_PLAIN)
+        self.text, self._plain = text, plain(text)
         self.place = 0
         self.skip(0)
 
@@ -54,7 +62,7 @@ class Scanner:
             raise self.expected(f"{mark!r}")
 
     def error(self, cause: str, place: int | None = None) -> ValueError:
-        return range_error(self.text, self.place if place is None else place, cause)
+        return RangeError(self.text, self.place if place is None else place, cause)
 
     def expected(self, what: str) -> ValueError:
         found = repr(self.text[self.place]) if self.place < len(self.text) else "the end"

@@ -6,7 +6,7 @@ import numpy as np
 
 from omaha_env.engine.range_search import SEARCH, find_deals
 from omaha_env.game.ranges.planning import live_parts
-from omaha_env.game.ranges.range import Range
+from omaha_env.game.ranges.weighted import Range
 
 _DEALS_AT_ONCE, _STEPS_AT_ONCE = 2**17, 2**25
 
