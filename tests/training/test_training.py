@@ -19,7 +19,7 @@ from omaha_agents.training import Config
 from omaha_agents.training.config import PPO
 from omaha_agents.training.league import League
 from omaha_agents.training.learner import Learner, borrowed_globals
-from omaha_env import Hand
+from omaha_env import Hand, Rules
 from tests.support import play
 from tests.training.support import FIXTURES, TINY, UPDATE, decisions, random_policy
 
@@ -29,10 +29,10 @@ def test_a_short_run_of_self_play_learns(tmp_path):
     ppo = {
         "tables": 512,
         "rollout": 4,
-        "batch_size": 512,
+        "batch_size": 256,
         "layers": [64],
-        "learning_rate": [0.006, 0.001],
-        "entropy": 0.02,
+        "learning_rate": [0.004, 0.001],
+        "entropy": 0.05,  # with less, an odd seed settles on a poor strategy
     }
     league = {"agents": {"equity": 0.3, "call": 0.08}}
     run = train({"seed": 1, "steps": 200_000, "ppo": ppo, "league": league, "matches": {"opponents": []}}, tmp_path)
@@ -117,7 +117,7 @@ def test_batches_keep_each_decision_whole_and_divide_its_advantage_by_the_pot():
 
 
 def test_the_leagues_copies_draw_their_actions_by_their_probabilities():
-    observations, masks = (rows[:8] for rows in decisions("plo"))
+    observations, masks = (rows[:8] for rows in decisions(Rules.preset("plo")))
     for agent in League(Config.load({})).lineup(random_policy(), np.random.default_rng(0))[0][:2]:
         agent.rng = np.random.default_rng(0)
         actions = agent.act_batch(*(np.tile(rows, (4000, 1)) for rows in (observations, masks)))
@@ -208,7 +208,7 @@ def test_the_league_mixes_the_current_policy_a_bluffer_past_ones_and_fixed_agent
     assert weights == [5, 3, 2, 2, 1]
     assert agents[0].policy is current and agents[-1].name == "equity"
     assert all(any(agent.policy.layers is past for past in league.snapshots.values()) for agent in agents[2:4])
-    usual, bold = (agent.probabilities(*decisions("plo"))[:, 2:].sum(axis=1) for agent in agents[:2])
+    usual, bold = (agent.probabilities(*decisions(Rules.preset("plo")))[:, 2:].sum(axis=1) for agent in agents[:2])
     assert (bold >= usual).all() and bold.mean() > usual.mean() + 0.1
 
 
