@@ -18,7 +18,7 @@ def work(tables):
 def inherited(queue):
     queue.put(work(tables))
 
-tables = Tables("plo", 512, threads=2)
+tables = Tables("plo", 512, seed=0, threads=2)
 tables.reset()
 if __name__ == "__main__":
     context = multiprocessing.get_context(sys.argv[1])

@@ -11,7 +11,7 @@ from tests.support import play
 
 
 def in_mid_play(**options):
-    tables, rng = Tables(Rules(players=3, hi_lo=True), 24, **options), np.random.default_rng(0)
+    tables, rng = Tables(Rules(players=3, hi_lo=True), 24, seed=0, **options), np.random.default_rng(0)
     step = tables.reset()
     for _ in range(5):
         step = tables.step(sample_actions(step.action_mask * [1, 9, 1, 1, 1, 1, 1], rng))
@@ -30,11 +30,12 @@ def test_tables_become_hands_and_those_become_the_same_tables():
 
 
 def test_a_hand_from_a_table_has_its_history_from_there_on_and_is_never_written_as_if_whole(tmp_path):
-    tables = Tables("plo", 1)
+    tables = Tables("plo", 1, seed=0)
     tables.reset()
-    assert tables.hand_at(0).events() == Hand("plo").events()
+    button = tables.hand_at(0).button
+    assert tables.hand_at(0).events() == Hand("plo", 0, button).events()
     tables.step([6]), tables.step([1])
-    hand, whole = play(tables.hand_at(0), "r4 f").copy(), play(Hand("plo"), "r6 c r4 f")
+    hand, whole = play(tables.hand_at(0), "r4 f").copy(), play(Hand("plo", 0, button), "r6 c r4 f")
     assert [event.kind for event in hand.events()] == ["hole", "hole", "board", "bet", "fold", "return", "award"]
     assert hand.events()[2:] == whole.events()[-5:]
     with pytest.raises(ValueError, match="lacks its earlier moves"):

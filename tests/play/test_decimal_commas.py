@@ -16,6 +16,11 @@ def test_a_pot_fraction_that_may_be_two_is_refused(text):
         _fractions(text)
 
 
+def test_a_pot_fraction_that_may_be_a_percentage_is_refused():
+    with pytest.raises(ValueError, match=r"write 33% for a share, or 33\.0"):
+        _fractions("33 75")
+
+
 def test_stacks():
     assert seating(None, "80,50")["stacks"] == [80, 50]
     with pytest.raises(ValueError, match="decimals or seats"):

@@ -84,6 +84,10 @@ def _fractions(text: str | None) -> list[float] | None:
         one, two = (doubt[0].replace(",", mark) for mark in ". ")
         raise ValueError(f'{doubt[0]} in --pot-fractions is unclear: write {one} for one size, or "{two}" for two')
     sizes = [size for word in words for size in word.split(",") if size not in ("", "none")]
+    if large := next((size for size in sizes if re.fullmatch(r"[1-9]\d{1,2}", size)), None):
+        raise ValueError(
+            f"{large} in --pot-fractions is unclear: write {large}% for a share, or {large}.0 for so many pots"
+        )
     try:
         return [float(Fraction(size.removesuffix("%")) / (100 if size.endswith("%") else 1)) for size in sizes]
     except (ValueError, ArithmeticError):
