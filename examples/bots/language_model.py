@@ -1,5 +1,8 @@
 """A language model at the table. Give `LanguageModelBot` your own function from a prompt to its completion.
 
+A match copies the bot for each seat. So keep any chat history in an object, and give that or its method, since
+the variables that a plain function reaches are not copied.
+
 Run as a script, it plays a Hugging Face chat model on this machine, which needs `pip install transformers torch`:
 
     python examples/bots/language_model.py --hands 20
@@ -13,7 +16,26 @@ import omaha_agents
 from omaha_env import View
 
 PROMPT = "You are playing poker.\n\n{table}\n\nAnswer with one legal move and nothing else."
-MOVE = re.compile(r"\b(?:fold|check|call|all[- ]in|(?:bet|raise)(?: to)? \d+)", re.IGNORECASE)
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
+SIZE = rf"(?:{NUMBER} ?(?:bb|%(?: pot)?|x pot)?|(?:\d/\d|\d?\.\d+|half)[ -]pot|pot|min|max|all[- ]in)"
+# A size counts only if the phrase ends with it, so that "bet 3 times the pot" is not 3 chips.
+END = r"(?=\s*(?:$|[^\w\s%/+-]|(?:for|with|to|and|as|since|here|now|on|in|into)\b))"
+MOVE = re.compile(rf"\b(?:(?:bet|raise)(?: to)? {SIZE}(?![.,]\d){END}|(?:fold|check|call|all[- ]in|bet|raise)\b)")
+SPELLINGS = {r" ?(?:big blinds?|bbs)\b": "bb", r" ?percent\b": "%", r"\b(?:of )?the |\bof | chips?\b|[$*`\"]": ""}
+CLAUSE_END = re.compile(r"(?<=\?)|[.,](?!\d)|[;:!\n]|\b(?:so|but|because)\b")
+# A clause with one of these weighs a move, or tells of somebody else's.
+ASIDE = re.compile(r"\b(?:not|no|never|cannot|too|if|than|instead|could|might|he|she|they|opponent|villain)\b|n.t\b|\?")
+
+
+def read_move(reply: str) -> str:
+    """The move that is a reply's first line, or else the only one that it makes. Any other reply is left as it is."""
+    text = reply.lower().strip()
+    for written, meant in SPELLINGS.items():
+        text = re.sub(written, meant, text)
+    if MOVE.fullmatch(first_line := text.partition("\n")[0].strip(" .!")):
+        return first_line
+    moves = {move for clause in CLAUSE_END.split(text) if not ASIDE.search(clause) for move in MOVE.findall(clause)}
+    return moves.pop() if len(moves) == 1 else reply
 
 
 class LanguageModelBot:
@@ -21,9 +43,8 @@ class LanguageModelBot:
         self.complete = complete
 
     def decide(self, view: View) -> str:
-        """The first move in the reply. A reply with none goes back as it is, and so counts as a slip."""
-        reply = self.complete(PROMPT.format(table=view.text))
-        return found[0] if (found := MOVE.search(reply)) else reply
+        """A reply with no clear move counts as a slip."""
+        return read_move(self.complete(PROMPT.format(table=view.text)))
 
 
 def local_model(name: str) -> Callable[[str], str]:
