@@ -1,13 +1,18 @@
+import contextlib
 import json
 import shutil
+import signal
+import subprocess
+import sys
+import time
 
 import psutil
 import pytest
 
 from omaha_agents import AgentError, advise, exploit, load, match, train
-from omaha_env import Rules
+from omaha_env import Hand, Rules
 from tests.bots.support import program
-from tests.support import ROOT, omaha
+from tests.support import ROOT, omaha, play
 from tests.training.support import TINY
 
 NOTE_PID = "open(os.path.dirname(__file__) + f'/{os.getpid()}.pid', 'w').close()"
@@ -16,9 +21,14 @@ NOTE_PID = "open(os.path.dirname(__file__) + f'/{os.getpid()}.pid', 'w').close()
 def assert_all_gone(folder):
     pids = [int(path.stem) for path in folder.glob("*.pid")]
     assert pids
-    for pid in pids:
-        if psutil.pid_exists(pid):
-            assert psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    assert not any(map(is_alive, pids))
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -80,6 +90,35 @@ def test_one_that_ignores_the_end_of_its_input_is_killed_with_its_children(tmp_p
     assert_all_gone(tmp_path)
 
 
+@pytest.mark.parametrize(("ending", "workers"), [("SIGTERM", 1), ("SIGHUP", 2), ("SIGKILL", 1)])
+def test_a_program_and_its_children_do_not_outlive_us(ending, workers, tmp_path):
+    deaf = f"import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN); os.fork(); {NOTE_PID}"
+    bot = program(tmp_path, "time.sleep(600)", deaf)
+    script = f"from omaha_agents import match; match([{bot!r}, 'call'], hands=2, workers={workers}, move_seconds=600)"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
+        while process.poll() is None and len(list(tmp_path.glob("*.pid"))) < 2:
+            time.sleep(0.02)
+        process.send_signal(getattr(signal, ending))
+        process.communicate(timeout=120)  # the programs share the pipe, so this also waits for them to end
+    assert process.returncode == -getattr(signal, ending)
+    for path in tmp_path.glob("*.pid"):  # the last step of an exit comes just after its files are closed
+        while is_alive(int(path.stem)):
+            time.sleep(0.02)
+    assert_all_gone(tmp_path)
+
+
+def test_a_match_leaves_no_process_and_takes_no_signal_handler(tmp_path):
+    def look(*_):
+        assert [signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)] == handlers
+
+    handlers, children = (
+        [signal.getsignal(each) for each in (signal.SIGTERM, signal.SIGHUP)],
+        psutil.Process().children(),
+    )
+    match([program(tmp_path, "print('call')"), "call"], hands=2, progress=look)
+    assert set(psutil.Process().children()) <= set(children)
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -106,6 +145,39 @@ def test_the_javascript_example():
     )
     spans = json.loads(result.stdout)["agents"][0]["by_hand"]
     assert spans[-1]["bb_per_100"] == 75 > spans[0]["bb_per_100"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "move"),
+    [
+        ("Too strong to check here, so I bet 9.", "bet 9"),
+        ("bet 3bb", "bet 6"),
+        ("I bet 75% of the pot", "bet 9"),
+        ("I'll bet 2.5 big blinds for value.", "bet 5"),
+        ("**Bet $8**\nA check would be weak.", "bet 8"),
+        ("I bet half the pot", "bet 6"),
+        ("I bet 2/3 of the pot!", "bet 8"),
+        ("I bet the pot.", "bet 12"),
+        ("Should I bet 12? No, I check.", "check"),
+        ("They check, and I bet 10 chips", "bet 10"),
+        ("I won't check", None),
+        ("I bet 3 times the big blind", None),
+        ("I bet 2,5 bb", None),
+        ("I bet 4.5 blinds", None),
+        ("I raise by 4", None),
+        ("Check or bet 6", None),
+        ("check-raise to 12", None),
+    ],
+)
+def test_the_language_model_example_reads_what_is_meant_or_slips(reply, move, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples" / "bots")
+    from language_model import LanguageModelBot
+
+    hand = play(Hand("plo", 0), "r6 c")
+    answer = LanguageModelBot(lambda _: reply).decide(hand.view())
+    with contextlib.nullcontext() if move else pytest.raises(ValueError):
+        hand.apply(answer)
+        assert str(hand.actions[-1]) == move
 
 
 def test_the_language_model_example_takes_any_completion_function(monkeypatch):

@@ -3,16 +3,24 @@
 import contextlib
 import os
 import queue
+import shutil
 import signal
 import subprocess
+import sys
 import threading
 import weakref
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, cast
+
+import psutil
 
 _LONGEST_LINE = 2**16
 _LINES_AHEAD = 16  # a program that floods its output then waits
 _GRACE_SECONDS = 2
+# A guard waits for a line from us. If its input ends without one we have died, and it ends the child with its family.
+_POSIX_GUARD = 'read line || { kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"; }'
+_WINDOWS_GUARD = "import os, sys; sys.stdin.read() or os.system('taskkill /F /T /PID ' + sys.argv[1])"
+_guard_pipes: weakref.WeakSet[IO[bytes]] = weakref.WeakSet()
 
 
 class LineProcess:
@@ -20,18 +28,19 @@ class LineProcess:
 
     def __init__(self, words: Sequence[str], folder: str, environment: dict[str, str]) -> None:
         self._child = child = subprocess.Popen(
-            words,
+            [shutil.which(words[0]) or words[0], *words[1:]],  # Windows itself finds no npx.cmd
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=folder,
             env=os.environ | environment,
             start_new_session=True,  # so that what it starts can be stopped with it
         )
+        guard = _start_guard(child)
         self._outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._incoming: queue.Queue[bytes] = queue.Queue(_LINES_AHEAD)
         threading.Thread(target=_write, args=(self._outgoing, child.stdin), daemon=True).start()
         threading.Thread(target=_read, args=(child.stdout, self._incoming), daemon=True).start()
-        self.close = weakref.finalize(self, _stop, child, self._outgoing, self._incoming, os.getpid())
+        self.close = weakref.finalize(self, _stop, child, guard, self._outgoing, self._incoming, os.getpid())
         """End its input, and kill it if it then lingers. This also happens as Python exits."""
 
     def send(self, line: str) -> None:
@@ -55,6 +64,36 @@ class LineProcess:
         self.close()
 
 
+def _start_guard(child: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
+    """Unlike a signal handler, it takes nothing from the user's program, and works in any thread and after SIGKILL."""
+    words = [sys.executable, "-I", "-c", _WINDOWS_GUARD] if os.name == "nt" else ["/bin/sh", "-c", _POSIX_GUARD]
+    try:
+        guard = subprocess.Popen(
+            [*words, str(child.pid)],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # out of reach of the signal that ends us
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # likewise on Windows
+        )
+    except OSError:
+        _kill(child)
+        raise
+    _guard_pipes.add(cast(IO[bytes], guard.stdin))
+    return guard
+
+
+def _leave_guards() -> None:
+    """A fork that held their pipes open would hide its parent's death."""
+    for pipe in list(_guard_pipes):
+        pipe.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_guards)
+
+
 def _write(lines: "queue.SimpleQueue[bytes]", pipe: IO[bytes]) -> None:
     with contextlib.suppress(OSError), pipe:
         while line := lines.get():
@@ -71,7 +110,11 @@ def _read(pipe: IO[bytes], lines: "queue.Queue[bytes]") -> None:
 
 
 def _stop(
-    child: subprocess.Popen[bytes], outgoing: "queue.SimpleQueue[bytes]", incoming: "queue.Queue[bytes]", owner: int
+    child: subprocess.Popen[bytes],
+    guard: subprocess.Popen[bytes],
+    outgoing: "queue.SimpleQueue[bytes]",
+    incoming: "queue.Queue[bytes]",
+    owner: int,
 ) -> None:
     if os.getpid() != owner:  # a fork must leave its parent's child alone
         return
@@ -81,6 +124,7 @@ def _stop(
             child.wait(_GRACE_SECONDS)
     finally:
         _kill(child)
+        guard.communicate(b"\n")
     child.wait()
     with contextlib.suppress(queue.Empty):
         while incoming.get(timeout=_GRACE_SECONDS):  # which lets the reader come to its end
@@ -88,8 +132,12 @@ def _stop(
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError):
-        if hasattr(os, "killpg"):
+    if hasattr(os, "killpg"):
+        with contextlib.suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
-        else:
-            child.kill()
+        return
+    with contextlib.suppress(psutil.Error):  # a .cmd file runs the bot as its child
+        for process in psutil.Process(child.pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+    child.kill()
