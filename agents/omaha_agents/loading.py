@@ -12,8 +12,9 @@ from omaha_agents.baselines.adaptive import AdaptiveAgent
 from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, RandomAgent
 from omaha_agents.baselines.tight import TightAgent
-from omaha_agents.bots.custom import adopt, import_bot
-from omaha_agents.bots.program import EXEC, ProgramAgent
+from omaha_agents.bots.commands import EXEC, public_name
+from omaha_agents.bots.custom import adopt, import_bot, note_file
+from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import (
@@ -79,9 +80,10 @@ def load(
         raise ValueError(f"name the bot in that file too, as in {name}:my_bot")
     elif names_attribute(name):
         loaded = _of_object(import_bot(name), rules, seed, menu)
+        note_file(loaded, name)
     else:
         raise _not_found(name)
-    loaded.name, loaded._loaded_from = name, agent if menu is None else None
+    loaded.name, loaded._loaded_from = public_name(name), agent if menu is None else None
     return loaded
 
 

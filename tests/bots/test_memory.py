@@ -144,9 +144,9 @@ def test_the_learner_meets_one_in_sessions():
     game = gymnasium.make("omaha_env/plo-v1", opponents=Grudge, session_hands=14, carry_stacks=False)
     for seed in (0, None):
         _, info = game.reset(seed=seed)
-        rewards, terminated = [], False
-        while not terminated:
-            _, reward, terminated, _, info = game.step(0 if info["hands_played"] >= 10 else 2)
+        rewards, truncated = [], False
+        while not truncated:
+            _, reward, _, truncated, info = game.step(0 if info["hands_played"] >= 10 else 2)
             rewards.append(reward)
             assert info["last_hand"].any()
         assert sum(rewards) == 10 * 0.75 - 4 * 0.75

@@ -5,20 +5,24 @@ import hashlib
 import importlib
 import inspect
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from omaha_agents.agent import BOT_FAULTS, Agent, AgentError, described
 from omaha_agents.bots.adapter import Adapter
+from omaha_agents.bots.copying import copy_around_resources, reseed
 from omaha_agents.bots.moves import MoveAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown, unknown
 from omaha_env.game.actions import action_number
 
-_CLASS = "_omaha_bot_class"
+_ORIGIN, _UNSHARED = "_omaha_origin", "_omaha_unshared"
+"""Notes on an agent: the class or the `_BotFile` that can make another, and that no user has had it to change."""
 
 
 class FunctionAgent(Adapter):
@@ -60,8 +64,7 @@ def adopt(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> 
     """An Agent from a function, from an object with `probabilities`, `act` or `decide`, or from a class of such."""
     if inspect.isclass(bot):
         agent = adopt(_instance(bot, {"rules": rules, "seed": seed, "menu": menu}), rules, seed, menu)
-        if agent.has_memory:
-            vars(agent)[_CLASS] = bot
+        vars(agent)[_ORIGIN] = bot
         return agent
     if isinstance(bot, Agent):
         if bot.rules.game_differences(rules):
@@ -69,6 +72,8 @@ def adopt(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> 
                 f"agent {bot.name!r} was made for {bot.rules.players} seats of {bot.rules.name}, "
                 f"and this is another game: {rules.players} seats of {rules.name}"
             )
+        if not (bot.has_memory or _UNSHARED in vars(bot)):
+            vars(bot).pop(_ORIGIN, None)  # it may have been trained or tuned since, so only a copy is like it
         return bot
     if callable(getattr(bot, "probabilities", None)):
         return BatchAgent(bot, rules, seed, menu)
@@ -82,22 +87,58 @@ def adopt(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> 
     return FunctionAgent(bot, rules, seed, menu)
 
 
-def fresh(agent: Agent, seed: int) -> Agent:
-    """Another of the same bot, which shares no memory with it: made anew if it came as a class, and else copied."""
-    if bot_class := vars(agent).get(_CLASS):
-        twin = adopt(bot_class, agent.rules, seed, agent.menu)
+def is_stateless(agent: Agent) -> bool:
+    """Whether it is known to answer from its input alone: it is one of ours, or it says `stateless = True`."""
+    is_ours = type(agent).__module__.startswith("omaha_agents.") and not isinstance(agent, Adapter)
+    return not agent.has_memory and (is_ours or getattr(_bot_of(agent), "stateless", None) is True)
+
+
+def fresh(agent: Agent, seed: int, seat: int | None = None) -> Agent:
+    """Another of the same bot, which shares no memory with it: made anew if it came as a class, and else copied.
+
+    One for a `seat` has that seat's own run of its file, and random numbers of its own. A stateless agent is its own
+    copy, and so is a plain function.
+    """
+    if is_stateless(agent):
+        return agent
+    origin = vars(agent).get(_ORIGIN)
+    bot = origin.bot(seat) if isinstance(origin, _BotFile) else origin
+    if inspect.isclass(bot):
+        twin = adopt(bot, agent.rules, seed, agent.menu)
     else:
-        try:
-            twin = copy.deepcopy(agent)
-            if isinstance(agent, Adapter) and isinstance(twin, Adapter) and twin.bot is agent.bot:
-                raise TypeError("a function has no copy")
-        except BOT_FAULTS as error:
-            raise ValueError(
-                f"agent {agent.name!r} has memory, so each session needs a fresh one, and it cannot be copied "
-                f"({described(error)}): give a class"
-            ) from error
-    twin.name, twin.rng = agent.name, np.random.default_rng(seed)
+        twin = _copied(agent if bot is None or seat is None else adopt(bot, agent.rules, seed, agent.menu))
+    if twin is agent:
+        return agent
+    if seat is not None and not (inspect.isclass(bot) and agent.has_memory):
+        reseed(twin, np.random.default_rng([seed, seat]))
+    twin.name, twin.menu, twin.rng = agent.name, agent.menu, np.random.default_rng(seed)
     return twin
+
+
+def unshared(agent: Agent) -> Agent:
+    """Note that no user holds it, so that wherever it is passed, its copies still come from its class or file."""
+    vars(agent)[_UNSHARED] = True
+    return agent
+
+
+def _copied(agent: Agent) -> Agent:
+    bot = _bot_of(agent)
+    if not agent.has_memory:
+        twin = copy_around_resources(agent, own=(agent, bot, getattr(bot, "__self__", bot)))
+        return agent if _bot_of(twin) is bot else twin
+    try:
+        if _bot_of(twin := copy.deepcopy(agent)) is bot:
+            raise TypeError("a function has no copy")
+    except BOT_FAULTS as error:
+        raise ValueError(
+            f"agent {agent.name!r} has memory, so each session needs a fresh one, and it cannot be copied "
+            f"({described(error)}): give a class"
+        ) from error
+    return twin
+
+
+def _bot_of(agent: Agent) -> Any:
+    return agent.bot if isinstance(agent, Adapter) else agent
 
 
 def _thinks_in_moves(bot: Any) -> bool:
@@ -107,13 +148,47 @@ def _thinks_in_moves(bot: Any) -> bool:
     return not (callable(bot) or hasattr(bot, "act")) or "view" in inspect.signature(decide).parameters
 
 
+class _BotFile(NamedTuple):
+    """It keeps the text, so that an edit does not change a match that is under way."""
+
+    path: Path
+    text: bytes
+    attribute: str
+
+    def bot(self, seat: int | None = None) -> Any:
+        """The file is run once for each seat, which so has globals and class attributes of its own."""
+        return _found(f"{self.path}:{self.attribute}", partial(_import_file, self.path, self.text, seat))
+
+
 def import_bot(spec: str) -> Any:
     """The object that `module:attribute` or `file.py:attribute` names."""
+    if file := _bot_file(spec):
+        return _found(spec, partial(_import_file, file.path, file.text, None))
+    return _found(spec, partial(_import_module, spec.rpartition(":")[0]))
+
+
+def note_file(agent: Agent, spec: str) -> None:
+    """Note that `agent` is what `spec` names, if that is in a file."""
+    if file := _bot_file(spec):
+        vars(agent)[_ORIGIN] = file
+
+
+def _bot_file(spec: str) -> _BotFile | None:
     source, _, attribute = spec.rpartition(":")
-    if source.endswith(".py") and not Path(source).is_file():
+    if not source.endswith(".py"):
+        return None
+    if not (path := Path(source)).is_file():
         raise ValueError(f"cannot load agent {spec!r}: there is no file {source}")
     try:
-        found: Any = _import_file(Path(source).resolve()) if source.endswith(".py") else _import_module(source)
+        return _BotFile(path.resolve(), path.read_bytes(), attribute)
+    except OSError as error:
+        raise ValueError(f"cannot load agent {spec!r}: {error.strerror}") from None
+
+
+def _found(spec: str, module: Callable[[], ModuleType]) -> Any:
+    source, _, attribute = spec.rpartition(":")
+    try:
+        found: Any = module()
     except BOT_FAULTS as error:
         raise ValueError(f"cannot load agent {spec!r}: {described(error)}") from error
     for name in attribute.split("."):
@@ -137,10 +212,11 @@ def _import_module(name: str) -> ModuleType:
     return importlib.import_module(name)
 
 
-def _import_file(path: Path) -> ModuleType:
+def _import_file(path: Path, source: bytes, seat: int | None) -> ModuleType:
     # Named by its path and text, so that neither a namesake nor an earlier draft is taken for it.
-    source = path.read_bytes()
-    name = f"omaha_bot_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}"
+    name = f"omaha_bot_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}" + (
+        "" if seat is None else f"_seat_{seat}"
+    )
     if name not in sys.modules:
         _add_to_path(path.parent)
         module = sys.modules[name] = ModuleType(name)

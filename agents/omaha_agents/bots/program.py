@@ -4,19 +4,16 @@ import contextlib
 import json
 import math
 import os
-import shlex
-import shutil
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from omaha_agents.agent import Agent, AgentError
+from omaha_agents.bots.commands import Command
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.process import LineProcess
 from omaha_env import ActionMenu, Rules, View
 from omaha_env.checks import shown
 
-EXEC = "exec:"
 PROTOCOL = 1
 _USUAL_SECONDS, _MOST_SECONDS = 10, 86_400
 _START_UP = 3  # the first answer may take this many times as long
@@ -28,8 +25,8 @@ class ProgramAgent(MoveAgent):
     def __init__(
         self, command: str, rules: Rules, seed: int | None, menu: ActionMenu | None, seconds: float | None
     ) -> None:
-        super().__init__(_Command(command), rules, seed, menu)
-        self.name, self._seconds = EXEC + command, _time_limit(seconds)
+        super().__init__(Command(command), rules, seed, menu)
+        self.name, self._seconds = self.bot.name, _time_limit(seconds)
         self._process: LineProcess | None = None
         self._has_answered = False
 
@@ -37,12 +34,6 @@ class ProgramAgent(MoveAgent):
     def has_memory(self) -> bool:
         """It is told of finished hands only where sessions are asked for."""
         return False
-
-    @property
-    def files(self) -> list[Path]:
-        """Those that the command's arguments name, or else the program itself."""
-        program, *arguments = (Path(self.bot.folder, word) for word in self.bot.words)
-        return [path for path in arguments if os.path.isfile(path)] or [program] * os.path.isfile(program)  # noqa: PTH113
 
     def hand_finished(self, view: View) -> None:
         self._send("hand_finished", view, None)
@@ -94,25 +85,6 @@ class ProgramAgent(MoveAgent):
             self._process.kill()
         self.close()
         return AgentError(f"agent {self.name!r} {fault}", row)
-
-
-class _Command:
-    """Split as a shell would, but run without one, in the folder that it was given in."""
-
-    def __init__(self, text: str) -> None:
-        try:
-            self.words = (
-                [word.strip('"') for word in shlex.split(text, posix=False)] if os.name == "nt" else shlex.split(text)
-            )
-        except ValueError as error:
-            raise ValueError(f"cannot read the command {shown(text)}: {str(error).lower()}") from None
-        if not self.words:
-            raise ValueError(f'give a command after {EXEC}, as in "{EXEC}node bot.js"')
-        if not shutil.which(self.words[0]):
-            raise ValueError(
-                f"cannot run {shown(text)}: there is no program {self.words[0]!r}, or it is not executable"
-            )
-        self.folder = str(Path.cwd())
 
 
 def _time_limit(given: Any) -> float:

@@ -18,7 +18,9 @@ _INTERRUPTED = 130
 
 OutOption = Annotated[Path | None, typer.Option("--out", help="The run's folder. By default, runs/NAME.")]
 ResumeOption = Annotated[bool, typer.Option("--resume", help="Carry on from the folder's last checkpoint.")]
-OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace the run that the folder holds.")]
+OverwriteOption = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the folder's run, once the new one has saved.")
+]
 RunSeedOption = Annotated[int | None, typer.Option(min=0, help="The same seed and steps give the same policy.")]
 MinutesOption = Annotated[float | None, typer.Option(help="A time limit, to which the schedules are fitted.")]
 StackRangeOption = Annotated[
@@ -38,11 +40,20 @@ def run_and_show(launch: Callable[..., "Run"], given: dict[str, Any], as_json: b
 
             run = launch(watch=watch, **{key: value for key, value in given.items() if value is not None})
     except KeyboardInterrupt:
-        if stopped := reporter.run:
-            command = command_line(["omaha", stopped.config.COMMAND, stopped.folder, "--resume"])
-            notices.print(f"Stopped. To carry on: {command}")
+        if reporter.run:
+            notices.print(f"Stopped. {_way_on(reporter.run)}")
         raise typer.Exit(_INTERRUPTED) from None
     _show(run, as_json)
+
+
+def _way_on(run: "Run") -> str:
+    from omaha_agents.bots.commands import public_name
+
+    if run.is_replacing:
+        return f"Nothing was saved yet, so {run.folder} still holds the earlier run."
+    if any(public_name(name) != name for name in run.config.opponents):
+        return "To carry on, repeat your command with --resume and no --overwrite: a program's arguments are not kept."
+    return f"To carry on: {command_line(['omaha', run.config.COMMAND, run.folder, '--resume'])}"
 
 
 class _Reporter:

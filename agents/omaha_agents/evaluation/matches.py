@@ -69,7 +69,7 @@ def match(
     if hands_format is not None and save_hands is None:
         raise ValueError("a format of hands needs a file to save the hands in")
     hands_format = writing.checked_format(hands_format)
-    entrants = enter(agents, rules, *begun, move_seconds)
+    entrants = enter(agents, rules, *begun, move_seconds, seed=method.seed)
     settings = method.settings_for(entrants, hands)
     contest = Contest(entrants, range(len(entrants)), settings, hands)
     with open_pool(entrants, workers, ray) as pool:

@@ -59,7 +59,7 @@ def tournament(
     game = game_for(begun.game(game), agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
-    entrants, contests = enter(agents, rules, *begun, move_seconds), []
+    entrants, contests = enter(agents, rules, *begun, move_seconds, seed=method.seed), []
     for lineup in [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, method.seed)]:
         own = method.settings_for([entrants[place] for place in lineup], hands)
         contests.append(Contest(entrants, lineup, _own_seed(own, lineup), hands))

@@ -1,5 +1,6 @@
 """Playing a profile's hands. Each question comes in a real hand that is played out, so any bot can answer."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import Choices, by_mover, check_length, consult, tell_end
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.program import closing
+from omaha_agents.bots.seats import seated
 from omaha_agents.evaluation.play.lines import seeded
 from omaha_agents.profiling.decisions import (
     DEALT_THE_NUTS,
@@ -87,11 +89,7 @@ class Sample:
         seats = rng.integers(rules.players, size=tables)
         taken = (np.arange(rules.players) == seats[:, None]) | (part == OWN_PLAY)
         partners_rng, moves_rng, bots_rng = rng.spawn(3)
-        seating, bots = np.where(taken, 0, NOBODY), [self._agent]
-        if self.plan.session_hands:
-            seating[taken] = np.arange(taken.sum())
-            bots = [fresh(self._agent, seed) for seed in bots_rng.integers(2**31, size=taken.sum()).tolist()]
-        with seeded(bots, bots_rng), closing(bots if self.plan.session_hands else ()):
+        with self._bots_for(taken, bots_rng) as (seating, bots):
             for _ in range(count):
                 dealer.deal(rows)
                 if part == DEALT_THE_NUTS:
@@ -102,6 +100,18 @@ class Sample:
                     _tell_ends(dealer, seating, bots)
                 self._dealt += tables
                 self._advance(tables)
+
+    @contextlib.contextmanager
+    def _bots_for(self, taken: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, list[Agent]]]:
+        """For the seats that the agent has `taken`: the place of the bot in each, and the bots."""
+        if self.plan.session_hands:
+            seeds, seats = rng.integers(2**31, size=taken.sum()).tolist(), taken.nonzero()[1].tolist()
+            bots = [fresh(self._agent, seed, seat) for seed, seat in zip(seeds, seats, strict=True)]
+            with seeded(bots, rng), closing(bots):
+                yield np.where(taken, taken.cumsum().reshape(taken.shape) - 1, NOBODY), bots
+        else:  # no deal comes twice, so where it has one seat at each table, one copy will do
+            with seeded([self._agent], rng), seated([self._agent], taken[0].sum()) as table:
+                yield np.where(taken, table.places, NOBODY), table.bots
 
     def _play_hands(
         self,

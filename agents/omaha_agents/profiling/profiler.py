@@ -8,7 +8,6 @@ from omaha_agents.agent import Agent
 from omaha_agents.asking import listens
 from omaha_agents.bots.custom import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
-from omaha_agents.bots.program import closing
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.method import DEFAULT_SESSION_HANDS, Method
 from omaha_agents.evaluation.play.entrants import Entrant, enter
@@ -56,7 +55,7 @@ def profile(
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     method = Method.checked(rules, seed, session_hands=session_hands, on_illegal=on_illegal)
     hands = None if hands is None else whole_number("hands", hands, 1, MAX_HANDS)
-    entrants = enter(agents, rules, move_seconds=move_seconds)
+    entrants = enter(agents, rules, move_seconds=move_seconds, seed=method.seed)
     plans, done = [_plan(entrant, method, hands) for entrant in entrants], 0
 
     def advance(played: int) -> None:
@@ -89,8 +88,7 @@ def _usual_hands(agent: Agent) -> int:
 
 
 def _profiled(entrant: Entrant, plan: Plan, advance: Callable[[int], None]) -> AgentProfile:
-    with closing([entrant.agent]):
-        sample = Sample(entrant.agent, plan, advance)
+    sample = Sample(entrant.agent, plan, advance)
     habits = Habits(plan.rules, sample.decisions)
     faults, unchecked = find_faults(habits, sample.example)
     return AgentProfile(

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
+from omaha_agents.bots.commands import public_name
 from omaha_agents.runs.settings import Section, list_of, positive, table, text, whole
 from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
@@ -96,6 +97,15 @@ class RunConfig(Section):
     def step_limit(self) -> int | None:
         return self.steps
 
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        """All the agents that it plays, to learn or for its curve."""
+        return ()
+
+    def public(self) -> dict[str, Any]:
+        """The settings as a run's files hold them, which is without the arguments of programs."""
+        return _public(self.to_dict())
+
     def to_dict(self) -> dict[str, Any]:
         """Every setting, in values that TOML can hold."""
         rules = {name: "none" if value is None else value for name, value in self.rules.items()}  # as a bet_cap may be
@@ -149,6 +159,14 @@ class RunConfig(Section):
 
 
 ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | RunConfig | Rules
+
+
+def _public(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_public(key): _public(each) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return type(value)(map(_public, value))
+    return public_name(value) if isinstance(value, str) else value
 
 
 def _without_none(settings: dict[str, Any]) -> dict[str, Any]:

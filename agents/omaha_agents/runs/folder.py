@@ -13,6 +13,7 @@ from typing import Any
 
 import tomli_w
 
+from omaha_agents.loading import known_name
 from omaha_agents.policies.pretrained import FIRST_GENERATION, GENERATIONS
 from omaha_agents.policies.stored import POLICY_FILE
 from omaha_agents.runs.config import CONFIG_FORMAT, RunConfig
@@ -23,6 +24,8 @@ from omaha_env.files import atomic_write
 RUN_FORMAT = 1
 CONFIG_FILE = "config.toml"
 _LOCK_FILE = ".lock"
+_UNSAVED, _SAVED = ".new-run", ".saved-run"
+"""The folder of a run that replaces another, before and after its first checkpoint. The renaming is what counts."""
 _HEADING = "# The settings of a {} run, as `omaha {}` recorded them."
 _ANY_HEADING = re.compile(_HEADING.format(r"\w+", r"(\w+)").encode())
 _MAY_CHANGE = ("steps", "minutes", "device", "threads", "target", "matches", "game")  # the rules speak for the game
@@ -30,14 +33,14 @@ _PACKAGES = ("omaha-env", "numpy", "numba", "torch", "stable-baselines3", "sb3-c
 
 
 class RunFolder:
+    """Making one completes any replacement that a kill has cut short."""
+
     def __init__(self, path: str | os.PathLike[str], resume: bool = False, overwrite: bool = False) -> None:
         self.path, self._resume, self._overwrite = Path(path), resume, overwrite
-        self.config = self.path / CONFIG_FILE
-        self.record = self.path / "run.json"
-        self.checkpoint = self.path / "checkpoint.npz"
-        self.policy = self.path / POLICY_FILE
-        self.curve = self.path / "curve.png"
-        self.logs = self.path / "tensorboard"
+        self._write_in(self.path)
+        if (self.path / _SAVED).is_dir():
+            with self._locked():
+                self._move_in()
 
     def holds_run(self) -> bool:
         """A config.toml that somebody else wrote does not count."""
@@ -85,34 +88,93 @@ class RunFolder:
 
     @contextlib.contextmanager
     def claimed(self, config: RunConfig) -> Iterator[None]:
-        """Make the folder, keep other runs out of it, and clear away what a kill or `overwrite` leaves unwanted."""
-        filelock = require("filelock", "train")
+        """Make the folder, keep other runs out of it, and clear away what a kill has left.
+
+        A run that is to be overwritten stays whole until `replace_old_run`. Till then the new one writes elsewhere.
+        """
         self.path.mkdir(parents=True, exist_ok=True)
+        with self._locked():
+            self._move_in()
+            self.check_free(config)
+            for draft in self._drafts():
+                draft.unlink()
+            shutil.rmtree(unsaved := self.path / _UNSAVED, ignore_errors=True)
+            try:
+                if self._overwrite and self.holds_run():
+                    unsaved.mkdir()
+                    self._write_in(unsaved)
+                    if any(map(self._is_own_policy, config.opponents)):
+                        with atomic_write(self._replaced_policy) as file:
+                            file.write((self.path / POLICY_FILE).read_bytes())
+                yield
+            finally:
+                shutil.rmtree(unsaved, ignore_errors=True)
+
+    @property
+    def is_replacing(self) -> bool:
+        return self.config.parent != self.path
+
+    def replace_old_run(self) -> None:
+        """Call it once the new run has saved."""
+        if self.is_replacing:
+            self.config.parent.rename(self.path / _SAVED)
+            self._write_in(self.path)
+            self._move_in()
+
+    def opponent(self, name: str) -> str:
+        """A run that plays the one which it replaced goes on doing so when it resumes."""
+        is_replaced = self.resumes() and self._replaced_policy.exists() and self._is_own_policy(name)
+        return str(self._replaced_policy) if is_replaced else name
+
+    def write_config(self, config: RunConfig) -> None:
+        heading = _HEADING.format(config.ACTIVITY, config.COMMAND)
+        with atomic_write(self.config) as file:
+            file.write(f"{heading}\n{tomli_w.dumps({'format': CONFIG_FORMAT, **config.public()})}".encode())
+
+    def write_record(self, record: dict[str, Any]) -> None:
+        with atomic_write(self.record) as file:
+            file.write(json.dumps({"format": RUN_FORMAT, **record}, indent=1).encode() + b"\n")
+
+    def _write_in(self, home: Path) -> None:
+        self.config = home / CONFIG_FILE
+        self.record = home / "run.json"
+        self.checkpoint = home / "checkpoint.npz"
+        self.policy = home / POLICY_FILE
+        self.curve = home / "curve.png"
+        self.logs = home / "tensorboard"
+        self._replaced_policy = home / "replaced-policy.npz"
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        filelock = require("filelock", "train")
         lock = filelock.FileLock(self.path / _LOCK_FILE, timeout=0)
         try:
             lock.acquire()
         except filelock.Timeout:
             raise ValueError(f"another process is training in {self.path}") from None
         try:
-            self.check_free(config)
-            for draft in self._drafts():
-                draft.unlink()
-            if self._overwrite:
-                for file in (self.policy, self.checkpoint, self.record, self.curve):
-                    file.unlink(missing_ok=True)
-                shutil.rmtree(self.logs, ignore_errors=True)
             yield
         finally:
             lock.release()
 
-    def write_config(self, config: RunConfig) -> None:
-        heading = _HEADING.format(config.ACTIVITY, config.COMMAND)
-        with atomic_write(self.config) as file:
-            file.write(f"{heading}\n{tomli_w.dumps({'format': CONFIG_FORMAT, **config.to_dict()})}".encode())
+    def _move_in(self) -> None:
+        """It can be repeated from any point. The folder has a whole policy at all times."""
+        if not (saved := self.path / _SAVED).is_dir():
+            return
+        if (saved / CONFIG_FILE).exists():  # it moves first, so the files here are still the old run's
+            shutil.rmtree(self.logs, ignore_errors=True)
+            for file in (self.curve, self.record, self.checkpoint, self._replaced_policy):
+                file.unlink(missing_ok=True)
+            (saved / CONFIG_FILE).replace(self.config)
+        for file in [path for path in sorted(saved.rglob("*")) if path.is_file()]:
+            target = self.path / file.relative_to(saved)
+            target.parent.mkdir(exist_ok=True)
+            file.replace(target)
+        shutil.rmtree(saved)
 
-    def write_record(self, record: dict[str, Any]) -> None:
-        with atomic_write(self.record) as file:
-            file.write(json.dumps({"format": RUN_FORMAT, **record}, indent=1).encode() + b"\n")
+    def _is_own_policy(self, name: str) -> bool:
+        own = map(os.path.realpath, (self.path, self.path / POLICY_FILE))
+        return not known_name(name) and os.path.realpath(os.path.expanduser(name)) in own  # noqa: PTH111
 
     def _read_record(self) -> dict[str, Any]:
         with contextlib.suppress(OSError, ValueError, TypeError):
@@ -133,8 +195,7 @@ class RunFolder:
     def _check_same(self, config: RunConfig) -> None:
         self.check_kind(type(config))
         then, now = (
-            _flat(each.to_dict() | {"rules": each.game_rules().to_dict()})
-            for each in (config.load(self.config), config)
+            _flat(each.public() | {"rules": each.game_rules().to_dict()}) for each in (config.load(self.config), config)
         )
         changes = [
             f"{key} was {then.get(key, 'not set')} and is now {now.get(key, 'not set')}"

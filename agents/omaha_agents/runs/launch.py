@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from omaha_agents.bots.commands import check_whole
 from omaha_agents.runs.config import CONFIG_FORMAT, ConfigSource, RunConfig
 from omaha_agents.runs.folder import CONFIG_FILE, RunFolder
 from omaha_env import Rules
@@ -33,6 +34,8 @@ def prepare(
     config = kind.load(source, **changes)
     config = dataclasses.replace(config, rules=config.game_rules().to_dict())
     folder.check_free(config)
+    for name in config.opponents:
+        check_whole(name, "give the program's whole command again, as when the run began")
     for library in config.libraries:
         require(library, "train")
     return config, folder

@@ -12,6 +12,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from omaha_agents.bots.commands import public_name
+from omaha_agents.bots.custom import unshared
 from omaha_agents.evaluation import match
 from omaha_agents.loading import load_lending, meant, played_rules
 from omaha_agents.policies.archive import damaged, read_archive, write_archive
@@ -47,11 +49,11 @@ class Loop(ABC):
         self._match_rules = played_rules(config.game_rules(), config.stack_range)
         self._match_seed = _MATCH_SEEDS + config.seed
         self._rivals = {
-            name: load_lending(meant(name, self._pretrained), self._match_rules, lent) for name in opponents
+            public_name(name): unshared(load_lending(self._meant(name), self._match_rules, lent)) for name in opponents
         }
         self._versions = versions()
         # A file for each sitting, since a kill may have torn the end of the last.
-        self._events = folder.logs / f"events.out.tfevents.{time.time_ns()}"
+        self._events = f"events.out.tfevents.{time.time_ns()}"
 
     def finish(self, watch: Callable[[Run], None] | None) -> Run:
         """Carry on from the folder's checkpoint, if it has one, to the end."""
@@ -59,6 +61,7 @@ class Loop(ABC):
         with self._folder.claimed(run.config):
             if self._folder.checkpoint.exists():
                 self._restore()
+            run.is_replacing = self._folder.is_replacing
             self._folder.write_config(run.config)
             self._publish()
             watch(run)
@@ -98,6 +101,10 @@ class Loop(ABC):
         """What this kind of run adds to run.json."""
         return {}
 
+    def _meant(self, opponent: str) -> str:
+        """What that name stood for when the run began."""
+        return meant(self._folder.opponent(opponent), self._pretrained)
+
     def _play_round(self, watch: Callable[[Run], None]) -> None:
         run = self._run
         rng = np.random.default_rng([run.config.seed, run.steps])
@@ -117,7 +124,11 @@ class Loop(ABC):
             run.seconds = time.monotonic() - began  # if that ends the run, its final policy has just been measured
         self._save()
         self._publish(redraw=bool(results))
-        write_scalars(self._events, run.steps, self._statistics() | results | {"time/seconds": run.seconds})
+        write_scalars(
+            self._folder.logs / self._events, run.steps, self._statistics() | results | {"time/seconds": run.seconds}
+        )
+        self._folder.replace_old_run()
+        run.is_replacing = False
         watch(run)
 
     def _measure(self) -> dict[str, float]:
@@ -142,18 +153,21 @@ class Loop(ABC):
         header, arrays = read_archive(path, self.CHECKPOINT, CHECKPOINT_FORMAT)
         try:
             run.steps, run.seconds = int(header["steps"]), float(header["seconds"])
-            run.scores = [Score(*score) for score in header["scores"]]
+            scores = [Score(*score) for score in header["scores"]]
+            run.scores = [score._replace(opponent=public_name(score.opponent)) for score in scores]
             run.exploitability = [Score(*score) for score in header.get("exploitability", ())]
             self._adopt(arrays)
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(path, self.CHECKPOINT, error) from None
+        if run.scores != scores:  # releases 0.1 and 0.2 kept programs' whole commands
+            self._save()
 
     def _publish(self, redraw: bool = True) -> None:
         """Write the files that follow from the checkpoint, so that resuming mends any that a kill left behind."""
         run = self._run
         facts = {"seed": run.config.seed, "steps": run.steps, "versions": self._versions}
         if run.steps:
-            training = facts | {"config": run.config.to_dict()}
+            training = facts | {"config": run.config.public()}
             dataclasses.replace(self._policy(), training=training).save(self._folder.policy)
         state = {"finished": run.progress == 1, "seconds": round(run.seconds, 1), "pretrained": self._pretrained}
         curves = {name: [score._asdict() for score in getattr(run, name)] for name in ("scores", "exploitability")}

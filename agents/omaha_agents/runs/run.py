@@ -34,6 +34,8 @@ class Run:
     """What a best response took from the policy at those times. Only `solve` measures it."""
     nearness: float = dataclasses.field(default=0.0, repr=False)
     """From 0 to 1: how near it is to its target, if it has one."""
+    is_replacing: bool = dataclasses.field(default=False, repr=False)
+    """Whether the folder still holds the run that this one will overwrite at its first checkpoint."""
 
     def __fspath__(self) -> str:
         return str(self.folder)

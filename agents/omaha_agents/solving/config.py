@@ -88,6 +88,10 @@ class SolveConfig(RunConfig):
         return why_not_a_river(self.game_rules()) is None if self.exact is None else self.exact
 
     @property
+    def opponents(self) -> tuple[str, ...]:
+        return () if self.is_exact else self.matches.opponents
+
+    @property
     def libraries(self) -> tuple[str, ...]:
         return tuple(name for name in super().libraries if name != "torch" or not self.is_exact)
 

@@ -6,8 +6,9 @@ import numpy as np
 import torch
 
 from omaha_agents.agent import Agent
-from omaha_agents.asking import consult, needs_moves
-from omaha_agents.bots.program import closing
+from omaha_agents.asking import by_mover, consult, needs_moves
+from omaha_agents.bots.commands import public_name
+from omaha_agents.bots.seats import Seated, seated
 from omaha_agents.loading import load, stored_policy
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
@@ -49,31 +50,33 @@ class Start:
             self._solved = policy
         elif config.start_game:
             raise ValueError(
-                f"{config.start} cannot start a run of another game; only a solved policy of the same widths can: "
-                "leave out --from-game (start_game)"
+                f"{public_name(config.start)} cannot start a run of another game; only a solved policy of the same "
+                "widths can: leave out --from-game (start_game)"
             )
         else:
-            self._teacher = load(config.start, self._rules)
+            self._teacher = load(config.start, self._rules, config.seed)
 
     def layers(self, rng: np.random.Generator) -> Tensors:
         if self._solved:
             return _adapted(self._solved, self._rules, self._menu)
         layers = new_layers(self._widths, self._menu, rng)
         if self._teacher:
-            with closing([self._teacher]):
-                self._imitate(self._teacher, layers, rng)
+            with seated([self._teacher], self._rules.players) as teachers:
+                self._imitate(teachers, layers, rng)
         return layers
 
-    def _imitate(self, teacher: Agent, layers: Tensors, rng: np.random.Generator) -> None:
+    def _imitate(self, teachers: Seated, layers: Tensors, rng: np.random.Generator) -> None:
         options: dict[str, Any] = {name: getattr(self._config, name) for name in ("pot_fractions", "stack_range")}
-        options["keep_moves"] = needs_moves(teacher)
+        options["keep_moves"] = needs_moves(teachers.bots[0])
         tables = Tables(self._rules, _IMITATION_TABLES, plain=True, **options)
         tables.dealer.seed(np.arange(_IMITATION_TABLES), int(rng.integers(2**63)), self._rules.players - 1)
         step, inputs = tables.reset(), Inputs(self._rules)
         optimisers = {name: Soap(layer) for name, layer in layers.items()}
         for update in range(_IMITATION_UPDATES):
             masks = step.action_mask
-            answers = _in_our_actions(teacher, tables, masks)
+            answers = np.zeros(masks.shape)
+            for place, rows in by_mover(teachers.places[0, tables.dealer.actors(np.arange(len(masks)))]):
+                answers[rows] = _in_our_actions(teachers.bots[place], tables, rows, masks[rows])
             even = masks / masks.sum(axis=1, keepdims=True)
             targets = torch.tensor((1 - _SMOOTHING) * answers + _SMOOTHING * even)
             leaves = {name: layer.detach().requires_grad_() for name, layer in layers.items()}
@@ -86,14 +89,13 @@ class Start:
             step = tables.step(sample_actions((1 - _WANDERING) * answers + _WANDERING * wandering, rng))
 
 
-def _in_our_actions(teacher: Agent, tables: Tables, masks: np.ndarray) -> np.ndarray:
+def _in_our_actions(teacher: Agent, tables: Tables, rows: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Each of the teacher's moves counts for the legal action that is nearest to it."""
-    rows = np.arange(len(masks))
     theirs, ours = consult(teacher, tables.dealer, rows), tables.dealer.orders(tables.menu, rows)
     gaps = np.where(masks[:, None] > 0, np.abs(theirs.orders[..., None] - ours[:, None]), np.inf)
     gaps[(theirs.orders[..., None] > 0) & (ours[:, None] <= 0)] = np.inf  # a raise stays one
     answers = np.zeros(masks.shape)
-    np.add.at(answers, (rows[:, None], gaps.argmin(axis=2)), theirs.probabilities)
+    np.add.at(answers, (np.arange(len(rows))[:, None], gaps.argmin(axis=2)), theirs.probabilities)
     return answers
 
 

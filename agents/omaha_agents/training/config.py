@@ -4,6 +4,7 @@ import dataclasses
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
+from omaha_agents.bots.commands import public_name
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, table, text, whole
 from omaha_env import ActionMenu
@@ -17,7 +18,10 @@ _USUAL_AGENTS = {"equity": 0.1, "call": 0.01, "maniac": 0.02, "random": 0.02}
 
 
 def _weights(name: str, value: Any) -> dict[str, float]:
-    return {text(name, agent): number(f"{name}.{agent}", weight) for agent, weight in table(name, value).items()}
+    return {
+        text(name, agent): number(f"{name}.{public_name(str(agent))}", weight)
+        for agent, weight in table(name, value).items()
+    }
 
 
 @dataclasses.dataclass(frozen=True)
@@ -92,6 +96,10 @@ class Config(RunConfig):
     ppo: Annotated[PPO, PPO._from_table] = dataclasses.field(default_factory=PPO)
     league: Annotated[LeagueMix, LeagueMix._from_table] = dataclasses.field(default_factory=LeagueMix)
     matches: Annotated[Matches, Matches._from_table] = dataclasses.field(default_factory=Matches)
+
+    @property
+    def opponents(self) -> tuple[str, ...]:
+        return (self.against,) if self.against else (*self.league.agents, *self.matches.opponents)
 
     def lent_menu(self) -> ActionMenu | None:
         """For opponents that have no menu of their own, if the run's is not the default one."""

@@ -1,13 +1,14 @@
 """The opponents of a run: the current policy, a bolder copy, snapshots of earlier ones, and fixed agents."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.asking import needs_moves
-from omaha_agents.loading import load_lending, meant
+from omaha_agents.bots.custom import unshared
+from omaha_agents.loading import load_lending
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays, masked_softmax
 from omaha_agents.training.config import Config, LeagueMix
@@ -19,12 +20,12 @@ _BOLDNESS = 3  # added to the logits of the bluffer's bets and raises
 
 
 class League:
-    def __init__(self, config: Config, pretrained: str | None = None) -> None:
+    def __init__(self, config: Config, meant: Callable[[str], str] = str) -> None:
         self._mix = (
             LeagueMix(current=0, bluffer=0, past=0, agents={config.against: 1}) if config.against else config.league
         )
         rules, menu = config.game_rules(), config.lent_menu()
-        self.fixed = [load_lending(meant(name, pretrained), rules, menu) for name in self._mix.agents]
+        self.fixed = [unshared(load_lending(meant(name), rules, menu)) for name in self._mix.agents]
         for agent in self.fixed:
             if agent.has_memory:
                 raise ValueError(

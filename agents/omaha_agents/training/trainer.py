@@ -21,7 +21,7 @@ class Trainer(Loop):
     def __init__(self, config: Config, folder: RunFolder) -> None:
         opponents = [config.against] if config.against else config.matches.opponents
         super().__init__(config, config.matches, opponents, folder, config.lent_menu())
-        self._league = League(config, self._pretrained)
+        self._league = League(config, self._meant)
         self._learner = Learner(config, self._league.needs_moves)
 
     def finish(self, watch: Callable[[Run], None] | None) -> Run:

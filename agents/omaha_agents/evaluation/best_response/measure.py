@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.belief.readers import ObservationReader, reader_for
 from omaha_agents.bots.custom import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
@@ -17,7 +18,6 @@ from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.findings.audit import Audit
 from omaha_agents.evaluation.best_response.findings.leaks import largest_leaks
 from omaha_agents.evaluation.best_response.findings.sources import Sources
-from omaha_agents.evaluation.best_response.readers import ObservationReader, reader_for
 from omaha_agents.evaluation.best_response.result import ExploitResult
 from omaha_agents.evaluation.best_response.tuning import Runner, covering_interval, tuned
 from omaha_agents.evaluation.execution.contest import Contest, run_job
@@ -30,7 +30,7 @@ from omaha_agents.evaluation.play.schedule import Log
 from omaha_agents.evaluation.results import PlayedHand, Rate
 from omaha_agents.loading import BASELINES, game_for
 from omaha_env import ActionMenu
-from omaha_env.checks import flag, whole_number
+from omaha_env.checks import flag, seed_number, whole_number
 from omaha_env.game.moves import RIVER
 from omaha_env.game.rules import Game, as_rules
 
@@ -72,7 +72,7 @@ def exploit(
             raise ValueError(
                 "an exact answer plays no hands, so it takes no hands, range size, pilot, tunings or call rounds"
             )
-        (target,) = enter([agent], rules := as_rules(game_for(game, [agent])))
+        (target,) = enter([agent], rules := as_rules(game_for(game, [agent])), seed=seed_number(seed))
         _check_stateless(target)
         with closing([target.agent]):
             return exact_exploit(target.agent, rules, progress)
@@ -83,7 +83,7 @@ def exploit(
             "At a larger table, train a learned best response: "
             f"omaha train GAME --players {settings.rules.players} --against AGENT"
         )
-    target = _questionable(*enter([agent], settings.rules))
+    target = _questionable(*enter([agent], settings.rules, seed=settings.seed))
     if (actions := target.agent.menu.size) > MAX_ACTIONS:
         cause = "; a bot that thinks in moves has one for each chip of a stack" * isinstance(target.agent, MoveAgent)
         raise ValueError(f"a best response takes a menu of up to {MAX_ACTIONS:,} actions, not {actions:,}{cause}")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from omaha_agents.bots.commands import public_name
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
 from omaha_agents.evaluation.play.entrants import Entrant
@@ -51,15 +52,18 @@ class Checkpoint:
         methods = [[contest.settings.reruns, contest.settings.session_hands] for contest in contests]
         wanted["reruns and sessions by match"] = methods if methods.count(methods[0]) < len(methods) else None
         prints, path = [fingerprint(entrant) for entrant in entrants], self._folder / _SETTINGS_FILE
-        saved = _saved(folder)
-        if saved:
+        found = _saved(folder)
+        if found:
+            saved = _without_arguments(found)
             self._check_same(saved, wanted, prints)
         else:
             self._make_folder()
             saved = {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)}
             _write(path, saved)
         self._check_writable()
-        self._identity = _digest(saved)[:16]
+        if found and saved != found:
+            _write(path, saved)
+        self._identity = _identity(saved)
         if _is_first_release(saved):
             self._drop_twins()
 
@@ -156,6 +160,16 @@ def _from_format_1(chunk: dict[str, Any], schedule: Schedule) -> dict[str, Any]:
         largest.append((pot, Log(number, hand._orders())))
     samples, mean, squares = chunk["winnings"]
     return chunk | {"largest": largest, "slips": [0] * schedule.agents, "by_hand": [samples, [mean], [squares]]}
+
+
+def _identity(saved: dict[str, Any]) -> str:
+    return saved.get("identity") or _digest(saved)[:16]
+
+
+def _without_arguments(saved: dict[str, Any]) -> dict[str, Any]:
+    """Releases 0.1 and 0.2 kept programs' whole commands. The chunks are marked with a digest of that, which stays."""
+    settings = saved["settings"] | {"agents": list(map(public_name, saved["settings"]["agents"]))}
+    return saved if settings == saved["settings"] else saved | {"settings": settings, "identity": _identity(saved)}
 
 
 def _is_first_release(saved: dict[str, Any]) -> bool:

@@ -14,7 +14,7 @@ from omaha_agents.evaluation.execution.sessions import play_sessions
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.luck.ledger import play_without_luck
 from omaha_agents.evaluation.play.entrants import Entrant
-from omaha_agents.evaluation.play.lines import Lines, play_raw, seeded
+from omaha_agents.evaluation.play.lines import Lines, at_table, play_raw, seeded
 from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Request, Settings, Span
 from omaha_agents.evaluation.results.statistics import Statistics, position_names
@@ -50,10 +50,12 @@ def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
     with seeded(seated, schedule.rng("agents", job.hands.start)):
         if schedule.session_hands:
             played = play_sessions(schedule, seated, numbers)
-        elif schedule.duplicate:
-            played = play_without_luck(schedule, seated, numbers)
         else:
-            played = play_raw(Lines.dealt(schedule, numbers), seated)
+            with at_table(schedule, seated) as (bots, seating):
+                if schedule.duplicate:
+                    played = play_without_luck(schedule, bots, numbers, seating)
+                else:
+                    played = play_raw(Lines.dealt(schedule, numbers, seating=seating), bots)
     return Outcome(Tally.of(schedule, played), played.logs(schedule, np.arange(len(numbers))) if job.keep_logs else [])
 
 

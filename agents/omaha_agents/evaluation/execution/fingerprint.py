@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.agent import AgentError
+from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import listens
 from omaha_agents.bots.custom import fresh, import_bot
 from omaha_agents.bots.program import ProgramAgent, closing
@@ -23,13 +23,17 @@ _ROUNDING = 1e-4  # a network's sums differ a little between processors
 
 def fingerprint(entrant: Entrant) -> dict[str, Any]:
     """A digest of a user's source file, and a summary of how the agent plays some fixed decisions."""
-    first, second = _answers(entrant), _answers(entrant)
-    return {"source": _source_digest(entrant), "play": first if first == second else None}
+    agent = fresh(entrant.agent, 0)
+    first, second = (
+        _answers(each, entrant.is_slow) for each in (agent, fresh(entrant.agent, 0) if listens(agent) else agent)
+    )
+    command = {"command": agent.bot.name} if isinstance(agent, ProgramAgent) else {}
+    return {"source": _source_digest(entrant), "play": first if first == second else None} | command
 
 
 def is_same_agent(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """A bot with randomness of its own never answers alike twice, so only its source can be compared."""
-    if old["source"] != new["source"]:
+    if old["source"] != new["source"] or old.get("command") not in (None, new.get("command")):
         return False
     return None in (old["play"], new["play"]) or np.allclose(old["play"], new["play"], rtol=0, atol=_ROUNDING)
 
@@ -37,7 +41,7 @@ def is_same_agent(old: dict[str, Any], new: dict[str, Any]) -> bool:
 def _source_digest(entrant: Entrant) -> str | None:
     if isinstance(entrant.agent, ProgramAgent):
         with contextlib.suppress(OSError):
-            return hashlib.sha256(b"".join(path.read_bytes() for path in entrant.agent.files)).hexdigest()
+            return hashlib.sha256(b"".join(path.read_bytes() for path in entrant.agent.bot.files)).hexdigest()
     if not entrant.is_imported:
         return None
     source, bot = entrant.source.rpartition(":")[0], import_bot(entrant.source)
@@ -47,9 +51,9 @@ def _source_digest(entrant: Entrant) -> str | None:
     return None
 
 
-def _answers(entrant: Entrant) -> list[float] | None:
-    agent, rng = fresh(entrant.agent, 0) if listens(entrant.agent) else entrant.agent, np.random.default_rng(0)
-    menu, count = agent.menu, _SLOW_TABLES if entrant.is_slow else _TABLES
+def _answers(agent: Agent, is_slow: bool) -> list[float] | None:
+    rng = np.random.default_rng(0)
+    menu, count = agent.menu, _SLOW_TABLES if is_slow else _TABLES
     fractions, plain = None if menu.exact else menu.pot_fractions, agent.layout.plain
     tables = Tables(agent.rules, count, 0, plain=plain, pot_fractions=fractions, exact=menu.exact)
     if plain:

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import cloudpickle
+import psutil
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.program import closing
 from omaha_agents.evaluation.execution.ray_cluster import connected_ray
 from omaha_agents.evaluation.limits import MAX_WORKERS
 from omaha_agents.evaluation.play.entrants import Entrant
@@ -44,8 +44,7 @@ def open_pool(entrants: Sequence[Entrant], workers: int = 1, ray: bool | str = F
         yield from _process_pool(_packed(entrants), workers)
     else:
         agents = [entrant.agent for entrant in entrants]
-        with closing(agents):
-            yield Pool(lambda work, job: finished(work, job, agents), 1)
+        yield Pool(lambda work, job: finished(work, job, agents), 1)
 
 
 def finished(function: Callable[..., Any], *arguments: Any) -> Future:
@@ -100,7 +99,8 @@ def _packed(entrants: Sequence[Entrant]) -> bytes:
     for entrant in entrants:
         agent = entrant.agent
         try:
-            parts.append(cloudpickle.dumps((_import_name(entrant) or agent, agent.name, agent.rules, agent.menu)))
+            source = _import_name(entrant) or agent
+            parts.append(cloudpickle.dumps((source, agent.name, agent.rules, entrant.seed, agent.menu)))
         except Exception as error:
             raise ValueError(
                 f"agent {entrant.label!r} cannot be sent to another process ({error}): give it as file.py:attribute"
@@ -118,16 +118,14 @@ def _import_name(entrant: Entrant) -> str | None:
 @functools.lru_cache(1)
 def _unpacked(packed: bytes) -> list[Agent]:
     agents = []
-    for source, name, rules, menu in map(cloudpickle.loads, cloudpickle.loads(packed)):
-        agents.append(load(source, rules, menu=menu))
+    for source, name, rules, seed, menu in map(cloudpickle.loads, cloudpickle.loads(packed)):
+        agents.append(source if isinstance(source, Agent) else load(source, rules, seed, menu))
         agents[-1].name = name
     return agents
 
 
 def _work_on(work: Work, job: Any, packed: bytes) -> Any:
-    agents = _unpacked(packed)
-    with closing(agents):  # workers are killed at the end, which would be no clean end for a bot's program
-        return work(job, agents)
+    return work(job, _unpacked(packed))
 
 
 def _start_worker(parent: int) -> None:
@@ -135,9 +133,10 @@ def _start_worker(parent: int) -> None:
     sys.stdout = sys.stderr
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        with contextlib.suppress(psutil.NoSuchProcess):  # on Windows, os.getppid() never changes
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
-    if os.getppid() == parent or os.name == "posix":  # on Windows a launcher may stand between the two
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()

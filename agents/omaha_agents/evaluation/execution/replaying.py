@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.program import closing
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.sessions import Session
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.play.entrants import enter, match_rules
-from omaha_agents.evaluation.play.lines import Lines, Misplay
+from omaha_agents.evaluation.play.lines import Lines, Misplay, at_table, seeded
 from omaha_agents.evaluation.results import PlayedHand
 from omaha_env.checks import shown, whole_number
 from omaha_env.game.moves import STREETS
@@ -86,17 +85,18 @@ def replay_hand(
         raise ValueError(f"{hand} names a rerun, and a raw match has none")
     rules = match_rules(game, players, agents)
     method = Method.checked(rules, seed, raw, None, None, session_hands, carry_stacks, on_illegal)
-    entrants = enter(agents, rules, move_seconds=move_seconds)
+    entrants = enter(agents, rules, move_seconds=move_seconds, seed=method.seed)
     contest = Contest(entrants, range(len(entrants)), method.settings_for(entrants, None), None)
     if contest.schedule.session_hands and path:
         raise ValueError(f"{hand} names a rerun, and sessions have none")
     replay, loaded = _Replay(contest, path), [entrant.agent for entrant in entrants]
     try:
-        with closing(loaded):
+        with seeded(loaded, contest.schedule.rng("agents", number)):
             if contest.schedule.session_hands:
                 replay.play_session(loaded, number)
             else:
-                replay.play(Lines.dealt(contest.schedule, np.array([number])), loaded)
+                with at_table(contest.schedule, loaded) as (bots, seating):
+                    replay.play(Lines.dealt(contest.schedule, np.array([number]), seating=seating), bots)
     except Misplay as misplay:
         error = match_error(misplay, contest)
         error.played = replay.played()

@@ -1,6 +1,6 @@
 """Playing sessions: the hands of each come in order, and several sessions go side by side.
 
-Each seating of a session has its own fresh bots, so that none sees a deal from two seats.
+A bot that listens is fresh for each seat of each seating. Any other has a copy for each seat.
 """
 
 import contextlib
@@ -13,6 +13,7 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import listens, tell_end
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.program import closing
+from omaha_agents.bots.seats import seat_copies
 from omaha_agents.evaluation.luck.ledger import less_fitted_luck, play_with_ledger
 from omaha_agents.evaluation.play.lines import Lines, Misplay, Played, orders_of, play_raw
 from omaha_agents.evaluation.play.schedule import Schedule
@@ -28,12 +29,22 @@ class Session(contextlib.AbstractContextManager):
 
     def __init__(self, schedule: Schedule, agents: Sequence[Agent], firsts: np.ndarray) -> None:
         self._schedule, self._numbers = schedule, firsts - schedule.agents
-        self._seating, self._shared, self.agents = schedule.seating(firsts), len(agents), list(agents)
+        self._seating, self.agents = schedule.seating(firsts), list[Agent]()
+        self._listens = np.array([listens(agent) for agent in agents])[self._seating]
+        others = {
+            place: seat_copies(agent, schedule.rules.players)
+            for place, agent in enumerate(agents)
+            if not listens(agent)
+        }
+        places: dict[tuple[int, int], int] = {}
         for (row, seat), place in np.ndenumerate(self._seating):
-            if listens(agents[place]):
+            if place in others:
+                bot = others[place][seat]
+            else:
                 seeds = np.random.SeedSequence(schedule.seed, spawn_key=(_BOT_SEEDS, int(firsts[row]), seat))
-                self._seating[row, seat] = len(self.agents)
-                self.agents.append(fresh(agents[place], int(seeds.generate_state(1)[0])))
+                bot = fresh(agents[place], int(seeds.generate_state(1)[0]), seat)
+            self._seating[row, seat] = places.setdefault((place, id(bot)), len(places))
+            self.agents += [bot] * (len(places) > len(self.agents))
         self._bank = Sessions(schedule.rules, len(firsts), schedule.sample_deals, True, schedule.carry_stacks)
         self._bank.deepest_stack(max(schedule.rules.seat_stacks))  # which refuses too many chips
         self._bank.buy_ins[:] = schedule.rules.seat_stacks
@@ -44,7 +55,7 @@ class Session(contextlib.AbstractContextManager):
         return self
 
     def __exit__(self, *_: Any) -> None:
-        with closing(self.agents[self._shared :]):
+        with closing(self.agents):
             pass
 
     def deal(self) -> Lines:
@@ -57,7 +68,7 @@ class Session(contextlib.AbstractContextManager):
 
     def finish(self, records: np.ndarray, orders: Sequence[list[int]]) -> None:
         """Takes the hands' final records and their moves."""
-        for row in np.flatnonzero((self._seating >= self._shared).any(axis=1)).tolist():
+        for row in np.flatnonzero(self._listens.any(axis=1)).tolist():
             hand = self._dealer.hand_after(row, orders[row])
             try:
                 for seat, place in enumerate(self._seating[row].tolist()):

@@ -13,7 +13,7 @@ from omaha_agents.agent import Agent
 from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.luck.values import add_choice_luck, write_opening_shares, write_values
 from omaha_agents.evaluation.play.contributions import rake_paid
-from omaha_agents.evaluation.play.lines import Lines, Played, Turn
+from omaha_agents.evaluation.play.lines import Lines, Played, Seating, Turn
 from omaha_agents.evaluation.play.schedule import Schedule
 from omaha_env.kernels import FLOP, PREFLOP, RIVER, STREETS, as_bytes
 
@@ -30,9 +30,11 @@ _STAYING, _SIZING, _PROVOKED = range(3)
 _FIRST_GUESS = np.array([0.8, 0.8, *[0.0, 0.0] * (STREETS - 1)])
 
 
-def play_without_luck(schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray) -> Played:
+def play_without_luck(
+    schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray, seating: Seating | None = None
+) -> Played:
     """Play these whole deals of one chunk."""
-    return less_fitted_luck(schedule, *play_with_ledger(Lines.dealt(schedule, numbers), agents))
+    return less_fitted_luck(schedule, *play_with_ledger(Lines.dealt(schedule, numbers, seating=seating), agents))
 
 
 def less_fitted_luck(schedule: Schedule, played: Played, terms: np.ndarray) -> Played:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
+from omaha_agents.bots.commands import public_name
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.play.spelling import spelling_of
 from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
@@ -26,6 +27,8 @@ class Entrant(NamedTuple):
     """The name, numbered if another entrant has it too."""
     spelling: str | None = None
     """What the command line would call it, if it can."""
+    seed: int = 0
+    """That it was loaded with."""
 
     @property
     def is_imported(self) -> bool:
@@ -64,23 +67,27 @@ def enter(
     pretrained: str | None = None,
     one_menu: bool = False,
     move_seconds: float | None = None,
+    *,
+    seed: int = 0,
 ) -> list[Entrant]:
-    """Load the agents, each with its own action menu.
+    """Load the agents, each with its own action menu. A class is given the `seed`.
 
-    The other arguments are for resuming: `pretrained` is the generation that this name must mean, and with `one_menu`
+    Two arguments are for resuming: `pretrained` is the generation that this name must mean, and with `one_menu`
     all take the first menu that is not the default, as they did in the first release.
     """
     given = list(agents.values() if isinstance(agents, Mapping) else agents)
     sources = [meant(source, pretrained) for source in given]
-    loaded = [load(source, rules, move_seconds=move_seconds) for source in sources]
+    loaded = [load(source, rules, seed, move_seconds=move_seconds) for source in sources]
     if one_menu and (menu := next((agent.menu for agent in loaded if agent.menu != ActionMenu(rules)), None)):
-        loaded = [load(source, rules, menu=menu) for source in sources]
+        loaded = [load(source, rules, seed, menu) for source in sources]
     for agent, asked, source in zip(loaded, given, sources, strict=True):
         if source is not asked:
             agent.name = PRETRAINED
-    names = list(map(str, agents)) if isinstance(agents, Mapping) else [agent.name for agent in loaded]
+    names = (
+        [public_name(str(key)) for key in agents] if isinstance(agents, Mapping) else [agent.name for agent in loaded]
+    )
     spellings = [spelling_of(source, agent, rules) for source, agent in zip(sources, loaded, strict=True)]
-    return [Entrant(*fields) for fields in zip(sources, loaded, names, _labels(names), spellings, strict=True)]
+    return [Entrant(*fields, seed) for fields in zip(sources, loaded, names, _labels(names), spellings, strict=True)]
 
 
 def _labels(names: Iterable[str]) -> list[str]:

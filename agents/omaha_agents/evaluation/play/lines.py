@@ -8,6 +8,7 @@ import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import Choices, by_mover, check_length, consult
+from omaha_agents.bots.seats import seated
 from omaha_agents.evaluation.play.chance import draw_uniforms, redeal_boards
 from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_env.game.dealer import Dealer
@@ -151,6 +152,13 @@ def orders_of(turns: Sequence[Turn], rows: np.ndarray) -> list[list[int]]:
         for row, order in zip(hands[wanted].tolist(), orders[wanted].tolist(), strict=True):
             logs[row].append(order)
     return list(logs.values())
+
+
+@contextlib.contextmanager
+def at_table(schedule: Schedule, agents: Sequence[Agent]) -> Iterator[tuple[list[Agent], Seating]]:
+    """The bots that play for a match's agents, none of them in two seats, and where they sit."""
+    with seated(agents, schedule.rules.players) as table:
+        yield table.bots, lambda numbers: table.places_of(schedule.seating(numbers))
 
 
 @contextlib.contextmanager

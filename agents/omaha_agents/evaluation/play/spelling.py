@@ -7,16 +7,20 @@ from types import ModuleType
 from typing import Any
 
 from omaha_agents.agent import Agent
+from omaha_agents.bots.commands import public_name
 from omaha_agents.loading import known_name
 from omaha_env import Rules
 
 
 def spelling_of(source: Any, agent: Agent, rules: Rules) -> str | None:
-    """What loads `agent` again as `source` did, or None for an object that no module has a name for."""
+    """What loads `agent` again as `source` did, or None for an object that no module has a name for.
+
+    It is for files that people share, so a program's arguments are left out.
+    """
     if agent is source and agent._loaded_from is not None and agent.rules == rules:
         source = agent._loaded_from
     if isinstance(source, str):
-        return (known_name(source) and agent.generation) or source
+        return (known_name(source) and agent.generation) or public_name(source)
     if isinstance(source, os.PathLike):
         path = os.fspath(source)
         return os.curdir + os.sep + path if known_name(path) or path.startswith("~") else path

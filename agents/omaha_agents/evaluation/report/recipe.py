@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 import tomli_w
 
+from omaha_agents.bots.commands import is_abridged
 from omaha_agents.evaluation.best_response import ExploitResult
 from omaha_agents.evaluation.results import AgentResult, MatchResult, Standing, TournamentResult
 from omaha_agents.evaluation.results.wording import method_in_words
@@ -86,6 +87,10 @@ def recipe_of(
     words = _words(game | options | {"report": Path(page).name if is_page else "report.html"})
     names = [name or _UNNAMED for _, name in agents]
     words = [*words, "--", *names] if any(name.startswith("-") for name in names) else [*names, *words]
+    if any(map(is_abridged, names)):
+        settings = settings | {
+            "Programs": "Arguments may hold keys, so they are left out. Put them back in the command."
+        }
     return Recipe(
         {"Game": game_title(rules), "Seats": str(rules.players), "Stacks": f"{stacks} chips"} | settings,
         command_line(["omaha", verb, *words]),
