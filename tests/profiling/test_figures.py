@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from omaha_agents import AgentError, profile
-from omaha_agents.profiling.kinds import Strengths, by_shape, by_strength
+from omaha_agents.belief.kinds import Strengths, by_shape, by_strength
 from omaha_env import SPOTS, Hand, Range, Rules, evaluate
 from omaha_env.engine.ranking import rank_hand
 from omaha_env.game.cards import card_set, parse_cards

@@ -13,7 +13,7 @@ from omaha_agents import exploit, load, match, solve, train
 from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.solving import RECIPES, SolveConfig, starting
-from omaha_agents.solving.learner import Learner
+from omaha_agents.solving.learner import RangeLearner as Learner
 from omaha_env import ActionMenu, Rules
 from tests.solving.support import NETWORK, TINY, UPDATE
 from tests.support import GAMES

@@ -4,6 +4,7 @@
 - `tree`: a `BettingTree` has every line from one such point.
 - `readers`: a `StrategyReader` asks an agent how it would play many hands there.
 - `ranges`: hands with weights, and how likely each is to have made a hand's moves.
+- `kinds`: the names that players give to hands.
 - `showdowns`: what each hand wins against the other seats' ranges where a line ends.
 - `traversal`: those values, passed up a tree. `responses` does that against an agent.
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.kinds import PREMIUM
 from omaha_agents.evaluation.results.statistics import position_names
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.figures import THIN, Share
 from omaha_agents.profiling.habits import AGAINST_BET, FIRST_IN, SMALL_RAISE, THREE_BET, UNBET, Habits
-from omaha_agents.profiling.kinds import PREMIUM
 from omaha_env import Rules
 
 _SURE = 2.33  # standard errors by which a share must be past its limit

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from omaha_agents.belief import kinds
+from omaha_agents.belief.kinds import Kinds, Strengths
 from omaha_agents.evaluation.results.statistics import position_names
-from omaha_agents.profiling import kinds
 from omaha_agents.profiling.decisions import DEALT_THE_NUTS, OWN_PLAY, SIZES, size_of
 from omaha_agents.profiling.figures import Mix, Share
-from omaha_agents.profiling.kinds import Groups, Strengths
 from omaha_env import Rules
 from omaha_env.game.moves import STREETS
 from omaha_env.kernels import CALL_ORDER, FLOP, PREFLOP, RIVER
@@ -140,7 +140,7 @@ class Habits:
         return {ALL: Share.ratio(*sums.sum(axis=1))} | {name: each for name, each in by_size.items() if each.count}
 
 
-def _mixes(decisions: np.ndarray, faces: Groups, breakdowns: dict[str, Groups]) -> dict[str, Breakdowns]:
+def _mixes(decisions: np.ndarray, faces: Kinds, breakdowns: dict[str, Kinds]) -> dict[str, Breakdowns]:
     """Whatever never came up is left out."""
     return {
         face: {

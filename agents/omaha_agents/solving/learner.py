@@ -11,7 +11,7 @@ import torch
 
 from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.seating import Seating
-from omaha_agents.solving.walk import DEALS, Lesson, Restraint, Walker
+from omaha_agents.solving.walk import DEALS, BatchGradient, Restraint, Walker
 from omaha_env import ActionMenu
 from omaha_env.game.moves import STREETS
 
@@ -33,7 +33,7 @@ class Pace(NamedTuple):
     lag: float
 
 
-class Learner:
+class RangeLearner:
     """Given `opponents`, it learns a best response to them and not self-play. Threads never change its results."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Learner:
     def update(self, pace: Pace, rng: np.random.Generator) -> int:
         """Returns the number of deals played."""
 
-        def learn(rng: np.random.Generator) -> Lesson:
+        def learn(rng: np.random.Generator) -> BatchGradient:
             with self._walker() as walker:
                 return walker.learn(self.fast, self.slow, self._opponents, self.usage, pace.restraint, rng)
 

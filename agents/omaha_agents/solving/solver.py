@@ -15,7 +15,7 @@ from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
 from omaha_agents.runs.run import EXACT, Score
 from omaha_agents.solving.config import SolveConfig
-from omaha_agents.solving.learner import Learner, Pace, Spread
+from omaha_agents.solving.learner import Pace, RangeLearner, Spread
 from omaha_agents.solving.optimiser import Tensors
 from omaha_agents.solving.seating import Seating
 from omaha_agents.solving.starting import Start
@@ -39,7 +39,7 @@ class Solver(Loop):
         self._seating = Seating(rules, config.least_players or rules.players, config.stack_range, config.own_stacks)
         # A run that is under way needs its start no more, and that may have moved.
         self._start = None if folder.resumes() else Start(config)
-        self._learner: Learner
+        self._learner: RangeLearner
         self._pace: Pace
 
     def _begin_round(self, rng: np.random.Generator) -> None:
@@ -104,5 +104,5 @@ class Solver(Loop):
         gains = Moments.of(100 * rival.gains(max(batches // 3, 2), rng))
         return float(gains.mean), float(gains.ci95(widest=np.inf))
 
-    def _new_learner(self, layers: Tensors, seating: Seating, opponents: Tensors | None = None) -> Learner:
-        return Learner(layers, seating, self._config.menu(), self._config.method.walks, self._spread, opponents)
+    def _new_learner(self, layers: Tensors, seating: Seating, opponents: Tensors | None = None) -> RangeLearner:
+        return RangeLearner(layers, seating, self._config.menu(), self._config.method.walks, self._spread, opponents)

@@ -40,7 +40,7 @@ class Restraint(NamedTuple):
     balance: float = 0.0
 
 
-class Lesson(NamedTuple):
+class BatchGradient(NamedTuple):
     gradients: dict[str, torch.Tensor]
     usage: np.ndarray
     """How much each action was played, by street and by whether there was a bet to face."""
@@ -53,7 +53,7 @@ class _Cards(NamedTuple):
     boards: torch.Tensor
 
 
-class _View:
+class _DealtNetwork:
     """One street's network, once it has seen the cards."""
 
     def __init__(self, network: StreetNetwork, cards: _Cards) -> None:
@@ -83,7 +83,7 @@ class Walker:
         usage: np.ndarray,
         restraint: Restraint,
         rng: np.random.Generator,
-    ) -> Lesson:
+    ) -> BatchGradient:
         """The gradient of `layers` in play against `opponents`, or else against themselves."""
         cards = self._deal(rng)
         leaves = {name: layer.detach().requires_grad_() for name, layer in layers.items()}
@@ -105,7 +105,7 @@ class Walker:
             outputs += lines, view.traits
             pulls += pair
         gradients = torch.autograd.grad(outputs, list(leaves.values()), pulls)
-        return Lesson(dict(zip(leaves, gradients, strict=True)), used)
+        return BatchGradient(dict(zip(leaves, gradients, strict=True)), used)
 
     def results(
         self, learners: Sequence[Layers], opponents: Layers, usage: np.ndarray, rng: np.random.Generator
@@ -131,7 +131,7 @@ class Walker:
         return cards
 
     @torch.no_grad()
-    def _grow(self, opponents: Sequence[_View], usage: np.ndarray, rng: np.random.Generator) -> None:
+    def _grow(self, opponents: Sequence[_DealtNetwork], usage: np.ndarray, rng: np.random.Generator) -> None:
         streams = rng.integers(2**63, size=1).view(STREAM)
         as_bytes(self.tree.tables)[: self._walks] = as_bytes(empty_records(self._inputs.rules, self._walks))
         walks, stacks = self._seating.draw(DEALS, self._walks // DEALS, rng)
@@ -153,7 +153,7 @@ class Walker:
                 self.count = growing.respond(*common, lines, starts, _array(view.traits), streams)
 
     def _decide(
-        self, fast: Sequence[_View], slow: Sequence[_View], temperature: float, magnet: float
+        self, fast: Sequence[_DealtNetwork], slow: Sequence[_DealtNetwork], temperature: float, magnet: float
     ) -> list[tuple[np.ndarray, torch.Tensor]]:
         """Returns the learner's nodes on each street, and the network's outputs there."""
         nodes, decisions = self.tree.nodes[: self.count], []
@@ -186,8 +186,8 @@ def street_networks(layers: Layers) -> list[StreetNetwork]:
     return [StreetNetwork({name: parts[name][street] for name in parts}, torch.relu_) for street in range(STREETS)]
 
 
-def _views(layers: Layers, cards: Sequence[_Cards]) -> list[_View]:
-    return [_View(*pair) for pair in zip(street_networks(layers), cards, strict=True)]
+def _views(layers: Layers, cards: Sequence[_Cards]) -> list[_DealtNetwork]:
+    return [_DealtNetwork(*pair) for pair in zip(street_networks(layers), cards, strict=True)]
 
 
 def _array(tensor: torch.Tensor) -> np.ndarray:

@@ -12,7 +12,7 @@ import numpy as np
 
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.questions import Questions
-from omaha_agents.evaluation.best_response.ranges import KeptRanges, Ranges, Standings, Streams, Views
+from omaha_agents.evaluation.best_response.ranges import KeptSamples, RangeSamples, Standings, Streams, Views
 from omaha_agents.evaluation.best_response.values import Lessons
 from omaha_env.kernels import choose
 
@@ -25,7 +25,7 @@ class Decisions(NamedTuple):
     """What the agent did at some spots, and what it would have done with each holding of the sample."""
 
     actions: np.ndarray
-    sample: Ranges
+    sample: RangeSamples
     answers: np.ndarray
 
 
@@ -34,13 +34,13 @@ class LuckLedger:
 
     def __init__(self, views: Views, true_holdings: np.ndarray, strategy: Strategy, streams: Streams) -> None:
         self._valuation, self._range_size, self._streams = strategy.valuation, strategy.range_size, streams
-        self._true_holdings, self._kept = true_holdings, KeptRanges(hands := len(true_holdings))
+        self._true_holdings, self._kept = true_holdings, KeptSamples(hands := len(true_holdings))
         self._drawn = self._work(views, _DRAWS)
         self._street_starts: list[tuple[Views, Standings, np.ndarray, np.ndarray]] = []
         self.luck, self.showdown_luck = np.zeros((2, hands))
         """In big blinds, and in the exploiter's favour: all of it, and the part that came after the betting."""
 
-        sample = self._true_hands(views).joined(Ranges.draw(views, self._drawn, streams))
+        sample = self._true_hands(views).joined(RangeSamples.draw(views, self._drawn, streams))
         # Random hands are alike before the deal. A spot's ranges are not, so there the hole cards' luck stays in.
         alike = Standings(*np.full((2, hands), 0.5))
         self._book_cards(views, sample, self._standings(views, sample) if views.spots.rules.start else alike)
@@ -82,26 +82,26 @@ class LuckLedger:
             for views, expected, swings, luck_so_far in self._street_starts
         ]
 
-    def _book_cards(self, views: Views, sample: Ranges, expected: Standings) -> None:
+    def _book_cards(self, views: Views, sample: RangeSamples, expected: Standings) -> None:
         spots, swings = views.spots, self._standings(views, sample).share - expected.share
         self.luck[spots.hands] += self._valuation.of_swings(spots, swings)
         self._street_starts.append((views, expected, swings, self.luck[spots.hands]))
         self._kept.keep(spots, sample)
 
-    def _topped_up(self, views: Views) -> Ranges:
+    def _topped_up(self, views: Views) -> RangeSamples:
         """Large pots come from rare lines, which few hands of the sample have followed."""
         hands, wanted = views.spots.hands, self._work(views, _DRAWS)
         counts = (wanted - self._drawn[hands]) * (wanted > 1.5 * self._drawn[hands])
         self._drawn[hands] += counts
         sample = self._kept.of(views.spots)
-        return sample.joined(Ranges.draw(views, counts, self._streams).given(views)) if counts.any() else sample
+        return sample.joined(RangeSamples.draw(views, counts, self._streams).given(views)) if counts.any() else sample
 
-    def _true_hands(self, views: Views) -> Ranges:
-        return Ranges(views.spots.rows, self._true_holdings[views.spots.hands], np.ones(len(views.seats)))
+    def _true_hands(self, views: Views) -> RangeSamples:
+        return RangeSamples(views.spots.rows, self._true_holdings[views.spots.hands], np.ones(len(views.seats)))
 
     def _work(self, views: Views, rate: float) -> np.ndarray:
         return np.ceil(rate * self._range_size * views.spots.stakes.pot.clip(_SMALL_POT, _LARGE_POT)).astype(np.int64)
 
-    def _standings(self, views: Views, sample: Ranges) -> Standings:
+    def _standings(self, views: Views, sample: RangeSamples) -> Standings:
         seeds = self._streams.seeds(views.spots.hands)
         return sample.standings(sample.shares(views, self._work(views, _SHOWDOWNS), seeds))

@@ -55,7 +55,7 @@ class Replies(NamedTuple):
     """Against the holdings that take it."""
 
 
-class Ranges(NamedTuple):
+class RangeSamples(NamedTuple):
     """Each array has an entry for each holding. Those of one owner lie together, and owners rise."""
 
     owners: np.ndarray
@@ -64,7 +64,7 @@ class Ranges(NamedTuple):
     weights: np.ndarray
 
     @classmethod
-    def draw(cls, views: Views, counts: np.ndarray, streams: Streams) -> "Ranges":
+    def draw(cls, views: Views, counts: np.ndarray, streams: Streams) -> "RangeSamples":
         """As they are dealt from the cards that the exploiter cannot see: uniformly, or from a spot's ranges."""
         spots, rows, gone = views.spots, np.flatnonzero(counts), views.holes | views.spots.board_sets
         holdings, ends = np.empty(counts.sum(), np.int64), counts.cumsum()
@@ -77,15 +77,15 @@ class Ranges(NamedTuple):
             draw_ranges(gone[rows], spots.rules.hole_cards, counts[rows], streams.seeds(spots.hands[rows]), holdings)
         return cls(spots.rows.repeat(counts), holdings, np.ones(len(holdings)))
 
-    def where(self, wanted: np.ndarray) -> "Ranges":
+    def where(self, wanted: np.ndarray) -> "RangeSamples":
         places = np.flatnonzero(wanted)
-        return Ranges(self.owners[places], self.holdings[places], self.weights[places])
+        return RangeSamples(self.owners[places], self.holdings[places], self.weights[places])
 
-    def joined(self, other: "Ranges") -> "Ranges":
+    def joined(self, other: "RangeSamples") -> "RangeSamples":
         if not len(other.owners):
             return self
         order = np.concatenate([self.owners, other.owners]).argsort(kind="stable")
-        return Ranges(*(np.concatenate(pair)[order] for pair in zip(self, other, strict=True)))
+        return RangeSamples(*(np.concatenate(pair)[order] for pair in zip(self, other, strict=True)))
 
     def sizes(self, count: int) -> np.ndarray:
         """Of the first `count` owners."""
@@ -96,16 +96,16 @@ class Ranges(NamedTuple):
         total, squares = (np.bincount(self.owners, weights, count) for weights in (self.weights, self.weights**2))
         return np.divide(total**2, squares, out=np.zeros(count), where=squares > 0)
 
-    def times(self, likelihoods: np.ndarray) -> "Ranges":
+    def times(self, likelihoods: np.ndarray) -> "RangeSamples":
         """Bayes' rule. Holdings that are ruled out are dropped, and the others keep their order."""
         weights = self.weights * likelihoods
         return self._replace(weights=weights).where(weights > 0)
 
-    def beside(self, spots: Spots) -> "Ranges":
+    def beside(self, spots: Spots) -> "RangeSamples":
         """Without those that hold a card of the board."""
         return self.where(self.holdings & spots.board_sets[self.owners] == 0)
 
-    def given(self, views: Views, known: np.ndarray | int = 0) -> "Ranges":
+    def given(self, views: Views, known: np.ndarray | int = 0) -> "RangeSamples":
         """Weighted by each clue beyond those already `known`. The latest come first, since they rule out the most."""
         hands, weights = views.spots.hands, self.weights.copy()
         counts = views.clues.counts[hands]
@@ -122,7 +122,7 @@ class Ranges(NamedTuple):
         write_copies(self.sizes(len(counts)), self.weights, counts, offsets, copies)
         return copies
 
-    def thinned(self, spots: Spots, counts: np.ndarray, streams: Streams) -> "Ranges":
+    def thinned(self, spots: Spots, counts: np.ndarray, streams: Streams) -> "RangeSamples":
         """At most `counts` holdings."""
         is_large, offsets = self.sizes(len(counts)) > counts, np.zeros(len(counts))
         offsets[is_large] = streams.uniforms(spots.hands[is_large])
@@ -151,17 +151,19 @@ class Ranges(NamedTuple):
         return Replies(places, actions, chances, Standings(ours / masses, anyones / masses))
 
 
-class KeptRanges:
+class KeptSamples:
     """A range for each hand of a batch, from one turn to the next."""
 
     def __init__(self, hands: int) -> None:
         self._holdings, self._weights = [np.zeros(0, np.int64)] * hands, [np.zeros(0)] * hands
 
-    def of(self, spots: Spots) -> Ranges:
+    def of(self, spots: Spots) -> RangeSamples:
         holdings, weights = ([kept[hand] for hand in spots.hands.tolist()] for kept in (self._holdings, self._weights))
-        return Ranges(spots.rows.repeat(list(map(len, holdings))), np.concatenate(holdings), np.concatenate(weights))
+        return RangeSamples(
+            spots.rows.repeat(list(map(len, holdings))), np.concatenate(holdings), np.concatenate(weights)
+        )
 
-    def keep(self, spots: Spots, ranges: Ranges) -> None:
+    def keep(self, spots: Spots, ranges: RangeSamples) -> None:
         edges = ranges.owners.searchsorted(np.arange(len(spots.hands) + 1)).tolist()
         for hand, start, end in zip(spots.hands.tolist(), edges, edges[1:], strict=False):
             self._holdings[hand], self._weights[hand] = ranges.holdings[start:end], ranges.weights[start:end]

@@ -1,5 +1,16 @@
-"""The readers that the loops which play hands ask for."""
+"""What the exploiter asks of a `StrategyReader`, or of one that stands for several."""
 
-from omaha_agents.belief.readers import ObservationReader, reader_for
+from typing import Protocol
 
-__all__ = ["ObservationReader", "reader_for"]
+import numpy as np
+
+from omaha_agents.belief.readers import Notes, ObservationReader, reader_for
+from omaha_agents.evaluation.best_response.tree import Spots
+
+__all__ = ["Notes", "ObservationReader", "Reader", "reader_for"]
+
+
+class Reader(Protocol):
+    def notes(self, states: Spots, /) -> Notes: ...
+
+    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray: ...

@@ -30,6 +30,11 @@ class Moments(NamedTuple):
         mean = samples.mean(axis=0)
         return cls(len(samples), mean, np.square(samples - mean).sum(axis=0))
 
+    @classmethod
+    def of_sums(cls, samples: int, total: float, squares: float) -> Self:
+        """From the sum of single numbers, and that of their squares."""
+        return cls(samples, np.array(total / samples), np.array(max(squares - total**2 / samples, 0)))
+
     def joined(self, other: "Moments") -> "Moments":
         samples, gap = self.samples + other.samples, other.mean - self.mean
         squares = self.squares + other.squares + gap**2 * (self.samples * other.samples / samples)

@@ -9,7 +9,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, load, mean, spread, store, total, twins
 from omaha_agents.solving.kernels.payoffs import opposing_mass
-from omaha_agents.solving.kernels.tree import SETTLED, Tree
+from omaha_agents.solving.kernels.tree import SETTLED, SampledTrees
 from omaha_env.kernels import (
     FOLD_ACTION,
     RIVER,
@@ -30,7 +30,7 @@ _new_range = scratch_record(np.dtype([("reach", np.float32, HANDS)]))
 
 
 @threaded_entry
-def add_balance(tree: Tree, count: int, deals: np.ndarray, strength: float) -> None:
+def add_balance(tree: SampledTrees, count: int, deals: np.ndarray, strength: float) -> None:
     """`strength` is how far an undecided hand's logit shifts for an advantage of one pot."""
     for index in range(count):
         node, table = tree.nodes[index], tree.tables[index]
@@ -68,7 +68,7 @@ def _range_mean(values: Lanes, weights: Lanes) -> Lanes:
 
 
 @compiled
-def _shift_calls(tree: Tree, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
+def _shift_calls(tree: SampledTrees, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
     """The opponent faces the learner's bet, and calls more if that pays."""
     learner, table, ranges = tree.nodes[index].learner, tree.tables[index], tree.ranges[index]
     reach, met = load(ranges[learner].reach), combine(tree.undecided[index], deal.meets)
@@ -82,7 +82,7 @@ def _shift_calls(tree: Tree, index: int, deal: Record, call: float, pot: float, 
 
 
 @compiled
-def _shift_bluffs(tree: Tree, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
+def _shift_bluffs(tree: SampledTrees, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
     """The learner faces a bet, and the opponent bluffs more with hands that might have checked, if that pays."""
     node, table, ranges, own = tree.nodes[index], tree.tables[index], tree.ranges[index], _new_range()
     reach, weights = load(ranges[node.learner].reach), load(deal.weights)

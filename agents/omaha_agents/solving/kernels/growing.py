@@ -10,7 +10,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.lanes import combine, load, mean, store
 from omaha_agents.solving.kernels.payoffs import write_payoff
-from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, Tree, soften, write_logits
+from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, SampledTrees, soften, write_logits
 from omaha_env.kernels import (
     CALL_ACTION,
     FOLD_ACTION,
@@ -55,7 +55,7 @@ def _uniform(stream: Record) -> float:
 
 @threaded_entry
 def plant(
-    tree: Tree,
+    tree: SampledTrees,
     forced: np.ndarray,
     menus: np.ndarray,
     deals: np.ndarray,
@@ -91,7 +91,7 @@ def _write_mass(hands: Record, deal: Record) -> None:
 
 
 @compiled
-def _open(tree: Tree, index: int, menu: Record) -> None:
+def _open(tree: SampledTrees, index: int, menu: Record) -> None:
     table, node, mask = tree.tables[index], tree.nodes[index], tree.masks[index]
     for action in range(len(mask)):
         mask[action] = 0
@@ -110,7 +110,7 @@ def _open(tree: Tree, index: int, menu: Record) -> None:
 
 
 @compiled
-def _try(tree: Tree, index: int, action: int, child: int, menu: Record) -> bool:
+def _try(tree: SampledTrees, index: int, action: int, child: int, menu: Record) -> bool:
     """Play an action into the free row `child`, and say whether the learner's hand is then over."""
     tree.tables[child] = tree.tables[index]
     table = tree.tables[child]
@@ -119,7 +119,7 @@ def _try(tree: Tree, index: int, action: int, child: int, menu: Record) -> bool:
 
 
 @compiled
-def _inherit(tree: Tree, index: int, slot: int, child: int) -> None:
+def _inherit(tree: SampledTrees, index: int, slot: int, child: int) -> None:
     tree.nodes[child] = tree.nodes[index]
     node = tree.nodes[child]
     node.parent, node.slot, node.scale = index, slot, 1
@@ -129,7 +129,7 @@ def _inherit(tree: Tree, index: int, slot: int, child: int) -> None:
 
 @threaded_entry
 def branch(
-    tree: Tree,
+    tree: SampledTrees,
     count: int,
     rows: np.ndarray,
     menus: np.ndarray,
@@ -176,7 +176,7 @@ def _draw_sizes(mask: np.ndarray, usage: np.ndarray, wanted: int, offset: float,
 
 @threaded_entry
 def respond(
-    tree: Tree,
+    tree: SampledTrees,
     count: int,
     rows: np.ndarray,
     menus: np.ndarray,

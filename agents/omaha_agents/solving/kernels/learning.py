@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.lanes import Lanes, load, mean, spread, store, total
 from omaha_agents.solving.kernels.payoffs import opposing_mass
-from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, Tree, soften, write_logits
+from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, SampledTrees, soften, write_logits
 from omaha_env.kernels import CALL_ACTION, inlined, threaded_entry
 
 _OFF_RANGE = 0.1  # hands that seldom come this way still learn, so that they can find out whether they should
@@ -14,7 +14,7 @@ _POT_POWER = 0.2  # keeps big pots from drowning out small ones
 
 @threaded_entry
 def decide(
-    tree: Tree,
+    tree: SampledTrees,
     rows: np.ndarray,
     starts: np.ndarray,
     lines: np.ndarray,
@@ -39,7 +39,7 @@ def decide(
 
 
 @threaded_entry
-def pass_reach_down(tree: Tree, count: int, deals: np.ndarray) -> None:
+def pass_reach_down(tree: SampledTrees, count: int, deals: np.ndarray) -> None:
     """Fill the learner's own range at every node. Unlike the others', it includes the hands' weights."""
     for index in range(count):
         node = tree.nodes[index]
@@ -52,7 +52,7 @@ def pass_reach_down(tree: Tree, count: int, deals: np.ndarray) -> None:
 
 
 @inlined
-def _estimate(tree: Tree, index: int, action: int) -> Lanes:
+def _estimate(tree: SampledTrees, index: int, action: int) -> Lanes:
     """An unbiased value. A raise size that was not followed counts as a call, and one that was makes up for it."""
     call = load(tree.values[index, CALL_ACTION])
     if not tree.boosts[index, action]:
@@ -61,7 +61,7 @@ def _estimate(tree: Tree, index: int, action: int) -> Lanes:
 
 
 @threaded_entry
-def back_up(tree: Tree, count: int, deals: np.ndarray, results: np.ndarray) -> None:
+def back_up(tree: SampledTrees, count: int, deals: np.ndarray, results: np.ndarray) -> None:
     """Pass values from the leaves to the roots. `results` gets the learner's mean in each walk, in big blinds."""
     for index in range(count - 1, -1, -1):
         node, value = tree.nodes[index], spread(0)
@@ -80,7 +80,7 @@ def back_up(tree: Tree, count: int, deals: np.ndarray, results: np.ndarray) -> N
 
 
 @threaded_entry
-def write_pulls(tree: Tree, count: int, deals: np.ndarray, usage: np.ndarray) -> None:
+def write_pulls(tree: SampledTrees, count: int, deals: np.ndarray, usage: np.ndarray) -> None:
     """Replace the restraints by the softmax policy gradient, and add up how much each action is played."""
     for index in range(count):
         node, mask = tree.nodes[index], tree.masks[index]
@@ -105,7 +105,12 @@ def write_pulls(tree: Tree, count: int, deals: np.ndarray, usage: np.ndarray) ->
 
 @threaded_entry
 def add_gradients(
-    tree: Tree, rows: np.ndarray, lines: np.ndarray, traits: np.ndarray, of_lines: np.ndarray, of_traits: np.ndarray
+    tree: SampledTrees,
+    rows: np.ndarray,
+    lines: np.ndarray,
+    traits: np.ndarray,
+    of_lines: np.ndarray,
+    of_traits: np.ndarray,
 ) -> None:
     """Carry the pulls back through the product of line and traits, into zeroed arrays of their shapes."""
     for row, index in enumerate(rows):

@@ -31,7 +31,7 @@ NODE = np.dtype(
 )
 
 
-class Tree(NamedTuple):
+class SampledTrees(NamedTuple):
     """A row for each node. The last five are by action."""
 
     nodes: np.ndarray
@@ -49,8 +49,8 @@ class Tree(NamedTuple):
     """At the learner's nodes: what the temperature and the magnet take off each value, as a share of the stakes."""
 
 
-def empty_tree(rows: int, players: int, actions: int) -> Tree:
-    return Tree(
+def empty_tree(rows: int, players: int, actions: int) -> SampledTrees:
+    return SampledTrees(
         np.empty(rows, NODE),
         np.empty(rows, TABLE),
         np.empty((rows, players), RANGE),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.evaluation.best_response.duel import Duel
-from omaha_agents.evaluation.best_response.findings.habits import Habit, Range
+from omaha_agents.evaluation.best_response.findings.habits import DecisionRanges, Habit
 from omaha_agents.evaluation.best_response.luck import Decisions
 from omaha_agents.evaluation.best_response.ranges import Views
 from omaha_agents.evaluation.best_response.tree import Spots
@@ -29,7 +29,7 @@ _SMALL_BET = 0.5  # of the pot, at most
 _CELLS = len(Habit), STREETS, 3, len(Setting)
 
 
-class Cell(NamedTuple):
+class HabitCell(NamedTuple):
     habit: Habit
     street: int
     facing: int
@@ -55,14 +55,14 @@ class Totals(NamedTuple):
     squared_cost: float
 
 
-class Example(NamedTuple):
+class ClearestMove(NamedTuple):
     clarity: float
     log: Log
     move: int
     """Among the log's."""
 
 
-def keep_clearest(examples: dict[Any, Example], later: dict[Any, Example]) -> None:
+def keep_clearest(examples: dict[Any, ClearestMove], later: dict[Any, ClearestMove]) -> None:
     for key, example in later.items():
         if key not in examples or example.clarity > examples[key].clarity:
             examples[key] = example
@@ -72,13 +72,13 @@ def keep_clearest(examples: dict[Any, Example], later: dict[Any, Example]) -> No
 class Audit:
     deals: int = 0
     sums: np.ndarray = dataclasses.field(default_factory=lambda: np.zeros((*_CELLS, len(Totals._fields))))
-    examples: dict[Cell, Example] = dataclasses.field(default_factory=dict)
+    examples: dict[HabitCell, ClearestMove] = dataclasses.field(default_factory=dict)
 
     def add(self, later: "Audit") -> None:
         self.deals, self.sums = self.deals + later.deals, self.sums + later.sums
         keep_clearest(self.examples, later.examples)
 
-    def totals(self, cell: Cell) -> Totals:
+    def totals(self, cell: HabitCell) -> Totals:
         decisions, base, rate, mark, moved, equity, price, *rest = self.sums[cell].tolist()
         rates, odds = (each / (base or 1) for each in (rate, mark)), (each / (moved or 1) for each in (equity, price))
         return Totals._make([decisions, base, *rates, moved, *odds, *rest])
@@ -97,7 +97,7 @@ class Auditor:
             self._duel.last_prices[spots.hands] + spots.stakes.to_call,
         )
         settings = _settings(spots, facing)
-        for each in Range(views, decisions).excesses(risks):
+        for each in DecisionRanges(views, decisions).excesses(risks):
             is_defence = each.habit in (Habit.OVERFOLDING, Habit.OVERCALLING)
             applies = settings & (each.base > 0)[:, None] & (is_defence | (np.arange(len(Setting)) > Setting.LARGE))
             rows, setting = np.nonzero(applies)
@@ -128,7 +128,7 @@ class Auditor:
         for row in clearest.tolist():
             habit, street, facing, setting = map(int, np.unravel_index(cells[row], _CELLS))
             log = Log(first_hand + int(hands[row]), orders[hands[row]])
-            audit.examples[Cell(Habit(habit), street, facing, Setting(setting))] = Example(
+            audit.examples[HabitCell(Habit(habit), street, facing, Setting(setting))] = ClearestMove(
                 clarities[row], log, int(depths[row])
             )
         return audit

@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.kinds import by_equity
 from omaha_agents.belief.readers import equities_of
 from omaha_agents.evaluation.best_response.luck import Decisions
-from omaha_agents.evaluation.best_response.ranges import Ranges, Views
+from omaha_agents.evaluation.best_response.ranges import RangeSamples, Views
 from omaha_env import ActionMenu
 from omaha_env.kernels import PREFLOP, RIVER
 
 _HOLDINGS, _RUNOUTS = 16, 4
-# Equities against a random hand. A middling hand is weak too if it is in the lower half of its range.
-_WEAK, _MIDDLING, _STRONG = 0.5, 0.7, 0.85
 _STRONG_CHECKS = 0.5  # the part of its strong hands that may check behind
 _VALUE_BET = 0.5  # of the pot
 
@@ -46,7 +45,7 @@ class Excess(NamedTuple):
     """How well the true hand shows the habit, or -inf if it does not."""
 
 
-class Range:
+class DecisionRanges:
     """A few equally likely holdings at each decision, weakest first, and among them the true hand with no weight."""
 
     def __init__(self, views: Views, decisions: Decisions) -> None:
@@ -55,7 +54,7 @@ class Range:
         copies = sample.resampled(np.full(count, _HOLDINGS), np.full(count, 0.5)).astype(np.int64)
         drawn = np.arange(len(copies)).repeat(copies).reshape(count, _HOLDINGS)
         members = np.column_stack([sample.owners.searchsorted(spots.rows), drawn])
-        ranges = Ranges(*(part[members.ravel()] for part in sample))
+        ranges = RangeSamples(*(part[members.ravel()] for part in sample))
         strengths = equities_of(spots.rules, ranges.holdings, spots.board_sets[ranges.owners])[0][:, 0]
         shares = ranges.shares(views, np.full(count, _RUNOUTS * (_HOLDINGS + 1)), views.holes + spots.depth)[0]
 
@@ -87,7 +86,7 @@ class Range:
 
     def _of_attack(self) -> Iterator[Excess]:
         spots, stakes, sizes = self._spots, self._spots.stakes, self._spots.raise_sizes
-        is_weak = self._strengths < self._strengths[:, _HOLDINGS // 2, None].clip(_WEAK, _MIDDLING)
+        is_strong, is_weak = by_equity(self._strengths, self._strengths[:, _HOLDINGS // 2, None]).values()
         raising, is_free = self._raises.sum(axis=1), stakes.to_call == 0
         size, bluffs = _over((self._sizes * sizes).sum(axis=1), raising), self._raises * is_weak
         mark, weak = _over(size, stakes.pot + 2 * size), bluffs.sum(axis=1)
@@ -102,7 +101,7 @@ class Range:
         yield self._excess(Habit.UNDERBLUFFING, base, rate, mark, mark, self._calls * is_weak, -extra, gains, checked)
 
         is_last = is_free & (spots.streets > PREFLOP) & (spots.actors == spots.buttons) & (sizes.max(axis=1) > 0)
-        checks, strong = (each * (self._strengths > _STRONG) for each in (self._calls, self._calls + self._raises))
+        checks, strong = (each * is_strong for each in (self._calls, self._calls + self._raises))
         base, mark = strong.sum(axis=1) * is_last, np.full(len(size), _STRONG_CHECKS)
         size = np.minimum(np.maximum(_VALUE_BET * stakes.pot, sizes[:, 0]), sizes.max(axis=1))
         rate, gains = _over(checks.sum(axis=1), base), self._worth_of_raising(size, self._calls + self._raises) - meek

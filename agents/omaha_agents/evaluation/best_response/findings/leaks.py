@@ -7,7 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.findings.audit import NOTHING, RAISE, Audit, Cell, Example, Setting, Totals
+from omaha_agents.evaluation.best_response.findings.audit import (
+    NOTHING,
+    RAISE,
+    Audit,
+    ClearestMove,
+    HabitCell,
+    Setting,
+    Totals,
+)
 from omaha_agents.evaluation.best_response.findings.habits import Habit
 from omaha_agents.evaluation.best_response.findings.sentences import sentence_for, sentence_for_line
 from omaha_agents.evaluation.best_response.findings.sources import Sources
@@ -71,7 +79,7 @@ def _lines(sources: Sources, habits: list[Leak], replay: Replayer) -> Iterator[L
         yield Leak(LINE, STREETS[line.street], sentence_for_line(line, part, share), share, None, cost, *shown)
 
 
-def _shown(example: Example, replay: Replayer) -> tuple[PlayedHand, int]:
+def _shown(example: ClearestMove, replay: Replayer) -> tuple[PlayedHand, int]:
     played = replay(example.log)
     return played, example.move + len(played.hand.actions) - len(example.log.orders)  # a spot's own line comes first
 
@@ -97,23 +105,22 @@ def _habits(audit: Audit, gain: Rate, replay: Replayer) -> Iterator[Leak]:
             yield Leak(kind, STREETS[cell.street], sentences[cell], totals.rate, totals.mark, sure[cell], *shown)
 
 
-def _beyond(audit: Audit, cell: Cell) -> float:
+def _beyond(audit: Audit, cell: HabitCell) -> float:
     totals = audit.totals(cell)
     return totals.mark - totals.rate if cell.habit == Habit.UNDERBLUFFING else totals.rate - totals.mark
 
 
-def _is_off(audit: Audit, cell: Cell, gap: float) -> bool:
+def _is_off(audit: Audit, cell: HabitCell, gap: float) -> bool:
     """Whether the rate is that far beyond the mark, and neither that nor its cost can be put down to chance."""
     totals, beyond = audit.totals(cell), _beyond(audit, cell)
     if totals.decisions < _LEAST_DECISIONS or beyond < gap:
         return False
     evidence = (beyond * totals.base, totals.squared_gaps), (totals.pots, totals.squared_pots)
-    return all(
-        total > _STANDARD_ERRORS * max(squares - total**2 / totals.decisions, 0) ** 0.5 for total, squares in evidence
-    )
+    count = round(totals.decisions)
+    return all(sums[0] > _STANDARD_ERRORS * Moments.of_sums(count, *sums).squares ** 0.5 for sums in evidence)
 
 
-def _explains(cell: Cell, bets: Totals, folds: Totals) -> bool:
+def _explains(cell: HabitCell, bets: Totals, folds: Totals) -> bool:
     """Whether these are bluffs without which it would fold tellingly less to a raise. That is one leak, not two."""
     if cell.habit != Habit.OVERBLUFFING or cell.facing != NOTHING or cell.street == PREFLOP:
         return False
@@ -121,11 +128,11 @@ def _explains(cell: Cell, bets: Totals, folds: Totals) -> bool:
     return extra * (1 - folds.rate) >= _TELLING * (1 - extra) * (folds.rate - folds.mark)
 
 
-def _narrowed(audit: Audit, cell: Cell, gap: float) -> Cell:
+def _narrowed(audit: Audit, cell: HabitCell, gap: float) -> HabitCell:
     """To the setting where the habit is plainest, if it does not show over all, or that setting accounts for it."""
     is_general, cost = _is_off(audit, cell, gap), audit.totals(cell).cost
 
-    def accounts(narrow: Cell) -> bool:
+    def accounts(narrow: HabitCell) -> bool:
         opposite = cell._replace(setting=Setting(narrow.setting ^ 1))
         is_sound_elsewhere = (
             audit.totals(opposite).decisions >= _LEAST_DECISIONS / 2 and _beyond(audit, opposite) < _CLEAR_GAP
@@ -141,8 +148,7 @@ def _narrowed(audit: Audit, cell: Cell, gap: float) -> Cell:
     return max(costly, key=lambda each: _beyond(audit, each), default=cell)
 
 
-def _cost(audit: Audit, cell: Cell) -> Rate:
+def _cost(audit: Audit, cell: HabitCell) -> Rate:
     totals = audit.totals(cell)
-    mean = totals.cost / audit.deals
-    spread = Moments(audit.deals, np.array(mean), np.array(max(totals.squared_cost - mean * totals.cost, 0)))
-    return Rate(100 * mean, 100 * float(spread.ci95(widest=np.inf)))
+    cost = Moments.of_sums(audit.deals, totals.cost, totals.squared_cost)
+    return Rate(100 * float(cost.mean), 100 * float(cost.ci95(widest=np.inf)))

@@ -1,8 +1,8 @@
 """A leak as a poker player would put it."""
 
-from omaha_agents.evaluation.best_response.findings.audit import BET, NOTHING, Cell, Setting, Totals
+from omaha_agents.evaluation.best_response.findings.audit import BET, NOTHING, HabitCell, Setting, Totals
 from omaha_agents.evaluation.best_response.findings.habits import Habit
-from omaha_agents.evaluation.best_response.findings.sources import Line, Part
+from omaha_agents.evaluation.best_response.findings.sources import Ending, Part
 from omaha_env.game.moves import STREETS
 from omaha_env.kernels import PREFLOP
 
@@ -18,7 +18,7 @@ _SETTINGS = {
 }
 
 
-def sentence_for(cell: Cell, totals: Totals) -> str:
+def sentence_for(cell: HabitCell, totals: Totals) -> str:
     rate, mark, equity, price = (f"{each:.0%}" for each in (totals.rate, totals.mark, totals.equity, totals.price))
     odds = f"{equity} equity against the exploiter's hands, and needed {price}"
     is_preflop, faced = cell.street == PREFLOP, _faced(cell, totals)
@@ -39,7 +39,7 @@ def sentence_for(cell: Cell, totals: Totals) -> str:
     return f"It misses value {street}: when checked to, it checks behind with {rate} of its strongest hands."
 
 
-def sentence_for_line(line: Line, part: Part, share: float) -> str:
+def sentence_for_line(line: Ending, part: Part, share: float) -> str:
     """`share` is of all the hands."""
     moves, each = str(line).partition(": ")[2], part.bb_per_100 / 100 / share
     return (
@@ -52,7 +52,7 @@ def street_in_words(street: int) -> str:
     return "before the flop" if street == PREFLOP else f"on the {STREETS[street]}"
 
 
-def _faced(cell: Cell, totals: Totals) -> str:
+def _faced(cell: HabitCell, totals: Totals) -> str:
     if cell.facing == NOTHING:
         return "just the blinds"
     move = (("raise", "re-raise") if cell.street == PREFLOP else ("bet", "raise"))[cell.facing - BET]

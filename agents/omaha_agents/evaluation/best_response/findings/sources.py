@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.evaluation.best_response.duel import Duel
-from omaha_agents.evaluation.best_response.findings.audit import Example, keep_clearest
+from omaha_agents.evaluation.best_response.findings.audit import ClearestMove, keep_clearest
 from omaha_agents.evaluation.play.lines import orders_of
 from omaha_agents.evaluation.play.schedule import Log
 from omaha_agents.evaluation.results import Rate
@@ -35,7 +35,7 @@ class Part(Rate):
     hands: int
 
 
-class Line(NamedTuple):
+class Ending(NamedTuple):
     """The last betting round of a hand."""
 
     street: int
@@ -50,12 +50,12 @@ class Line(NamedTuple):
 class Sources:
     """Sums over deals, of what each line won and of the deal's luck. The key None stands for that luck."""
 
-    hands: Counter[Line] = dataclasses.field(default_factory=Counter)
-    swings: dict[Line, float] = dataclasses.field(default_factory=_zeros)
+    hands: Counter[Ending] = dataclasses.field(default_factory=Counter)
+    swings: dict[Ending, float] = dataclasses.field(default_factory=_zeros)
     """The squared luck of each line's hands."""
-    sums: dict[Line | None, float] = dataclasses.field(default_factory=_zeros)
-    products: dict[tuple[Line | None, Line | None], float] = dataclasses.field(default_factory=_zeros)
-    examples: dict[Line, Example] = dataclasses.field(default_factory=dict)
+    sums: dict[Ending | None, float] = dataclasses.field(default_factory=_zeros)
+    products: dict[tuple[Ending | None, Ending | None], float] = dataclasses.field(default_factory=_zeros)
+    examples: dict[Ending, ClearestMove] = dataclasses.field(default_factory=dict)
     """Of the lines in which the agent lost a hand, the one that lost most without a showdown's luck."""
 
     @classmethod
@@ -94,19 +94,19 @@ class Sources:
         named, rest = sorted(lines[:_LINES_NAMED], key=lambda line: -parts[line].bb_per_100), lines[_LINES_NAMED:]
         return {str(line): parts[line] for line in named} | ({OTHER_LINES: self._part(rest)} if rest else {})
 
-    def costliest(self) -> dict[Line, Part]:
+    def costliest(self) -> dict[Ending, Part]:
         """The lines in which the agent loses, and that have a hand to show it, from its worst."""
         parts = {line: part for line in sorted(self.examples) if (part := self._part([line])).bb_per_100 > 0}
         return dict(sorted(parts.items(), key=lambda pair: -pair[1].bb_per_100))
 
-    def _part(self, lines: Iterable[Line]) -> Part:
+    def _part(self, lines: Iterable[Ending]) -> Part:
         lines, deals = list(lines), self.hands.total() // 2
-        weights: dict[Line | None, float] = dict.fromkeys(lines, 1.0)
+        weights: dict[Ending | None, float] = dict.fromkeys(lines, 1.0)
         weights[None] = -sum(self.swings[line] for line in lines) / sum(self.swings.values())
-        mean = sum(weight * self.sums[key] for key, weight in weights.items()) / deals
+        total = sum(weight * self.sums[key] for key, weight in weights.items())
         squares = sum(weights[one] * weights[other] * self.products[one, other] for one in weights for other in weights)
-        spread = Moments(deals, np.array(mean), np.array(max(squares - deals * mean**2, 0)))
-        ci95 = float(spread.ci95(widest=abs(mean)))
+        mean = total / deals
+        ci95 = float(Moments.of_sums(deals, total, squares).ci95(widest=abs(mean)))
         return Part(100 * mean + 0.0, round(100 * ci95, 4), sum(self.hands[line] for line in lines))
 
 
@@ -119,7 +119,7 @@ def rounded(parts: Sequence[Part], total: float) -> list[float]:
     return (tenths / 10).tolist()
 
 
-def _examples(duel: Duel, lines: list[Line], first_hand: int) -> dict[Line, Example]:
+def _examples(duel: Duel, lines: list[Ending], first_hand: int) -> dict[Ending, ClearestMove]:
     losses, last_moves = np.minimum(duel.won, duel.won - duel.ledger.showdown_luck), np.full(len(lines), -1)
     for depth, turn in enumerate(duel.turns):
         last_moves[turn.rows[turn.seats != duel.seats[turn.rows]]] = depth
@@ -127,12 +127,12 @@ def _examples(duel: Duel, lines: list[Line], first_hand: int) -> dict[Line, Exam
     worst = {lines[hand]: hand for hand in rising[((losses > 0) & (last_moves >= 0))[rising]].tolist()}
     orders = orders_of(duel.turns, np.array(list(worst.values())))
     return {
-        line: Example(losses[hand], Log(first_hand + hand, made), int(last_moves[hand]))
+        line: ClearestMove(losses[hand], Log(first_hand + hand, made), int(last_moves[hand]))
         for (line, hand), made in zip(worst.items(), orders, strict=True)
     }
 
 
-def _lines(duel: Duel) -> list[Line]:
+def _lines(duel: Duel) -> list[Ending]:
     last_streets, moves = duel.dealer.records["street"], [list[str]() for _ in duel.seats]
     for turn in duel.turns:
         fields = turn.rows, turn.seats == duel.seats[turn.rows], turn.orders, turn.facing_bet, turn.streets
@@ -140,7 +140,7 @@ def _lines(duel: Duel) -> list[Line]:
         for hand, is_ours, *move in zip(*(field[is_last].tolist() for field in fields), strict=True):
             moves[hand].append(f"{'exploiter' if is_ours else 'agent'} {_verb(*move)}")
     return [
-        Line(street, ", ".join(["..."] * (len(made) > _MOVES_NAMED) + made[-_MOVES_NAMED:]), "folds" not in made[-1])
+        Ending(street, ", ".join(["..."] * (len(made) > _MOVES_NAMED) + made[-_MOVES_NAMED:]), "folds" not in made[-1])
         for street, made in zip(last_streets.tolist(), moves, strict=True)
     ]
 
