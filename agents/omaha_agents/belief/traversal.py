@@ -14,6 +14,7 @@ class Traversal:
 
     def __init__(self, tree: BettingTree, showdowns: Showdowns) -> None:
         self.tree, self._showdowns, self._payoffs = tree, showdowns, showdowns.payoffs(tree.leaves())
+        self._ends = list(tree.ends)
 
     def leaf_values(
         self, seat: int, plans: Sequence[np.ndarray], weights: Sequence[np.ndarray], out: np.ndarray | None = None
@@ -23,12 +24,12 @@ class Traversal:
         `plans` and the hands' `weights` at the root are by seat, and the seat's own do not count.
         """
         reaches = []
-        for other, ends in enumerate(self.tree.ends):
+        for other, ends in enumerate(self._ends):
             if other != seat:
-                reaches.append(plans[other][ends])
-                reaches[-1] *= weights[other]
+                reaches.append(reach := plans[other].take(ends, axis=0))
+                reach *= weights[other]
         out = np.empty((self.tree.sizes[seat], len(weights[seat]))) if out is None else out
-        gather(self._showdowns.values(seat, reaches, self._payoffs[seat]), self.tree.ends[seat], out)
+        gather(self._showdowns.values(seat, reaches, self._payoffs[seat]), self._ends[seat], out)
         return out
 
     def best_values(self, seat: int, values: np.ndarray) -> np.ndarray:
