@@ -17,20 +17,20 @@ from omaha_env import env
 _SPIEL, _ZOO = ["OpenSpiel hold'em"], ["PettingZoo hold'em"]
 # Ours, the rivals (of which the fastest counts), and the ratios that we must reach and aim for.
 COMPARISONS = [
-    ("env", _ZOO, "30", "40"),
-    ("env, version 1", _ZOO, "20", "40"),
-    ("env, Gymnasium's sampler", ["PettingZoo hold'em, Gymnasium's sampler"], "", ""),
-    ("Tables", _SPIEL, "60", "100"),
-    ("Tables with features", _SPIEL, "15", "30"),
-    ("Tables, version 1", _SPIEL, "15", "30"),
-    ("20,000 tables", _SPIEL, "45", "80"),
-    ("100,000 tables", _SPIEL, "45", "80"),
-    ("Tables", ["OpenSpiel PLO"], "", ""),
-    ("Tables", ["PokerKit PLO"], "", ""),
+    ("env", _ZOO, "20", "40"),
+    ("plain env", _ZOO, "30", "40"),
+    ("plain env, Gymnasium's sampler", ["PettingZoo hold'em, Gymnasium's sampler"], "", ""),
+    ("Tables", _SPIEL, "15", "30"),
+    ("plain Tables with features", _SPIEL, "15", "30"),
+    ("plain Tables", _SPIEL, "60", "100"),
+    ("20,000 plain tables", _SPIEL, "45", "80"),
+    ("100,000 plain tables", _SPIEL, "45", "80"),
+    ("plain Tables", ["OpenSpiel PLO"], "", ""),
+    ("plain Tables", ["PokerKit PLO"], "", ""),
     ("equity", ["poker-equity", "xiapl"], "5", "10"),
-    ("Tables, 2 threads", ["Tables"], "1.6", "1.9"),
-    ("Tables, version 1, 2 threads", ["Tables, version 1"], "", ""),
-    ("20,000 tables, 2 threads", ["20,000 tables"], "1.6", "1.9"),
+    ("Tables, 2 threads", ["Tables"], "", ""),
+    ("plain Tables, 2 threads", ["plain Tables"], "1.6", "1.9"),
+    ("20,000 plain tables, 2 threads", ["20,000 plain tables"], "1.6", "1.9"),
     ("equity, 2 threads", ["equity"], "1.6", "1.9"),
 ]
 COMMAND_TARGETS = {
@@ -46,30 +46,33 @@ def all_works() -> dict[str, Work]:
     """Rivals stand next to each other, so that they are measured moments apart."""
     variants = {"six-handed": ("plo", 6), "hi-lo": ("plo8", 2), "six-card": ("plo6", 2)}
     return {
-        "env": ours.agent_iter_loop(env("plo"), 300),
+        "plain env": ours.agent_iter_loop(env("plo", plain=True), 300),
         "PettingZoo hold'em": peers.pettingzoo_holdem(),
-        "env, version 1": ours.agent_iter_loop(env("plo", version=1), 300),
-        "env, Gymnasium's sampler": ours.agent_iter_loop(env("plo"), 300, stock_sampler=True),
+        "env": ours.agent_iter_loop(env("plo"), 300),
+        "plain env, Gymnasium's sampler": ours.agent_iter_loop(env("plo", plain=True), 300, stock_sampler=True),
         "PettingZoo hold'em, Gymnasium's sampler": peers.pettingzoo_holdem(stock_sampler=True),
         "PokerKit PLO": peers.pokerkit_omaha(),
         "OpenSpiel PLO": peers.open_spiel_omaha(),
-        "Tables with features": ours.tables(features=True),
-        "Tables, version 1, 2 threads": ours.tables(version=1, threads=2),
-        "Tables, version 1": ours.tables(version=1),
-        "OpenSpiel hold'em": peers.open_spiel_holdem(),
-        "Tables": ours.tables(),
+        "plain Tables with features": ours.tables(plain=True, features=True),
         "Tables, 2 threads": ours.tables(threads=2),
-        "20,000 tables": ours.tables(count=20_000),
-        "20,000 tables, 2 threads": ours.tables(count=20_000, threads=2),
-        "100,000 tables": ours.tables(count=100_000),
+        "Tables": ours.tables(),
+        "OpenSpiel hold'em": peers.open_spiel_holdem(),
+        "plain Tables": ours.tables(plain=True),
+        "plain Tables, 2 threads": ours.tables(plain=True, threads=2),
+        "20,000 plain tables": ours.tables(plain=True, count=20_000),
+        "20,000 plain tables, 2 threads": ours.tables(plain=True, count=20_000, threads=2),
+        "100,000 plain tables": ours.tables(plain=True, count=100_000),
         "xiapl": peers.xiapl(),
         "poker-equity": peers.poker_equity(),
         "equity": ours.sampled_equity(),
         "equity, 2 threads": ours.sampled_equity(threads=2),
         "equity, hi-lo": ours.sampled_equity(hi_lo=True),
-        **{f"env, {name}": ours.agent_iter_loop(env(game, players=n), 200) for name, (game, n) in variants.items()},
+        **{
+            f"plain env, {name}": ours.agent_iter_loop(env(game, players=n, plain=True), 200)
+            for name, (game, n) in variants.items()
+        },
+        **{f"plain Tables, {name}": ours.tables(*variant, plain=True) for name, variant in variants.items()},
         **{f"Tables, {name}": ours.tables(*variant) for name, variant in variants.items()},
-        **{f"Tables, version 1, {name}": ours.tables(*variant, version=1) for name, variant in variants.items()},
     }
 
 

@@ -15,9 +15,9 @@ from benchmarks.ours import tables
 def megabytes():
     return psutil.Process().memory_info().rss / 1e6
 
-tables(count=1)()
+tables(count=1, plain=True)()
 start = megabytes()
-work = tables(count=int(sys.argv[1]))
+work = tables(count=int(sys.argv[1]), plain=True)
 done = work() + work() + work()
 early = megabytes() - start
 while done < int(sys.argv[2]):
@@ -48,6 +48,6 @@ def memory() -> dict[str, str]:
     figures = {}
     for count in (20_000, 100_000):
         early, _ = map(float, _run("-c", _MEMORY, str(count), "0")[1].split())
-        figures[f"memory of {count:,} tables and their observations"] = f"{early:.0f} MB"
+        figures[f"memory of {count:,} plain tables and their observations"] = f"{early:.0f} MB"
     early, late = map(float, _run("-c", _MEMORY, "1024", str(10**8))[1].split())
     return figures | {"growth in memory over 100 M decisions": f"{late - early:.1f} MB"}

@@ -20,7 +20,7 @@ def stock_ppo(steps: int = 2_000_000) -> None:
 
     from omaha_agents.envs.sb3 import OmahaVecEnv
 
-    tables = OmahaVecEnv("plo", 1024, opponents="equity", version=1)
+    tables = OmahaVecEnv("plo", 1024, opponents="equity")
     model = MaskablePPO(
         "MlpPolicy", tables, seed=1, n_steps=8, batch_size=1024, n_epochs=2, gamma=1, ent_coef=0.05, learning_rate=1e-3
     )

@@ -44,7 +44,7 @@ def agent_iter_loop(game: AECEnv, episodes: int, stock_sampler: bool = False) ->
 
 def tables(game: str = "plo", players: int = 2, count: int = 1024, **options: Any) -> Work:
     """Choosing the random actions is timed too."""
-    batch, rng = Tables(Rules.preset(game, players=players), count, **options), np.random.default_rng(0)
+    batch, rng = Tables(Rules.preset(game, players=players), count, seed=0, **options), np.random.default_rng(0)
     step, steps = batch.reset(), max(50_000 // count, 1)
 
     def work() -> int:

@@ -60,7 +60,7 @@ def test_a_posters_check_is_no_limp():
 
 def test_a_bet_in_a_bomb_pot_is_measured_against_the_antes():
     def inputs(rules, line):
-        hand = play(Hand(rules, holes=["AsKsQdJd", None], board="Ts9s3h"), line)
+        hand = play(Hand(rules, seed=0, holes=["AsKsQdJd", None], board="Ts9s3h"), line)
         return Encoder(rules)(Layout(rules).observe(hand)[None])[0]
 
     bomb, raised = Rules(bomb_pot=True, ante=6), Rules()

@@ -30,7 +30,7 @@ def test_the_rate_is_the_one_worked_out_exactly(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_intervals_cover_the_true_rate(method):
-    results = [match([Weathervane, Plodder], SHORT, 200, seed, **METHODS[method]).agents[0] for seed in range(150)]
+    results = [match([Weathervane, Plodder], SHORT, 200, seed, **METHODS[method]).agents[0] for seed in range(300)]
     errors = np.array([(first.bb_per_100 - weathervane_against_plodder()) / first.ci95 for first in results])
     assert 0.9 <= np.mean(np.abs(errors) <= 1) <= 0.99
     assert 0.82 < errors.std() * 1.96 < 1.18

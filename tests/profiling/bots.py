@@ -58,8 +58,6 @@ FAULTS = {
 class Flawed(Agent):
     """Plays as `pretrained`, but with the chance `rate` commits one of FAULTS."""
 
-    observation_version = 1
-
     def __init__(self, rules, fault, rate=1.0):
         self._sound = load("pretrained", rules)
         super().__init__(rules, menu=self._sound.menu)

@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from omaha_agents import AgentError, profile
 from omaha_agents.belief.kinds import Strengths, by_shape, by_strength
@@ -70,9 +71,13 @@ def test_bluffs_in_the_textbook_river():
                 return "call"
             return "pot" if "Ks" in view.hole else {"pot": 0.5, "check": 0.5}
 
-    found = profile(Textbook, "river-textbook", 1500).agents[0]
-    low, high = found.river_bluffs["all"].interval()
-    assert low < 1 / 3 < high < low + 0.1
+    found = profile(Textbook, "river-textbook", 8000).agents[0]
+    bluffs = found.river_bluffs["all"]
+    low, high = bluffs.interval()
+    assert bluffs.share == pytest.approx(1 / 3, abs=0.04)
+    assert (low, high) == pytest.approx(
+        binomtest(round(bluffs.share * bluffs.count), bluffs.count).proportion_ci(), abs=0.002
+    )
     assert (found.preflop, list(found.postflop), found.warnings) == ({}, ["river"], ())
 
 
@@ -159,7 +164,7 @@ def test_the_seed_fixes_it_and_a_neighbour_changes_nothing():
 
 def test_memory_starts_afresh_in_each_session():
     def folds(session_hands):
-        return profile(Tilter, hands=200, session_hands=session_hands).agents[0].preflop["first in"]["position"]["all"]
+        return profile(Tilter, hands=800, session_hands=session_hands).agents[0].preflop["first in"]["position"]["all"]
 
     assert folds(5).folds == 0
     assert folds(20).folds == pytest.approx(0.75, abs=0.06)

@@ -34,7 +34,7 @@ def answers(agent, hand, count=3000):
 
 def preflop_frequencies(agent, line, count=3000):
     """Fold, call and raise in percent, among the hands that the agent itself brings to the end of `line`."""
-    hand, reach = Hand(agent.rules), np.ones((agent.rules.players, count))
+    hand, reach = Hand(agent.rules, seed=0), np.ones((agent.rules.players, count))
     for move in spot(agent.rules, line).actions:
         (action,) = (action for action, legal in agent.menu.legal_moves(hand).items() if legal == move)
         reach[move.seat] *= answers(agent, hand, count)[1][:, action]

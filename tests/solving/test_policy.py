@@ -49,7 +49,7 @@ def test_play_ignores_the_names_of_suits_and_the_size_of_a_chip():
 
 
 def test_a_smaller_table_looks_like_a_larger_one_whose_first_players_have_folded():
-    cards = {"holes": ["AsKsQdJd"], "board": "Ts9s3h"}
+    cards = {"seed": 0, "holes": ["AsKsQdJd"], "board": "Ts9s3h"}
     six, four = play(Hand(Rules(players=6), **cards), "f f r7 c c f"), play(Hand(Rules(players=4), **cards), "r7 c c f")
     assert np.allclose(inputs_at(six), inputs_at(four), atol=1e-6)
 
@@ -88,7 +88,8 @@ def test_what_is_no_observation_is_refused_or_harmless():
     with pytest.raises(ValueError, match="needs a mask of 7 actions"):
         agent.probabilities(observations, masks[:10])
     noisy = observations.copy()
-    noisy[:, agent.layout.slices["street"].start :] = rng.random((len(masks), 64))
+    after_cards = noisy[:, agent.layout.slices["street"].start :]
+    after_cards[:] = rng.random(after_cards.shape)
     assert agent.probabilities(noisy, masks).shape == masks.shape
     noisy[3, agent.layout.slices["flop"]] = 1
     with pytest.raises(ValueError, match="row 3 is no observation"):

@@ -25,7 +25,9 @@ def test_each_is_small_and_was_made_by_its_recipe(recipe):
 @pytest.mark.parametrize("depth", [15, 200])
 def test_each_beats_the_best_baseline_short_and_deep(game, players, depth):
     rules = Rules.preset(game, players=players, stacks=2 * depth)
-    ours = match(["pretrained", "equity"], rules, 12_000, seed=11, reruns=False).agents[0]
+    # The lead is smallest, beside the noise, with few players, deep stacks and no low.
+    hands = (3000 if players > 3 else 6000 if players > 2 or rules.hi_lo else 12_000) * (2 if depth == 200 else 1)
+    ours = match(["pretrained", "equity"], rules, hands, seed=11, reruns=False).agents[0]
     assert ours.generation == "pretrained-v1" and ours.bb_per_100 > ours.ci95
 
 
@@ -36,7 +38,7 @@ def test_they_beat_the_first_generation(players):
 
 
 def test_a_best_response_takes_little_from_the_heads_up_policy():
-    assert exploit("pretrained", hands=600, seed=11).bb_per_100 < 100
+    assert exploit("pretrained", hands=1500, seed=11).bb_per_100 < 100
 
 
 @pytest.mark.parametrize(("line", "solver"), SOLVER_PREFLOP.values(), ids=SOLVER_PREFLOP)

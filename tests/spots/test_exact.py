@@ -55,7 +55,7 @@ def test_merging_equal_cards_changes_no_value(hi_lo):
     rules = spot("Kh8h5c2d4h", "AA3,KKQ@30,A76h", "A32,QQJ,AsKQ", hi_lo=hi_lo)
     each, merged = Showdowns(rules, merge=False), Showdowns(rules, merge=True)
     assert len(merged.weights[0]) < len(each.weights[0]) / 3 and merged.deals == pytest.approx(each.deals)
-    hand = after(after(Hand(rules), "bet 3"), "call")
+    hand = after(after(Hand(rules, seed=0), "bet 3"), "call")
     for seat in range(2):
         payoffs = outcomes_of(hand)[seat][None]
         whole, part = (one.values(seat, one.weights[1 - seat][None], payoffs)[0] for one in (each, merged))

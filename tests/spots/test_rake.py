@@ -64,7 +64,7 @@ def test_a_solution_can_be_measured_under_another_rake(tmp_path):
 
 
 def test_search_counts_the_rake_of_each_line():
-    root = Hand(Rules.preset("river-textbook", rake=0.25))
+    root = Hand(Rules.preset("river-textbook", rake=0.25), seed=0)
     groups = Groups(implied_ranges(pretrained_policy("plo"), Inputs(root.rules), root), False)
     tree = Tree(root, partial(menu_orders, ActionMenu(root.rules)))
     reaches = np.tile(groups.weights[1], (tree.ends.shape[1], 1))

@@ -1,6 +1,5 @@
 import pickle
 
-import numpy as np
 import pytest
 
 from omaha_agents import exploit, load, match
@@ -14,7 +13,7 @@ BOARD, TO_THE_RIVER = "Kh9h5c2dJh", "r6 c c r8 c c c"
 
 def on_the_river(line="", hole="AhQc4d3s", other=None, game="plo"):
     """The big blind holds `hole`."""
-    return play(Hand(game, holes=[hole, other], board=BOARD), f"{TO_THE_RIVER} {line}")
+    return play(Hand(game, seed=0, holes=[hole, other], board=BOARD), f"{TO_THE_RIVER} {line}")
 
 
 @pytest.mark.parametrize("name", SPOTS)
@@ -28,7 +27,7 @@ def test_it_is_near_an_equilibrium_where_that_can_be_told(name):
 
 
 def test_before_the_river_it_is_the_shipped_policy():
-    hand = play(Hand("plo8"), "r6 c c")
+    hand = play(Hand("plo8", seed=0), "r6 c c")
     assert answers(load("search", "plo8"), hand) == answers(load("pretrained-v1", "plo8"), hand)
 
 
@@ -81,12 +80,21 @@ def test_it_plays_every_game_that_has_a_heads_up_policy(rules):
     assert not result.settings.reruns and result.agents[0].statistics.went_to_showdown > 0
 
 
-def test_it_acts_in_version_0_and_faces_the_best_response():
+def test_it_acts_on_observations_as_it_does_on_the_hand():
     game, agent = env("plo"), load("search", "plo")
     game.reset(seed=0)
+    while game.hand.street != "river":
+        game.step(1)
     while not game.hand.is_over:
-        game.step(agent.act(game.last()[0]) if game.hand.street == "river" else 1)
-    assert np.isfinite(exploit("search", hands=8, range_size=8).bb_per_100)
+        seen = game.last()[0]
+        (chances,) = agent.checked_probabilities(seen["observation"][None], seen["action_mask"][None])
+        by_move = {move: chances[action] for action, move in agent.menu.legal_moves(game.hand).items()}
+        assert by_move == pytest.approx(answers(agent, game.hand), abs=1e-6)
+        game.step(agent.act(seen))
+
+
+def test_the_best_response_plays_rivers_against_it():
+    assert exploit("search", spot("Kh9h5c2dJh", "*", "*"), hands=8, range_size=8).by_street["river"].hands == 8
 
 
 def test_other_tables_are_refused():

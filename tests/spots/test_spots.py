@@ -39,14 +39,15 @@ def test_a_game_file_starts_every_hand_there(tmp_path):
 
 def test_deals_follow_the_weights_with_card_removal():
     rules, count = SMALL["high"], 20_000
-    tables = Tables(rules, count)
+    tables = Tables(rules, count, seed=0)
     tables.reset()
-    seen, chances = collections.Counter(tables.deal_at(table).holes for table in range(count)), deals(rules)
+    dealt, chances = map(tables.deal_at, range(count)), deals(rules)
+    seen = collections.Counter((deal.holes[1 - deal.button], deal.holes[deal.button]) for deal in dealt)
     assert seen.keys() == chances.keys() and len(chances) < 16
     assert chisquare([seen[holes] for holes in chances], [count * chance for chance in chances.values()]).pvalue > 0.001
 
 
-@pytest.mark.parametrize("options", [{"version": 0}, {"version": 1}, {"version": 1, "session_hands": 3}])
+@pytest.mark.parametrize("options", [{}, {"plain": True}, {"session_hands": 3}])
 def test_the_views_agree_and_stacks_and_ranges_go_by_position(options):
     tables, game, rng, boards = Tables(FLOP, 2, 5, **options), env(FLOP, **options), np.random.default_rng(0), set()
     step = tables.reset()
@@ -69,7 +70,7 @@ def test_the_views_agree_and_stacks_and_ranges_go_by_position(options):
 
 
 def test_fixed_and_redealt_cards_keep_to_the_spot():
-    hand = Hand(FLOP, holes=[None, "AsAh7c7d"])
+    hand = Hand(FLOP, seed=0, holes=[None, "AsAh7c7d"])
     assert {"Ac", "Ad"} <= set(hand.holes[0])
     guesses = [hand.view(1).sample_hand(seed) for seed in range(10)]
     assert all(guess.holes[2] in Range("KK") and guess.board == hand.board for guess in guesses)
@@ -119,7 +120,7 @@ def test_other_stacks_are_refused():
 @pytest.mark.filterwarnings("ignore:Observation", "ignore:Action mask numpy array is all zeros")
 @pytest.mark.parametrize("name", SPOTS)
 def test_the_presets(name):
-    api_test(env(name, version=1))
+    api_test(env(name))
     game = gymnasium.make(f"omaha_env/{name}-v1", opponents="call")
     game.reset(seed=0)
     assert game.step(1)[2]
@@ -150,7 +151,9 @@ def test_advice_goes_on_from_the_start():
 
 
 def test_range_form_training_comes_near_the_equilibrium(tmp_path):
-    run = solve("river-textbook", tmp_path, steps=3200, exact=False, matches={"count": 1, "opponents": []})
+    network = {"board": 4, "hand": 16, "hand_top": 16, "line": 32, "traits": 8}
+    method, matches = {"batch": 32, "walks": 1, "lag": 5}, {"count": 1, "opponents": []}
+    run = solve("river-textbook", tmp_path, steps=6400, exact=False, network=network, method=method, matches=matches)
     result = exploit(run, exact=True)
     assert run.exploitability[-1].bb_per_100 == pytest.approx(result.bb_per_100, abs=0.01)
     assert result.percent_of_pot < 3

@@ -31,7 +31,7 @@ def random_policy(game="plo", pot_fractions=None, **changes):
 def decisions(rules, tables=32, steps=10, **options):
     """Observations and masks from random play that calls often enough to reach every street."""
     game, rng = Tables(rules, tables, seed=1, **options), np.random.default_rng(2)
-    game.dealer.seed(np.arange(tables), 1, rules.players - 1)  # as when the fixtures' answers were taken
+    game.dealer.seed(np.arange(tables), 1, game.rules.players - 1)  # as when the fixtures' answers were taken
     seen = [game.reset()]
     for _ in range(steps - 1):
         weights = seen[-1].action_mask.astype(float)

@@ -29,7 +29,7 @@ def test_each_beats_every_baseline(recipe, baseline):
 
 
 def test_the_example_opponent_is_a_sensible_player():
-    reader = match([f"{ROOT}/examples/bots/range_reader.py:RangeReader", "call"], hands=60, reruns=False).agents[0]
+    reader = match([f"{ROOT}/examples/bots/range_reader.py:RangeReader", "call"], hands=200, reruns=False).agents[0]
     assert reader.bb_per_100 > reader.ci95
 
 
