@@ -101,5 +101,6 @@ def test_a_bot_cannot_change_the_callers_observation(seen):
         observation["action_mask"][:] = 0
         return 1
 
+    before = {name: array.tolist() for name, array in seen.items()}
     load(scribbler, "plo").act(seen)
-    assert (seen["observation"].max(), seen["action_mask"].max()) == (1, 1)
+    assert {name: array.tolist() for name, array in seen.items()} == before

@@ -56,9 +56,9 @@ def test_far_fewer_hands_are_needed_between_equity_and_tight():
     def variance(hands, **options):
         return match(["equity", "tight"], "plo", hands, **options).agents[0].ci95 ** 2 * hands
 
-    raw = variance(40_000, raw=True)
+    raw = variance(120_000, raw=True)
     assert raw / variance(6000) > 30
-    assert raw / variance(20_000, reruns=False) > 5
+    assert raw / variance(40_000, reruns=False) > 5
 
 
 def test_the_luck_of_random_choices_is_taken_out():
