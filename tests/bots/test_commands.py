@@ -65,7 +65,7 @@ def test_a_bot_is_named_by_its_program_and_script(command, shown, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bot.sh").touch()
     name = public_name(f"exec:{command}")
-    assert re.fullmatch(rf"exec:{shown} ?\[args \w{{8}}\]", name)
+    assert re.fullmatch(rf"exec:{shown} ?\[\w{{8}}\]", name)
     assert public_name(name) == name != public_name(f"exec:{command.replace('42', '43')}")
     try:
         assert load(f"exec:{command}", "plo").name == name

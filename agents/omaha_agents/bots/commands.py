@@ -12,7 +12,7 @@ from pathlib import Path
 from omaha_agents.shell import command_line
 
 EXEC = "exec:"
-_DIGEST = re.compile(r"\[args [0-9a-f]{8}\]$")
+_DIGEST = re.compile(r"\[[0-9a-f]{8}\]$")
 _DIGEST_ROUNDS = 100_000  # so that guessing a password from the name is slow
 _ASSIGNMENT = re.compile(r"\w+=")
 _SWITCH = re.compile(r"-[a-zA-Z]|-jar")
@@ -56,7 +56,7 @@ def public_name(name: str) -> str:
     try:
         words = _words(text)
     except ValueError:
-        return f"{EXEC}[args {_digest(text)}]"
+        return f"{EXEC}[{_digest(text)}]"
     if not words:
         return name
     is_env = Path(words[0]).name == "env"
@@ -66,7 +66,7 @@ def public_name(name: str) -> str:
     switches = list(itertools.takewhile(_SWITCH.fullmatch, arguments))
     if words in (public, [public[0], *switches, *public[1:]]):
         return name
-    return f"{EXEC}{command_line(public)} [args {_digest(*words)}]"
+    return f"{EXEC}{command_line(public)} [{_digest(*words)}]"
 
 
 def is_abridged(name: str) -> bool:
