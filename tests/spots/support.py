@@ -4,13 +4,6 @@ import itertools
 
 import numpy as np
 
-from omaha_agents.belief.readers import reader_for
-from omaha_agents.belief.showdowns import HeadsUpShowdowns, merged_showdowns, spot_showdowns
-from omaha_agents.belief.states import PublicStates
-from omaha_agents.belief.tree import BettingTree
-from omaha_agents.policies import PolicyAgent
-from omaha_agents.river import implied
-from omaha_agents.river.groups import GroupShowdowns
 from omaha_env import Hand, Range, Rules
 from omaha_env.game.cards import card_set, names_in, parse_cards
 from tests.belief.support import after as after
@@ -71,41 +64,3 @@ def best_response(agent, rules, seat, menu):
     for holes, chance in deals(rules).items():
         by_hole.setdefault(holes[seat], []).append((Hand(rules, seed=0, holes=holes), chance))
     return np.sum([value(agent, hands, seat, menu) for hands in by_hole.values()])
-
-
-# The terms in which test_exact.py and test_rake.py speak of the tree and the showdowns.
-
-
-def menu_orders(menu, states, _):
-    return states.legal_orders(menu)
-
-
-def outcomes_of(hand):
-    return HeadsUpShowdowns.payoffs(PublicStates.of(hand))[:, 0]
-
-
-def implied_ranges(policy, inputs, root):
-    return implied.implied_ranges(reader_for(PolicyAgent(policy, root.rules)), root)
-
-
-class Tree(BettingTree):
-    def __init__(self, root, branching):
-        super().__init__(PublicStates.of(root), branching)
-        self.payoffs = HeadsUpShowdowns.payoffs(self.leaves())
-
-
-class Showdowns(HeadsUpShowdowns):
-    def __init__(self, rules, merge):
-        vars(self).update(vars(merged_showdowns(rules) if merge else spot_showdowns(rules)))
-        self.hands = self.ranges
-
-    def values(self, seat, reaches, payoffs):
-        return super().values(seat, reaches if isinstance(reaches, list) else [reaches], payoffs)
-
-
-class GroupMeetings:
-    def __init__(self, groups, weights, tree):
-        self._showdowns, self._leaves = GroupShowdowns(groups, weights), tree.leaves()
-
-    def values(self, seat, reaches, _):
-        return self._showdowns.values(seat, [reaches], self._showdowns.payoffs(self._leaves)[seat])

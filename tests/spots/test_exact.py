@@ -10,20 +10,19 @@ from open_spiel.python import policy as spiel_policy
 from open_spiel.python.algorithms import discounted_cfr, expected_game_score, exploitability
 
 from omaha_agents import AgentError, advise, exploit, load, match, solve
+from omaha_agents.belief.showdowns import merged_showdowns, spot_showdowns
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.tree import BettingTree
 from omaha_agents.river.cfr import Cfr
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.cards import names_in
 from tests.bots.support import OddRaiser
 from tests.spots.support import (
     SMALL,
-    Showdowns,
-    Tree,
     after,
     answers,
     best_response,
     deals,
-    menu_orders,
-    outcomes_of,
     spot,
 )
 from tests.support import omaha, omaha_here
@@ -53,15 +52,15 @@ def test_a_bot_that_thinks_in_moves_faces_every_amount():
 @pytest.mark.parametrize("hi_lo", [False, True])
 def test_merging_equal_cards_changes_no_value(hi_lo):
     rules = spot("Kh8h5c2d4h", "AA3,KKQ@30,A76h", "A32,QQJ,AsKQ", hi_lo=hi_lo)
-    each, merged = Showdowns(rules, merge=False), Showdowns(rules, merge=True)
+    each, merged = spot_showdowns(rules), merged_showdowns(rules)
     assert len(merged.weights[0]) < len(each.weights[0]) / 3 and merged.deals == pytest.approx(each.deals)
     hand = after(after(Hand(rules, seed=0), "bet 3"), "call")
     for seat in range(2):
-        payoffs = outcomes_of(hand)[seat][None]
-        whole, part = (one.values(seat, one.weights[1 - seat][None], payoffs)[0] for one in (each, merged))
+        payoffs = each.payoffs(PublicStates.of(hand))[seat]
+        whole, part = (one.values(seat, [one.weights[1 - seat][None]], payoffs)[0] for one in (each, merged))
         assert merged.weights[seat] @ part == pytest.approx(each.weights[seat] @ whole)
-        assert part == pytest.approx(whole[each.hands[seat].holdings.searchsorted(merged.hands[seat].holdings)])
-    ours, theirs = each.hands[1].holdings[7], each.hands[0]
+        assert part == pytest.approx(whole[each.ranges[seat].holdings.searchsorted(merged.ranges[seat].holdings)])
+    ours, theirs = each.ranges[1].holdings[7], each.ranges[0]
     met = [(other, weight) for other, weight in zip(*theirs[:2], strict=True) if not other & ours]
     ends = (
         after(after(Hand(rules, holes=[names_in(int(other)), names_in(int(ours))]), "bet 3"), "call")
@@ -133,8 +132,8 @@ def test_openspiel_agrees_on_exploitability_and_on_cfr(name, tmp_path):
         theirs = exploitability.nash_conv(game, spiel_table(game, hands, agent)) / 2
         assert exploit(agent, rules, exact=True).bb_per_100 == pytest.approx(50 * theirs, abs=1e-4)
 
-    solver, showdowns = discounted_cfr.DCFRSolver(game), Showdowns(rules, merge=False)
-    ours = Cfr(Tree(Hand(rules), partial(menu_orders, menu)), showdowns)
+    solver, showdowns = discounted_cfr.DCFRSolver(game), spot_showdowns(rules)
+    ours = Cfr(BettingTree.of_menu(Hand(rules), menu), showdowns)
     ours.iterate(40)
     for _ in range(40):
         solver.evaluate_and_update_policy()

@@ -1,26 +1,21 @@
 """Rivers with rake, where the two seats' results do not cancel."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 
 from omaha_agents import advise, exploit, load, solve
-from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN
-from omaha_agents.policies.inputs import Inputs
-from omaha_agents.policies.pretrained import pretrained_policy
-from omaha_agents.river.groups import HandGroups as Groups
+from omaha_agents.belief.readers import reader_for
+from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
+from omaha_agents.belief.tree import BettingTree
+from omaha_agents.river.groups import GroupShowdowns, HandGroups
+from omaha_agents.river.implied import implied_ranges
 from omaha_env import ActionMenu, Hand, Rules
 from tests.spots.support import (
     SMALL,
-    GroupMeetings,
-    Tree,
     after,
     answers,
     best_response,
     deals,
-    implied_ranges,
-    menu_orders,
 )
 
 TEXTBOOK = Rules.preset("river-textbook", rake=0.25, rake_cap=6)
@@ -64,13 +59,15 @@ def test_a_solution_can_be_measured_under_another_rake(tmp_path):
 
 
 def test_search_counts_the_rake_of_each_line():
-    root = Hand(Rules.preset("river-textbook", rake=0.25), seed=0)
-    groups = Groups(implied_ranges(pretrained_policy("plo"), Inputs(root.rules), root), False)
-    tree = Tree(root, partial(menu_orders, ActionMenu(root.rules)))
-    reaches = np.tile(groups.weights[1], (tree.ends.shape[1], 1))
-    found = GroupMeetings(groups, groups.weights, tree).values(0, reaches, tree.payoffs[0])
+    root = Hand(Rules.preset("river-textbook", rake=0.25))
+    groups = HandGroups(implied_ranges(reader_for(load("pretrained", root.rules)), root), False)
+    leaves, showdowns = (
+        BettingTree.of_menu(root, ActionMenu(root.rules)).leaves(),
+        GroupShowdowns(groups, groups.weights),
+    )
+    found = showdowns.values(0, [np.tile(groups.weights[1], (len(leaves.rows), 1))], showdowns.payoffs(leaves)[0])
     met, led = (matrix @ groups.weights[1] for matrix in groups.meetings())
-    lose, win = (tree.payoffs[0, :, WHOLE, outcome, None] for outcome in (LOSE, WIN))
+    lose, win = (HeadsUpShowdowns.payoffs(leaves)[0, :, WHOLE, outcome, None] for outcome in (LOSE, WIN))
     wanted = (win * (met + led) + lose * (met - led)) / 2
     assert found - found[0] == pytest.approx(wanted - wanted[0], abs=1e-4)
     assert exploit("search", root.rules, exact=True).percent_of_pot < 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import Choices, by_mover, check_length, consult, tell_end
+from omaha_agents.belief.kinds import Strengths
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.program import closing
 from omaha_agents.bots.seats import seated
@@ -23,7 +24,6 @@ from omaha_agents.profiling.decisions import (
     situations,
 )
 from omaha_agents.profiling.examples import Example
-from omaha_agents.profiling.kinds import Strengths
 from omaha_agents.profiling.sparring import Partners
 from omaha_env import Hand, Rules, sample_actions
 from omaha_env.game.cards import CARD_NAMES, names_in

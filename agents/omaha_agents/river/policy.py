@@ -13,7 +13,7 @@ from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_agents.river.public import as_actions, by_public_state, holdings_in
-from omaha_agents.river.tree import river_of
+from omaha_agents.river.spots import river_of
 from omaha_env import ActionMenu, Hand, Layout, Rules
 from omaha_env.game.hand import opening_of, opening_orders
 from omaha_env.kernels import CARDS

@@ -8,7 +8,7 @@ from omaha_agents.belief.kinds import by_showdown
 from omaha_agents.belief.lines import played_on
 from omaha_agents.belief.showdowns import merged_showdowns
 from omaha_agents.river.policy import SpotPolicy
-from omaha_agents.river.tree import river_of
+from omaha_agents.river.spots import river_of
 from omaha_env.game.wording import position
 
 _RAREST_LINE = 0.005

@@ -10,7 +10,7 @@ from omaha_agents.evaluation.best_response import exploit
 from omaha_agents.evaluation.results.tally import Moments
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS
-from omaha_agents.river.tree import why_not_a_river
+from omaha_agents.river.spots import why_not_a_river
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
 from omaha_agents.runs.run import EXACT, Score

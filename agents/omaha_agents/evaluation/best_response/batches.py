@@ -10,7 +10,7 @@ from omaha_agents.evaluation.best_response.duel import STREAMS, Duel
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.findings.audit import Audit, Auditor
 from omaha_agents.evaluation.best_response.findings.sources import Sources
-from omaha_agents.evaluation.best_response.luck import Decisions
+from omaha_agents.evaluation.best_response.luck import AgentMoves
 from omaha_agents.evaluation.best_response.questions import Unanswered
 from omaha_agents.evaluation.best_response.ranges import Streams, Views
 from omaha_agents.evaluation.best_response.values import Lessons
@@ -69,7 +69,7 @@ def _dealt(batch: Batch, agent: Agent) -> Duel:
 
 
 def _play(
-    duel: Duel, batch: Batch, agents: Sequence[Agent], watch: Callable[[Views, Decisions], None] | None = None
+    duel: Duel, batch: Batch, agents: Sequence[Agent], watch: Callable[[Views, AgentMoves], None] | None = None
 ) -> None:
     try:
         with seeded(agents, _generator(batch, batch.hands.start, -_shift(batch, batch.hands.start))):

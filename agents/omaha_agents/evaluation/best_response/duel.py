@@ -7,13 +7,13 @@ import numpy as np
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.asking import by_mover, check_length
 from omaha_agents.belief.readers import Notes, StrategyReader, reader_for
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import FACE_DOWN, PublicStates, shown_boards
 from omaha_agents.bots.seats import seated
 from omaha_agents.evaluation.best_response.exploiter import Exploiter, Strategy
-from omaha_agents.evaluation.best_response.luck import Decisions, LuckLedger
+from omaha_agents.evaluation.best_response.luck import AgentMoves, LuckLedger
 from omaha_agents.evaluation.best_response.questions import Clues, Questions
 from omaha_agents.evaluation.best_response.ranges import Streams, Views
-from omaha_agents.evaluation.best_response.tree import FACE_DOWN, Spots, shown_boards
+from omaha_agents.evaluation.best_response.states import DuelStates
 from omaha_agents.evaluation.play.lines import Turn
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import NOBODY
@@ -52,7 +52,7 @@ class Duel:
         self.dealer, self.seats, self._menu, self._agent = dealer, seats, agent.menu, agent
         self._hands, holes = np.arange(len(seats)), dealer.records["seats"]["hole"]
         self._strategy, (self._exploiters, ledgers, self._dice) = strategy, streams
-        self._views = Views(Spots.first(dealer, agent.menu), seats, holes[self._hands, seats], Clues(len(seats)))
+        self._views = Views(DuelStates.first(dealer, agent.menu), seats, holes[self._hands, seats], Clues(len(seats)))
         self.ledger = LuckLedger(self._views, holes[self._hands, 1 - seats], strategy, ledgers)
         self.turns: list[Turn] = []
         self.actions: list[np.ndarray] = []
@@ -60,13 +60,13 @@ class Duel:
         self.last_prices = np.zeros(len(seats))
         """In big blinds, what a call would have cost at each hand's previous turn."""
 
-    def play(self, watch: Callable[[Views, Decisions], None] | None = None) -> "Duel":
+    def play(self, watch: Callable[[Views, AgentMoves], None] | None = None) -> "Duel":
         """To the end of every hand. `watch` is shown each of the agent's decisions before it is carried out."""
         with seated([self._agent], players=2) as table:
             self._play(reader_for(*table.bots) if len(table.bots) == 1 else _ReaderBySeat(table.bots), watch)
         return self
 
-    def _play(self, reader: StrategyReader, watch: Callable[[Views, Decisions], None] | None) -> None:
+    def _play(self, reader: StrategyReader, watch: Callable[[Views, AgentMoves], None] | None) -> None:
         exploiter = Exploiter(self._strategy, reader, self._exploiters)
         while len(self._views.seats):
             check_length(len(self.turns))

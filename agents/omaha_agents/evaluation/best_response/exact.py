@@ -19,7 +19,7 @@ from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.best_response.findings.scale import always_folding
 from omaha_agents.evaluation.results import RESULT_FORMAT
 from omaha_agents.evaluation.results.statistics import position_names
-from omaha_agents.river.tree import river_of
+from omaha_agents.river.spots import river_of
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.wording import game_title
 

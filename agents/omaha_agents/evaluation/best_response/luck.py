@@ -12,7 +12,7 @@ import numpy as np
 
 from omaha_agents.evaluation.best_response.exploiter import Strategy
 from omaha_agents.evaluation.best_response.questions import Questions
-from omaha_agents.evaluation.best_response.ranges import KeptSamples, RangeSamples, Standings, Streams, Views
+from omaha_agents.evaluation.best_response.ranges import KeptSamples, PotShares, RangeSamples, Streams, Views
 from omaha_agents.evaluation.best_response.values import Lessons
 from omaha_env.kernels import choose
 
@@ -21,7 +21,7 @@ _DRAWS, _SHOWDOWNS = 0.08, 0.8
 _SMALL_POT, _LARGE_POT = 5, 80  # the work stays as it is beyond these
 
 
-class Decisions(NamedTuple):
+class AgentMoves(NamedTuple):
     """What the agent did at some spots, and what it would have done with each holding of the sample."""
 
     actions: np.ndarray
@@ -36,16 +36,16 @@ class LuckLedger:
         self._valuation, self._range_size, self._streams = strategy.valuation, strategy.range_size, streams
         self._true_holdings, self._kept = true_holdings, KeptSamples(hands := len(true_holdings))
         self._drawn = self._work(views, _DRAWS)
-        self._street_starts: list[tuple[Views, Standings, np.ndarray, np.ndarray]] = []
+        self._street_starts: list[tuple[Views, PotShares, np.ndarray, np.ndarray]] = []
         self.luck, self.showdown_luck = np.zeros((2, hands))
         """In big blinds, and in the exploiter's favour: all of it, and the part that came after the betting."""
 
         sample = self._true_hands(views).joined(RangeSamples.draw(views, self._drawn, streams))
         # Random hands are alike before the deal. A spot's ranges are not, so there the hole cards' luck stays in.
-        alike = Standings(*np.full((2, hands), 0.5))
+        alike = PotShares(*np.full((2, hands), 0.5))
         self._book_cards(views, sample, self._standings(views, sample) if views.spots.rules.start else alike)
 
-    def agent_acts(self, views: Views, questions: Questions, dice: Streams) -> Decisions:
+    def agent_acts(self, views: Views, questions: Questions, dice: Streams) -> AgentMoves:
         """Draw the agent's actions, and book the difference between those and what it might have done."""
         spots, sample, actions = views.spots, self._topped_up(views), np.empty(len(views.seats), np.int64)
         answers, firsts = questions.ask(sample.owners, sample.holdings), sample.owners.searchsorted(spots.rows)
@@ -62,7 +62,7 @@ class LuckLedger:
             worths = self._valuation.after(spots, rows, replies, views.seats[rows], standings)
             self.luck[spots.hands] += np.bincount(rows, ((replies == actions[rows]) - chances) * worths, len(actions))
         self._kept.keep(spots, sample.times(answers[np.arange(len(answers)), actions[sample.owners]]))
-        return Decisions(actions, sample, answers)
+        return AgentMoves(actions, sample, answers)
 
     def cards_come(self, before: Views, after: Views) -> None:
         """Book the change in the exploiter's share that new board cards bring."""
@@ -82,7 +82,7 @@ class LuckLedger:
             for views, expected, swings, luck_so_far in self._street_starts
         ]
 
-    def _book_cards(self, views: Views, sample: RangeSamples, expected: Standings) -> None:
+    def _book_cards(self, views: Views, sample: RangeSamples, expected: PotShares) -> None:
         spots, swings = views.spots, self._standings(views, sample).share - expected.share
         self.luck[spots.hands] += self._valuation.of_swings(spots, swings)
         self._street_starts.append((views, expected, swings, self.luck[spots.hands]))
@@ -102,6 +102,6 @@ class LuckLedger:
     def _work(self, views: Views, rate: float) -> np.ndarray:
         return np.ceil(rate * self._range_size * views.spots.stakes.pot.clip(_SMALL_POT, _LARGE_POT)).astype(np.int64)
 
-    def _standings(self, views: Views, sample: RangeSamples) -> Standings:
+    def _standings(self, views: Views, sample: RangeSamples) -> PotShares:
         seeds = self._streams.seeds(views.spots.hands)
         return sample.standings(sample.shares(views, self._work(views, _SHOWDOWNS), seeds))

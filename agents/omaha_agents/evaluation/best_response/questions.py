@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.agent import AgentError
-from omaha_agents.evaluation.best_response.readers import Notes, Reader
-from omaha_agents.evaluation.best_response.tree import Spots
+from omaha_agents.belief.readers import Notes, StrategyReader
+from omaha_agents.evaluation.best_response.states import DuelStates
 
 
 class Unanswered(Exception):
@@ -17,15 +17,15 @@ class Unanswered(Exception):
 
 
 class Questions(NamedTuple):
-    """Spots at which the agent is to act, ready for it to be asked about."""
+    """States in which the agent is to act, ready for it to be asked about."""
 
-    reader: Reader
+    reader: StrategyReader
     notes: Notes
     origins: np.ndarray
     """Each spot's hand, depth and last action."""
 
     @classmethod
-    def at(cls, spots: Spots, reader: Reader) -> "Questions":
+    def at(cls, spots: DuelStates, reader: StrategyReader) -> "Questions":
         origins = np.column_stack([spots.hands, np.full_like(spots.hands, spots.depth), spots.last])
         return cls(reader, reader.notes(spots), origins)
 

@@ -8,7 +8,7 @@ import numpy as np
 from omaha_agents.evaluation.best_response.kernels.holdings import draw_ranges, write_copies, write_replies
 from omaha_agents.evaluation.best_response.kernels.shares import write_shares
 from omaha_agents.evaluation.best_response.questions import Clues
-from omaha_agents.evaluation.best_response.tree import Spots
+from omaha_agents.evaluation.best_response.states import DuelStates
 from omaha_env.game.hand import opening_of
 
 
@@ -27,7 +27,7 @@ class Streams(NamedTuple):
 class Views(NamedTuple):
     """All that the exploiter knows of some hands. The arrays have a row for each spot."""
 
-    spots: Spots
+    spots: DuelStates
     seats: np.ndarray
     holes: np.ndarray
     clues: Clues
@@ -36,7 +36,7 @@ class Views(NamedTuple):
         return Views(self.spots.take(rows), self.seats[rows], self.holes[rows], self.clues)
 
 
-class Standings(NamedTuple):
+class PotShares(NamedTuple):
     """Shares of the pot against ranges, if the hands were checked down."""
 
     share: np.ndarray
@@ -51,7 +51,7 @@ class Replies(NamedTuple):
     places: np.ndarray
     actions: np.ndarray
     chances: np.ndarray
-    standings: Standings
+    standings: PotShares
     """Against the holdings that take it."""
 
 
@@ -101,7 +101,7 @@ class RangeSamples(NamedTuple):
         weights = self.weights * likelihoods
         return self._replace(weights=weights).where(weights > 0)
 
-    def beside(self, spots: Spots) -> "RangeSamples":
+    def beside(self, spots: DuelStates) -> "RangeSamples":
         """Without those that hold a card of the board."""
         return self.where(self.holdings & spots.board_sets[self.owners] == 0)
 
@@ -122,7 +122,7 @@ class RangeSamples(NamedTuple):
         write_copies(self.sizes(len(counts)), self.weights, counts, offsets, copies)
         return copies
 
-    def thinned(self, spots: Spots, counts: np.ndarray, streams: Streams) -> "RangeSamples":
+    def thinned(self, spots: DuelStates, counts: np.ndarray, streams: Streams) -> "RangeSamples":
         """At most `counts` holdings."""
         is_large, offsets = self.sizes(len(counts)) > counts, np.zeros(len(counts))
         offsets[is_large] = streams.uniforms(spots.hands[is_large])
@@ -137,9 +137,9 @@ class RangeSamples(NamedTuple):
         write_shares(views.holes, spots.board_sets, sizes, runouts, seeds, self.holdings, spots.rules.hi_lo, shares)
         return shares
 
-    def standings(self, shares: np.ndarray) -> Standings:
+    def standings(self, shares: np.ndarray) -> PotShares:
         totals = np.bincount(self.owners, self.weights)
-        return Standings(*(np.bincount(self.owners, self.weights * row) / totals for row in shares))
+        return PotShares(*(np.bincount(self.owners, self.weights * row) / totals for row in shares))
 
     def replies(self, shares: np.ndarray, members: np.ndarray, places: np.ndarray, answers: np.ndarray) -> Replies:
         """Each row of `answers` is that of one of our `members`, at the spot in its place."""
@@ -148,7 +148,7 @@ class RangeSamples(NamedTuple):
         places, actions = np.nonzero(sums[:, 0])
         masses, ours, anyones = sums[places, :, actions].T
         chances = masses / sums[:, 0].sum(axis=1)[places]
-        return Replies(places, actions, chances, Standings(ours / masses, anyones / masses))
+        return Replies(places, actions, chances, PotShares(ours / masses, anyones / masses))
 
 
 class KeptSamples:
@@ -157,13 +157,13 @@ class KeptSamples:
     def __init__(self, hands: int) -> None:
         self._holdings, self._weights = [np.zeros(0, np.int64)] * hands, [np.zeros(0)] * hands
 
-    def of(self, spots: Spots) -> RangeSamples:
+    def of(self, spots: DuelStates) -> RangeSamples:
         holdings, weights = ([kept[hand] for hand in spots.hands.tolist()] for kept in (self._holdings, self._weights))
         return RangeSamples(
             spots.rows.repeat(list(map(len, holdings))), np.concatenate(holdings), np.concatenate(weights)
         )
 
-    def keep(self, spots: Spots, ranges: RangeSamples) -> None:
+    def keep(self, spots: DuelStates, ranges: RangeSamples) -> None:
         edges = ranges.owners.searchsorted(np.arange(len(spots.hands) + 1)).tolist()
         for hand, start, end in zip(spots.hands.tolist(), edges, edges[1:], strict=False):
             self._holdings[hand], self._weights[hand] = ranges.holdings[start:end], ranges.weights[start:end]

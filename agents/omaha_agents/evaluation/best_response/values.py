@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.evaluation.best_response.ranges import Standings, Views
-from omaha_agents.evaluation.best_response.tree import Spots
+from omaha_agents.evaluation.best_response.ranges import PotShares, Views
+from omaha_agents.evaluation.best_response.states import DuelStates
 from omaha_env.kernels import NOBODY, PREFLOP, STREETS
 
 _WEIGHTS = 8
@@ -28,7 +28,7 @@ class Lessons(NamedTuple):
     """In units of `_leverage`."""
 
     @classmethod
-    def of(cls, views: Views, expected: Standings, swings: np.ndarray, results: np.ndarray) -> Self:
+    def of(cls, views: Views, expected: PotShares, swings: np.ndarray, results: np.ndarray) -> Self:
         """The street's cards changed the shares by `swings` from those `expected`, and the hands ended in `results`."""
         spots, seats = views.spots, views.seats
         gains = results - _checked_down(spots, seats, expected.share) - swings * _settled_pots(spots)
@@ -50,7 +50,7 @@ class Valuation(NamedTuple):
         return cls(np.linalg.solve(squares, products)[..., 0])
 
     def after(
-        self, spots: Spots, rows: np.ndarray, actions: np.ndarray, seats: np.ndarray, standings: Standings
+        self, spots: DuelStates, rows: np.ndarray, actions: np.ndarray, seats: np.ndarray, standings: PotShares
     ) -> np.ndarray:
         """The worth of where an action at each of these spots leads. Facing a bet there, it calls or folds."""
         reached, streets = spots.after(rows, actions), spots.streets[rows]
@@ -62,28 +62,28 @@ class Valuation(NamedTuple):
         folded = np.where(reached.winners == seats, taken - stakes.rake * (streets > PREFLOP), given_up)
         return np.where(reached.winners == NOBODY, played_on, folded)
 
-    def of_swings(self, spots: Spots, swings: np.ndarray) -> np.ndarray:
+    def of_swings(self, spots: DuelStates, swings: np.ndarray) -> np.ndarray:
         """The worth of changes in the share, as the spots' streets are dealt."""
         return swings * (_settled_pots(spots) + self.weights[spots.streets, -1] * _SHARE_SCALE * _leverage(spots))
 
 
-def _checked_down(spots: Spots, seats: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def _checked_down(spots: DuelStates, seats: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return shares * spots.stakes.prize - spots.stakes.at_risk[spots.rows, seats]
 
 
-def _settled_pots(spots: Spots) -> np.ndarray:
+def _settled_pots(spots: DuelStates) -> np.ndarray:
     """The pots that a street's cards are dealt for. The blinds are not one, since they may never be called."""
     return spots.stakes.prize * (spots.streets > PREFLOP)
 
 
-def _leverage(spots: Spots) -> np.ndarray:
+def _leverage(spots: DuelStates) -> np.ndarray:
     """The scale of what later bets can win: the pot while stacks are deep, and the stacks once they are short."""
     pot, behind = spots.stakes.pot, spots.stakes.behind
     room = np.minimum(behind, _FIXED_LIMIT_ROOM) if spots.rules.betting == "fixed-limit" else behind
     return pot * room / (pot + room)
 
 
-def _terms(spots: Spots, seats: np.ndarray, standings: Standings) -> np.ndarray:
+def _terms(spots: DuelStates, seats: np.ndarray, standings: PotShares) -> np.ndarray:
     edge, weakness = _SHARE_SCALE * (standings.share - 0.5), 2 * _SHARE_SCALE * (standings.weakness - 0.5)
     position, size = np.where(seats == spots.buttons, 0.5, -0.5), np.log(np.maximum(spots.stakes.pot, 1e-30) / 6)
     return np.column_stack([np.ones_like(edge), edge, edge * edge, weakness, edge * weakness, position, size])

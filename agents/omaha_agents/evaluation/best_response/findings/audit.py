@@ -8,9 +8,9 @@ import numpy as np
 
 from omaha_agents.evaluation.best_response.duel import Duel
 from omaha_agents.evaluation.best_response.findings.habits import DecisionRanges, Habit
-from omaha_agents.evaluation.best_response.luck import Decisions
+from omaha_agents.evaluation.best_response.luck import AgentMoves
 from omaha_agents.evaluation.best_response.ranges import Views
-from omaha_agents.evaluation.best_response.tree import Spots
+from omaha_agents.evaluation.best_response.states import DuelStates
 from omaha_agents.evaluation.play.lines import orders_of
 from omaha_agents.evaluation.play.schedule import Log
 from omaha_env.kernels import CARDS, FLOP, PREFLOP, RANKS, STREETS, SUITS
@@ -90,7 +90,7 @@ class Auditor:
     def __init__(self, duel: Duel) -> None:
         self._duel, self._rows = duel, list[np.ndarray]()
 
-    def watch(self, views: Views, decisions: Decisions) -> None:
+    def watch(self, views: Views, decisions: AgentMoves) -> None:
         spots, ones = views.spots, np.ones(len(views.seats))
         facing, risks = (
             spots.raises_on(spots.streets).clip(max=RAISE),
@@ -134,7 +134,7 @@ class Auditor:
         return audit
 
 
-def _settings(spots: Spots, facing: np.ndarray) -> np.ndarray:
+def _settings(spots: DuelStates, facing: np.ndarray) -> np.ndarray:
     """Which hold at each spot."""
     stakes, cards = spots.stakes, spots.board_sets[:, None] >> np.arange(CARDS) & 1
     board, has_flop = cards.reshape(-1, SUITS, RANKS), spots.streets > PREFLOP

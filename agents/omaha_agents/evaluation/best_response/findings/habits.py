@@ -13,7 +13,7 @@ import numpy as np
 
 from omaha_agents.belief.kinds import by_equity
 from omaha_agents.belief.readers import equities_of
-from omaha_agents.evaluation.best_response.luck import Decisions
+from omaha_agents.evaluation.best_response.luck import AgentMoves
 from omaha_agents.evaluation.best_response.ranges import RangeSamples, Views
 from omaha_env import ActionMenu
 from omaha_env.kernels import PREFLOP, RIVER
@@ -48,7 +48,7 @@ class Excess(NamedTuple):
 class DecisionRanges:
     """A few equally likely holdings at each decision, weakest first, and among them the true hand with no weight."""
 
-    def __init__(self, views: Views, decisions: Decisions) -> None:
+    def __init__(self, views: Views, decisions: AgentMoves) -> None:
         spots, (actions, sample, answers) = views.spots, decisions
         self._spots, self._seats, self._actions, count = spots, views.seats, actions, len(actions)
         copies = sample.resampled(np.full(count, _HOLDINGS), np.full(count, 0.5)).astype(np.int64)

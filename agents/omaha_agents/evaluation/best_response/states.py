@@ -5,14 +5,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.belief.states import FACE_DOWN, PublicStates, shown_boards
+from omaha_agents.belief.states import PublicStates
 from omaha_agents.evaluation.play.contributions import dead_chips
 from omaha_env import ActionMenu
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import rake_on
 from omaha_env.kernels import NOBODY
-
-__all__ = ["FACE_DOWN", "Spots", "shown_boards"]
 
 
 class HeadsUpPot(NamedTuple):
@@ -34,7 +32,7 @@ class HeadsUpPot(NamedTuple):
         return self.pot - self.rake
 
 
-class Spots(PublicStates):
+class DuelStates(PublicStates):
     def __init__(self, states: PublicStates, menu: ActionMenu, hands: np.ndarray, depth: int, last: np.ndarray) -> None:
         super().__init__(states.dealer, states.boards)
         self.menu, self.hands = menu, hands
@@ -48,15 +46,15 @@ class Spots(PublicStates):
         states = PublicStates.of(dealt)
         return cls(states, menu, states.rows, 0, np.zeros_like(states.rows))
 
-    def take(self, rows: np.ndarray) -> "Spots":
-        return Spots(super().take(rows), self.menu, self.hands[rows], self.depth, self.last[rows])
+    def take(self, rows: np.ndarray) -> "DuelStates":
+        return DuelStates(super().take(rows), self.menu, self.hands[rows], self.depth, self.last[rows])
 
-    def after(self, rows: np.ndarray, actions: np.ndarray) -> "Spots":
+    def after(self, rows: np.ndarray, actions: np.ndarray) -> "DuelStates":
         children = self.children(rows, self.dealer.orders(self.menu, rows, actions))
-        return Spots(children, self.menu, self.hands[rows], self.depth + 1, actions)
+        return DuelStates(children, self.menu, self.hands[rows], self.depth + 1, actions)
 
-    def showing(self, boards: np.ndarray) -> "Spots":
-        return Spots(super().showing(boards), self.menu, self.hands, self.depth, self.last)
+    def showing(self, boards: np.ndarray) -> "DuelStates":
+        return DuelStates(super().showing(boards), self.menu, self.hands, self.depth, self.last)
 
     @cached_property
     def winners(self) -> np.ndarray:
