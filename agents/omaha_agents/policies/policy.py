@@ -1,9 +1,9 @@
 """A policy that PPO made."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -13,11 +13,6 @@ from omaha_env import ActionMenu, Layout, Rules
 
 Layers = tuple[tuple[np.ndarray, np.ndarray], ...]
 """The weights (outputs by inputs) and biases of each layer. A ReLU follows all but the last."""
-
-
-def _add_and_rectify(values: np.ndarray, biases: np.ndarray) -> None:
-    values += biases
-    np.maximum(values, 0, out=values)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -36,20 +31,14 @@ class Policy(StoredPolicy):
         """The softmax over each row's legal actions."""
         return masked_softmax(self.logits(inputs), masks)
 
-    def logits(
-        self,
-        inputs: np.ndarray,
-        order: Literal["C", "F"] = "C",
-        add_and_rectify: Callable[[np.ndarray, np.ndarray], None] = _add_and_rectify,
-    ) -> np.ndarray:
-        """A row for each action. Training's `order`, "F", suits compiled code, but rounds otherwise than play must."""
+    def logits(self, inputs: np.ndarray) -> np.ndarray:
+        """A row for each action."""
         values = inputs.T
-        for weights, biases in self.layers[:-1]:
-            values = np.matmul(weights, values, order=order)
-            add_and_rectify(values.T, biases)
-        weights, biases = self.layers[-1]
-        values = np.matmul(weights, values, order=order)
-        values += biases[:, None]
+        for depth, (weights, biases) in enumerate(self.layers):
+            if depth:
+                np.maximum(values, 0, out=values)
+            values = weights @ values
+            values += biases[:, None]
         return values
 
     def player(self, rules: Rules) -> Player:

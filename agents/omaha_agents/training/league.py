@@ -12,8 +12,7 @@ from omaha_agents.loading import load_lending
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays, masked_softmax
 from omaha_agents.training.config import Config, LeagueMix
-from omaha_agents.training.gradients import add_and_rectify, draw_actions
-from omaha_env import ActionMenu, Layout
+from omaha_env import ActionMenu, Layout, sample_actions
 
 _PAST_AT_ONCE = 2  # each more opponent splits the tables' batches further
 _BOLDNESS = 3  # added to the logits of the bluffer's bets and raises
@@ -80,12 +79,10 @@ class _Copy(Agent):
         return masked_softmax(self._logits(observations).T, masks)
 
     def act_batch(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        actions, log_chances = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
-        draw_actions(self._logits(observations), masks, self.rng.random(len(masks)), actions, log_chances)
-        return actions
+        return sample_actions(self.probabilities(observations, masks), self.rng)
 
     def _logits(self, observations: np.ndarray) -> np.ndarray:
-        logits = self.policy.logits(self._encode(observations), "F", add_and_rectify).T
+        logits = self.policy.logits(self._encode(observations)).T
         if self._boldness:
             raises, street = (observations[:, self.layout.slices[name]] for name in ("raises", "street"))
             was_raised = np.einsum("ij,ij->i", raises[:, :: self.rules.players], street) > 0
