@@ -35,6 +35,7 @@ class Hand:
     """A hand from the blinds to the payout. It knows every card, so agents are given observations instead.
 
     `button` defaults to the last seat. `holes` (by seat) and `board` fix cards, and `seed` deals the rest.
+    With no seed, they are fresh each time.
     Or `deck` stacks the deck, top card first, burns included. An illegal move raises ValueError and changes nothing.
     In a spot it begins after the spot's line, and the cards that are not fixed come from its ranges.
 
@@ -62,7 +63,7 @@ class Hand:
     def __init__(
         self,
         rules: Game,
-        seed: int | None = 0,
+        seed: int | None = None,
         button: int | None = None,
         holes: Holes | None = None,
         board: Cards | None = None,

@@ -55,7 +55,11 @@ def test_a_posters_check_is_no_limp():
         inputs = Inputs(hand.rules)
         return inputs.lines(inputs.layout.observe(hand)[None], ActionMenu(hand.rules).mask(hand)[None])[1][0, 1]
 
-    assert start_of_call(Hand(Rules(players=4, posts=(0, 0, 2, 0)))) == 0 > start_of_call(Hand(Rules(players=4)))
+    assert (
+        start_of_call(Hand(Rules(players=4, posts=(0, 0, 2, 0)), seed=0))
+        == 0
+        > start_of_call(Hand(Rules(players=4), seed=0))
+    )
 
 
 def test_a_bet_in_a_bomb_pot_is_measured_against_the_antes():

@@ -101,7 +101,7 @@ def test_intervals_over_sessions_cover_the_true_rate():
 
     assert (
         0.89
-        <= errors([Weathervane, Plodder], SHORT, weathervane_against_plodder(), 100, hands=64, session_hands=4).mean()
+        <= errors([Weathervane, Plodder], SHORT, weathervane_against_plodder(), 300, hands=64, session_hands=4).mean()
         <= 0.99
     )
     moody = match([Moody, "fold"], hands=1600, session_hands=50, raw=True).agents[0]

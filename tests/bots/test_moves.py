@@ -146,7 +146,7 @@ def test_each_agent_keeps_its_own_menu(tmp_path):
 
 @pytest.mark.parametrize("bot", [Caller, Learner])
 def test_the_best_response_measures_them(bot):
-    result = exploit(bot, Rules(stacks=30), hands=40, range_size=4)
+    result = exploit(bot, Rules(stacks=30), hands=400, range_size=4)
     assert result.bb_per_100 > result.ci95
 
 

@@ -75,7 +75,7 @@ def test_configs_mean_what_they_did():
     posts = {"posts": (0, 0, 0, 2, 0), "dead_posts": (0, 0, 0, 1, 0)}
     table = Rules(players=5, hi_lo=True, stacks=60, straddle=4, button_straddle=8, rake=0.05, rake_cap=6, **posts)
     assert Rules.preset(STORED / "game.toml") == table
-    river = Hand(Rules.preset(STORED / "spot.toml"))
+    river = Hand(Rules.preset(STORED / "spot.toml"), seed=0)
     assert ("".join(river.board), river.pot, sorted(river.holes[0])) == ("Kc9d6h3s2c", 12, ["Jd", "Qh", "Qs", "Td"])
     assert SolveConfig.load(STORED / "solving.toml").game_rules().players == 6
 

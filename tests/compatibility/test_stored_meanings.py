@@ -89,6 +89,11 @@ def test_a_game_file_that_a_report_may_have_given_must_name_its_notation(tmp_pat
         read(notation=3)
 
 
+def test_a_spot_that_is_typed_into_a_config_is_read_as_today():
+    config = SolveConfig.load({"rules": {"start": {"board": "", "actions": "", "ranges": ["any", "AAds"]}}})
+    assert counts(config.game_rules()) == [270_725, 864]
+
+
 def test_a_run_a_policy_a_result_and_a_checkpoint(tmp_path):
     result = json.loads((TYPED / "match.json").read_text())
     rules = StoredPolicy.load(TYPED / "run").rules

@@ -12,7 +12,9 @@ def told(hand, seat=None):
 
 def test_a_hand_with_everything_in_it():
     rules = Rules(players=3, betting="no-limit", hi_lo=True, ante=1, big_blind_ante=2, straddle=4, stacks=(21, 43, 61))
-    hand = play(Hand(rules, holes=["As2s9d9c", "KsKhQdJd", "QsQhTdTc"], board="3c4d8hKc7s"), "c c c c c r56 c c")
+    hand = play(
+        Hand(rules, seed=0, holes=["As2s9d9c", "KsKhQdJd", "QsQhTdTc"], board="3c4d8hKc7s"), "c c c c c r56 c c"
+    )
     hand.muck(2)
     assert told(hand) == [
         *[("ante", 0, 1), ("ante", 1, 1), ("ante", 2, 1)],
@@ -63,7 +65,7 @@ def test_a_seats_history_owes_nothing_to_cards_that_it_has_not_seen(game):
 
 
 def test_empty_seats_and_a_dead_small_blind():
-    assert told(Hand(Rules(players=3, dead_small_blind=True)))[0] == ("big blind", 0, 2)
+    assert told(Hand(Rules(players=3, dead_small_blind=True), seed=0))[0] == ("big blind", 0, 2)
     game = env("nlo", players=3, stacks=(4, 50, 50), session_hands=9, rebuy=False, straddle=4)
     game.reset(seed=0, options={"holes": ["2c3d7h8s", "AsAhKsKh"], "board": "AdAc9hJsKd"})
     for _ in game.agent_iter():
@@ -99,7 +101,7 @@ def test_applying_a_hands_moves_or_their_text_plays_it_again():
     ],
 )
 def test_a_move_that_does_not_fit_is_refused_and_changes_nothing(move, message):
-    hand = Hand("plo")
+    hand = Hand("plo", seed=0)
     with pytest.raises(ValueError, match=message):
         hand.apply(move)
-    assert hand.events() == Hand("plo").events()
+    assert hand.events() == Hand("plo", seed=0).events()

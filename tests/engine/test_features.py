@@ -10,7 +10,7 @@ from tests.engine import brute_force
 
 
 def features_of(rules, hole, board):
-    hand, layout = Hand(rules, holes=[hole], board=board), Layout(rules)
+    hand, layout = Hand(rules, seed=0, holes=[hole], board=board), Layout(rules)
     while len(hand.board) < len(board):
         hand.check_or_call()
     return layout.named_features(layout.observe(hand, 0))

@@ -11,15 +11,21 @@ from omaha_env.game.cards import CARD_NAMES
 from tests.support import play, play_out
 
 
+def test_no_seed_means_fresh_cards():
+    for game in ("plo", "river-flush"):
+        assert len({Hand(game).holes for _ in range(20)}) > 10  # no seed
+        assert Hand(game, 0).holes == Hand(game, 0).holes
+
+
 def test_the_log_keeps_every_move():
-    hand = play(Hand(Rules(stacks=(20, 200))), "r6 c c r12 r14 c")
+    hand = play(Hand(Rules(stacks=(20, 200)), seed=0), "r6 c c r12 r14 c")
     assert hand.actions[0] == Move(1, "preflop", "raise", 6, False)
     assert [str(move) for move in hand.actions[1:]] == ["call 4", "check", "bet 12", "raise to 14 (all-in)", "call 2"]
 
 
 @pytest.mark.parametrize("amount", [3, 7, 0, -1, 10**30, 4.5, float("nan"), "4", None, True])
 def test_an_illegal_raise_changes_nothing(amount):
-    hand = Hand(Rules())
+    hand = Hand(Rules(), seed=0)
     before = pickle.dumps(hand)
     with pytest.raises(ValueError, match="from 4 to 6"):
         hand.raise_to(amount)
@@ -29,7 +35,7 @@ def test_an_illegal_raise_changes_nothing(amount):
 @pytest.mark.parametrize("move", ["f", "c", "r10"])
 def test_nobody_acts_after_the_end(move):
     with pytest.raises(ValueError, match="hand is over"):
-        play(Hand(Rules()), f"f {move}")
+        play(Hand(Rules(), seed=0), f"f {move}")
 
 
 @pytest.mark.parametrize("clone", [Hand.copy, copy.copy, copy.deepcopy, lambda hand: pickle.loads(pickle.dumps(hand))])
@@ -43,13 +49,13 @@ def test_a_copy_plays_on_alone(clone):
 
 def test_a_stacked_deck_is_dealt_round_the_table_with_burns():
     deck = "2c AsKs AhKh AdKd AcKc 3c QsJsTs 4c 9s 5c 8s"
-    hand = play(Hand(Rules(), button=0, deck=deck), "c c c c c c c c")
+    hand = play(Hand(Rules(), seed=0, button=0, deck=deck), "c c c c c c c c")
     assert hand.holes == (("Ks", "Kh", "Kd", "Kc"), ("As", "Ah", "Ad", "Ac"))
     assert hand.board == ("Qs", "Js", "Ts", "9s", "8s")
 
 
 def test_nine_players_with_five_cards_leave_no_room_for_burns():
-    hand = play(Hand(Rules(players=9, hole_cards=5), deck=CARD_NAMES), "c " * 36)
+    hand = play(Hand(Rules(players=9, hole_cards=5), seed=0, deck=CARD_NAMES), "c " * 36)
     assert set(hand.holes[0]) == set(CARD_NAMES[:45:9])
     assert hand.board == CARD_NAMES[45:50]
 
@@ -81,7 +87,7 @@ def test_a_redeal_does_not_depend_on_the_hidden_cards():
 
 
 def test_a_mucked_hand_cannot_win():
-    hand = play(Hand(Rules(), holes=["AsAh7c2d", "KsKh7d2h"], board="AdKd9c5h3s"), "c c c c c c c c")
+    hand = play(Hand(Rules(), seed=0, holes=["AsAh7c2d", "KsKh7d2h"], board="AdKd9c5h3s"), "c c c c c c c c")
     hand.muck(0)
     assert hand.payoffs == (-2, 2)
     with pytest.raises(ValueError, match="last claim"):

@@ -135,7 +135,7 @@ def test_hand_tables_and_the_environment_are_one_engine(game, random_rules):
 def test_equity_shares_make_one_pot(game):
     rng = random.Random(game)
     rules = random_rules(game, rng)
-    holes = Hand(rules).holes
+    holes = Hand(rules, seed=0).holes
     for hands, samples in (([None, *holes[1:]], 5000), (holes, None if rules.players > 4 else 100)):
         assert sum(equity(hands, hi_lo=rules.hi_lo, samples=samples, threads=2).shares) == pytest.approx(1)
 

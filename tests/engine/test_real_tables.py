@@ -32,7 +32,7 @@ def forced(hand):
     ],
 )
 def test_rake(changes, actions, payoffs, rake):
-    hand = Hand(Rules(**{"rake": 0.1} | changes), holes=HOLES[:2], board=BOARD)
+    hand = Hand(Rules(**{"rake": 0.1} | changes), seed=0, holes=HOLES[:2], board=BOARD)
     assert hand.rake == 0
     play(hand, actions)
     assert (hand.payoffs, hand.rake) == (payoffs, rake)
@@ -72,7 +72,7 @@ def test_the_rewards_of_tables_lack_the_rake(all_in_ev):
 
 
 def test_a_post_is_live_and_a_dead_one_counts_towards_no_call():
-    hand = Hand(Rules(players=5, posts=[0, 0, 0, 2, 0], dead_posts=[0, 0, 0, 1, 0]))
+    hand = Hand(Rules(players=5, posts=[0, 0, 0, 2, 0], dead_posts=[0, 0, 0, 1, 0]), seed=0)
     assert forced(hand) == [("small blind", 0, 1), ("big blind", 1, 2), ("post", 3, 2), ("dead post", 3, 1)]
     assert (hand.actor, hand.raise_range, hand.bets, hand.invested) == (2, (4, 10), (1, 2, 0, 2, 0), (1, 2, 0, 3, 0))
     hand.check_or_call()
@@ -81,12 +81,12 @@ def test_a_post_is_live_and_a_dead_one_counts_towards_no_call():
 
 def test_dead_chips_go_to_the_main_pot():
     rules = Rules(players=3, stacks=(2, 50, 50), dead_posts=[0, 0, 1])
-    hand = play(Hand(rules, holes=HOLES, board=BOARD), "r6 c c c c c c c c")
+    hand = play(Hand(rules, seed=0, holes=HOLES, board=BOARD), "r6 c c c c c c c c")
     assert [pot.amount for pot in hand.pots] == [7, 8] and hand.payoffs[0] == 5
 
 
 def test_a_cash_drop_goes_to_the_main_pot_and_raises_the_pot_limit():
-    hand = Hand(Rules(cash_drop=20), holes=HOLES[:2], board=BOARD)
+    hand = Hand(Rules(cash_drop=20), seed=0, holes=HOLES[:2], board=BOARD)
     assert hand.raise_range == (4, 26) and play(hand, "c c " * 4).payoffs == (22, -2)
     assert hand.events()[-1].stacks == hand.stacks and hand.events()[-1].pot == 0
     with pytest.raises(ValueError, match="for a single Hand"):
@@ -94,15 +94,15 @@ def test_a_cash_drop_goes_to_the_main_pot_and_raises_the_pot_limit():
 
 
 def test_heads_up_either_blind_may_straddle_and_a_short_one_sets_the_price():
-    hand = Hand(Rules(posts=[0, 4]))
+    hand = Hand(Rules(posts=[0, 4]), seed=0)
     assert forced(hand) == [("small blind", 1, 1), ("big blind", 0, 2), ("straddle", 1, 3)]
     assert (hand.actor, hand.to_call, hand.raise_range) == (0, 2, (8, 12))
-    hand = Hand(Rules(players=4, posts=[8, 0, 0, 0], stacks=[5, 50, 50, 50]))
+    hand = Hand(Rules(players=4, posts=[8, 0, 0, 0], stacks=[5, 50, 50, 50]), seed=0)
     assert (hand.actor, hand.to_call, hand.raise_range) == (1, 3, (10, 15))
 
 
 def test_posts_go_round_with_the_button():
-    assert Hand(Rules(players=4, posts=[0, 0, 2, 0]), button=1).bets == (2, 0, 1, 2)
+    assert Hand(Rules(players=4, posts=[0, 0, 2, 0]), seed=0, button=1).bets == (2, 0, 1, 2)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_posts_go_round_with_the_button():
     ],
 )
 def test_straddles(changes, bets, order, first_range):
-    hand = Hand(Rules(players=5, **changes))
+    hand = Hand(Rules(players=5, **changes), seed=0)
     assert (hand.bets, hand.raise_range) == (bets, first_range)
     play(hand, "c c c c c")
     assert [move.seat for move in hand.actions] == order
@@ -125,17 +125,17 @@ def test_straddles(changes, bets, order, first_range):
 
 
 def test_a_bomb_pot_begins_on_the_flop():
-    hand = Hand(Rules(players=3, bomb_pot=True, ante=10, rake=0.1))
+    hand = Hand(Rules(players=3, bomb_pot=True, ante=10, rake=0.1), seed=0)
     assert (hand.street, len(hand.board), hand.actor, hand.raise_range) == ("flop", 3, 0, (2, 30))
     assert forced(hand) == [("ante", seat, 10) for seat in range(3)]
     assert play(hand, "r30 f f").payoffs == (17, -10, -10)
-    assert Hand(Rules(bomb_pot=True, ante=1, blinds=(5, 10))).raise_range == (10, 10)
-    short = Hand(Rules(bomb_pot=True, ante=10, stacks=(4, 50)))
+    assert Hand(Rules(bomb_pot=True, ante=1, blinds=(5, 10)), seed=0).raise_range == (10, 10)
+    short = Hand(Rules(bomb_pot=True, ante=10, stacks=(4, 50)), seed=0)
     assert short.is_over and len(short.board) == 5 and short.pots[0].amount == 8
 
 
 def test_the_small_blind_may_be_first_in_every_round():
-    hand = play(Hand(Rules(small_blind_first=True)), "c c c c")
+    hand = play(Hand(Rules(small_blind_first=True), seed=0), "c c c c")
     assert forced(hand)[:2] == [("small blind", 0, 1), ("big blind", 1, 2)]
     assert hand.button == 1 and [move.seat for move in hand.actions] == [0, 1, 0, 1]
 
@@ -172,7 +172,7 @@ def test_an_observation_tells_the_same_hand(game):
 
 
 def all_in_on_the_turn(**changes):
-    hand = Hand(Rules(stacks=18, **changes), holes=["KsKh4d4c", "As6h7cTc"], board="Kd8c3s9h2d")
+    hand = Hand(Rules(stacks=18, **changes), seed=0, holes=["KsKh4d4c", "As6h7cTc"], board="Kd8c3s9h2d")
     return play(hand, "r6 c c c r12 c")
 
 
@@ -218,7 +218,7 @@ def test_a_bad_run_out_changes_nothing(times, boards, message):
     with pytest.raises(ValueError, match=message):
         hand.run_out(times, boards)
     assert len(hand.boards) == 1
-    for other in (Hand("plo"), play(Hand("plo"), "f"), play(Hand("plo"), "c c " * 4)):
+    for other in (Hand("plo", seed=0), play(Hand("plo", seed=0), "f"), play(Hand("plo", seed=0), "c c " * 4)):
         with pytest.raises(ValueError, match="only at a showdown"):
             other.run_out()
 

@@ -43,7 +43,7 @@ def test_a_hand_from_a_table_has_its_history_from_there_on_and_is_never_written_
 
 
 def test_tables_from_hands_keep_fixed_cards_stacks_and_finished_hands():
-    fixed, over = Hand(Rules(stacks=(30, 50)), holes=["AsKsQdJd"]), play(Hand("plo"), "f")
+    fixed, over = Hand(Rules(stacks=(30, 50)), seed=0, holes=["AsKsQdJd"]), play(Hand("plo", seed=0), "f")
     tables = Tables.from_hands([play(fixed.copy(), "r5"), over], auto_reset=False)
     assert tables.deal_at(0).events() == fixed.events()
     step = tables.current()
@@ -54,9 +54,9 @@ def test_tables_from_hands_keep_fixed_cards_stacks_and_finished_hands():
     ("hands", "options", "message"),
     [
         ([], {}, "at least one Hand"),
-        ([Hand("plo"), Hand(Rules(ante=1))], {}, "hand 1 differs from the first in ante"),
-        ([play(Hand("plo"), "f")], {}, "hand 0 is over"),
-        ([Hand(Rules(stacks=20)), Hand("plo")], {"exact": True}, "hand 1 has a stack beyond"),
+        ([Hand("plo", seed=0), Hand(Rules(ante=1), seed=0)], {}, "hand 1 differs from the first in ante"),
+        ([play(Hand("plo", seed=0), "f")], {}, "hand 0 is over"),
+        ([Hand(Rules(stacks=20), seed=0), Hand("plo", seed=0)], {"exact": True}, "hand 1 has a stack beyond"),
     ],
 )
 def test_hands_that_make_no_tables_are_refused(hands, options, message):
@@ -81,7 +81,7 @@ def test_expected_payoffs_are_the_mean_over_every_board():
     rules, holes = Rules.preset("nlo8", players=3, stacks=(11, 30, 30)), ["As2s9d9c", "KsKhQdJd", "Ah3hTdTc"]
     rest = [card for card in CARD_NAMES if card not in "".join(holes) + "4c5dKc"]
     hands = [
-        play(Hand(rules, holes=holes, board=["4c5dKc", *cards]), "c c c c r28 c c")
+        play(Hand(rules, seed=0, holes=holes, board=["4c5dKc", *cards]), "c c c c r28 c c")
         for cards in itertools.combinations(rest, 2)
     ]
     expected = np.mean([hand.payoffs for hand in hands], axis=0)
@@ -90,7 +90,7 @@ def test_expected_payoffs_are_the_mean_over_every_board():
 
 
 def test_the_action_constants_name_the_menus_actions():
-    menu, hand = ActionMenu("plo", exact=True), Hand("plo")
+    menu, hand = ActionMenu("plo", exact=True), Hand("plo", seed=0)
     moves = [menu.move(hand, action) for action in (menu.FOLD, menu.CALL, 5 + menu.EXACT_OFFSET)]
     assert [*map(str, moves), str(ActionMenu("plo").move(hand, menu.LEAST))] == [
         "fold",

@@ -107,7 +107,7 @@ def test_chosen_tables_step_alone_and_can_wait_when_finished():
 
 def test_hands_that_the_blinds_finish_are_passed_over():
     rules = Rules(players=3, ante=1, stacks=(1, 2, 200))
-    assert Hand(rules, button=0).is_over
+    assert Hand(rules, seed=0, button=0).is_over
     assert (np.array([step.actor for step in run(Tables(rules, 2, seed=0))]) >= 0).all()
     with pytest.raises(ValueError, match="nobody would ever act"):
         Tables(Rules(stacks=1), 2, seed=0)

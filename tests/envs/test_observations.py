@@ -99,7 +99,7 @@ def test_every_layout_converts_to_every_other_and_stays_in_bounds(game):
 def test_the_history_loses_nothing_within_six_turns_a_round(rules, raising):
     new, old, rng, lost = Layout(rules), Layout(rules, plain=True), random.Random(0), 0
     for _ in range(30):
-        hand = Hand(rules)
+        hand = Hand(rules, seed=0)
         for _ in range(raising):
             hand.raise_to(hand.raise_range[0] + rng.randrange(3))
             assert new.view(new.observe(hand)).moves == hand.actions
@@ -110,7 +110,7 @@ def test_the_history_loses_nothing_within_six_turns_a_round(rules, raising):
 
 
 def test_past_the_bound_the_latest_turn_is_kept():
-    layout, hand = Layout("nlo"), Hand("nlo")
+    layout, hand = Layout("nlo"), Hand("nlo", seed=0)
     for _ in range(60):
         hand.apply("min")
     hand.apply("all-in")
@@ -121,7 +121,7 @@ def test_past_the_bound_the_latest_turn_is_kept():
 
 
 def test_the_fields_say_what_the_docs_say():
-    hand = play(Hand(Rules(players=3), holes=["AsAhKsKh"], board="Ad7d2d"), "r7 c f c r8")
+    hand = play(Hand(Rules(players=3), seed=0, holes=["AsAhKsKh"], board="Ad7d2d"), "r7 c f c r8")
     seen = Layout(hand.rules).split(Layout(hand.rules).observe(hand))
     assert hand.actor == 0
     assert seen["turn_calls"][:2, 0].tolist() == [[1, 0, 0], [1, 0, 0]]
@@ -158,7 +158,7 @@ def test_nothing_hidden_shows_and_all_that_is_shown_does(game):
 
 
 def test_a_mucked_hand_is_not_shown():
-    hand = play(Hand("plo"), "c " * 8)
+    hand = play(Hand("plo", seed=0), "c " * 8)
     hand.muck(1)
     assert not Layout("plo").decode(Layout("plo").observe(hand, 0))["shown"]
     assert list(hand.view(0).shown) == [0]
@@ -167,7 +167,7 @@ def test_a_mucked_hand_is_not_shown():
 def test_keys_tell_apart_just_what_the_player_can():
     def key(actions, hole="AsKsQdJd", other="2c2d3c3d", board="4h5h6h7h8h", button=1, **rules):
         holes = [other, hole] if button else [hole, other]
-        return play(Hand(Rules(**rules), button=button, holes=holes, board=board), actions).view(button).key
+        return play(Hand(Rules(**rules), seed=0, button=button, holes=holes, board=board), actions).view(button).key
 
     line = "r4 r6 r8 r12 r20 c c"
     assert key(line) == key(line, other="9c9d9h9s", board="6h4h5hTh2h", button=0) == key(line, hole="JdQdKsAs")
@@ -264,7 +264,7 @@ def test_copies_keep_the_history():
 
 
 def test_the_text_tells_the_whole_hand():
-    hand = play(Hand("plo8", holes=["AsAh2s3h", "KdKcQdJc"], board="4c5d9hTs8c"), "r6 c r4")
+    hand = play(Hand("plo8", seed=0, holes=["AsAh2s3h", "KdKcQdJc"], board="4c5d9hTs8c"), "r6 c r4")
     assert hand.view().text.splitlines()[2:] == [
         "Seat 0 (big blind): 190 chips",
         "You (button): 194 chips",
@@ -279,7 +279,7 @@ def test_the_text_tells_the_whole_hand():
 
 
 def test_a_sampled_hand_keeps_what_was_seen_and_can_be_played_on():
-    hand = play(Hand("plo"), "r6 c")
+    hand = play(Hand("plo", seed=0), "r6 c")
     view = hand.view()
     samples = [view.sample_hand(seed) for seed in range(20)]
     assert {(each.holes[view.seat], each.board, each.actions) for each in samples} == {
@@ -303,7 +303,7 @@ def test_a_hand_without_its_moves_gives_no_view_but_still_gets_advice():
 @pytest.mark.parametrize("plain", [False, True])
 def test_a_damaged_observation_is_read_or_refused(plain):
     layout, rng, refused = Layout(Rules(players=3), plain=plain), random.Random(0), 0
-    whole = layout.observe(play(Hand(layout.rules), "r4 r6 c r12 c c c r9"))
+    whole = layout.observe(play(Hand(layout.rules, seed=0), "r4 r6 c r12 c c c r9"))
     for fields in [["stacks", "invested"], *(rng.sample(list(layout.slices), 2) for _ in range(300))]:
         seen = whole.copy()
         for name in fields:

@@ -53,7 +53,7 @@ def weathervane_against_plodder():
     # Clubs are the first suit. The flop is read by neither bot, so only the turn and the river count.
     boards = {"2c3c": 13 * 12, "2c3d": 13 * 39, "2d3c": 39 * 13, "2d3d": 39 * 38}
     chips = sum(
-        ways * value(Hand(SHORT, button=button, board=f"AsKsQs{cards}"))
+        ways * value(Hand(SHORT, seed=0, button=button, board=f"AsKsQs{cards}"))
         for cards, ways in boards.items()
         for button in (0, 1)
     )

@@ -130,7 +130,11 @@ def test_the_largest_pots_replay_from_their_json():
     saved = json.loads(json.dumps(match(["tight", "random"], "nlo8", 100).to_dict()))
     for pot in saved["largest_pots"]:
         hand = Hand(
-            Rules.from_dict(saved["settings"]["rules"]), button=pot["button"], holes=pot["holes"], board=pot["board"]
+            Rules.from_dict(saved["settings"]["rules"]),
+            seed=0,
+            button=pot["button"],
+            holes=pot["holes"],
+            board=pot["board"],
         )
         for move in pot["moves"]:
             if move["kind"] in ("bet", "raise"):

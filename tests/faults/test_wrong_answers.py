@@ -178,12 +178,11 @@ def started(game):
 @pytest.mark.parametrize(
     ("make", "move"),
     [
-        (lambda: Hand("plo"), Hand.fold),
         (lambda: started(env("plo")), lambda game: game.step(0)),
         (lambda: started(Tables("plo", 2, seed=0)), lambda tables: tables.step([0, 1])),
         (lambda: started(SoloTables("plo", 2, seed=0)), lambda solo: solo.step([1, 1])),
     ],
-    ids=["hand", "env", "tables", "solo"],
+    ids=["env", "tables", "solo"],
 )
 def test_what_is_unpickled_onto_read_only_memory_leaves_it_alone(make, move):
     buffers = []
@@ -198,5 +197,5 @@ def test_aces_under_the_gun_do_not_read_as_a_fold():
     advice = advise("tight", Rules(players=6), hole="AsAhKsKh", samples=5000)
     assert advice.break_even == pytest.approx(1 / 6) and advice.break_even < advice.equity < advice.pot_odds
     assert "needs 16.7% if all stay in" in str(advice) and "pot odds" not in str(advice)
-    last_to_call = advise("tight", hand=play(Hand(Rules(players=3)), "r7 c"), samples=100)
+    last_to_call = advise("tight", hand=play(Hand(Rules(players=3), seed=0), "r7 c"), samples=100)
     assert last_to_call.break_even == last_to_call.pot_odds

@@ -53,7 +53,7 @@ def test_pokerkit_reads_our_hands(tmp_path):
 
 
 def test_pokerkit_refuses_a_game_that_it_would_misread(tmp_path):
-    phh.write(tmp_path / "hand.phh", play_out(Hand("plo8"), random.Random(0)))
+    phh.write(tmp_path / "hand.phh", play_out(Hand("plo8", seed=0), random.Random(0)))
     with pytest.raises(KeyError, match="PO/8"):
         HandHistory.loads((tmp_path / "hand.phh").read_text()).create_state()
 

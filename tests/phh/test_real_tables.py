@@ -187,7 +187,7 @@ def test_every_game_at_real_tables_is_read_back_the_same(game, tmp_path):
 
 def test_a_big_blind_that_straddles_is_not_taken_for_a_dead_post(tmp_path):
     rules = Rules(players=3, dead_small_blind=True, big_blind_ante=2, posts=(8, 0, 0), dead_posts=(0, 0, 1))
-    (replay,) = round_trip(tmp_path, [play_out(Hand(rules), random.Random(0))])
+    (replay,) = round_trip(tmp_path, [play_out(Hand(rules, seed=0), random.Random(0))])
     assert replay.checked
 
 
@@ -206,5 +206,6 @@ def test_sessions_that_leave_seats_empty(tmp_path):
 def test_only_a_hand_that_needs_format_2_has_it(tmp_path):
     for rules, version in ((Rules(players=3, straddle=4), 1), (Rules(rake=0.05), 2)):
         assert (
-            round_trip(tmp_path, [play_out(Hand(rules), random.Random(0))])[0].fields["_omaha_env"]["format"] == version
+            round_trip(tmp_path, [play_out(Hand(rules, seed=0), random.Random(0))])[0].fields["_omaha_env"]["format"]
+            == version
         )

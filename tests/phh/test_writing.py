@@ -49,7 +49,7 @@ def test_unfinished_hands(tmp_path):
 
 
 def test_a_mucked_winner_stays_mucked(tmp_path):
-    hand = Hand("plo", holes=["AsKsQdJd", "7h7c2d2s"], board="Ts9s3s4h5d")
+    hand = Hand("plo", seed=0, holes=["AsKsQdJd", "7h7c2d2s"], board="Ts9s3s4h5d")
     while not hand.is_over:
         hand.check_or_call()
     hand.muck(0)
@@ -74,7 +74,7 @@ def test_sessions_with_empty_seats(changes, tmp_path):
 
 def test_names_stay_text(tmp_path):
     names = ['"]\n[2]\nvariant = "NT', "O'Neil \\ '''", "\x1b[31m\x7f\r\0", "李 😀 \u2028 # [bold]"]
-    hand = play_out(Hand(Rules(players=4), button=1), random.Random(0))
+    hand = play_out(Hand(Rules(players=4), seed=0, button=1), random.Random(0))
     phh.write(tmp_path / "hand.phh", [(hand, names)])
     assert tomllib.loads((tmp_path / "hand.phh").read_text("utf-8"))["players"] == names[2:] + names[:2]
     (replay,) = phh.read(tmp_path / "hand.phh")
@@ -85,23 +85,25 @@ def test_names_stay_text(tmp_path):
 
 
 def test_only_a_lone_hand_in_a_phh_file_goes_unnumbered(tmp_path):
-    hand = play_out(Hand("plo"), random.Random(0))
+    hand = play_out(Hand("plo", seed=0), random.Random(0))
     for name, hands, labels in [("a.phh", hand, [""]), ("b.phhs", [hand], ["1"]), ("c.phh", [hand] * 2, ["1", "2"])]:
         phh.write(tmp_path / name, hands)
         assert [replay.label for replay in phh.read(tmp_path / name)] == labels
 
 
-@pytest.mark.parametrize(("bad", "message"), [("plo", "must be a Hand"), ((Hand("plo"), ["Ann"]), "each of the 2")])
+@pytest.mark.parametrize(
+    ("bad", "message"), [("plo", "must be a Hand"), ((Hand("plo", seed=0), ["Ann"]), "each of the 2")]
+)
 def test_a_failed_write_leaves_the_old_file(bad, message, tmp_path):
     path = tmp_path / "hands.phhs"
     path.write_text("earlier")
     with pytest.raises(ValueError, match=message):
-        phh.write(path, [Hand("plo")] * 3 + [bad])
+        phh.write(path, [Hand("plo", seed=0)] * 3 + [bad])
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
 
 
 def test_an_unwritable_path_is_refused_before_any_hand_is_played(tmp_path):
-    hands = iter([Hand("plo")])
+    hands = iter([Hand("plo", seed=0)])
     with pytest.raises(OSError, match="cannot write"):
         phh.write(tmp_path / "missing" / "hands.phhs", hands)
     assert len(list(hands)) == 1

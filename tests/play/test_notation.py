@@ -11,7 +11,7 @@ from tests.support import GAMES, play_out, random_rules
 
 
 def moves_of(text, game="plo", **changes):
-    hand = Hand(Rules.preset(game, **changes))
+    hand = Hand(Rules.preset(game, **changes), seed=0)
     for move in read_moves(text):
         play_written(hand, move)
     return ", ".join(map(str, hand.actions))
@@ -76,8 +76,8 @@ def test_wrong_moves_name_their_cause(text, cause):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_reads_the_moves_that_the_engine_prints(game):
     rng = random.Random(game)
-    hand = play_out(Hand(random_rules(game, rng)), rng)
-    again = Hand(hand.rules)
+    hand = play_out(Hand(random_rules(game, rng), seed=0), rng)
+    again = Hand(hand.rules, seed=0)
     for move in read_moves(", ".join(map(str, hand.actions))):
         play_written(again, move)
     assert again.actions == hand.actions
@@ -104,5 +104,5 @@ def test_any_text_gives_a_spot_or_a_value_error():
     ],
 )
 def test_positions(changes, names):
-    hand = Hand(Rules(**changes))
+    hand = Hand(Rules(**changes), seed=0)
     assert ", ".join(position(hand, seat) for seat in range(hand.rules.players)) == names

@@ -188,7 +188,7 @@ def test_a_failing_bot_is_traced_to_a_decision_that_can_be_set_up_again():
         profile(Slipper, hands=50)
     warnings = profile(Slipper, hands=50, on_illegal="check-or-fold").agents[0].warnings
     example = next(warning.example for warning in warnings if warning.name == "illegal_moves")
-    hand = Hand("plo", board=example.board)
+    hand = Hand("plo", seed=0, board=example.board)
     for move in example.actions.replace("/", "").split():
         hand.apply(move)
     assert (hand.street, hand.pot, hand.to_call) == ("turn", example.pot, example.to_call)

@@ -74,13 +74,13 @@ def test_every_board_is_drawn(runs):
 
 
 def test_visible_cards_change_the_picture():
-    hand = Hand("plo")
+    hand = Hand("plo", seed=0)
     assert pixels(hand) != pixels(hand.redeal(0, seed=1))
     assert pixels(hand, 1) != pixels(hand.redeal(0, seed=1), 1)
 
 
 def test_a_mucked_hand_stays_hidden():
-    hand = Hand("plo")
+    hand = Hand("plo", seed=0)
     while not hand.is_over:
         hand.check_or_call()
     assert view_of(hand, 0).seats[1].cards == hand.holes[1]
@@ -89,7 +89,7 @@ def test_a_mucked_hand_stays_hidden():
 
 
 def test_side_pots_are_shown_before_the_hand_is_over():
-    hand = Hand(Rules(3, "no-limit", big_blind_ante=2, stacks=(10, 100, 100)))
+    hand = Hand(Rules(3, "no-limit", big_blind_ante=2, stacks=(10, 100, 100)), seed=0)
     hand.raise_to(30)
     hand.check_or_call()
     hand.check_or_call()
@@ -119,11 +119,11 @@ def test_huge_amounts_are_shortened(chips, text):
 @pytest.mark.parametrize(("options", "cause"), [({"viewer": 2}, "viewer"), ({"names": ["one"]}, "each of the 2 seats")])
 def test_wrong_options_are_refused(options, cause):
     with pytest.raises(ValueError, match=cause):
-        draw_table(Hand("plo"), **options)
+        draw_table(Hand("plo", seed=0), **options)
 
 
 def test_a_hand_displays_itself():
-    hand = Hand("plo")
+    hand = Hand("plo", seed=0)
     forms = hand._repr_mimebundle_()
     assert forms["text/plain"] == str(hand)
     assert Image.open(io.BytesIO(base64.b64decode(forms["image/png"]))).tobytes() == pixels(hand)

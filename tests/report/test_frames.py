@@ -47,7 +47,7 @@ def test_frames_follow_the_engine_and_keep_every_chip(game):
 
 @pytest.mark.parametrize("spot", SPOTS)
 def test_a_spot_opens_with_its_chips_and_board(spot):
-    hand = play_out(Hand(Rules.preset(spot)), random.Random(spot))
+    hand = play_out(Hand(Rules.preset(spot), seed=0), random.Random(spot))
     frames = frames_of(hand, str)
     assert {chips(frame) for frame in frames} == {sum(hand.starting_stacks)}
     assert frames[-1].boards == hand.boards
@@ -55,7 +55,7 @@ def test_a_spot_opens_with_its_chips_and_board(spot):
 
 def test_side_pots_halves_rake_and_a_returned_bet_are_told():
     rules = Rules(3, "no-limit", hi_lo=True, stacks=[20, 50, 200], ante=1, rake=0.05, rake_cap=3)
-    hand = Hand(rules, button=2, holes=["AhKhQsJs", "As2sTdTc", "7d7cKdQc"], board="3h4h8h9cJd")
+    hand = Hand(rules, seed=0, button=2, holes=["AhKhQsJs", "As2sTdTc", "7d7cKdQc"], board="3h4h8h9cJd")
     frames = frames_of(play(hand, "r199 c c"), str)
     assert log(frames) == [
         (None, "Preflop"),
@@ -83,14 +83,14 @@ def test_side_pots_halves_rake_and_a_returned_bet_are_told():
 
 
 def test_a_chop_breaks_even():
-    hand = Hand(Rules(betting="no-limit"), holes=["AhKh2c3c", "AdKd2s3s"], board="QcJsTh7d7h")
+    hand = Hand(Rules(betting="no-limit"), seed=0, holes=["AhKh2c3c", "AdKd2s3s"], board="QcJsTh7d7h")
     frames = frames_of(play(hand, "r200 c"), str)
     assert (0, "wins 200 with a straight, ace high, in a tie") in log(frames)
     assert (frames[-1].stacks, frames[-1].pots, frames[-1].notes) == ((200, 200), (), ("even", "even"))
 
 
 def test_each_board_is_dealt_and_paid():
-    hand = Hand(Rules(betting="no-limit"), button=0, holes=["AhAd2c3c", "KhKd2s3s"], board="QcJs8h7d7h")
+    hand = Hand(Rules(betting="no-limit"), seed=0, button=0, holes=["AhAd2c3c", "KhKd2s3s"], board="QcJs8h7d7h")
     play(hand, "c c r198 c").run_out(2, ["Ks4d"])
     frames = frames_of(hand, str)
     assert frames[-1].boards == hand.boards
@@ -102,14 +102,14 @@ def test_each_board_is_dealt_and_paid():
 
 def test_straddles_and_posts_are_told():
     rules = Rules(5, straddle=4, big_blind_ante=2, posts=[0, 0, 0, 2, 0], dead_posts=[0, 0, 0, 1, 0], cash_drop=10)
-    frames = frames_of(play(Hand(rules, button=4), "f f f f"), str)
+    frames = frames_of(play(Hand(rules, seed=0, button=4), "f f f f"), str)
     told = {"a straddle of 4", "a big-blind ante of 2", "a live blind of 2", "a dead blind of 1"}
     assert told <= {text.removeprefix("posts ") for _, text in log(frames)}
     assert {chips(frame) for frame in frames[1:]} == {1010}
 
 
 def test_a_record_that_pays_less_than_the_rules_still_adds_up():
-    hand = play(Hand(Rules(), button=0), "r6 c r12 f")
+    hand = play(Hand(Rules(), seed=0, button=0), "r6 c r12 f")
     table = replay_of(hand, "ab", move=2, in_big_blinds=True, net=[-6, 5.5]).table
     opening, record, result = (table["frames"][step] for step in (table["opening"], -2, -1))
     assert opening["lines"][0].text == "bets 6"

@@ -113,7 +113,7 @@ def test_buttons_keys_and_the_log_step_through_hands(browser, page_of):
 
 
 def test_a_split_pot_marks_its_halves_and_the_seats_show_the_positions_of_the_log(chromium, page_of):
-    hand = Hand(Rules(3, hi_lo=True), button=2, holes=["AhKhQsJs", "As2sTdTc", "7d7cKdQc"], board="3h4h8h9cJd")
+    hand = Hand(Rules(3, hi_lo=True), seed=0, button=2, holes=["AhKhQsJs", "As2sTdTc", "7d7cKdQc"], board="3h4h8h9cJd")
     page = chromium.open(page_of([told(play(hand, "c c c " * 4))]))
     page.click(".last")
     assert page.texts(".front") == ["highnet +1", "lownet +1", "net -2"]

@@ -22,7 +22,7 @@ def test_version_0_is_refused_with_the_upgrade_step(played):
 
 
 def test_moves_that_the_menu_lacks(tmp_path):
-    hand = Hand(Rules(blinds=(50, 100), stacks=10_000))
+    hand = Hand(Rules(blinds=(50, 100), stacks=10_000), seed=0)
     for move in ("raise to 295", "call"):
         hand.apply(move)
     hand.fold()

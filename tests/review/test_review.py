@@ -31,7 +31,7 @@ def hidden(tmp_path):
 
 
 def limped(**rules):
-    hand = Hand(Rules(**rules))
+    hand = Hand(Rules(**rules), seed=0)
     while not hand.is_over:
         hand.check_or_call()
     return hand, ["me", *(f"rival {seat}" for seat in range(1, hand.rules.players))]

@@ -93,7 +93,7 @@ def test_cards_swapped_between_any_two_who_are_paid_differently(tmp_path):
 
 
 def test_an_even_split_has_no_odd_chip_on_any_site():
-    hand = play(Hand(Rules(rake=0.2), holes=["AsAhKsKh", "AcAdKcKd"], board="2c7d9hJs3s"), "r6 c c c c c c c")
+    hand = play(Hand(Rules(rake=0.2), seed=0, holes=["AsAhKsKh", "AcAdKcKd"], board="2c7d9hJs3s"), "r6 c c c c c c c")
     document = to_ohh(hand)
     assert replayed(*ohh.hands([json.dumps(document)])).checked
     for win, amount in zip(document["ohh"]["pots"][0]["player_wins"], (0.06, 0.04), strict=True):
@@ -104,7 +104,7 @@ def test_an_even_split_has_no_odd_chip_on_any_site():
 
 def test_old_pokerstars_split_in_steps_of_five_cents(tmp_path):
     rules = Rules(blinds=(25, 50), stacks=500, rake=0.05)
-    text = stars_text(play(Hand(rules, holes=["AsAhKsKh", "AcAdKcKd"], board="2c7d9hJs3s"), "c " * 8), tmp_path)
+    text = stars_text(play(Hand(rules, seed=0, holes=["AsAhKsKh", "AcAdKcKd"], board="2c7d9hJs3s"), "c " * 8), tmp_path)
     text = text.replace("collected $0.48", "collected $0.50").replace("collected $0.47", "collected $0.45")
     assert not is_checked(text) and is_checked(text.replace("2020/", "2008/"))
 

@@ -37,7 +37,7 @@ def payoffs(hand):
 
 def showdown(moves="r6 c c c c c c c", **rules):
     """p0 wins with aces."""
-    return play(Hand(Rules(**rules), holes=["AsAhKsKh", "9c8c7d6d"], board="Ac2d2hJs3s"), moves)
+    return play(Hand(Rules(**rules), seed=0, holes=["AsAhKsKh", "9c8c7d6d"], board="Ac2d2hJs3s"), moves)
 
 
 @pytest.mark.parametrize("totals", [(), ("raise",), ("raise", "call")])
@@ -131,7 +131,7 @@ def test_a_cap_and_a_tournament():
 
 @pytest.mark.parametrize("kind", ["Post Dead", "Post Extra Blind"])
 def test_both_missed_blinds_as_one_post(kind):
-    hand = play(Hand(Rules(players=4, posts=[0, 0, 2, 0], dead_posts=[0, 0, 1, 0])), "r6 f f f")
+    hand = play(Hand(Rules(players=4, posts=[0, 0, 2, 0], dead_posts=[0, 0, 1, 0]), seed=0), "r6 f f f")
     document = to_ohh(hand)
     document["ohh"]["rounds"][0]["actions"][2:4] = [{"player_id": 2, "action": kind, "amount": 0.03}]
     assert cents(replayed(*parse(document))) == payoffs(hand)

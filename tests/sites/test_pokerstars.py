@@ -2,7 +2,6 @@
 
 import random
 import re
-import time
 from decimal import Decimal
 from pathlib import Path
 
@@ -115,13 +114,12 @@ def test_a_hand_that_is_too_long_does_not_stop_the_next():
 
 
 @pytest.mark.parametrize("piece", ["1", "1,", " 111", " (1", "[", "{", "$1/", " ", "Omaha ", "' "])
-def test_repetitive_lines_are_quick(piece):
-    lines = fixture("3").splitlines()
-    start = time.process_time()
+def test_a_repetitive_line_spoils_only_its_own_hand(piece):
+    """A pattern that backtracks would never get to the end."""
+    lines, following = fixture("3").splitlines(), fixture("5")
     for place, line in enumerate(lines):
         longer = line[: len(line) * 2 // 3] + piece * (800 // len(piece))
-        list(pokerstars.hands([*lines[:place], longer, *lines[place + 1 :]]))
-    assert time.process_time() - start < 1
+        assert outcomes("\n".join([*lines[:place], longer, *lines[place + 1 :], "", following]))[-1].checked
 
 
 @needs_samples

@@ -29,7 +29,7 @@ def read_back(text):
 
 
 def test_random_hands_of_all_games_are_read_back(tmp_path):
-    hands = [*random_hands(1, 12), play(Hand(Rules(cash_drop=5)), "f")]
+    hands = [*random_hands(1, 12), play(Hand(Rules(cash_drop=5), seed=0), "f")]
     text = written(tmp_path, hands)
     assert len({*re.findall(r"Hand #(\d{12}):", text)}) == len(hands)
     for hand, nets in zip(hands, read_back(text), strict=True):
@@ -51,7 +51,7 @@ def test_the_smallest_pots_are_read_back(tmp_path, rules, moves):
 
 def test_the_text_of_a_hand(tmp_path):
     rules = Rules(players=3, blinds=(50, 100), stacks=[200, 300, 400], hi_lo=True, rake=0.05)
-    hand = play(Hand(rules, holes=["AsAhKsKh", "9c8c7d6d", "QsQh4d5d"], board="Ac2d2hJs3s"), "r300 c c")
+    hand = play(Hand(rules, seed=0, holes=["AsAhKsKh", "9c8c7d6d", "QsQh4d5d"], board="Ac2d2hJs3s"), "r300 c c")
     head, body = written(tmp_path, [(hand, ["a", "b", "c"])], start=datetime(2024, 5, 6, 7, 8, 9)).split("\n", 1)
     assert head.endswith(":  Omaha Hi/Lo Pot Limit ($0.50/$1 USD) - 2024/05/06 7:08:09 ET")
     assert {
@@ -83,7 +83,7 @@ def test_hands_are_named_as_on_the_site(hole, board, words):
 def test_names_cannot_break_or_forge_a_line(tmp_path):
     names = ["a\nb: folds", "x collected $9 from pot", "*** FLOP *** [As]", "", "Seat", "seat", "\ud800\u2028", "Board"]
     names += ["PokerStars Hand #1:", "Total"]
-    hand = play(Hand(Rules(players=10)), "c " * 40)
+    hand = play(Hand(Rules(players=10), seed=0), "c " * 40)
     text = written(tmp_path, [(hand, names)])
     assert len(text.splitlines()) == len(written(tmp_path, hand).splitlines())
     assert list(read_back(text)) == [dict(zip(safe_names(names), hand.payoffs, strict=True))]
@@ -96,7 +96,7 @@ def test_numbers_depend_only_on_the_hands(tmp_path):
 
 
 def test_the_default_is_phh_and_mistakes_leave_no_file(tmp_path):
-    path, hand = tmp_path / "hands.txt", Hand("plo")
+    path, hand = tmp_path / "hands.txt", Hand("plo", seed=0)
     for options, reason in [
         ({"format": "stars"}, "choose from"),
         ({"format": "pokerstars"}, "only finished"),
@@ -109,7 +109,7 @@ def test_the_default_is_phh_and_mistakes_leave_no_file(tmp_path):
 
 
 def test_up_to_four_boards(tmp_path):
-    hand = play(Hand(Rules(stacks=6)), "r6 c")
+    hand = play(Hand(Rules(stacks=6), seed=0), "r6 c")
     hand.run_out(4)
     assert [sorted(nets.values()) for nets in read_back(written(tmp_path, hand))] == [sorted(hand.payoffs)]
     hand.run_out(5)

@@ -15,7 +15,7 @@ from tests.support import play
 def test_a_shift_towards_calls_goes_by_what_each_seat_wins(house):
     """The learner bluffs 12 into 12 with every hand, so a call always wins."""
     rules = Rules(**house)
-    facing = play(Hand(rules, holes=["7c4d3s3h", "KsKd8c8d"], board="Kh9h5c2dJh"), "r6 c c c c c r12")
+    facing = play(Hand(rules, seed=0, holes=["7c4d3s3h", "KsKd8c8d"], board="Kh9h5c2dJh"), "r6 c c c c c r12")
     fold, call = (np.array(play(facing.copy(), move).payoffs) / rules.big_blind for move in "fc")
     tree, deals = empty_tree(1, 2, ActionMenu(rules).size), Deals.draw(rules, 1, np.random.default_rng(0))[2]
     deals["meets"], deals["beats"], deals["ties"] = 1 / deals["weights"].shape[1], 0, 0

@@ -63,7 +63,7 @@ def test_payoffs_are_the_engines_with_side_pots_and_split_pots(game):
         antes = {"ante": rng.choice([0, 10**4]), "big_blind_ante": rng.choice([0, 10**5])}
         rules = Rules(players=players, blinds=(10**5 // 2, 10**5), stacks=stacks, **antes, **GAMES[game])
         (board,), (holes,), deals = Deals.draw(rules, 1, np.random.default_rng(trial))
-        line, learner = play_out(Hand(rules), rng), rng.randrange(players)
+        line, learner = play_out(Hand(rules, seed=0), rng), rng.randrange(players)
         others = [seat for seat in range(players) if seat != learner]
         lineups = [apart(holes, players - 1, rng) for _ in range(3 if players == 2 else 1)]
         ranges = np.zeros(players, RANGE)
@@ -99,7 +99,7 @@ def apart(holes, count, rng):
 
 
 def replayed(line, holes, board):
-    hand = Hand(line.rules, holes=holes, board=board)
+    hand = Hand(line.rules, seed=0, holes=holes, board=board)
     for move in line.actions:
         hand.apply(move)
     return hand

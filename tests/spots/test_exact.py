@@ -63,7 +63,7 @@ def test_merging_equal_cards_changes_no_value(hi_lo):
     ours, theirs = each.ranges[1].holdings[7], each.ranges[0]
     met = [(other, weight) for other, weight in zip(*theirs[:2], strict=True) if not other & ours]
     ends = (
-        after(after(Hand(rules, holes=[names_in(int(other)), names_in(int(ours))]), "bet 3"), "call")
+        after(after(Hand(rules, seed=0, holes=[names_in(int(other)), names_in(int(ours))]), "bet 3"), "call")
         for other, _ in met
     )
     assert whole[7] == pytest.approx(sum(end.payoffs[1] * weight for end, (_, weight) in zip(ends, met, strict=True)))
@@ -106,7 +106,7 @@ def as_openspiel(rules, menu):
         'c "" 1 "" { ' + " ".join(f'"d{at}" {chance:.17f}' for at, chance in enumerate(chances.values())) + " } 0"
     )
     for holes in chances:
-        write(Hand(rules, holes=holes))
+        write(Hand(rules, seed=0, holes=holes))
     return pyspiel.load_efg_game("\n".join(lines)), [dict(own.values()) for own in sets]
 
 
@@ -133,7 +133,7 @@ def test_openspiel_agrees_on_exploitability_and_on_cfr(name, tmp_path):
         assert exploit(agent, rules, exact=True).bb_per_100 == pytest.approx(50 * theirs, abs=1e-4)
 
     solver, showdowns = discounted_cfr.DCFRSolver(game), spot_showdowns(rules)
-    ours = Cfr(BettingTree.of_menu(Hand(rules), menu), showdowns)
+    ours = Cfr(BettingTree.of_menu(Hand(rules, seed=0), menu), showdowns)
     ours.iterate(40)
     for _ in range(40):
         solver.evaluate_and_update_policy()

@@ -31,7 +31,7 @@ def own_values(agent, hand):
 def test_exploitability_is_the_gain_over_the_agents_own_play(name):
     rules = Rules.preset(SMALL[name], rake=0.15, rake_cap=4)
     agent = load("random", rules, menu=ActionMenu(rules, [0.5]))
-    own = sum(chance * own_values(agent, Hand(rules, holes=holes)) for holes, chance in deals(rules).items())
+    own = sum(chance * own_values(agent, Hand(rules, seed=0, holes=holes)) for holes, chance in deals(rules).items())
     gains = [best_response(agent, rules, seat, agent.menu) - own[seat] for seat in range(2)]
     result = exploit(agent, rules, exact=True)
     assert (result.bb_per_100, result.to_dict()["rake"]) == pytest.approx((50 * np.mean(gains), -50 * own.mean()))
@@ -59,7 +59,7 @@ def test_a_solution_can_be_measured_under_another_rake(tmp_path):
 
 
 def test_search_counts_the_rake_of_each_line():
-    root = Hand(Rules.preset("river-textbook", rake=0.25))
+    root = Hand(Rules.preset("river-textbook", rake=0.25), seed=0)
     groups = HandGroups(implied_ranges(reader_for(load("pretrained", root.rules)), root), False)
     leaves, showdowns = (
         BettingTree.of_menu(root, ActionMenu(root.rules)).leaves(),

@@ -30,7 +30,7 @@ def test_a_game_file_starts_every_hand_there(tmp_path):
     rules = Rules.preset(tmp_path / "spot.toml")
     assert Rules.from_dict(json.loads(json.dumps(rules.to_dict()))) == pickle.loads(pickle.dumps(rules)) == rules
     for button in (0, 1):
-        hand = Hand(rules, button=button)
+        hand = Hand(rules, seed=0, button=button)
         assert (hand.street, hand.pot, hand.actor, len(hand.actions)) == ("river", 12, 1 - button, 6)
         assert ("".join(hand.board), "".join(hand.holes[1 - button])) == ("Kd8c3s9h2d", "AsAhQdQc")
     assert "start" not in Rules().to_dict()
@@ -77,11 +77,11 @@ def test_fixed_and_redealt_cards_keep_to_the_spot():
     assert len({guess.holes[2] for guess in guesses}) > 5
     for cards in ({"board": "Kc"}, {"holes": ["KdQd2c2d"]}):
         with pytest.raises(ValueError, match="do not fit the spot"):
-            Hand(FLOP, **cards)
+            Hand(FLOP, seed=0, **cards)
 
 
 def test_a_bet_cap_holds_in_pot_limit():
-    hand = Hand(spot("", actions="r4 r6 r8 c", stacks=200, bet_cap=2))
+    hand = Hand(spot("", actions="r4 r6 r8 c", stacks=200, bet_cap=2), seed=0)
     hand.apply("min")
     hand.apply("min")
     assert hand.raise_range is None

@@ -155,3 +155,40 @@ def test_a_faulty_opponent_is_named_and_the_tables_need_a_reset():
 def test_wrong_options_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         SoloTables("plo", 2, seed=0, **options)
+
+
+class OneSeat:
+    """It fails if it is shown two seats, and raises only with an odd seed."""
+
+    def __init__(self, seed=0):
+        self.seed, self.seat = seed, None
+
+    def decide(self, view):
+        assert self.seat in (None, view.seat)
+        self.seat = view.seat
+        return "min" if self.seed % 2 and view.raise_range and view.pot < 9 else "call"
+
+
+@pytest.mark.parametrize("bot", [OneSeat, OneSeat()])
+def test_a_bot_that_keeps_state_never_sees_two_seats(bot):
+    assert sum(step.done.sum() for step in play(SoloTables(Rules(players=4), 4, bot, seed=0), 20)) > 4
+
+
+def test_a_class_is_seeded_from_the_tables_seed():
+    solo = SoloTables("plo", 8, OneSeat, seat=0)
+    pots = [solo.layout.split(solo.reset(seed % 12).observation)["raises"].any() for seed in range(24)]
+    assert pots[:12] == pots[12:] and set(pots) == {False, True}
+
+
+def test_an_object_that_is_still_learning_plays_as_it_is_now():
+    class Learning(Agent):
+        action = 1
+
+        def probabilities(self, observations, masks):
+            return np.eye(7)[np.where(masks[:, self.action], self.action, 1)]
+
+    opponent = Learning(Rules(players=3))
+    solo = SoloTables(opponent.rules, 8, opponent, seed=0)
+    opponent.action = 0
+    solo.reset()
+    assert solo.step(np.full(8, 2)).done.all()

@@ -215,7 +215,7 @@ def test_the_league_mixes_the_current_policy_a_bluffer_past_ones_and_fixed_agent
 def test_a_bluffer_that_gives_up_plays_as_usual_once_raised():
     league = League(Config.load({"league": {"bluffer_gives_up": True}}))
     usual, bluffer, *_ = league.lineup(random_policy(), np.random.default_rng(0))[0]
-    hand = Hand("plo")
+    hand = Hand("plo", seed=0)
     for moves, is_bold in [("", True), ("r6", True), ("r18", False), ("c", True)]:
         spot = usual.layout.observe(play(hand, moves))[None], usual.menu.mask(hand)[None]
         assert np.allclose(usual.probabilities(*spot), bluffer.probabilities(*spot)) != is_bold

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from omaha_agents import asking
 from omaha_agents.agent import Agent
 from omaha_agents.bots.moves import MoveAgent
 from omaha_env import ActionMenu, Hand, Move, equity
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.stakes import rake_share
+from omaha_env.game.house import rake_on
 from omaha_env.game.wording import position
 
 ADVICE_FORMAT = 1
@@ -131,4 +133,4 @@ def _pot_odds(hand: Hand, seat: int, other_calls: int = 0) -> float:
     matched = hand.bets[seat] + hand.to_call
     out_of_reach = sum(max(bet - matched, 0) for bet in hand.bets)
     pot, rules = hand.pot + hand.to_call + other_calls - out_of_reach, hand.rules
-    return hand.to_call / (pot - min(int(pot * rake_share(rules.rake)), rules.rake_cap or pot))
+    return hand.to_call / (pot - int(rake_on(rules, np.array([pot]))[0]))

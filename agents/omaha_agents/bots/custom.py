@@ -72,7 +72,7 @@ def adopt(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> 
                 f"agent {bot.name!r} was made for {bot.rules.players} seats of {bot.rules.name}, "
                 f"and this is another game: {rules.players} seats of {rules.name}"
             )
-        if not (bot.has_memory or _UNSHARED in vars(bot)):
+        if not (bot.has_memory or is_unshared(bot)):
             vars(bot).pop(_ORIGIN, None)  # it may have been trained or tuned since, so only a copy is like it
         return bot
     if callable(getattr(bot, "probabilities", None)):
@@ -119,6 +119,10 @@ def unshared(agent: Agent) -> Agent:
     """Note that no user holds it, so that wherever it is passed, its copies still come from its class or file."""
     vars(agent)[_UNSHARED] = True
     return agent
+
+
+def is_unshared(agent: Agent) -> bool:
+    return _UNSHARED in vars(agent)
 
 
 def _copied(agent: Agent) -> Agent:

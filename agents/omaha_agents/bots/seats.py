@@ -5,7 +5,7 @@ The hands of a duplicate deal give each seat the same cards. So a copy that keep
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -27,6 +27,16 @@ class Seated(NamedTuple):
     places: np.ndarray
     """In `bots`, by agent and seat."""
 
+    @classmethod
+    def of(cls, copies: Sequence[Sequence[Agent]]) -> Self:
+        """From who plays for each agent in each seat."""
+        bots, places = list[Agent](), np.empty((len(copies), len(copies[0])), np.int64)
+        for row, own in zip(places, copies, strict=True):
+            distinct = own[:1] if own[0] is own[-1] else own
+            row[:] = len(bots) + np.arange(len(distinct))
+            bots += distinct
+        return cls(bots, places)
+
     def places_of(self, seating: np.ndarray) -> np.ndarray:
         """From the agent in each seat of some hands, the bot there."""
         return self.places[seating, np.arange(self.places.shape[1])]
@@ -35,11 +45,6 @@ class Seated(NamedTuple):
 @contextlib.contextmanager
 def seated(agents: Sequence[Agent], players: int) -> Iterator[Seated]:
     """The `seat_copies` of all these agents. Their programs start when first asked, and stop at the end."""
-    bots, places = list[Agent](), np.empty((len(agents), players), np.int64)
-    for row, agent in zip(places, agents, strict=True):
-        copies = seat_copies(agent, players)
-        distinct = copies[:1] if copies[0] is agent else copies
-        row[:] = len(bots) + np.arange(len(distinct))
-        bots += distinct
-    with closing(bots):
-        yield Seated(bots, places)
+    table = Seated.of([seat_copies(agent, players) for agent in agents])
+    with closing(table.bots):
+        yield table

@@ -120,7 +120,7 @@ def _percent(run: "Run") -> float:
     from omaha_env import Hand
 
     rules = run.config.game_rules()
-    return run.exploitability[-1].bb_per_100 * rules.big_blind / Hand(rules).pot
+    return run.exploitability[-1].bb_per_100 * rules.big_blind / Hand(rules, seed=0).pot
 
 
 def _decisions(run: "Run") -> "list[Decision]":

@@ -1,5 +1,6 @@
 """The other seats of the learner's tables."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.asking import by_mover, draw_orders, listens, needs_moves, tell_end
-from omaha_agents.bots.custom import fresh
+from omaha_agents.bots.custom import FunctionAgent, fresh, is_unshared
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
+from omaha_agents.bots.seats import Seated, seat_copies
 from omaha_agents.loading import load
 from omaha_env import Tables
 from omaha_env.checks import shown
@@ -17,12 +19,19 @@ from omaha_env.pickling import OwnsArrays
 
 
 class Opponents(OwnsArrays):
-    """Each seat draws one for each episode. In sessions, one that listens is made afresh for each seat that it gets."""
+    """Each seat draws one for each episode. In sessions, one that listens is made afresh for each seat that it gets.
+
+    Any other has a copy for each seat, as in a match. But an object may be a policy that is still learning, so it plays
+    itself if it cannot come to see two hands of one deal: heads-up, or when it answers whole batches.
+    """
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
         self.agents: tuple[Agent, ...] = ()
-        self._shares = np.ones(1)
+        self._shares, self._copied = np.ones(1), list[bool]()
+        self._copies: list[tuple[Agent, list[Agent]]] = []
+        """Each agent, with who plays for it in each seat."""
+        self._seated = Seated([], np.zeros((0, 0), np.int64))
         self._lineups = np.zeros((tables.count, tables.rules.players), np.int64)
         self._listeners: dict[tuple[int, int], Agent] = {}
         """By table and seat."""
@@ -46,11 +55,19 @@ class Opponents(OwnsArrays):
             dealer.keep_moves()
         self.close()
         self.agents, self._shares = agents, shares
+        self._copied = [self._needs_copies(*pair) for pair in zip(pool, agents, strict=True)]
         self._lineups %= len(agents)
 
-    def seed(self, rng: np.random.Generator) -> None:
-        for agent, own in zip(self.agents, rng.spawn(len(self.agents)), strict=True):
+    def seed(self, rng: np.random.Generator, afresh: bool) -> None:
+        """Unless `afresh`, an agent that was here before keeps its copies, which may be slow to make."""
+        kept, players = {} if afresh else {id(agent): own for agent, own in self._copies}, self._lineups.shape[1]
+        self._copies = []
+        for agent, own, copied in zip(self.agents, rng.spawn(len(self.agents)), self._copied, strict=True):
             agent.rng = own
+            copies = (kept.get(id(agent)) or seat_copies(agent, players)) if copied else [agent] * players
+            self._copies.append((agent, copies))
+        with closing(self._seated.bots):
+            self._seated = Seated.of([copies for _, copies in self._copies])
 
     def draw_seats(self, tables: np.ndarray, rng: np.random.Generator) -> None:
         self._lineups[tables] = rng.choice(len(self._shares), (len(tables), self._lineups.shape[1]), p=self._shares)
@@ -61,12 +78,12 @@ class Opponents(OwnsArrays):
 
     def move(self, tables: np.ndarray, seats: np.ndarray) -> None:
         dealer, orders = self._tables.dealer, np.empty(len(tables), np.int64)
-        for mover, rows in by_mover(self._lineups[tables, seats]):
-            if self._remembers(self.agents[mover]):
+        for mover, rows in by_mover(self._seated.places[self._lineups[tables, seats], seats]):
+            if self._remembers(bot := self._seated.bots[mover]):
                 for row in rows.tolist():
                     orders[row] = draw_orders(self._listener(tables[row], seats[row]), dealer, tables[row : row + 1])[0]
             else:
-                orders[rows] = draw_orders(self.agents[mover], dealer, tables[rows])
+                orders[rows] = draw_orders(bot, dealer, tables[rows])
         dealer.play(tables, orders)
 
     def see_ends(self, tables: np.ndarray, learners: np.ndarray) -> None:
@@ -78,8 +95,14 @@ class Opponents(OwnsArrays):
                         tell_end(self._listener(table, seat), hand, seat)
 
     def close(self) -> None:
-        with closing([*self.agents, *self._listeners.values()]):
+        with closing([*self._seated.bots, *self._listeners.values()]):
             self._listeners = {}
+
+    def _needs_copies(self, given: Any, agent: Agent) -> bool:
+        if self._remembers(agent):
+            return False
+        is_object = not (isinstance(given, str | os.PathLike | type) or is_unshared(agent))
+        return not is_object or (self._tables.rules.players > 2 and isinstance(agent, MoveAgent | FunctionAgent))
 
     def _remembers(self, agent: Agent) -> bool:
         return self._tables.sessions is not None and listens(agent)

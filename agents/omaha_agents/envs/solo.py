@@ -98,7 +98,7 @@ class SoloTables(OwnsArrays):
     def set_opponents(self, opponents: Any, weights: Sequence[float] | None = None) -> None:
         """Change the opponents. A seat in mid-hand passes to the agent at the same place in the new list."""
         self._others.choose(opponents, weights, self._playing)
-        self._others.seed(self._rng)
+        self._others.seed(self._rng, afresh=False)
 
     def set_seat(self, seat: int | None) -> None:
         """Fix the learner's seat from the next episode on, or with None have it drawn for each."""
@@ -115,7 +115,7 @@ class SoloTables(OwnsArrays):
         if seed is not None:
             self.tables._seed(seed, chosen)
             self._restart(seed_number(seed), chosen)
-            self._others.seed(self._rng)
+            self._others.seed(self._rng, afresh=True)
         self._deal(chosen)
         return self._play_on(chosen, has_acted=False)
 

@@ -68,7 +68,9 @@ class Sample:
 
     def example(self, decision: np.void) -> Example:
         orders = [int(order) for hands, made in self._moves for order in made[hands == decision["hand"]]]
-        hand = Hand(self.plan.rules, button=int(decision["button"]))._play_orders(orders[: decision["moves_before"]])
+        hand = Hand(self.plan.rules, seed=0, button=int(decision["button"]))._play_orders(
+            orders[: decision["moves_before"]]
+        )
         board = [CARD_NAMES[card] for card in decision["cards"][: len(hand.board)]]
         return Example.of(hand)._replace(hole="".join(names_in(int(decision["hole"]))), board="".join(board))
 

@@ -79,7 +79,7 @@ class RunConfig(Section):
     def game_rules(self) -> Rules:
         # Rules given in full need no game file, which may have moved since the run began.
         complete = self.rules.keys() >= _FIRST_RULES
-        return Rules.from_dict(self.rules if complete else Rules.preset(self.game).to_dict() | self.rules)
+        return Rules.from_dict(self.rules) if complete else Rules.preset(Rules.preset(self.game), **self.rules)
 
     def menu(self) -> ActionMenu:
         return ActionMenu(self.game_rules(), self.pot_fractions)

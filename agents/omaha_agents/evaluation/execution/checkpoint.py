@@ -55,7 +55,7 @@ class Checkpoint:
         found = _saved(folder)
         if found:
             saved = _without_arguments(found)
-            self._check_same(saved, wanted, prints)
+            self._check_same(saved, wanted, prints, entrants)
         else:
             self._make_folder()
             saved = {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)}
@@ -114,7 +114,9 @@ class Checkpoint:
         if not os.access(self._folder, os.W_OK):
             raise PermissionError(f"cannot write to the checkpoint folder {self._folder}")
 
-    def _check_same(self, saved: dict[str, Any], wanted: dict[str, Any], prints: list[dict[str, Any]]) -> None:
+    def _check_same(
+        self, saved: dict[str, Any], wanted: dict[str, Any], prints: list[dict[str, Any]], entrants: Sequence[Entrant]
+    ) -> None:
         advice, defaults = "or name another folder to start afresh", {"carry_stacks": False, "on_illegal": "raise"}
         defaults |= {name: getattr(Rules, name) for name in REAL_TABLE_FIELDS}  # `to_dict` leaves out the unset ones
         old, new = (
@@ -127,10 +129,11 @@ class Checkpoint:
                     f"the checkpoint in {self._folder} was played with {name} {shown(old.get(name))}, "
                     f"not {shown(value)}: give the same settings, {advice}"
                 )
-        for name, before, now in zip(wanted["agents"], saved["fingerprints"], prints, strict=True):
-            if not is_same_agent(before, now):
+        for entrant, before, now in zip(entrants, saved["fingerprints"], prints, strict=True):
+            if not is_same_agent(before, now, entrant):
                 raise ValueError(
-                    f"agent {name!r} has changed since the checkpoint in {self._folder} was begun: restore it, {advice}"
+                    f"agent {entrant.name!r} has changed since the checkpoint in {self._folder} was begun: "
+                    f"restore it, {advice}"
                 )
 
 

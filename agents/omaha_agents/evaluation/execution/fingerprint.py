@@ -15,6 +15,7 @@ from omaha_agents.bots.program import ProgramAgent, closing
 from omaha_agents.evaluation.play.entrants import Entrant
 from omaha_agents.evaluation.play.lines import seeded
 from omaha_env import Tables, sample_actions
+from omaha_env.kernels import NOBODY
 
 _TABLES, _STEPS, _MIXTURES = 32, 12, 8
 _SLOW_TABLES = 2
@@ -31,11 +32,17 @@ def fingerprint(entrant: Entrant) -> dict[str, Any]:
     return {"source": _source_digest(entrant), "play": first if first == second else None} | command
 
 
-def is_same_agent(old: dict[str, Any], new: dict[str, Any]) -> bool:
+def is_same_agent(old: dict[str, Any], new: dict[str, Any], entrant: Entrant) -> bool:
     """A bot with randomness of its own never answers alike twice, so only its source can be compared."""
     if old["source"] != new["source"] or old.get("command") not in (None, new.get("command")):
         return False
-    return None in (old["play"], new["play"]) or np.allclose(old["play"], new["play"], rtol=0, atol=_ROUNDING)
+
+    def fits(play: list[float] | None) -> bool:
+        return play is None or np.allclose(old["play"], play, rtol=0, atol=_ROUNDING)
+
+    # Up to 0.2, most agents were asked with the first button on the last seat.
+    last_seat = entrant.agent.rules.players - 1
+    return not old["play"] or fits(new["play"]) or fits(_answers(fresh(entrant.agent, 0), entrant.is_slow, last_seat))
 
 
 def _source_digest(entrant: Entrant) -> str | None:
@@ -51,13 +58,12 @@ def _source_digest(entrant: Entrant) -> str | None:
     return None
 
 
-def _answers(agent: Agent, is_slow: bool) -> list[float] | None:
+def _answers(agent: Agent, is_slow: bool, first_button: int = NOBODY) -> list[float] | None:
     rng = np.random.default_rng(0)
     menu, count = agent.menu, _SLOW_TABLES if is_slow else _TABLES
     fractions, plain = None if menu.exact else menu.pot_fractions, agent.layout.plain
-    tables = Tables(agent.rules, count, 0, plain=plain, pot_fractions=fractions, exact=menu.exact)
-    if plain:
-        tables.dealer.seed(np.arange(count), 0, agent.rules.players - 1)
+    tables = Tables(agent.rules, count, plain=plain, pot_fractions=fractions, exact=menu.exact)
+    tables.dealer.seed(np.arange(count), 0, first_button)
     step, total = tables.reset(), np.zeros(_MIXTURES)
     with seeded([agent], rng), closing([agent]):
         for _ in range(_STEPS):

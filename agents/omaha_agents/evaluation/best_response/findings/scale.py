@@ -13,7 +13,7 @@ def always_folding(rules: Rules) -> float:
 
 
 def _loss(rules: Rules, button: int, seat: int) -> float:
-    hand = Hand(rules, button=button)
+    hand = Hand(rules, seed=0, button=button)
     while not hand.is_over:
         if hand.actor == seat and hand.to_call:
             hand.fold()
