@@ -51,7 +51,6 @@ def play(
     import numpy as np
 
     from omaha_agents.advice import default_agent
-    from omaha_agents.asking import listens
     from omaha_agents.bots.custom import fresh
     from omaha_agents.cli.table.game import Game, table_names
     from omaha_agents.cli.table.record import Record
@@ -66,7 +65,7 @@ def play(
     with bots_on_stderr():
         bots = [load(opponent, rules, int(choices.integers(2**63))) for opponent in opponents]
         # One object that is named for several seats must not remember for them all.
-        bots = [fresh(bot, int(bot.rng.integers(2**63))) if listens(bot) else bot for bot in bots]
+        bots = [fresh(bot, int(choices.integers(2**63)), seat) for seat, bot in enumerate(bots, 1)]
     record = Record(save_hands, table_names(bots)) if save_hands else None
 
     for stream in (sys.stdin, sys.stdout):  # a letter that the terminal lacks must not end the game

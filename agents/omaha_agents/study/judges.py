@@ -10,7 +10,8 @@ from typing import Any
 from omaha_agents import loading
 from omaha_agents.agent import Agent
 from omaha_agents.bots.adapter import Adapter
-from omaha_agents.bots.program import ProgramAgent, closing
+from omaha_agents.bots.commands import public_name
+from omaha_agents.bots.program import closing
 from omaha_agents.bots.sb3 import ModelAgent
 from omaha_agents.policies import Policy, PolicyAgent
 from omaha_agents.policies.solved import SolvedPolicy
@@ -41,8 +42,6 @@ class Judges:
         if (agent := self._made_for(rules)) and agent is not self._agent and _ignores_stakes(agent):
             self._for_any_stakes[kind] = agent
             self._programs.enter_context(closing([agent]))
-        if isinstance(agent, ProgramAgent):
-            self.name = agent.name  # its command may hold a key
         return agent
 
     def _load(self, rules: Rules) -> Agent | None:
@@ -78,7 +77,7 @@ def _ignores_stakes(agent: Agent) -> bool:
 
 def _name_of(agent: Any) -> str:
     if isinstance(agent, str | os.PathLike):
-        return loading.known_name(agent) or os.fspath(agent)
+        return loading.known_name(agent) or public_name(os.fspath(agent))
     if isinstance(agent, StoredPolicy):
         return "policy"
     return agent.name if isinstance(agent, Agent) else getattr(agent, "__name__", type(agent).__name__)

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from omaha_agents.advice.answer import ask
 from omaha_agents.agent import Agent
-from omaha_agents.asking import check_length, listens, play_turn, tell_end
+from omaha_agents.asking import check_length, play_turn, tell_end
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.program import closing
 from omaha_agents.cli.advise import print_advice
@@ -48,7 +48,7 @@ class Game:
         self._typed = sys.stdin is not None and sys.stdin.isatty()
         self._hands_unasked = 0
         # A bot that remembers must not be shown the user's cards.
-        self._adviser = fresh(bots[0], 0) if listens(bots[0]) else bots[0]
+        self._adviser = fresh(bots[0], 0, YOU)
 
     def run(self, hands: int | None) -> None:
         """Play until `hands` are over or the user leaves. However that happens, finished hands are saved."""
