@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.script import run
 from benchmarks.timing import timed
 from omaha_agents import Agent, exploit, load, solve
-from omaha_agents.asking import consult, play_turn
 from omaha_agents.belief.kernels.holdings import draw_holdings
+from omaha_agents.play.asking import consult, play_turn
 from omaha_env import Hand, Rules
 from omaha_env.game.cards import card_set, parse_cards
 from omaha_env.game.dealer import Dealer

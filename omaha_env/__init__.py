@@ -14,7 +14,6 @@ from omaha_env.game.ranges import Range
 from omaha_env.game.rules import PRESETS, SPOTS, Rules
 from omaha_env.game.showdown_equity import Equity, equity
 from omaha_env.game.tables import Step, Tables
-from omaha_env.moved import forward
 from omaha_env.render.modes import notebook_display
 
 __all__ = [
@@ -44,6 +43,3 @@ __all__ = [
 Rules._check_start = lambda rules: opening_of(rules)  # type: ignore[method-assign, assignment]
 register_all()
 Hand._repr_mimebundle_ = notebook_display  # type: ignore[attr-defined]  # here, as the game knows nothing of pictures
-
-_MOVED = "actions cards deals hand hand_value house moves observation rules showdown_equity tables"
-__getattr__ = forward(__name__, {name: f"{__name__}.game.{name}" for name in _MOVED.split()})

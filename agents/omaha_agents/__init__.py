@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from omaha_agents.advice import advise
     from omaha_agents.agent import Agent, AgentError
     from omaha_agents.evaluation import match, tournament
-    from omaha_agents.evaluation.best_response import exploit
+    from omaha_agents.exploiting import exploit
     from omaha_agents.loading import BASELINES, load
     from omaha_agents.profiling import profile
     from omaha_agents.solving import solve
@@ -37,7 +37,7 @@ _HOMES = {
     "AgentError": "agent",
     "advise": "advice",
     "decisions": "study",
-    "exploit": "evaluation.best_response",
+    "exploit": "exploiting",
     "load": "loading",
     "match": "evaluation",
     "profile": "profiling",

@@ -25,8 +25,8 @@ from omaha_agents.policies.pretrained import (
     pretrained_policy,
 )
 from omaha_agents.policies.stored import POLICY_FILE, StoredPolicy
-from omaha_agents.river import policy as _  # noqa: F401 (which makes its kind of file known)
-from omaha_agents.river.search import SEARCH, SearchAgent
+from omaha_agents.search import policy as _  # noqa: F401 (which makes its kind of file known)
+from omaha_agents.search.agent import SEARCH, SearchAgent
 from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
 from omaha_env.game.rules import Game, as_rules

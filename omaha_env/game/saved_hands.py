@@ -31,7 +31,7 @@ def saved(hand: "Hand") -> State:
 def restore(hand: "Hand", state: State) -> None:
     """Fill in a hand that has no attributes yet."""
     try:
-        if "_table" in state:  # releases 0.1 and 0.2 pickled the record, and with it the names of its fields
+        if "_table" in state:  # release 0.2 pickled the record, and with it the names of its fields
             state = _described(state, _starting_stacks(state["_table"][0]), _TURNS_OF_0_2)
         if state["format"] != HAND_FORMAT:
             raise ValueError(f"it has format {state['format']!r}, and this release reads format {HAND_FORMAT}")
@@ -67,11 +67,10 @@ def _described(attributes: State, stacks: tuple[int, ...], turns: np.dtype) -> S
 
 
 def _starting_stacks(table: np.void) -> tuple[int, ...]:
-    """Of a record of release 0.1 or 0.2."""
+    """Of a record of release 0.2."""
     stacks = table["seats"]["stack"] + table["seats"]["invested"]
     stacks[table["big_blind_seat"]] += table["dead_ante"]
-    if "dead_post" in (table.dtype.names or ()):
-        stacks[list(seats_in(int(table["dead_posters"])))] += table["dead_post"]
+    stacks[list(seats_in(int(table["dead_posters"])))] += table["dead_post"]
     return tuple(stacks[: table["rules"]["players"]].tolist())
 
 

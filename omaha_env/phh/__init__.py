@@ -3,11 +3,7 @@
 from omaha_env.history.errors import HandError
 from omaha_env.history.replay import Replay
 from omaha_env.history.story import describe
-from omaha_env.moved import forward
 from omaha_env.phh.reading import read, read_hand
 from omaha_env.phh.writing import write
 
 __all__ = ["HandError", "Replay", "describe", "read", "read_hand", "write"]
-
-_MOVED = ("amounts", "dealing", "errors", "referee", "replay", "results", "story")
-__getattr__ = forward(__name__, {name: f"omaha_env.history.{name}" for name in _MOVED})

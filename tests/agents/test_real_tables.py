@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from omaha_agents import advise, load
-from omaha_agents.asking import play_turn, tell_end
+from omaha_agents.play.asking import play_turn, tell_end
 from omaha_agents.policies import Encoder
 from omaha_agents.policies.inputs import Inputs
 from omaha_env import ActionMenu, Hand, Layout, Rules

@@ -12,7 +12,7 @@ from omaha_agents.belief.responses import AgainstAgent
 from omaha_agents.belief.showdowns import HeadsUpShowdowns, MultiwayShowdowns, spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.river.cfr import Cfr
+from omaha_agents.search.cfr import Cfr
 from omaha_env import ActionMenu, Hand, Rules
 from tests.belief.support import BOARD, deals, river_spot, value
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from omaha_agents import exploit, load, match, tournament
-from omaha_agents.asking import play_turn, tell_end
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.evaluation import MatchError, replay_hand
+from omaha_agents.play.asking import play_turn, tell_end
 from omaha_env import Hand, Rules, phh
 from tests.bots.support import Grudge, Moody, named
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder

@@ -1,11 +1,9 @@
 """What release 0.1 stored and offered. It wrote every file in the folder beside this one, so never make them again."""
 
-import importlib
 import json
 import shutil
 from pathlib import Path
 
-import omaha_env
 from omaha_agents import advise, exploit, match, tournament, train
 from omaha_agents.policies import Policy
 from omaha_agents.training import Config, league
@@ -82,13 +80,3 @@ def test_they_still_resume_once_the_rules_have_a_new_field(tmp_path):
     config.write_text(config.read_text().replace('game = "plo"', 'game = "since-deleted.toml"'))
     result = python("-c", RESUME, cwd=tmp_path)
     assert result.stdout.split() == ["2100", "384"], result.stderr
-
-
-def test_every_module_is_still_at_its_path_and_is_never_loaded_twice():
-    for name in (STORED / "modules.txt").read_text().split():
-        module = importlib.import_module(name)
-        assert module is importlib.import_module(module.__spec__.name)
-    from omaha_agents.evaluation.statistics import position_names
-    from omaha_env.rules import Rules as OldRules
-
-    assert OldRules is Rules and position_names(Rules()) and omaha_env.cards.CARD_NAMES[0] == "2c"

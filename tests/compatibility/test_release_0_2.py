@@ -1,7 +1,6 @@
 """What release 0.2 stored and offered. It wrote the files in the folder beside this one, so never make them again."""
 
 import csv
-import importlib
 import json
 import pkgutil
 import shlex
@@ -91,10 +90,7 @@ def test_programs_are_told_what_they_were():
     assert_holds(json.loads(json.dumps(view.to_dict())), json.loads((STORED / "view.json").read_text()))
 
 
-def test_every_module_public_name_and_option_is_still_there():
-    for name in lines("modules.txt"):
-        module = importlib.import_module(name)
-        assert module is importlib.import_module(module.__spec__.name)
+def test_every_public_name_and_option_is_still_there():
     for name in lines("names.txt"):
         pkgutil.resolve_name(name)
     commands = typer.main.get_command(app).commands

@@ -9,9 +9,9 @@ import pytest
 
 from omaha_agents import match, tournament
 from omaha_agents.evaluation import replay_hand, write_csv
-from omaha_agents.evaluation.report import write_report
-from omaha_agents.evaluation.report.chart import winnings_chart
-from omaha_agents.evaluation.report.frames import frames_of
+from omaha_agents.reports import write_report
+from omaha_agents.reports.chart import winnings_chart
+from omaha_agents.reports.frames import frames_of
 from omaha_env import Rules
 
 RAKED = Rules(stacks=40, rake=0.1, rake_cap=6)

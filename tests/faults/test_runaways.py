@@ -5,8 +5,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from omaha_agents import asking, exploit, load, match, train
+from omaha_agents import exploit, load, match, train
 from omaha_agents.envs.solo import SoloTables
+from omaha_agents.play import asking
 from omaha_agents.policies import archive
 from omaha_env import ActionMenu, Rules, Tables, env, equity
 from omaha_env.engine import equity as showdowns

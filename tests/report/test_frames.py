@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from omaha_agents.evaluation.report.frames import frames_of
-from omaha_agents.evaluation.report.replays import replay_of
+from omaha_agents.reports.frames import frames_of
+from omaha_agents.reports.replays import replay_of
 from omaha_env import SPOTS, Hand, Rules
 from omaha_env.game.moves import KINDS
 from tests.support import GAMES, play, play_out, random_move, real_table_rules

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from omaha_agents.evaluation.report.page import page_templates
-from omaha_agents.evaluation.report.replays import replay_of
+from omaha_agents.reports.page import page_templates
+from omaha_agents.reports.replays import replay_of
 from omaha_env import Hand, Rules
 from tests.browsers import WIDTHS
 from tests.support import play, play_out

@@ -13,7 +13,7 @@ from omaha_agents import AgentError, advise, exploit, load, match, solve
 from omaha_agents.belief.showdowns import merged_showdowns, spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.river.cfr import Cfr
+from omaha_agents.search.cfr import Cfr
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.cards import names_in
 from tests.bots.support import OddRaiser

@@ -7,8 +7,8 @@ from omaha_agents import advise, exploit, load, solve
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.river.groups import GroupShowdowns, HandGroups
-from omaha_agents.river.implied import implied_ranges
+from omaha_agents.search.groups import GroupShowdowns, HandGroups
+from omaha_agents.search.implied import implied_ranges
 from omaha_env import ActionMenu, Hand, Rules
 from tests.spots.support import (
     SMALL,

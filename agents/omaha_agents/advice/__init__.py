@@ -13,10 +13,8 @@ from omaha_env import Hand, Rules
 from omaha_env.checks import shown
 from omaha_env.game.cards import Cards
 from omaha_env.game.rules import Game, as_rules
-from omaha_env.moved import forward
 
 __all__ = ["Advice", "Choice", "advise"]
-__getattr__ = forward(__name__, {"notation": "omaha_env.game.notation"})
 
 
 def advise(

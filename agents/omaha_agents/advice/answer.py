@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from omaha_agents import asking
 from omaha_agents.agent import Agent
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.play import asking
 from omaha_env import ActionMenu, Hand, Move, equity
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import rake_on

@@ -12,7 +12,6 @@ from functools import partial
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.asking import ask
 from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.plans import write_play
 from omaha_agents.baselines.spots import Spots
@@ -20,6 +19,7 @@ from omaha_agents.belief.kernels.holdings import write_equities, write_logits, w
 from omaha_agents.belief.lines import nearest
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.play.asking import ask
 from omaha_agents.policies import PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import widths_of

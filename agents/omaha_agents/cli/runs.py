@@ -11,8 +11,8 @@ from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.shell import command_line
 
 if TYPE_CHECKING:
-    from omaha_agents.river.summary import Decision
     from omaha_agents.runs.run import Run
+    from omaha_agents.search.summary import Decision
 
 _INTERRUPTED = 130
 
@@ -124,8 +124,8 @@ def _percent(run: "Run") -> float:
 
 
 def _decisions(run: "Run") -> "list[Decision]":
-    from omaha_agents.river.policy import SpotPolicy
-    from omaha_agents.river.summary import decisions_of
+    from omaha_agents.search.policy import SpotPolicy
+    from omaha_agents.search.summary import decisions_of
 
     return decisions_of(cast(SpotPolicy, SpotPolicy.load(run.folder)))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out
-from omaha_agents.river.summary import Decision
+from omaha_agents.search.summary import Decision
 
 _MOST_TABLES = 8
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.asking import check_length
 from omaha_agents.envs.opponents import Opponents
+from omaha_agents.play.asking import check_length
 from omaha_env import Tables
 from omaha_env.checks import flag, seed_number, whole_number, whole_numbers
 from omaha_env.envs.masks import waiting_mask

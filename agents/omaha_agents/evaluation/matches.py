@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from omaha_agents.evaluation.entrants import enter, match_rules
 from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
-from omaha_agents.evaluation.play.entrants import enter, match_rules
 from omaha_agents.evaluation.results import MatchResult
 from omaha_env import Hand
 from omaha_env.game.rules import Game

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from omaha_agents.evaluation.entrants import Entrant, count_agents, enter
 from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
@@ -17,7 +18,6 @@ from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
-from omaha_agents.evaluation.play.entrants import Entrant, count_agents, enter
 from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standing, TournamentResult
 from omaha_agents.evaluation.results.doubt import Doubt
 from omaha_agents.evaluation.results.nash import nash_mixture

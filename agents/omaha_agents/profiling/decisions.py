@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omaha_agents.asking import Choices
+from omaha_agents.play.asking import Choices
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import BOARD_CARDS, CALL_ORDER, FOLD_ORDER, NOBODY, PREFLOP
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from omaha_agents.evaluation.report.page import page_templates, write_html
-from omaha_agents.evaluation.report.recipe import Recipe, recipe_of
 from omaha_agents.profiling.charts import notes_on, sections_of, whole_percent
+from omaha_agents.reports.page import page_templates, write_html
+from omaha_agents.reports.recipe import Recipe, recipe_of
 
 if TYPE_CHECKING:
     from omaha_agents.profiling.result import Profile

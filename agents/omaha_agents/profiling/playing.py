@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.asking import Choices, by_mover, check_length, consult, tell_end
 from omaha_agents.belief.kinds import Strengths
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.program import closing
 from omaha_agents.bots.seats import seated
-from omaha_agents.evaluation.play.lines import seeded
+from omaha_agents.play.asking import Choices, by_mover, check_length, consult, tell_end
+from omaha_agents.play.lines import seeded
 from omaha_agents.profiling.decisions import (
     DEALT_THE_NUTS,
     DECISION,

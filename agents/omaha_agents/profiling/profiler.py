@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from omaha_agents.agent import Agent
-from omaha_agents.asking import listens
 from omaha_agents.bots.custom import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.evaluation.entrants import Entrant, enter
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.method import DEFAULT_SESSION_HANDS, Method
-from omaha_agents.evaluation.play.entrants import Entrant, enter
 from omaha_agents.loading import game_for
+from omaha_agents.play.asking import listens
 from omaha_agents.profiling.faults import find_faults
 from omaha_agents.profiling.habits import Habits
 from omaha_agents.profiling.playing import Plan, Sample
 from omaha_agents.profiling.result import AgentProfile, Profile
-from omaha_agents.river.search import SearchAgent
+from omaha_agents.search.agent import SearchAgent
 from omaha_env import Rules
 from omaha_env.checks import whole_number
 from omaha_env.game.rules import Game, as_rules

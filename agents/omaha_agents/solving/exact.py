@@ -7,12 +7,12 @@ import numpy as np
 
 from omaha_agents.belief.showdowns import merged_showdowns
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.river.cfr import Cfr
-from omaha_agents.river.policy import SpotPolicy
-from omaha_agents.river.spots import river_of
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
 from omaha_agents.runs.run import EXACT, Score
+from omaha_agents.search.cfr import Cfr
+from omaha_agents.search.policy import SpotPolicy
+from omaha_agents.search.spots import river_of
 from omaha_agents.solving.config import SolveConfig
 
 MAX_CELLS = 30_000_000

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from omaha_agents import asking
 from omaha_agents.agent import AgentError
+from omaha_agents.play import asking
 from omaha_agents.study.copies import Sighting
 from omaha_agents.study.judges import Judges, rules_known_to_players
 from omaha_agents.study.ledger import nets_of

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from omaha_agents.evaluation.play.contributions import contributions
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics
+from omaha_agents.play.contributions import contributions
 from omaha_agents.study.reading import table_kind
 from omaha_agents.study.result import Winnings
 from omaha_agents.study.wording import positions

@@ -4,9 +4,9 @@ import itertools
 import os
 from typing import TYPE_CHECKING
 
-from omaha_agents.evaluation.report.page import write_html
-from omaha_agents.evaluation.report.replays import Replay, replay_of
 from omaha_agents.evaluation.results.names import short_names
+from omaha_agents.reports.page import write_html
+from omaha_agents.reports.replays import Replay, replay_of
 from omaha_agents.study import wording
 from omaha_env import phh
 

@@ -3,7 +3,5 @@
 from omaha_agents.runs.run import Run, Score
 from omaha_agents.training.config import RECIPES, Config
 from omaha_agents.training.launch import train
-from omaha_env.moved import forward
 
 __all__ = ["RECIPES", "Config", "Run", "Score", "train"]
-__getattr__ = forward(__name__, {name: f"omaha_agents.runs.{name}" for name in ("folder", "logs", "run")})

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.asking import needs_moves
 from omaha_agents.bots.custom import unshared
 from omaha_agents.loading import load_lending
+from omaha_agents.play.asking import needs_moves
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.policy import Layers, layers_from_arrays, layers_to_arrays, masked_softmax
 from omaha_agents.training.config import Config, LeagueMix

@@ -13,7 +13,6 @@ from rich.text import Text
 
 from omaha_agents.advice.answer import ask
 from omaha_agents.agent import Agent
-from omaha_agents.asking import check_length, play_turn, tell_end
 from omaha_agents.bots.custom import fresh
 from omaha_agents.bots.program import closing
 from omaha_agents.cli.advise import print_advice
@@ -22,6 +21,7 @@ from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table import screen
 from omaha_agents.cli.table.record import Record
 from omaha_agents.cli.table.screen import YOU
+from omaha_agents.play.asking import check_length, play_turn, tell_end
 from omaha_env import Hand, Rules
 from omaha_env.checks import printable, shown
 from omaha_env.game.moves import STREETS, board_sizes

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from omaha_agents.bots.commands import public_name
+from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
-from omaha_agents.evaluation.play.entrants import Entrant
-from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_agents.evaluation.results import Settings
 from omaha_agents.evaluation.results.tally import Tally
+from omaha_agents.play.schedule import Log, Schedule
 from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
 from omaha_env import Rules
 from omaha_env.checks import shown

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
+from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.limits import MAX_HANDS, MAX_SESSION_HANDS
-from omaha_agents.evaluation.play.entrants import Entrant
 from omaha_agents.evaluation.results import Request, Settings
 from omaha_env import Rules
 from omaha_env.checks import flag, one_of, seed_number, shown, whole_number

@@ -15,9 +15,9 @@ import cloudpickle
 import psutil
 
 from omaha_agents.agent import Agent
+from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.ray_cluster import connected_ray
 from omaha_agents.evaluation.limits import MAX_WORKERS
-from omaha_agents.evaluation.play.entrants import Entrant
 from omaha_agents.loading import load
 from omaha_env.checks import whole_number
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
+from omaha_agents.evaluation.entrants import enter, match_rules
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.method import Method
 from omaha_agents.evaluation.execution.sessions import Session
 from omaha_agents.evaluation.limits import MAX_HANDS
-from omaha_agents.evaluation.play.entrants import enter, match_rules
-from omaha_agents.evaluation.play.lines import Lines, Misplay, at_table, seeded
 from omaha_agents.evaluation.results import PlayedHand
+from omaha_agents.play.lines import Lines, Misplay, at_table, seeded
 from omaha_env.checks import shown, whole_number
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Game

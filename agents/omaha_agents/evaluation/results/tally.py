@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from omaha_agents.evaluation.play.contributions import contributions, rake_paid
-from omaha_agents.evaluation.play.lines import Played
-from omaha_agents.evaluation.play.schedule import Log, Schedule
 from omaha_agents.evaluation.results.statistics import count_events, count_slips
+from omaha_agents.play.contributions import contributions, rake_paid
+from omaha_agents.play.lines import Played
+from omaha_agents.play.schedule import Log, Schedule
 
 LARGEST_POTS = 10
 _CURVE_POINTS = 256

@@ -1,0 +1,98 @@
+"""From the agents and the game as a user gives them to a table at which all can play."""
+
+import itertools
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from omaha_agents.agent import Agent
+from omaha_agents.bots.commands import public_name
+from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.evaluation.spelling import spelling_of
+from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
+from omaha_agents.policies import PolicyAgent
+from omaha_agents.search.agent import SearchAgent
+from omaha_env import ActionMenu, Rules
+from omaha_env.checks import shown
+from omaha_env.game.rules import Game, as_rules
+from omaha_env.limits import MAX_SEATS
+
+
+class Entrant(NamedTuple):
+    source: Any
+    """What the user gave, from which another process can load the agent again."""
+    agent: Agent
+    name: str
+    label: str
+    """The name, numbered if another entrant has it too."""
+    spelling: str | None = None
+    """What the command line would call it, if it can."""
+    seed: int = 0
+    """That it was loaded with."""
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it was given as `module:attribute` or `file.py:attribute`."""
+        return isinstance(self.source, str) and names_attribute(self.source) and not isinstance(self.agent, PolicyAgent)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it thinks in moves, or searches."""
+        return isinstance(self.agent, MoveAgent | SearchAgent)
+
+
+def count_agents(agents: Any, most: int, event: str) -> int:
+    if isinstance(agents, str | bytes | os.PathLike) or not isinstance(agents, Sequence | Mapping):
+        raise ValueError(f'agents must be a list such as ["equity", "tight"], or a dict by name, not {shown(agents)}')
+    if not 2 <= len(agents) <= most:
+        raise ValueError(f"a {event} takes 2 to {most} agents, not {len(agents)}")
+    return len(agents)
+
+
+def match_rules(game: "Game | None", players: int | None, agents: Any) -> Rules:
+    """The rules for a match. Unless its size was chosen, the table grows to seat every agent."""
+    count = count_agents(agents, MAX_SEATS, "match")
+    game = game_for(game, agents)
+    rules = as_rules(game) if players is None else Rules.preset(game, players=players)
+    if count <= rules.players:
+        return rules
+    if players is None and not isinstance(game, Rules):
+        return Rules.preset(game, players=count)
+    raise ValueError(f"{count} agents do not fit {rules.players} seats: add players, or play a tournament")
+
+
+def enter(
+    agents: Sequence[Any] | Mapping[str, Any],
+    rules: Rules,
+    pretrained: str | None = None,
+    one_menu: bool = False,
+    move_seconds: float | None = None,
+    *,
+    seed: int = 0,
+) -> list[Entrant]:
+    """Load the agents, each with its own action menu. A class is given the `seed`.
+
+    Two arguments are for resuming: `pretrained` is the generation that this name must mean, and with `one_menu`
+    all take the first menu that is not the default, as they did in the first release.
+    """
+    given = list(agents.values() if isinstance(agents, Mapping) else agents)
+    sources = [meant(source, pretrained) for source in given]
+    loaded = [load(source, rules, seed, move_seconds=move_seconds) for source in sources]
+    if one_menu and (menu := next((agent.menu for agent in loaded if agent.menu != ActionMenu(rules)), None)):
+        loaded = [load(source, rules, seed, menu) for source in sources]
+    for agent, asked, source in zip(loaded, given, sources, strict=True):
+        if source is not asked:
+            agent.name = PRETRAINED
+    names = (
+        [public_name(str(key)) for key in agents] if isinstance(agents, Mapping) else [agent.name for agent in loaded]
+    )
+    spellings = [spelling_of(source, agent, rules) for source, agent in zip(sources, loaded, strict=True)]
+    return [Entrant(*fields, seed) for fields in zip(sources, loaded, names, _labels(names), spellings, strict=True)]
+
+
+def _labels(names: Iterable[str]) -> list[str]:
+    labels: list[str] = []
+    for name in names:
+        numbered = (f"{name} ({number})" for number in itertools.count(2))
+        labels.append(next(label for label in itertools.chain([name], numbered) if label not in labels))
+    return labels

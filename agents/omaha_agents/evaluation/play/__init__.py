@@ -1,5 +1,0 @@
-"""Who sits where with which cards, and playing those hands side by side."""
-
-from omaha_agents.evaluation.play.lines import Lines, Misplay, Played, Turn, orders_of, play_raw, seeded
-
-__all__ = ["Lines", "Misplay", "Played", "Turn", "orders_of", "play_raw", "seeded"]

@@ -1,0 +1,57 @@
+"""Captioned hands for the replayer. A page may have any number of replayers:
+
+    {% from "replayer.html" import replayer with context %}
+    {{ replayer(replays) }}
+
+where `replays` is a list of what `replay_of` returns. The page includes replayer.css, and replayer.js at its end.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from omaha_agents.evaluation.results.statistics import seat_positions
+from omaha_agents.reports.frames import frames_of
+from omaha_env import Hand
+from omaha_env.game.moves import KINDS
+
+_ENDINGS = ("return", "show", "muck", "rake", "award")
+
+
+class Replay(NamedTuple):
+    title: str
+    caption: str
+    """This and the title are on the button that chooses the hand."""
+    names: tuple[str, ...]
+    table: dict[str, Any]
+    """What the script draws."""
+
+
+def replay_of(
+    hand: Hand,
+    names: Sequence[str],
+    title: str = "",
+    caption: str = "",
+    *,
+    move: int | None = None,
+    in_big_blinds: bool = False,
+    unknown: Iterable[str] = (),
+    net: Sequence[float] | None = None,
+) -> Replay:
+    """A finished hand, with `names` by seat. It opens at `hand.actions[move]`, or else just before the first move.
+
+    The `unknown` cards stay face down. `net` is each seat's result in chips, if a record gives other than the rules.
+    """
+    unit, hidden = hand.rules.big_blind if in_big_blinds else 1, set(unknown)
+    frames = frames_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
+    moves = [step for step, frame in enumerate(frames) if frame.kind in KINDS]
+    first_step = next(step for step, frame in enumerate(frames) if frame.kind in (*KINDS, *_ENDINGS))
+    positions = seat_positions(hand)
+    table = {
+        "unit": unit,
+        "button": hand.button,
+        "positions": [positions.get(seat) for seat in range(hand.rules.players)],
+        "holes": [[None if card in hidden else card for card in hole] for hole in hand.holes],
+        "frames": [frame._asdict() for frame in frames],
+        "opening": first_step - 1 if move is None else moves[move],
+    }
+    return Replay(title, caption, tuple(names), table)
