@@ -1,9 +1,8 @@
-"""Payoff matrices whose truth is known, and how often the doubt about noisy copies of them holds it."""
+"""Payoff matrices whose truth is known, and how often the uncertainty about noisy copies of them holds it."""
 
 import numpy as np
 
-from omaha_agents.evaluation.results.doubt import Doubt
-from omaha_agents.evaluation.results.nash import nash_mixture
+from omaha_agents.evaluation.results.nash import NashUncertainty, nash_mixture
 
 CI95 = 50
 
@@ -26,11 +25,11 @@ LEAGUES = {
 }
 
 
-def doubt_of(leads):
+def uncertainty_of(leads):
     weights = nash_mixture(leads)
     order = np.lexsort((-weights, -np.where(weights > 0, 0, leads @ weights))).tolist()
-    doubt = Doubt(leads, CI95 * (1 - np.eye(len(leads))), weights)
-    return doubt.intervals, order, doubt.close_calls(order)
+    uncertainty = NashUncertainty(leads, CI95 * (1 - np.eye(len(leads))), weights)
+    return uncertainty.intervals, order, uncertainty.close_calls(order)
 
 
 def trials(truth, count):
@@ -39,7 +38,7 @@ def trials(truth, count):
     merit = list(zip((truth @ weights).round(6), weights, strict=True))
     for _ in range(count):
         noise = np.triu(rng.normal(0, CI95 / 1.96, truth.shape), 1)
-        intervals, order, close = doubt_of(truth + noise - noise.T)
+        intervals, order, close = uncertainty_of(truth + noise - noise.T)
         held += all(low - 1e-6 <= weight <= high + 1e-6 for (low, high), weight in zip(intervals, weights, strict=True))
         for at, higher in enumerate(order):
             called = [merit[higher] > merit[lower] for lower in order[at + 1 :] if (higher, lower) not in close]

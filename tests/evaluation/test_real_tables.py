@@ -9,9 +9,9 @@ import pytest
 
 from omaha_agents import match, tournament
 from omaha_agents.evaluation import replay_hand, write_csv
-from omaha_agents.reports import write_report
-from omaha_agents.reports.chart import winnings_chart
-from omaha_agents.reports.frames import frames_of
+from omaha_agents.evaluation.report import write_report
+from omaha_agents.reports.snapshots import snapshots_of
+from omaha_agents.reports.winnings_chart import winnings_chart
 from omaha_env import Rules
 
 RAKED = Rules(stacks=40, rake=0.1, rake_cap=6)
@@ -64,7 +64,7 @@ def test_each_rule_plays_and_replays(rules, tmp_path):
     result = match(["random", "maniac"], rules, hands=40)
     write_report(result, tmp_path / "report.html")
     for played in result.largest_pots:
-        hand, frames = played.hand, frames_of(played.hand, str)
+        hand, frames = played.hand, snapshots_of(played.hand, str)
         assert played.pot == sum(pot.amount for pot in hand.pots) + hand.rake
         for frame in frames:
             in_play = sum(frame.bets) + sum(chips for _, chips in frame.pots)

@@ -3,7 +3,7 @@
 import pytest
 
 from omaha_agents import tournament
-from omaha_agents.reports import write_report
+from omaha_agents.evaluation.report import write_report
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import pytest
 
 import omaha_agents
 from omaha_agents import exploit, match, tournament
-from omaha_agents.study.page import write_page
 from omaha_env import Rules
 
 RUNS = [f"runs/sweep-of-monday/plo8-lr{rate}-batch512/policy.npz" for rate in ("1e-4", "3e-4")]
@@ -50,7 +49,7 @@ def test_a_match_in_sessions_reads_well(browser, written):
 def test_a_review_reads_well_and_opens_at_the_disputed_move(browser, tmp_path):
     match(["random", "call"], "plo8", 6, raw=True, save_hands=tmp_path / "hands.phhs")
     review = omaha_agents.review(tmp_path / "hands.phhs", "random", "call")
-    write_page(review, tmp_path / "review.html")
+    review.write_report(tmp_path / "review.html")
     browser.open(tmp_path / "review.html").assert_reads_well()
     browser.click(".choices button:nth-child(2)")
     (entry,) = browser.texts(".log [aria-current]")

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from omaha_agents import match, tournament
-from omaha_agents.reports import write_report
-from omaha_agents.reports.chart import winnings_chart
+from omaha_agents.evaluation.report import write_report
+from omaha_agents.reports.winnings_chart import winnings_chart
 
 
 @pytest.fixture

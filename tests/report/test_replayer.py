@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from omaha_agents.reports.page import page_templates
+from omaha_agents.reports.pages import page_templates
 from omaha_agents.reports.replays import replay_of
 from omaha_env import Hand, Rules
 from tests.browsers import WIDTHS

@@ -113,7 +113,7 @@ def write_outputs(result: "MatchResult | TournamentResult", csv: Path | None, re
 
         write_csv(result, csv)
     if report:
-        from omaha_agents.reports import write_report
+        from omaha_agents.evaluation.report import write_report
 
         write_report(result, report)
 

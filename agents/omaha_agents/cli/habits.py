@@ -6,7 +6,7 @@ from rich.text import Text
 
 from omaha_agents.cli.console import out
 from omaha_agents.profiling import AgentProfile, Profile
-from omaha_agents.profiling.charts import Cell, Chart, notes_on, sections_of, whole_percent
+from omaha_agents.reports.profiles import Cell, Chart, notes_on, sections_of, whole_percent
 from omaha_env.checks import printable
 from omaha_env.game.wording import game_title
 

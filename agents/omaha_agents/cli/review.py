@@ -63,13 +63,13 @@ def review(
 
 
 def _rate(winnings: "Winnings") -> str:
-    from omaha_agents.study.wording import margin
+    from omaha_agents.reports.reviews import margin
 
     return f"{winnings.bb_per_100:+z,.1f}" + margin(winnings, "+/-" if out.options.ascii_only else "±")
 
 
 def _print_results(result: "Review") -> None:
-    from omaha_agents.study import wording
+    from omaha_agents.reports import reviews as wording
 
     total = result.winnings
     headline = (
@@ -92,7 +92,7 @@ def _print_results(result: "Review") -> None:
 
 
 def _print_judgement(result: "Review") -> None:
-    from omaha_agents.study import wording
+    from omaha_agents.reports import reviews as wording
 
     out.print(harmless(wording.verdict(result)) + " Largest pots first:" * bool(result.disagreements))
     for rank, each in enumerate(result.disagreements, 1):
@@ -105,7 +105,7 @@ def _print_judgement(result: "Review") -> None:
 
 
 def _print_disagreement(rank: int, each: "Disagreement") -> None:
-    from omaha_agents.study.wording import amount
+    from omaha_agents.reports.reviews import amount
 
     heading = Text.assemble((f"\n{rank}. Pot {amount(each.pot)}, {each.street}", "bold"), f", {each.position} with ")
     heading += cards_text(each.hole)

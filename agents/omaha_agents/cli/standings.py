@@ -14,9 +14,9 @@ from omaha_agents.evaluation.results import (
     Settings,
     Standing,
     TournamentResult,
-    wording,
 )
-from omaha_agents.evaluation.results.names import short_names
+from omaha_agents.reports import matches as wording
+from omaha_agents.reports.names import short_names
 from omaha_env.checks import printable
 
 _HI_LO_STATISTICS = {field: title.lower() for field, title in wording.HI_LO_STATISTICS.items()}

@@ -1,5 +1,5 @@
-"""The public names of `omaha_agents.reports`."""
+"""Results as pages."""
 
-from omaha_agents.reports import write_report
+from omaha_agents.showing import write_report
 
 __all__ = ["write_report"]

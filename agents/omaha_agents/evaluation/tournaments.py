@@ -19,10 +19,9 @@ from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
 from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standing, TournamentResult
-from omaha_agents.evaluation.results.doubt import Doubt
-from omaha_agents.evaluation.results.nash import nash_mixture
+from omaha_agents.evaluation.results.nash import NashUncertainty, nash_mixture
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
-from omaha_agents.evaluation.results.tally import LARGEST_POTS
+from omaha_agents.evaluation.results.totals import LARGEST_POTS
 from omaha_agents.loading import game_for
 from omaha_env import Rules
 from omaha_env.game.rules import Game, as_rules
@@ -130,25 +129,25 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
     weights = nash_mixture(leads)
     against_nash, means = np.where(weights > 0, 0, np.minimum(leads @ weights, 0)), matrix.sum(axis=1)
     order = np.lexsort((-means, -weights.round(6), -against_nash)).tolist()
-    doubt = Doubt(leads, lead_intervals, weights)
+    uncertainty = NashUncertainty(leads, lead_intervals, weights)
     standings = tuple(
         Standing(
             entrant.name,
             entrant.label,
             order.index(place) + 1,
-            **vars(_mean(paired[place])),
+            **vars(Rate.mean_of(paired[place])),
             nash_weight=float(weights[place]),
             against_nash=Rate(float(against_nash[place]), math.hypot(*lead_intervals[place] * weights)),
-            mixed=_mean(mixed[place]) if mixed[place] else None,
+            mixed=Rate.mean_of(mixed[place]) if mixed[place] else None,
             statistics=Statistics.from_counts(events[place], settings.rules.hi_lo),
             positions={
-                name: _mean([agent.positions[name] for agent in paired[place]])
+                name: Rate.mean_of([agent.positions[name] for agent in paired[place]])
                 for name in position_names(settings.rules)
             },
             generation=entrant.agent.generation,
             slips=sum(agent.slips for agent in paired[place] + mixed[place]),
-            rake=_mean(rakes) if (rakes := [agent.rake for agent in paired[place] if agent.rake]) else None,
-            nash_weight_interval=doubt.intervals[place],
+            rake=Rate.mean_of(rakes) if (rakes := [agent.rake for agent in paired[place] if agent.rake]) else None,
+            nash_weight_interval=uncertainty.intervals[place],
         )
         for place, entrant in enumerate(entrants)
     )
@@ -156,13 +155,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
     pots = [pot for pots in itertools.zip_longest(*(match.largest_pots for match in matches)) for pot in pots if pot]
     largest = tuple(sorted(pots, key=lambda pot: -pot.pot)[:LARGEST_POTS])
     hands = sum(match.hands for match in matches)
-    close = tuple((entrants[higher].label, entrants[lower].label) for higher, lower in doubt.close_calls(order))
+    close = tuple((entrants[higher].label, entrants[lower].label) for higher, lower in uncertainty.close_calls(order))
     return TournamentResult(
         settings, hands, standings, matrix.tolist(), intervals.tolist(), tuple(matches), largest, close
     )
-
-
-def _mean(rates: Sequence[Rate | AgentResult]) -> Rate:
-    """Of independent matches."""
-    total, interval = sum(rate.bb_per_100 for rate in rates), math.hypot(*(rate.ci95 for rate in rates))
-    return Rate(total / len(rates), interval / len(rates))

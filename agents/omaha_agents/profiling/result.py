@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from omaha_agents import showing
 from omaha_agents.profiling.faults import Fault
 from omaha_agents.profiling.figures import Share
 from omaha_agents.profiling.habits import Breakdowns
@@ -60,9 +61,7 @@ class Profile:
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML page with the charts."""
-        from omaha_agents.profiling.page import write_page
-
-        write_page(self, path)
+        showing.write_report(self, path)
 
 
 def _plain(value: Any) -> Any:

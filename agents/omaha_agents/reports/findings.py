@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from omaha_agents.exploiting import ExploitResult, wording
+from omaha_agents.exploiting import ExploitResult
+from omaha_agents.reports import exploits as wording
 from omaha_agents.reports.replays import replay_of
 
 

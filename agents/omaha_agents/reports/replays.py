@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from omaha_agents.evaluation.results.statistics import seat_positions
-from omaha_agents.reports.frames import frames_of
+from omaha_agents.reports.snapshots import snapshots_of
 from omaha_env import Hand
 from omaha_env.game.moves import KINDS
 
@@ -42,7 +42,7 @@ def replay_of(
     The `unknown` cards stay face down. `net` is each seat's result in chips, if a record gives other than the rules.
     """
     unit, hidden = hand.rules.big_blind if in_big_blinds else 1, set(unknown)
-    frames = frames_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
+    frames = snapshots_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
     moves = [step for step, frame in enumerate(frames) if frame.kind in KINDS]
     first_step = next(step for step, frame in enumerate(frames) if frame.kind in (*KINDS, *_ENDINGS))
     positions = seat_positions(hand)

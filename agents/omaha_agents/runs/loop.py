@@ -20,8 +20,9 @@ from omaha_agents.policies.archive import damaged, read_archive, write_archive
 from omaha_agents.policies.pretrained import newest_generation
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.folder import RunFolder, versions
-from omaha_agents.runs.logs import draw_curve, write_scalars
+from omaha_agents.runs.logs import write_scalars
 from omaha_agents.runs.run import Run, Score
+from omaha_agents.showing import draw_curve
 from omaha_env import ActionMenu
 
 CHECKPOINT_FORMAT = 1

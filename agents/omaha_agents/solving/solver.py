@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from omaha_agents.evaluation.results.tally import Moments
+from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.exploiting import exploit
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS

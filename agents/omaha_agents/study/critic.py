@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from omaha_agents.agent import AgentError
+from omaha_agents.evaluation.results.statistics import seat_positions
 from omaha_agents.play import asking
+from omaha_agents.study.betting import line_of, move_text
 from omaha_agents.study.copies import Sighting
 from omaha_agents.study.judges import Judges, rules_known_to_players
 from omaha_agents.study.ledger import nets_of
 from omaha_agents.study.reading import known_turns, table_kind
 from omaha_agents.study.result import Disagreement, Option, Problems
-from omaha_agents.study.wording import line_of, move_text, positions
 from omaha_env import Hand, Move, phh
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.dealer import Dealer
@@ -88,7 +89,7 @@ def _disagreement(
         hand=replay.label or "1",
         move_number=number,
         table=table_kind(hand.rules),
-        position=positions(hand)[move.seat],
+        position=seat_positions(hand)[move.seat],
         street=move.street,
         hole=hand.holes[move.seat],
         board=hand.board,

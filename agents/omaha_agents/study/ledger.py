@@ -1,56 +1,33 @@
 """A player's results and statistics, kept as running sums."""
 
 import dataclasses
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from omaha_agents.evaluation.results.statistics import EVENTS, Statistics
+from omaha_agents.evaluation.results.intervals import RunningRate
+from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, seat_positions
 from omaha_agents.play.contributions import contributions
 from omaha_agents.study.reading import table_kind
-from omaha_agents.study.result import Winnings
-from omaha_agents.study.wording import positions
 from omaha_env import Hand, phh
 
 POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
-_Z95 = 1.959964
-
-
-class Sums:
-    """The seats that a player has in one hand win from each other, so the interval takes them as one sample."""
-
-    def __init__(self) -> None:
-        self.deals = self.seats = self._seats_squared = 0
-        self._won = self._won_squared = self._crossed = 0.0
-
-    def add(self, won: float, seats: int = 1) -> None:
-        self.deals += 1
-        self.seats += seats
-        self._seats_squared += seats * seats
-        self._won += won
-        self._won_squared += won * won
-        self._crossed += won * seats
-
-    def winnings(self) -> Winnings:
-        mean, margin = self._won / self.seats, None
-        spread = self._won_squared - 2 * mean * self._crossed + mean * mean * self._seats_squared
-        if self.deals > 1 and spread > 0:
-            margin = 100 * _Z95 * math.sqrt(spread * self.deals / (self.deals - 1)) / self.seats
-        return Winnings(self.seats, self._won, 100 * mean, margin)
 
 
 class Ledger:
     def __init__(self) -> None:
-        self.total, self.names = Sums(), Counter[str]()
-        self.positions, self.tables = defaultdict[str, Sums](Sums), defaultdict[str, Sums](Sums)
+        self.total, self.names = RunningRate(), Counter[str]()
+        self.positions, self.tables = (
+            defaultdict[str, RunningRate](RunningRate),
+            defaultdict[str, RunningRate](RunningRate),
+        )
         self.rake, self.rake_hands = 0.0, 0
         self._events, self._hi_lo_events = Counter[str](), Counter[str]()
 
     def add(self, replay: phh.Replay, seats: Sequence[int]) -> None:
         hand, nets = replay.hand, nets_of(replay)
-        rules, names, won = hand.rules, positions(hand), sum(nets[seat] for seat in seats)
+        rules, names, won = hand.rules, seat_positions(hand), sum(nets[seat] for seat in seats)
         self.total.add(won, len(seats))
         self.names[replay.names[seats[0]]] += 1
         self.tables[table_kind(rules)].add(won, len(seats))

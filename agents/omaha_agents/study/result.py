@@ -3,8 +3,10 @@
 import dataclasses
 import os
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
+from omaha_agents import showing
+from omaha_agents.evaluation.results.intervals import RunningRate
 from omaha_agents.evaluation.results.statistics import Statistics
 from omaha_env import phh
 
@@ -37,6 +39,10 @@ class Winnings:
     bb_per_100: float
     ci95: float | None
     """Half the width of the interval. None until two results differ."""
+
+    @classmethod
+    def of(cls, rate: RunningRate) -> Self:
+        return cls(rate.seats, rate.won, rate.bb_per_100, rate.ci95)
 
 
 @dataclass(frozen=True)
@@ -119,9 +125,7 @@ class Review:
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
         """Write it as one HTML page that needs no other file."""
-        from omaha_agents.study.page import write_page  # Jinja is slow to import
-
-        write_page(self, path)
+        showing.write_report(self, path)
 
 
 def _plain(value: Any) -> Any:

@@ -13,7 +13,7 @@ from omaha_agents.study.judges import Judges
 from omaha_agents.study.ledger import POSITIONS, Ledger
 from omaha_agents.study.money import is_named, is_real, not_played_for, ranked
 from omaha_agents.study.reading import Files, Names, Progress, replays, seats_of
-from omaha_agents.study.result import Problems, Review
+from omaha_agents.study.result import Problems, Review, Winnings
 from omaha_env import phh
 from omaha_env.checks import shown, whole_number
 from omaha_env.history.errors import place
@@ -84,12 +84,12 @@ def review(
         player=" / ".join(named),
         agent=judges.name,
         money=chosen,
-        winnings=ledger.total.winnings(),
-        other_money={kind: ledgers[kind].total.winnings() for kind in ranked(hands) if kind != chosen},
+        winnings=Winnings.of(ledger.total),
+        other_money={kind: Winnings.of(ledgers[kind].total) for kind in ranked(hands) if kind != chosen},
         rake=ledger.rake if ledger.rake_hands else None,
         rake_hands=ledger.rake_hands,
-        positions={name: ledger.positions[name].winnings() for name in POSITIONS if name in ledger.positions},
-        tables={name: sums.winnings() for name, sums in tables},
+        positions={name: Winnings.of(ledger.positions[name]) for name in POSITIONS if name in ledger.positions},
+        tables={name: Winnings.of(sums) for name, sums in tables},
         statistics=ledger.statistics(),
         judged=critic.judged,
         agreement=critic.agreement / critic.judged if critic.judged else None,

@@ -14,7 +14,7 @@ from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
 from omaha_agents.evaluation.results import Settings
-from omaha_agents.evaluation.results.tally import Tally
+from omaha_agents.evaluation.results.totals import MatchTotals
 from omaha_agents.play.schedule import Log, Schedule
 from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
 from omaha_env import Rules
@@ -75,7 +75,7 @@ class Checkpoint:
         is_own = saved["chunk"] == self._mark(job) if "chunk" in saved else self._seems_own(job, saved)
         if not is_own:
             return None
-        return Outcome(Tally.from_dict(saved if "slips" in saved else _from_format_1(saved, job.schedule)), [])
+        return Outcome(MatchTotals.from_dict(saved if "slips" in saved else _from_format_1(saved, job.schedule)), [])
 
     def save(self, job: Job, result: Outcome) -> None:
         _write(self._path(job), result.tally.to_dict() | {"chunk": self._mark(job)})

@@ -14,8 +14,9 @@ from omaha_agents.evaluation.execution.sessions import play_sessions
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.luck.ledger import play_without_luck
 from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Request, Settings, Span
+from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.evaluation.results.statistics import Statistics, position_names
-from omaha_agents.evaluation.results.tally import Moments, Tally, span_edges
+from omaha_agents.evaluation.results.totals import MatchTotals, span_edges
 from omaha_agents.play.asking import needs_moves
 from omaha_agents.play.lines import Lines, at_table, play_raw, seeded
 from omaha_agents.play.schedule import Log, Schedule
@@ -37,7 +38,7 @@ class Job(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    tally: Tally
+    tally: MatchTotals
     logs: list[Log]
     """Of each hand, if the job asked for them."""
 
@@ -56,7 +57,9 @@ def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
                     played = play_without_luck(schedule, bots, numbers, seating)
                 else:
                     played = play_raw(Lines.dealt(schedule, numbers, seating=seating), bots)
-    return Outcome(Tally.of(schedule, played), played.logs(schedule, np.arange(len(numbers))) if job.keep_logs else [])
+    return Outcome(
+        MatchTotals.of(schedule, played), played.logs(schedule, np.arange(len(numbers))) if job.keep_logs else []
+    )
 
 
 class Contest:
@@ -85,7 +88,7 @@ class Contest:
         self.hands = 0
         self.expected_hands = self.most_hands if settings.precision is None else self._least_hands
         """How many hands the match will have, as far as can be told by now."""
-        self.tally: Tally
+        self.tally: MatchTotals
 
     def jobs(self, keep_logs: bool = False) -> Iterator[Job]:
         """The chunks in order, until the match is over."""
@@ -94,7 +97,7 @@ class Contest:
                 return
             yield Job(self.schedule, self.lineup, hands, keep_logs)
 
-    def add(self, tally: Tally) -> None:
+    def add(self, tally: MatchTotals) -> None:
         """Count the next chunk."""
         self.tally = self.tally.joined(tally) if self.hands else tally
         self.hands += tally.winnings.samples * self._sample_hands

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from omaha_agents.evaluation.results.reach import write_reach
+from omaha_agents.evaluation.results.winnable import write_winnable
 from omaha_agents.play.contributions import called_chips, dead_chips
 from omaha_agents.play.lines import Played
 from omaha_env import Hand, Rules
@@ -141,14 +141,14 @@ def _showdown_events(played: Played, stayed: np.ndarray) -> dict[str, np.ndarray
     called, dead = called_chips(records, len(seats)), dead_chips(records, len(seats))
     taken = played.payoffs + called + dead
     if records["rules"]["rake_parts"][0]:
-        write_reach(records, within_reach := np.empty_like(called))
+        write_winnable(records, winnable := np.empty_like(called))
     else:
         matched = sum(np.minimum(called, called[:, seat, None]) for seat in seats)
-        within_reach = dead.sum(axis=1, keepdims=True) + matched
+        winnable = dead.sum(axis=1, keepdims=True) + matched
     return {
         "flops": stayed & (records["face_up"][:, None] >= 3),
         "showdowns": showdowns,
         "wins": showdowns & (taken > 0),
-        "scoops": showdowns & (taken == within_reach),
-        "quarters": showdowns & (taken > 0) & (np.abs(taken - within_reach / 4) < 1),
+        "scoops": showdowns & (taken == winnable),
+        "quarters": showdowns & (taken > 0) & (np.abs(taken - winnable / 4) < 1),
     }

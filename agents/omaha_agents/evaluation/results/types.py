@@ -4,19 +4,11 @@ import dataclasses
 import itertools
 from typing import Any
 
+from omaha_agents.evaluation.results.intervals import Rate
 from omaha_agents.evaluation.results.statistics import Statistics
 from omaha_env import Hand, Rules
 
 RESULT_FORMAT = 1
-
-
-@dataclasses.dataclass(frozen=True)
-class Rate:
-    bb_per_100: float
-    ci95: float
-
-    def __str__(self) -> str:
-        return f"{self.bb_per_100:+z,.1f} ± {self.ci95:,.1f}"
 
 
 @dataclasses.dataclass(frozen=True)

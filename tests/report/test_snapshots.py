@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from omaha_agents.reports.frames import frames_of
 from omaha_agents.reports.replays import replay_of
+from omaha_agents.reports.snapshots import snapshots_of
 from omaha_env import SPOTS, Hand, Rules
 from omaha_env.game.moves import KINDS
 from tests.support import GAMES, play, play_out, random_move, real_table_rules
@@ -29,7 +29,7 @@ def test_frames_follow_the_engine_and_keep_every_chip(game):
         while not hand.is_over:
             before_moves.append((hand.actor, hand.pot, hand.stacks, hand.bets, hand.board))
             random_move(hand, rng)
-        frames = frames_of(hand, str)
+        frames = snapshots_of(hand, str)
         assert before_moves == [
             (move.lines[0].seat, chips(frame) - sum(frame.stacks), frame.stacks, frame.bets, frame.boards[0])
             for frame, move in itertools.pairwise(frames)
@@ -48,7 +48,7 @@ def test_frames_follow_the_engine_and_keep_every_chip(game):
 @pytest.mark.parametrize("spot", SPOTS)
 def test_a_spot_opens_with_its_chips_and_board(spot):
     hand = play_out(Hand(Rules.preset(spot), seed=0), random.Random(spot))
-    frames = frames_of(hand, str)
+    frames = snapshots_of(hand, str)
     assert {chips(frame) for frame in frames} == {sum(hand.starting_stacks)}
     assert frames[-1].boards == hand.boards
 
@@ -56,7 +56,7 @@ def test_a_spot_opens_with_its_chips_and_board(spot):
 def test_side_pots_halves_rake_and_a_returned_bet_are_told():
     rules = Rules(3, "no-limit", hi_lo=True, stacks=[20, 50, 200], ante=1, rake=0.05, rake_cap=3)
     hand = Hand(rules, seed=0, button=2, holes=["AhKhQsJs", "As2sTdTc", "7d7cKdQc"], board="3h4h8h9cJd")
-    frames = frames_of(play(hand, "r199 c c"), str)
+    frames = snapshots_of(play(hand, "r199 c c"), str)
     assert log(frames) == [
         (None, "Preflop"),
         (None, "Each player posts an ante of 1"),
@@ -84,7 +84,7 @@ def test_side_pots_halves_rake_and_a_returned_bet_are_told():
 
 def test_a_chop_breaks_even():
     hand = Hand(Rules(betting="no-limit"), seed=0, holes=["AhKh2c3c", "AdKd2s3s"], board="QcJsTh7d7h")
-    frames = frames_of(play(hand, "r200 c"), str)
+    frames = snapshots_of(play(hand, "r200 c"), str)
     assert (0, "wins 200 with a straight, ace high, in a tie") in log(frames)
     assert (frames[-1].stacks, frames[-1].pots, frames[-1].notes) == ((200, 200), (), ("even", "even"))
 
@@ -92,7 +92,7 @@ def test_a_chop_breaks_even():
 def test_each_board_is_dealt_and_paid():
     hand = Hand(Rules(betting="no-limit"), seed=0, button=0, holes=["AhAd2c3c", "KhKd2s3s"], board="QcJs8h7d7h")
     play(hand, "c c r198 c").run_out(2, ["Ks4d"])
-    frames = frames_of(hand, str)
+    frames = snapshots_of(hand, str)
     assert frames[-1].boards == hand.boards
     assert (None, "Turn on board 2") in log(frames)
     assert (0, "wins 200 on board 1 with two pair, aces and sevens") in log(frames)
@@ -102,7 +102,7 @@ def test_each_board_is_dealt_and_paid():
 
 def test_straddles_and_posts_are_told():
     rules = Rules(5, straddle=4, big_blind_ante=2, posts=[0, 0, 0, 2, 0], dead_posts=[0, 0, 0, 1, 0], cash_drop=10)
-    frames = frames_of(play(Hand(rules, seed=0, button=4), "f f f f"), str)
+    frames = snapshots_of(play(Hand(rules, seed=0, button=4), "f f f f"), str)
     told = {"a straddle of 4", "a big-blind ante of 2", "a live blind of 2", "a dead blind of 1"}
     assert told <= {text.removeprefix("posts ") for _, text in log(frames)}
     assert {chips(frame) for frame in frames[1:]} == {1010}

@@ -13,10 +13,6 @@ _FORMULA_STARTS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")  # the last four a
 
 
 def write_csv(result: MatchResult | TournamentResult, path: str | os.PathLike[str]) -> None:
-    """A row for each agent, with its row of the matrix after a tournament.
-
-    A name that a spreadsheet would run as a formula gets a `'` in front.
-    """
     rows = [_row(result, place) for place in range(len(result.agents))]
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

@@ -7,26 +7,26 @@ import pytest
 from typer.testing import CliRunner
 
 from omaha_agents.cli import app
-from tests.evaluation.leagues import LEAGUES, doubt_of, ladder, trials
+from tests.evaluation.leagues import LEAGUES, ladder, trials, uncertainty_of
 
 
 @pytest.mark.parametrize("weak", [(), (-110,), (-200, -400, -600, -800)])
 def test_a_lead_is_called_just_when_it_is_outside_its_interval_whatever_the_weak_do(weak):
     out = [(0, 0)] * len(weak)
     for lead in 2, 49:
-        intervals, _, close = doubt_of(ladder(lead, 0, *weak))
+        intervals, _, close = uncertainty_of(ladder(lead, 0, *weak))
         assert (intervals, close) == ([(0, 1), (0, 1), *out], [(0, 1)])
-    intervals, _, close = doubt_of(ladder(51, 0, *weak))
+    intervals, _, close = uncertainty_of(ladder(51, 0, *weak))
     assert (intervals, close) == ([(1, 1), (0, 0), *out], [])
 
 
 def test_places_below_a_clear_winner_can_be_too_close():
-    assert doubt_of(ladder(300, 10, 0, -200))[2] == [(1, 2)]
+    assert uncertainty_of(ladder(300, 10, 0, -200))[2] == [(1, 2)]
 
 
 def test_the_intervals_of_a_cycle_narrow_as_its_leads_grow():
     cycle = np.array([[0, 3, -2], [-3, 0, 1], [2, -1, 0]])
-    (wide, _, close), (narrow, order, none) = doubt_of(100 * cycle), doubt_of(10_000 * cycle)
+    (wide, _, close), (narrow, order, none) = uncertainty_of(100 * cycle), uncertainty_of(10_000 * cycle)
     assert np.array(narrow) == pytest.approx(np.array([[1 / 6] * 2, [1 / 3] * 2, [1 / 2] * 2]), abs=0.005)
     assert (np.ptp(wide, axis=1) > 0.1).all()
     assert (bool(close), order, none) == (True, [2, 1, 0], [])

@@ -6,7 +6,7 @@ from omaha_env.kernels import Record, compiled, cut_pots, entry, has, new_showdo
 
 
 @entry
-def write_reach(tables: np.ndarray, out: np.ndarray) -> None:
+def write_winnable(tables: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(tables)):
         _write_table(tables[row], out[row])
 

@@ -9,8 +9,8 @@ import tomli_w
 
 from omaha_agents.bots.commands import is_abridged
 from omaha_agents.evaluation.results import AgentResult, MatchResult, Standing, TournamentResult
-from omaha_agents.evaluation.results.wording import method_in_words
 from omaha_agents.exploiting import ExploitResult
+from omaha_agents.reports.matches import method_in_words
 from omaha_agents.shell import command_line
 from omaha_env import PRESETS, SPOTS, Rules
 from omaha_env.game.rules import GAME_FORMAT

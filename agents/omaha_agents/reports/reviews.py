@@ -1,25 +1,24 @@
 """A review in words, for the terminal and the page alike."""
 
-from typing import TYPE_CHECKING
+import itertools
+import os
+import sys
 
-from omaha_agents.evaluation.results.statistics import seat_positions as positions
-from omaha_agents.evaluation.results.wording import HI_LO_STATISTICS, STATISTICS
+from omaha_agents.reports.matches import HI_LO_STATISTICS, STATISTICS
+from omaha_agents.reports.names import short_names
+from omaha_agents.reports.pages import write_html
+from omaha_agents.reports.replays import Replay, replay_of
+from omaha_agents.study.betting import amount
 from omaha_agents.study.money import CHIPS
-from omaha_env import Hand, Move
-
-if TYPE_CHECKING:
-    from omaha_agents.study.result import Review, Winnings
+from omaha_agents.study.result import Review, Winnings
+from omaha_env import phh
 
 _STATISTICS = STATISTICS | HI_LO_STATISTICS
 _HANDS_FOR_AN_INTERVAL = 30
 OTHER_MONEY = "Hands for other money are in no other figure. --money chooses which kind to review."
 
 
-def amount(big_blinds: float) -> str:
-    return f"{big_blinds:z,.1f}".removesuffix(".0")
-
-
-def margin(winnings: "Winnings", sign: str = "±") -> str:
+def margin(winnings: Winnings, sign: str = "±") -> str:
     """Nothing for a few hands, whose spread says too little of the large pots that are still to come."""
     return "" if winnings.ci95 is None or winnings.hands < _HANDS_FOR_AN_INTERVAL else f" {sign} {winnings.ci95:,.1f}"
 
@@ -28,23 +27,7 @@ def counted(count: int, noun: str = "hand") -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def move_text(move: Move, big_blind: int) -> str:
-    if not move.amount:
-        return move.kind
-    return f"{move.kind}{' to' * (move.kind == 'raise')} {amount(move.amount / big_blind)}{' (all-in)' * move.all_in}"
-
-
-def line_of(hand: Hand) -> tuple[str, ...]:
-    """The betting by street, without the folds of those who never entered the pot."""
-    names, entered, streets = positions(hand), set[int](), dict[str, list[str]]()
-    for move in hand.actions:
-        if move.kind != "fold" or move.seat in entered or move.street != "preflop":
-            entered.add(move.seat)
-            streets.setdefault(move.street, []).append(f"{names[move.seat]} {move_text(move, hand.rules.big_blind)}")
-    return tuple(f"{street}: {', '.join(moves)}" for street, moves in streets.items())
-
-
-def statistics_of(review: "Review") -> dict[str, str]:
+def statistics_of(review: Review) -> dict[str, str]:
     """By the names that trackers use."""
     values = {title: getattr(review.statistics, name) for name, title in _STATISTICS.items()}
     return {
@@ -54,7 +37,7 @@ def statistics_of(review: "Review") -> dict[str, str]:
     }
 
 
-def rake_in_words(review: "Review") -> str:
+def rake_in_words(review: Review) -> str:
     if review.rake is None:
         return "The files do not give the rake."
     if not review.rake:
@@ -65,11 +48,11 @@ def rake_in_words(review: "Review") -> str:
     )
 
 
-def hands_in_words(review: "Review") -> str:
+def hands_in_words(review: Review) -> str:
     return counted(review.winnings.hands) + f" for {review.money}" * bool(review.other_money or review.money != CHIPS)
 
 
-def verdict(review: "Review") -> str:
+def verdict(review: Review) -> str:
     if review.agreement is None:
         return f"{review.agent} could judge no decision."
     return (
@@ -79,7 +62,7 @@ def verdict(review: "Review") -> str:
     )
 
 
-def omissions(review: "Review") -> list[tuple[str, list[str], int]]:
+def omissions(review: Review) -> list[tuple[str, list[str], int]]:
     """What was left out: a sentence, the first of its hands, and how many there are."""
     notes = [
         (f"{review.agent} has no policy for {table}: {counted(hands.count)} counted but not judged.", hands)
@@ -96,3 +79,17 @@ def omissions(review: "Review") -> list[tuple[str, list[str], int]]:
         *((words, hands.first, hands.count) for words, hands in notes if hands.count),
         *((f"{words}: {counted(count)}.", [], count) for words, count in counts.items() if count),
     ]
+
+
+def write_page(review: Review, path: str | os.PathLike[str]) -> None:
+    replays = [_replay(each.replay, each.move_number) for each in review.disagreements]
+    short = short_names([review.player, *(name for replay in replays for name in replay.names)])
+    write_html(path, "review.html", review=review, replays=replays, short=short, words=sys.modules[__name__])
+
+
+def _replay(record: phh.Replay, move_number: int) -> Replay:
+    """The hand has random cards in place of those that the file does not reveal, and they must not be shown."""
+    hand = record.hand
+    unknown = set(itertools.chain(hand.board, *hand.holes)).difference(record.known_board, *record.known_holes)
+    net = [float(each / record.unit) for each in record.net] if record.net else None
+    return replay_of(hand, record.names, move=move_number, in_big_blinds=True, unknown=unknown, net=net)

@@ -1,11 +1,11 @@
 """What is kept of the hands played. Its size does not grow with their number."""
 
 import dataclasses
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from scipy.special import stdtrit
 
+from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.evaluation.results.statistics import count_events, count_slips
 from omaha_agents.play.contributions import contributions, rake_paid
 from omaha_agents.play.lines import Played
@@ -18,37 +18,8 @@ _MOMENTS, _ARRAYS = ("winnings", "counted", "positions", "by_hand"), ("events", 
 _RAKE_MOMENTS = ("rake", "lead")
 
 
-class Moments(NamedTuple):
-    """The count, mean and summed squared deviations of samples, each of which is an array."""
-
-    samples: int
-    mean: np.ndarray
-    squares: np.ndarray
-
-    @classmethod
-    def of(cls, samples: np.ndarray) -> Self:
-        mean = samples.mean(axis=0)
-        return cls(len(samples), mean, np.square(samples - mean).sum(axis=0))
-
-    @classmethod
-    def of_sums(cls, samples: int, total: float, squares: float) -> Self:
-        """From the sum of single numbers, and that of their squares."""
-        return cls(samples, np.array(total / samples), np.array(max(squares - total**2 / samples, 0)))
-
-    def joined(self, other: "Moments") -> "Moments":
-        samples, gap = self.samples + other.samples, other.mean - self.mean
-        squares = self.squares + other.squares + gap**2 * (self.samples * other.samples / samples)
-        return Moments(samples, self.mean + gap * (other.samples / samples), squares)
-
-    def ci95(self, widest: float) -> np.ndarray:
-        """The half-width of Student's interval. One sample says nothing of the spread, so it gives `widest`."""
-        if self.samples < 2:
-            return np.full_like(self.mean, widest)
-        return stdtrit(self.samples - 1, 0.975) * np.sqrt(self.squares / (self.samples - 1) / self.samples)
-
-
 @dataclasses.dataclass(frozen=True)
-class Tally:
+class MatchTotals:
     """The sample is a deal or a session, and winnings are in big blinds for each hand and seat."""
 
     winnings: Moments
@@ -76,7 +47,7 @@ class Tally:
 
     @classmethod
     def of(cls, schedule: Schedule, played: Played) -> Self:
-        """The tally of whole samples."""
+        """Of whole samples."""
         seating, buttons = schedule.seating(played.numbers), played.records["button"][:: schedule.agents]
         counted = schedule.by_agent(played.payoffs / schedule.rules.big_blind)
         by_seat = schedule.by_agent(played.values / schedule.rules.big_blind)
@@ -114,9 +85,9 @@ class Tally:
             lead=lead,
         )
 
-    def joined(self, later: "Tally") -> "Tally":
+    def joined(self, later: "MatchTotals") -> "MatchTotals":
         curve = np.concatenate([self.curve, later.curve + self.curve[-1]])
-        return Tally(
+        return MatchTotals(
             winnings=self.winnings.joined(later.winnings),
             counted=self.counted.joined(later.counted),
             positions=self.positions.joined(later.positions),

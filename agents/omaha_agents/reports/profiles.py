@@ -1,5 +1,6 @@
 """A profile as titled charts with the agents side by side, which the terminal and the page each draw in their way."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,6 +9,8 @@ from omaha_agents.profiling.decisions import SIZES
 from omaha_agents.profiling.figures import THIN, Mix, Share
 from omaha_agents.profiling.habits import ALL
 from omaha_agents.profiling.result import Profile
+from omaha_agents.reports.pages import write_html
+from omaha_agents.reports.reproducing import Recipe, recipe_of
 from omaha_env.game.moves import STREETS
 from omaha_env.game.wording import capitalised
 
@@ -228,3 +231,32 @@ def whole_percent(share: float) -> str:
     """Only never reads 0, and only always reads 100."""
     rounded = round(100 * share)
     return "<1" if share and not rounded else ">99" if rounded == 100 and share < 1 else str(rounded)
+
+
+def write_page(profile: Profile, path: str | os.PathLike[str]) -> None:
+    write_html(
+        path,
+        "profile.html",
+        profile=profile,
+        sections=sections_of(profile),
+        notes=list(notes_on(profile)),
+        whole_percent=whole_percent,
+        recipe=_recipe(profile, path),
+    )
+
+
+def _recipe(profile: Profile, path: str | os.PathLike[str]) -> Recipe:
+    options: dict[str, object] = {
+        "hands": profile.hands,
+        "session-hands": profile.session_hands,
+        "on-illegal": None if profile.on_illegal == "raise" else profile.on_illegal,
+        "move-seconds": profile.move_seconds,
+        "seed": profile.seed,
+    }
+    settings = {
+        "Hands": " and ".join(dict.fromkeys(f"{agent.hands:,}" for agent in profile.agents)),
+        "Decisions": " and ".join(f"{agent.decisions:,}" for agent in profile.agents),
+        "Seed": str(profile.seed),
+    }
+    agents = [(agent, agent.spelling) for agent in profile.agents]
+    return recipe_of("profile", agents, profile.rules, options, settings, path)

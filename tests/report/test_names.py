@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from omaha_agents.evaluation.results.names import LONGEST_NAME, short_names
+from omaha_agents.reports.names import LONGEST_NAME, short_names
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Frame(NamedTuple):
     """The cards that win."""
 
 
-def frames_of(
+def snapshots_of(
     hand: Hand, amount: Callable[[float], str], unknown: Iterable[str] = (), net: Sequence[float] | None = None
 ) -> list[Frame]:
     """`amount` writes chips. The `unknown` cards stay face down. `net` is each seat's result, if a record gives it."""

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 from omaha_agents import exploit, load, match, tournament
 from omaha_agents.cli import app
+from omaha_agents.evaluation.report import write_report
 from omaha_agents.policies.pretrained import pretrained_policy
-from omaha_agents.reports import write_report
 from omaha_env import Rules
 from tests.evaluation.bots import Plodder
 
@@ -107,7 +107,7 @@ def test_a_file_is_not_taken_for_a_baseline_or_an_option():
 def test_a_script_names_its_own_bot_by_its_file():
     script = """
 from omaha_agents import match
-from omaha_agents.reports import write_report
+from omaha_agents.evaluation.report import write_report
 if __name__ == "__main__":
     write_report(result := match([Caller, "random"], hands=4), "page.html")
 """

@@ -6,24 +6,22 @@ from typing import Any
 
 import jinja2
 
-from omaha_agents.evaluation.results import MatchResult, TournamentResult, wording
-from omaha_agents.evaluation.results.names import short_names
+from omaha_agents.evaluation.results import MatchResult, TournamentResult
 from omaha_agents.exploiting import ExploitResult
-from omaha_agents.reports.chart import Chart, winnings_chart
+from omaha_agents.reports import matches as wording
 from omaha_agents.reports.findings import findings_of
-from omaha_agents.reports.recipe import Result, recipe_for
+from omaha_agents.reports.names import short_names
 from omaha_agents.reports.replays import replay_of
-from omaha_env.checks import shown
+from omaha_agents.reports.reproducing import Result, recipe_for
+from omaha_agents.reports.winnings_chart import Chart, winnings_chart
 from omaha_env.files import atomic_write
 
 _POINTS_IN_ALL_CHARTS = 20_000
 _LEAST_POINTS, _MOST_POINTS = 16, 512
 
 
-def write_report(result: Result, path: str | os.PathLike[str]) -> None:
+def write_page(result: Result, path: str | os.PathLike[str]) -> None:
     """Write the page for what `match`, `tournament` or `exploit` returned."""
-    if not isinstance(result, Result):
-        raise ValueError(f"a report takes the result of match, tournament or exploit, not {shown(result)}")
     write_html(path, "report.html", recipe=recipe_for(result, path), **_contents(result))
 
 
