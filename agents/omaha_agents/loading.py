@@ -13,7 +13,8 @@ from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, RandomAgent
 from omaha_agents.baselines.tight import TightAgent
 from omaha_agents.bots.commands import EXEC, public_name
-from omaha_agents.bots.custom import adopt, import_bot, note_file
+from omaha_agents.bots.custom import adopt, note_file
+from omaha_agents.bots.importing import import_bot
 from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
 from omaha_agents.policies import PolicyAgent

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from omaha_agents import Agent, exploit, load, match, profile, tournament, train
-from omaha_agents.bots.seats import seat_copies
 from omaha_agents.evaluation import MatchError, replay_hand
+from omaha_agents.play.seating import seat_copies
 from omaha_env import Rules
 from tests.bots.support import program
 from tests.training.support import TINY

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from omaha_agents import load, match
+from omaha_agents.evaluation.lines import Lines
 from omaha_agents.evaluation.luck import ledger
 from omaha_agents.evaluation.luck.fitting import fitted_luck
-from omaha_agents.play.lines import Lines
-from omaha_agents.play.schedule import Schedule
+from omaha_agents.evaluation.schedule import Schedule
 from omaha_env import ActionMenu, Rules
 from tests.evaluation.bots import METHODS, SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.support import GAMES, random_rules

@@ -1,7 +1,8 @@
-"""Copying a user's object, which may hold what has no copy, and generators that must not repeat each other."""
+"""Making another of a user's bot. It may hold what has no copy, and generators that must not repeat each other."""
 
 import copy
 import gc
+import inspect
 import random
 import sys
 from collections.abc import Collection
@@ -11,12 +12,65 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from omaha_agents.agent import BOT_FAULTS, Agent, described
+from omaha_agents.bots.adapter import Adapter
+from omaha_agents.bots.custom import ORIGIN, adopt
+from omaha_agents.bots.importing import BotFile
+
 Thing = TypeVar("Thing")
 _HOLDERS = (Collection, MethodType, partial, SimpleNamespace)
 _GENERATOR_DEPTH = 4  # an adapter, its bot, an agent in that, and one more
 
 
-def copy_around_resources(thing: Thing, own: Collection[Any]) -> Thing:
+def is_stateless(agent: Agent) -> bool:
+    """Whether it is known to answer from its input alone: it is one of ours, or it says `stateless = True`."""
+    is_ours = type(agent).__module__.startswith("omaha_agents.") and not isinstance(agent, Adapter)
+    return not agent.has_memory and (is_ours or getattr(_bot_of(agent), "stateless", None) is True)
+
+
+def fresh(agent: Agent, seed: int, seat: int | None = None) -> Agent:
+    """Another of the same bot, which shares no memory with it: made anew if it came as a class, and else copied.
+
+    One for a `seat` has that seat's own run of its file, and random numbers of its own. A stateless agent is its own
+    copy, and so is a plain function.
+    """
+    if is_stateless(agent):
+        return agent
+    origin = vars(agent).get(ORIGIN)
+    bot = origin.bot(seat) if isinstance(origin, BotFile) else origin
+    if inspect.isclass(bot):
+        twin = adopt(bot, agent.rules, seed, agent.menu)
+    else:
+        twin = _copied(agent if bot is None or seat is None else adopt(bot, agent.rules, seed, agent.menu))
+    if twin is agent:
+        return agent
+    if seat is not None and not (inspect.isclass(bot) and agent.has_memory):
+        _reseed(twin, np.random.default_rng([seed, seat]))
+    twin.name, twin.menu, twin.rng = agent.name, agent.menu, np.random.default_rng(seed)
+    return twin
+
+
+def _copied(agent: Agent) -> Agent:
+    bot = _bot_of(agent)
+    if not agent.has_memory:
+        twin = _copy_around_resources(agent, own=(agent, bot, getattr(bot, "__self__", bot)))
+        return agent if _bot_of(twin) is bot else twin
+    try:
+        if _bot_of(twin := copy.deepcopy(agent)) is bot:
+            raise TypeError("a function has no copy")
+    except BOT_FAULTS as error:
+        raise ValueError(
+            f"agent {agent.name!r} has memory, so each session needs a fresh one, and it cannot be copied "
+            f"({described(error)}): give a class"
+        ) from error
+    return twin
+
+
+def _bot_of(agent: Agent) -> Any:
+    return agent.bot if isinstance(agent, Adapter) else agent
+
+
+def _copy_around_resources(thing: Thing, own: Collection[Any]) -> Thing:
     """A deep copy that shares the locks, files and clients which have none. The parts in `own` are no such things."""
     try:
         return copy.deepcopy(thing)
@@ -26,7 +80,7 @@ def copy_around_resources(thing: Thing, own: Collection[Any]) -> Thing:
         return copy.deepcopy(thing, shared)
 
 
-def reseed(thing: Any, rng: np.random.Generator, depth: int = _GENERATOR_DEPTH) -> None:
+def _reseed(thing: Any, rng: np.random.Generator, depth: int = _GENERATOR_DEPTH) -> None:
     """Stir `rng` into the generators among its attributes, which would otherwise give every copy the same numbers."""
     if isinstance(thing, random.Random):
         thing.seed(thing.getrandbits(63) ^ int(rng.integers(2**63)))
@@ -36,10 +90,10 @@ def reseed(thing: Any, rng: np.random.Generator, depth: int = _GENERATOR_DEPTH) 
         bits: Any = thing.bit_generator
         bits.state = type(bits)([thing.integers(2**63), rng.integers(2**63)]).state
     elif isinstance(thing, MethodType):
-        reseed(thing.__self__, rng, depth)
+        _reseed(thing.__self__, rng, depth)
     elif depth and not isinstance(thing, type | ModuleType):
         for part in list(getattr(thing, "__dict__", {}).values()):
-            reseed(part, rng, depth - 1)
+            _reseed(part, rng, depth - 1)
 
 
 def _find_resources(thing: Any, own: set[int], shared: dict[int, Any], holders: dict[int, Any]) -> None:

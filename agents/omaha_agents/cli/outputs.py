@@ -105,7 +105,7 @@ def _game_files(game: str | None) -> list[Path]:
 def _agent_files(agent: str) -> Iterator[str]:
     """The files and the run folder that it may be made from."""
     from omaha_agents import loading
-    from omaha_agents.bots.custom import import_bot
+    from omaha_agents.bots.importing import import_bot
     from omaha_agents.bots.sb3 import SB3, model_files
 
     if agent.startswith(loading.EXEC):

@@ -51,8 +51,8 @@ def play(
     import numpy as np
 
     from omaha_agents.advice import default_agent
-    from omaha_agents.bots.custom import fresh
-    from omaha_agents.cli.table.game import Game, table_names
+    from omaha_agents.bots.copying import fresh
+    from omaha_agents.cli.table.game import TerminalGame, table_names
     from omaha_agents.cli.table.record import Record
     from omaha_agents.loading import load
     from omaha_env.game.wording import game_title
@@ -73,7 +73,7 @@ def play(
             stream.reconfigure(errors="replace")
     out.print(game_title(rules), style="bold")
     out.print(f"Every hand starts with full stacks. --seed {seed} repeats these cards.", style="dim")
-    Game(rules, bots, deals, record).run(hands)
+    TerminalGame(rules, bots, deals, record).run(hands)
 
 
 def _seated_rules(

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.custom import FunctionAgent, fresh, is_unshared
+from omaha_agents.bots.adapter import FunctionAgent
+from omaha_agents.bots.copying import fresh
+from omaha_agents.bots.custom import is_unshared
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.program import closing
-from omaha_agents.bots.seats import Seated, seat_copies
 from omaha_agents.loading import load
 from omaha_agents.play.asking import by_mover, draw_orders, listens, needs_moves, tell_end
+from omaha_agents.play.seating import Seated, seat_copies
 from omaha_env import Tables
 from omaha_env.checks import shown
 from omaha_env.pickling import OwnsArrays

@@ -10,7 +10,7 @@ from omaha_agents.evaluation.entrants import enter, match_rules
 from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
 from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.jobs import Progress
-from omaha_agents.evaluation.execution.method import Method
+from omaha_agents.evaluation.execution.options import MatchOptions
 from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.results import MatchResult
@@ -63,14 +63,14 @@ def match(
 
     begun = Begun.of(checkpoint)
     rules = match_rules(begun.game(game), players, agents)
-    method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
+    options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
     if hands_format is not None and save_hands is None:
         raise ValueError("a format of hands needs a file to save the hands in")
     hands_format = writing.checked_format(hands_format)
-    entrants = enter(agents, rules, *begun, move_seconds, seed=method.seed)
-    settings = method.settings_for(entrants, hands)
+    entrants = enter(agents, rules, *begun, move_seconds, seed=options.seed)
+    settings = options.settings_for(entrants, hands)
     contest = Contest(entrants, range(len(entrants)), settings, hands)
     with open_pool(entrants, workers, ray) as pool:
         kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, [contest])
@@ -79,7 +79,7 @@ def match(
             collections.deque(chunks, maxlen=0)
         else:
             writing.write(save_hands, _named_hands(contest, chunks), hands_format)
-    return dataclasses.replace(contest.result(), request=method.request(entrants, hands, move_seconds))
+    return dataclasses.replace(contest.result(), request=options.request(entrants, hands, move_seconds))
 
 
 def _named_hands(contest: Contest, chunks: Iterable[tuple[Job, Outcome]]) -> Iterator[tuple[Hand, Sequence[str]]]:

@@ -14,7 +14,7 @@ from omaha_agents.evaluation.entrants import Entrant, count_agents, enter
 from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
-from omaha_agents.evaluation.execution.method import Method
+from omaha_agents.evaluation.execution.options import MatchOptions
 from omaha_agents.evaluation.execution.pools import open_pool
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
@@ -57,14 +57,14 @@ def tournament(
     begun = Begun.of(checkpoint)
     game = game_for(begun.game(game), agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
-    method = Method.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
-    entrants, contests = enter(agents, rules, *begun, move_seconds, seed=method.seed), []
-    for lineup in [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, method.seed)]:
-        own = method.settings_for([entrants[place] for place in lineup], hands)
+    options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
+    entrants, contests = enter(agents, rules, *begun, move_seconds, seed=options.seed), []
+    for lineup in [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, options.seed)]:
+        own = options.settings_for([entrants[place] for place in lineup], hands)
         contests.append(Contest(entrants, lineup, _own_seed(own, lineup), hands))
     settings = dataclasses.replace(
         contests[0].settings,
-        seed=method.seed,
+        seed=options.seed,
         reruns=any(contest.settings.reruns for contest in contests),
         session_hands=next(filter(None, (contest.settings.session_hands for contest in contests)), None),
     )
@@ -74,10 +74,10 @@ def tournament(
     result = _result(entrants, settings, contests)
     # Each match keeps the request too, so that a report of one alone has its command.
     matches = tuple(
-        dataclasses.replace(match, request=method.request(contest.entrants, hands, move_seconds))
+        dataclasses.replace(match, request=options.request(contest.entrants, hands, move_seconds))
         for match, contest in zip(result.matches, contests, strict=True)
     )
-    return dataclasses.replace(result, matches=matches, request=method.request(entrants, hands, move_seconds))
+    return dataclasses.replace(result, matches=matches, request=options.request(entrants, hands, move_seconds))
 
 
 def mixed_lineups(agents: int, players: int, seed: int) -> list[tuple[int, ...]]:

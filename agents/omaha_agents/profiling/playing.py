@@ -8,11 +8,10 @@ import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.belief.kinds import Strengths
-from omaha_agents.bots.custom import fresh
+from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.program import closing
-from omaha_agents.bots.seats import seated
 from omaha_agents.play.asking import Choices, by_mover, check_length, consult, tell_end
-from omaha_agents.play.lines import seeded
+from omaha_agents.play.seating import seated, seeded
 from omaha_agents.profiling.decisions import (
     DEALT_THE_NUTS,
     DECISION,
@@ -38,7 +37,7 @@ _BOTS_AT_ONCE = 20  # a bot with memory may be a process
 _MOST_RAISES = 6  # the rest of a raising war would outweigh all other hands
 
 
-class Plan(NamedTuple):
+class ProfilePlan(NamedTuple):
     rules: Rules
     hands: int
     seed: int
@@ -55,7 +54,7 @@ class Plan(NamedTuple):
 class Sample:
     """Plays the plan's hands, and keeps the agent's decisions. `advance` is told of each batch of hands."""
 
-    def __init__(self, agent: Agent, plan: Plan, advance: Callable[[int], None]) -> None:
+    def __init__(self, agent: Agent, plan: ProfilePlan, advance: Callable[[int], None]) -> None:
         self.plan, self._agent, self._advance, self._dealt = plan, agent, advance, 0
         self._house = make_house(plan.rules, None, "chips", False, 1)
         self._decisions = [np.zeros(0, DECISION)]

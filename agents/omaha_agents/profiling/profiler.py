@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.custom import FunctionAgent
+from omaha_agents.bots.adapter import FunctionAgent
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.entrants import Entrant, enter
 from omaha_agents.evaluation.execution.jobs import Progress
-from omaha_agents.evaluation.execution.method import DEFAULT_SESSION_HANDS, Method
+from omaha_agents.evaluation.execution.options import DEFAULT_SESSION_HANDS, MatchOptions
 from omaha_agents.loading import game_for
 from omaha_agents.play.asking import listens
 from omaha_agents.profiling.faults import find_faults
 from omaha_agents.profiling.habits import Habits
-from omaha_agents.profiling.playing import Plan, Sample
+from omaha_agents.profiling.playing import ProfilePlan, Sample
 from omaha_agents.profiling.result import AgentProfile, Profile
 from omaha_agents.search.agent import SearchAgent
 from omaha_env import Rules
@@ -53,10 +53,10 @@ def profile(
         raise ValueError(f"a profile takes one agent, or two to set side by side, not {len(agents)}")
     game = game_for(game, agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
-    method = Method.checked(rules, seed, session_hands=session_hands, on_illegal=on_illegal)
+    options = MatchOptions.checked(rules, seed, session_hands=session_hands, on_illegal=on_illegal)
     hands = None if hands is None else whole_number("hands", hands, 1, MAX_HANDS)
-    entrants = enter(agents, rules, move_seconds=move_seconds, seed=method.seed)
-    plans, done = [_plan(entrant, method, hands) for entrant in entrants], 0
+    entrants = enter(agents, rules, move_seconds=move_seconds, seed=options.seed)
+    plans, done = [_plan(entrant, options, hands) for entrant in entrants], 0
 
     def advance(played: int) -> None:
         nonlocal done
@@ -65,15 +65,15 @@ def profile(
             progress(done, sum(plan.hands for plan in plans))
 
     profiles = tuple(_profiled(entrant, plan, advance) for entrant, plan in zip(entrants, plans, strict=True))
-    return Profile(rules, method.seed, hands, method.session_hands, method.on_illegal, move_seconds, profiles)
+    return Profile(rules, options.seed, hands, options.session_hands, options.on_illegal, move_seconds, profiles)
 
 
-def _plan(entrant: Entrant, method: Method, hands: int | None) -> Plan:
-    agent, length = entrant.agent, method.session_hands if listens(entrant.agent) else None
+def _plan(entrant: Entrant, options: MatchOptions, hands: int | None) -> ProfilePlan:
+    agent, length = entrant.agent, options.session_hands if listens(entrant.agent) else None
     hands = hands or _usual_hands(agent)
     if length is None and agent.has_memory:
         length = min(max(hands // _LEAST_DEFAULT_SESSIONS, 1), DEFAULT_SESSION_HANDS)
-    return Plan(method.rules, hands, method.seed, length, method.on_illegal != "raise")
+    return ProfilePlan(options.rules, hands, options.seed, length, options.on_illegal != "raise")
 
 
 def _usual_hands(agent: Agent) -> int:
@@ -87,7 +87,7 @@ def _usual_hands(agent: Agent) -> int:
     return hands if agent.rules.players == 2 else 2 * hands  # at a fuller table fewer hands see a flop
 
 
-def _profiled(entrant: Entrant, plan: Plan, advance: Callable[[int], None]) -> AgentProfile:
+def _profiled(entrant: Entrant, plan: ProfilePlan, advance: Callable[[int], None]) -> AgentProfile:
     sample = Sample(entrant.agent, plan, advance)
     habits = Habits(plan.rules, sample.decisions)
     faults, unchecked = find_faults(habits, sample.example)

@@ -7,9 +7,9 @@ import torch
 
 from omaha_agents.agent import Agent
 from omaha_agents.bots.commands import public_name
-from omaha_agents.bots.seats import Seated, seated
 from omaha_agents.loading import load, stored_policy
 from omaha_agents.play.asking import by_mover, consult, needs_moves
+from omaha_agents.play.seating import Seated, seated
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import Widths, layer_shapes, widths_of

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from omaha_agents.evaluation.contributions import contributions
 from omaha_agents.evaluation.results.intervals import RunningRate
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, seat_positions
-from omaha_agents.play.contributions import contributions
 from omaha_agents.study.reading import table_kind
 from omaha_env import Hand, phh
 

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from omaha_agents.advice.answer import ask
 from omaha_agents.agent import Agent
-from omaha_agents.bots.custom import fresh
+from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.program import closing
 from omaha_agents.cli.advise import print_advice
 from omaha_agents.cli.console import out
@@ -38,7 +38,7 @@ def table_names(bots: Sequence[Agent]) -> list[str]:
     return [f"{name}#{seat}" if seat != YOU and counts[name] > 1 else name for seat, name in enumerate(names)]
 
 
-class Game:
+class TerminalGame:
     """The user sits in seat 0 and has the first button. Every hand starts from the rules' stacks."""
 
     def __init__(self, rules: Rules, bots: Sequence[Agent], deals: np.random.Generator, record: Record | None) -> None:

@@ -15,7 +15,7 @@ from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
 from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
 from omaha_agents.evaluation.results import Settings
 from omaha_agents.evaluation.results.totals import MatchTotals
-from omaha_agents.play.schedule import Log, Schedule
+from omaha_agents.evaluation.schedule import Log, Schedule
 from omaha_agents.policies.pretrained import FIRST_GENERATION, newest_generation
 from omaha_env import Rules
 from omaha_env.checks import shown

@@ -9,17 +9,18 @@ import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.evaluation.entrants import Entrant
-from omaha_agents.evaluation.execution.method import DEFAULT_HANDS
+from omaha_agents.evaluation.execution.options import DEFAULT_HANDS
 from omaha_agents.evaluation.execution.sessions import play_sessions
 from omaha_agents.evaluation.limits import MAX_HANDS
+from omaha_agents.evaluation.lines import Lines, at_table, play_raw
 from omaha_agents.evaluation.luck.ledger import play_without_luck
 from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Request, Settings, Span
 from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.evaluation.results.statistics import Statistics, position_names
 from omaha_agents.evaluation.results.totals import MatchTotals, span_edges
+from omaha_agents.evaluation.schedule import Log, Schedule
 from omaha_agents.play.asking import needs_moves
-from omaha_agents.play.lines import Lines, at_table, play_raw, seeded
-from omaha_agents.play.schedule import Log, Schedule
+from omaha_agents.play.seating import seeded
 from omaha_env.checks import whole_number
 
 LEAST_DEALS_FOR_PRECISION, LEAST_SESSIONS_FOR_PRECISION = 4000, 20

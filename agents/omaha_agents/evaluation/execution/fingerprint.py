@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.custom import fresh, import_bot
+from omaha_agents.bots.copying import fresh
+from omaha_agents.bots.importing import import_bot
 from omaha_agents.bots.program import ProgramAgent, closing
 from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.play.asking import listens
-from omaha_agents.play.lines import seeded
+from omaha_agents.play.seating import seeded
 from omaha_env import Tables, sample_actions
 from omaha_env.kernels import NOBODY
 

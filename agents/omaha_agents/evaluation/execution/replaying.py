@@ -9,11 +9,12 @@ import numpy as np
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.evaluation.entrants import enter, match_rules
 from omaha_agents.evaluation.execution.contest import Contest
-from omaha_agents.evaluation.execution.method import Method
+from omaha_agents.evaluation.execution.options import MatchOptions
 from omaha_agents.evaluation.execution.sessions import Session
 from omaha_agents.evaluation.limits import MAX_HANDS
+from omaha_agents.evaluation.lines import Lines, Misplay, at_table
 from omaha_agents.evaluation.results import PlayedHand
-from omaha_agents.play.lines import Lines, Misplay, at_table, seeded
+from omaha_agents.play.seating import seeded
 from omaha_env.checks import shown, whole_number
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Game
@@ -84,9 +85,9 @@ def replay_hand(
     if raw and path:
         raise ValueError(f"{hand} names a rerun, and a raw match has none")
     rules = match_rules(game, players, agents)
-    method = Method.checked(rules, seed, raw, None, None, session_hands, carry_stacks, on_illegal)
-    entrants = enter(agents, rules, move_seconds=move_seconds, seed=method.seed)
-    contest = Contest(entrants, range(len(entrants)), method.settings_for(entrants, None), None)
+    options = MatchOptions.checked(rules, seed, raw, None, None, session_hands, carry_stacks, on_illegal)
+    entrants = enter(agents, rules, move_seconds=move_seconds, seed=options.seed)
+    contest = Contest(entrants, range(len(entrants)), options.settings_for(entrants, None), None)
     if contest.schedule.session_hands and path:
         raise ValueError(f"{hand} names a rerun, and sessions have none")
     replay, loaded = _Replay(contest, path), [entrant.agent for entrant in entrants]

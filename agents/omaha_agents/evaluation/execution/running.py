@@ -7,7 +7,7 @@ from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome, run
 from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
 from omaha_agents.evaluation.execution.pools import Pool
 from omaha_agents.evaluation.execution.replaying import match_error
-from omaha_agents.play.lines import Misplay
+from omaha_agents.evaluation.lines import Misplay
 
 
 def run_contests(

@@ -10,13 +10,14 @@ from typing import Any, Self
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.custom import fresh
+from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.program import closing
-from omaha_agents.bots.seats import seat_copies
+from omaha_agents.evaluation.lines import Lines, Misplay, play_raw
 from omaha_agents.evaluation.luck.ledger import less_fitted_luck, play_with_ledger
+from omaha_agents.evaluation.played import Played, orders_of
+from omaha_agents.evaluation.schedule import Schedule
 from omaha_agents.play.asking import listens, tell_end
-from omaha_agents.play.lines import Lines, Misplay, Played, orders_of, play_raw
-from omaha_agents.play.schedule import Schedule
+from omaha_agents.play.seating import seat_copies
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.sessions import Sessions
 from omaha_env.kernels import as_bytes, empty_records

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omaha_agents.play.schedule import Schedule
+from omaha_agents.evaluation.schedule import Schedule
 
 _DOUBT = 30
 """The first guess counts for as much as this many deals."""

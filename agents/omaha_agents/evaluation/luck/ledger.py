@@ -10,11 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.evaluation.contributions import rake_paid
+from omaha_agents.evaluation.lines import Lines, Seating
 from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.luck.values import add_choice_luck, write_opening_shares, write_values
-from omaha_agents.play.contributions import rake_paid
-from omaha_agents.play.lines import Lines, Played, Seating, Turn
-from omaha_agents.play.schedule import Schedule
+from omaha_agents.evaluation.played import Played, Turn
+from omaha_agents.evaluation.schedule import Schedule
 from omaha_env.kernels import FLOP, PREFLOP, RIVER, STREETS, as_bytes
 
 _RUNOUTS = (128, 48, 48, 1)

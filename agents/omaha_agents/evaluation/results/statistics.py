@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from omaha_agents.evaluation.contributions import called_chips, dead_chips
+from omaha_agents.evaluation.played import Played
 from omaha_agents.evaluation.results.winnable import write_winnable
-from omaha_agents.play.contributions import called_chips, dead_chips
-from omaha_agents.play.lines import Played
 from omaha_env import Hand, Rules
 from omaha_env.game.moves import PREFLOP
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER

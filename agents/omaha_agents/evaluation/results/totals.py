@@ -5,11 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from omaha_agents.evaluation.contributions import contributions, rake_paid
+from omaha_agents.evaluation.played import Played
 from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.evaluation.results.statistics import count_events, count_slips
-from omaha_agents.play.contributions import contributions, rake_paid
-from omaha_agents.play.lines import Played
-from omaha_agents.play.schedule import Log, Schedule
+from omaha_agents.evaluation.schedule import Log, Schedule
 
 LARGEST_POTS = 10
 _CURVE_POINTS = 256

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.custom import fresh, is_stateless
+from omaha_agents.bots.copying import fresh, is_stateless
 from omaha_agents.bots.program import closing
 
 
@@ -48,3 +48,16 @@ def seated(agents: Sequence[Agent], players: int) -> Iterator[Seated]:
     table = Seated.of([seat_copies(agent, players) for agent in agents])
     with closing(table.bots):
         yield table
+
+
+@contextlib.contextmanager
+def seeded(agents: Sequence[Agent], rng: np.random.Generator) -> Iterator[None]:
+    """Lend the agents children of `rng`, so that one that draws on `self.rng` repeats in any process."""
+    own = [agent.rng for agent in agents]
+    for agent, lent in zip(agents, rng.spawn(len(agents)), strict=True):
+        agent.rng = lent
+    try:
+        yield
+    finally:
+        for agent, generator in zip(agents, own, strict=True):
+            agent.rng = generator

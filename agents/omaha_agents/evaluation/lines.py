@@ -7,36 +7,16 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.seats import seated
+from omaha_agents.evaluation.chance import draw_uniforms, redeal_boards
+from omaha_agents.evaluation.played import Played, Turn
+from omaha_agents.evaluation.schedule import Schedule
 from omaha_agents.play.asking import Choices, by_mover, check_length, consult
-from omaha_agents.play.chance import draw_uniforms, redeal_boards
-from omaha_agents.play.schedule import Log, Schedule
+from omaha_agents.play.seating import seated
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.sessions import starting_stacks
 from omaha_env.kernels import NOBODY, STREETS, choose
 
 Seating: TypeAlias = Callable[[np.ndarray], np.ndarray]
 """From hands' numbers to who is in each of their seats, as places in a list of agents."""
-
-
-class Turn(NamedTuple):
-    """One decision in each of several hands."""
-
-    rows: np.ndarray
-    seats: np.ndarray
-    streets: np.ndarray
-    facing_bet: np.ndarray
-    may_raise: np.ndarray
-    orders: np.ndarray
-    slips: np.ndarray
-    """Whether the order stands in for an illegal answer."""
-
-    @classmethod
-    def before(cls, dealer: Dealer, rows: np.ndarray) -> Self:
-        """With the orders and the slips still to be filled in."""
-        prices, streets = dealer.prices(rows), dealer.records["street"][rows]
-        blanks = np.empty(len(rows), np.int64), np.zeros(len(rows), bool)
-        return cls(rows, dealer.actors(rows), streets, prices[:, 0] > 0, prices[:, 1] > 0, *blanks)
 
 
 class Draw(NamedTuple):
@@ -46,26 +26,6 @@ class Draw(NamedTuple):
     choices: Choices
     columns: np.ndarray
     """The choice that was drawn in each row."""
-
-
-class Played(NamedTuple):
-    """Finished hands, a row for each."""
-
-    numbers: np.ndarray
-    turns: list[Turn]
-    records: np.ndarray
-    """The engine's, as the hands ended."""
-    payoffs: np.ndarray
-    """In chips, by seat."""
-    values: np.ndarray
-    """The payoffs less luck."""
-    rerun_decisions: int
-    rerun_rake: np.ndarray | None = None
-    """With rake and reruns: what each seat paid, as a mean over the same lines as `values`."""
-
-    def logs(self, schedule: Schedule, rows: np.ndarray) -> list[Log]:
-        stacks = starting_stacks(self.records, rows).tolist() if schedule.carry_stacks else [None] * len(rows)
-        return list(map(Log, self.numbers[rows].tolist(), orders_of(self.turns, rows), stacks))
 
 
 class Misplay(Exception):
@@ -143,32 +103,8 @@ def play_raw(lines: Lines, agents: Sequence[Agent]) -> Played:
     return Played(lines.numbers, turns, lines.records, lines.payoffs, lines.payoffs, 0)
 
 
-def orders_of(turns: Sequence[Turn], rows: np.ndarray) -> list[list[int]]:
-    """The moves made in each of these hands."""
-    logs: dict[int, list[int]] = {row: [] for row in rows.tolist()}
-    if turns:
-        hands, orders = (np.concatenate([getattr(turn, name) for turn in turns]) for name in ("rows", "orders"))
-        wanted = np.isin(hands, rows)
-        for row, order in zip(hands[wanted].tolist(), orders[wanted].tolist(), strict=True):
-            logs[row].append(order)
-    return list(logs.values())
-
-
 @contextlib.contextmanager
 def at_table(schedule: Schedule, agents: Sequence[Agent]) -> Iterator[tuple[list[Agent], Seating]]:
     """The bots that play for a match's agents, none of them in two seats, and where they sit."""
     with seated(agents, schedule.rules.players) as table:
         yield table.bots, lambda numbers: table.places_of(schedule.seating(numbers))
-
-
-@contextlib.contextmanager
-def seeded(agents: Sequence[Agent], rng: np.random.Generator) -> Iterator[None]:
-    """Lend the agents children of `rng`, so that one that draws on `self.rng` repeats in any process."""
-    own = [agent.rng for agent in agents]
-    for agent, lent in zip(agents, rng.spawn(len(agents)), strict=True):
-        agent.rng = lent
-    try:
-        yield
-    finally:
-        for agent, generator in zip(agents, own, strict=True):
-            agent.rng = generator

@@ -16,7 +16,7 @@ DEFAULT_SESSION_HANDS = 200
 _LEAST_DEFAULT_SESSIONS = 10  # fewer make a poor interval
 
 
-class Method(NamedTuple):
+class MatchOptions(NamedTuple):
     """The fields are those of `Settings`, but None leaves `reruns` and `session_hands` to the agents."""
 
     rules: Rules
