@@ -1,4 +1,4 @@
-"""Rows of the exploitability ladder in docs/exploitability.md: `python -m benchmarks.ladder [--game GAME] AGENT...`."""
+"""Rows of the exploitability ladder in docs/results.md: `python -m benchmarks.ladder [--game GAME] AGENT...`."""
 
 from typing import Annotated
 

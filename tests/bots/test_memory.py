@@ -174,7 +174,7 @@ def test_a_session_pays_the_learner_its_chips():
 
 @pytest.mark.parametrize("opponent", ["maniac", "call", "tight"])
 def test_adaptive_wins_more_once_it_knows_its_opponent(opponent):
-    """It is frozen at each point, so that reruns make a short test sharp. docs/bots.md has whole sessions."""
+    """It is frozen at each point, so that reruns make a short test sharp. docs/results.md has whole sessions."""
     taught, rival = load("adaptive", "plo"), load(opponent, "plo")
     for seed in range(150):
         hand = Hand("plo", seed, button=seed % 2)
