@@ -1,105 +1,98 @@
 """Reading the text files that people write, and writing files that are never left half done."""
 
-import codecs
 import contextlib
 import errno
-import io
+import logging
 import os
 import re
 import secrets
 import tomllib
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
+
+import toml_rs
 
 from omaha_env.checks import shown, whole_number
 from omaha_env.limits import MAX_CONFIG_BYTES, MAX_NESTING
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-
 # tomllib's time and memory grow with the square of a dotted key's length, so such keys are refused before it runs.
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_NESTING + 1}}}")
-
-_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+_NESTING = frozenset([dict, list])
+_SMALL_LENGTH, _FEW_BRACKETS = 2**12, 100
+_SAMPLE_LENGTH = 256
 
 _PACKAGE = Path(__file__).parent
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 """The project's configs/ folder. A wheel carries it inside the package."""
 
 
-def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
-    """A file's text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # or it prints a warning of its own for an empty file
+
+
+class NotText(ValueError):
+    """A file of another kind, such as a picture."""
+
+
+def read_text(path: str | os.PathLike[str], max_bytes: int, if_larger: str = "") -> str:
+    """A file's `decoded` text. `if_larger` ends the error for one that is over the limit."""
     try:
         with Path(path).open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > max_bytes
-            data = b"" if too_large else file.read(max_bytes + 1)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            data = b"" if size > max_bytes else file.read(size or max_bytes + 1)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
-    if too_large or len(data) > max_bytes:
-        raise ValueError(f"{path} is larger than the limit of {max_bytes:,} bytes")
-    for encoding in _likely_encodings(data):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise ValueError(f"{path} is not a text file; save it as UTF-8")
+    if max(size, len(data)) > max_bytes:
+        raise ValueError(f"{path} is larger than the limit of {max_bytes:,} bytes{if_larger}")
+    if "\0" in (text := decoded(data))[:_SAMPLE_LENGTH]:
+        raise NotText(f"{path} is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8")
+    return text
 
 
-def read_lines(path: str | os.PathLike[str], longest: int) -> Iterator[tuple[str, float]]:
-    """The same line by line, each with the share of the file that has been read. A longer line comes in pieces."""
-    try:
-        with Path(path).open("rb") as file:
-            size, encodings = os.fstat(file.fileno()).st_size, _likely_encodings(file.peek(4))
-            # Of two encodings, each line takes the first that fits it.
-            with io.TextIOWrapper(file, encodings[0], "surrogateescape" if encodings[1:] else "replace") as text:
-                done = 0.0
-                for count, line in enumerate(iter(partial(text.readline, longest), "")):
-                    if not line.isascii() and _ESCAPED_BYTE.search(line):
-                        line = line.encode(errors="surrogateescape").decode(encodings[-1], "replace")
-                    if not count % 32:  # asking costs more than reading a line
-                        done = min(file.tell() / (size or 1), 1)
-                    yield line.removesuffix("\n"), done
-    except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+def decoded(data: bytes) -> str:
+    """With plain newlines, from UTF-8 or Windows-1252, or from UTF-16 or UTF-32 with a byte-order mark."""
+    from bs4 import UnicodeDammit  # slow to import, and many processes read no file
 
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return "utf-8", "cp1252"
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
-    """Like `tomllib.loads`, but every failure is a ValueError that names its cause."""
-    too_deep = ValueError(f"values are nested more than {MAX_NESTING} deep")
-    if _LONG_KEY.search(text):
-        raise too_deep
+    """Like `tomllib.loads` and far faster, but every failure is a ValueError that names its cause."""
+    too_deep = f"values are nested more than {MAX_NESTING} deep"
     try:
-        document = tomllib.loads(text, parse_float=parse_float)
+        document = _toml_document(text, parse_float)
     except RecursionError:
-        raise too_deep from None
+        raise ValueError(too_deep) from None
     except (ValueError, ArithmeticError) as error:
         place = re.search(r"line (\d+), column", str(error))
         line = ": " + shown(text.split("\n")[int(place[1]) - 1]) if place else ""
         raise ValueError(f"not valid TOML: {error}{line}") from None
-    level: list[Any] = [document]
-    for _ in range(MAX_NESTING + 1):
-        members = (member for parent in level for member in (parent.values() if type(parent) is dict else parent))
-        level = [member for member in members if type(member) in (dict, list)]
-        if not level:
-            return document
-    raise too_deep
+    if _is_deeper(document, MAX_NESTING):
+        raise ValueError(too_deep)
+    return document
+
+
+def _toml_document(text: str, parse_float: Callable[[str], Any]) -> dict[str, Any]:
+    """Deep nesting crashes the compiled parser and vast numbers stall it. So tomllib takes large texts, and errors."""
+    if len(text) <= _SMALL_LENGTH and text.count("[") + text.count("{") <= _FEW_BRACKETS:
+        with contextlib.suppress(ValueError):
+            return toml_rs.loads(text, parse_float=parse_float, toml_version="1.0.0")
+    if _LONG_KEY.search(text):
+        raise RecursionError
+    return tomllib.loads(text, parse_float=parse_float)
+
+
+def _is_deeper(document: dict[str, Any], levels: int) -> bool:
+    level: list[Any] = [document.values()]
+    for _ in range(levels + 1):
+        parents = [members for members in level if not _NESTING.isdisjoint(map(type, members))]
+        if not parents:
+            return False
+        inner = [member for members in parents for member in members if type(member) in _NESTING]
+        level = [member.values() if type(member) is dict else member for member in inner]
+    return True
 
 
 def read_config(path: str | os.PathLike[str], newest_format: int) -> dict[str, Any]:

@@ -17,7 +17,8 @@ MAX_MOVES = 5000
 """In one hand between bots. Only endless raising with very deep stacks comes near it."""
 MAX_SESSION_HANDS = 100_000
 MAX_CONFIG_BYTES = 2**20
-MAX_PHH_BYTES = 2**30
-MAX_PHH_HAND_CHARACTERS = 2**20
+MAX_HISTORY_BYTES = 2**30
+"""In one file, which is held in memory. That is over half a million hands of a site's text."""
+MAX_HAND_CHARACTERS = 2**20
 MAX_NESTING = 32
 """Of arrays and tables in a TOML file."""

@@ -23,7 +23,7 @@ def test_the_presets():
     assert Rules.preset(" Big_O ", players=6) == Rules(players=6, hole_cards=5, hi_lo=True)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_game_file_as_people_save_it(tmp_path, encoding, newline):
     text = '# café game\nplayers = 3\nbetting = "No Limit"  # deep\nstacks = [400.0, 300, 1_000]\n'

@@ -5,8 +5,8 @@ import codecs
 import pytest
 
 from omaha_env import phh
-from omaha_env.limits import MAX_PHH_BYTES, MAX_PHH_HAND_CHARACTERS
-from omaha_env.phh import sections
+from omaha_env.histories.phh import sections
+from omaha_env.limits import MAX_HAND_CHARACTERS, MAX_HISTORY_BYTES
 from tests.phh.support import DEAL, hand_text, saved
 
 GOOD = hand_text(players=["Zoë", "Bo", "Cy"])
@@ -22,7 +22,7 @@ def outcome(folder, text):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("text", [GOOD, many(GOOD, GOOD)], ids=["one", "many"])
 def test_encodings_line_ends_and_comments(text, encoding, newline, tmp_path):
     commented = "# saved on Friday\n" + text.replace("\n", "  # so\n")
@@ -43,7 +43,7 @@ def test_encodings_line_ends_and_comments(text, encoding, newline, tmp_path):
         (hand_text(_deep=b"[" * 40 + b"]" * 40), "hand 2: values are nested more than 32 deep"),
         (hand_text(_deep=b"[" * 100_000), "hand 2: values are nested more than 32 deep"),
         (GOOD + "a." * 200_000 + "a = 1", "hand 2: values are nested more than 32 deep"),
-        (hand_text(event="x" * MAX_PHH_HAND_CHARACTERS), "hand 2: the hand is longer than the limit"),
+        (hand_text(event="x" * MAX_HAND_CHARACTERS), "hand 2: the hand is longer than the limit"),
     ],
     ids=range(11),
 )
@@ -93,6 +93,8 @@ def test_one_hand_by_its_label(tmp_path):
         (b"", "no hands"),
         (b"# only this\n", "no hands"),
         (b"PK\3\4\0\0", "not a text file"),
+        (GOOD.encode("utf-16-le"), "UTF-16 with no byte-order mark; save it as UTF-8"),
+        (GOOD.encode("utf-16-be"), "UTF-16 with no byte-order mark; save it as UTF-8"),
         (b"Hand #1: Omaha", "TOML"),
     ],
 )
@@ -103,8 +105,8 @@ def test_files_that_hold_no_history(content, reason, tmp_path):
 
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.phhs").open("wb") as file:
-        file.truncate(MAX_PHH_BYTES + 1)
-    with pytest.raises(phh.HandError, match="larger than the limit"):
+        file.truncate(MAX_HISTORY_BYTES + 1)
+    with pytest.raises(phh.HandError, match=r"larger than the limit.*split it"):
         phh.read(tmp_path / "huge.phhs")
 
 

@@ -1,17 +1,15 @@
 """No hand with a falsified payout is checked, even if all the lines that repeat it are changed to agree."""
 
 import itertools
-import json
 import re
 from decimal import Decimal
 
 import pytest
 
 from omaha_env import Hand, Rules, phh
-from omaha_env.sites import ohh
-from omaha_env.sites.pokerstars.amounts import NUMBER, number
+from omaha_env.histories.pokerstars.amounts import NUMBER, number
 from tests.sites.ohh_writer import random_hands, to_ohh
-from tests.sites.test_ohh import replayed
+from tests.sites.test_ohh import parse, replayed
 from tests.sites.test_pokerstars import FOLDERS, changed, fixture, is_checked, texts
 from tests.support import play
 
@@ -95,11 +93,11 @@ def test_cards_swapped_between_any_two_who_are_paid_differently(tmp_path):
 def test_an_even_split_has_no_odd_chip_on_any_site():
     hand = play(Hand(Rules(rake=0.2), seed=0, holes=["AsAhKsKh", "AcAdKcKd"], board="2c7d9hJs3s"), "r6 c c c c c c c")
     document = to_ohh(hand)
-    assert replayed(*ohh.hands([json.dumps(document)])).checked
+    assert replayed(*parse(document)).checked
     for win, amount in zip(document["ohh"]["pots"][0]["player_wins"], (0.06, 0.04), strict=True):
         win["win_amount"] = amount
     with pytest.raises(ValueError, match="does not pay what the site did"):
-        replayed(*ohh.hands([json.dumps(document)]))
+        replayed(*parse(document))
 
 
 def test_old_pokerstars_split_in_steps_of_five_cents(tmp_path):

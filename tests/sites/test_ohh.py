@@ -8,22 +8,27 @@ from decimal import Decimal
 import pytest
 
 from omaha_env import Hand, Rules
-from omaha_env.limits import MAX_PHH_HAND_CHARACTERS
-from omaha_env.sites import ohh
-from omaha_env.sites.hand import SiteHand, Skipped, Unreadable
-from omaha_env.sites.recording import replay_site_hand
+from omaha_env.histories.errors import HandError, Skipped
+from omaha_env.histories.ohh import reading as ohh
+from omaha_env.histories.sites.hand import SiteHand
+from omaha_env.histories.sites.recording import replay_site_hand
+from omaha_env.limits import MAX_HAND_CHARACTERS
 from tests.sites.ohh_writer import random_hands, to_ohh
 from tests.support import play
 
 
+def hands_in(*lines):
+    return [entry.hand for entry in ohh.entries("\n".join(lines))]
+
+
 def parse(*documents):
-    return list(ohh.hands(map(json.dumps, documents)))
+    return hands_in(*map(json.dumps, documents))
 
 
 def replayed(parsed):
     if not isinstance(parsed, SiteHand):
         raise ValueError(parsed.reason)
-    return replay_site_hand(parsed, "file")
+    return replay_site_hand(parsed, "file", "")
 
 
 def cents(replay):
@@ -74,7 +79,7 @@ def test_layouts(indent):
     one = json.dumps(document, indent=indent)
     for text in (f"\ufeff{one}\n\n{one}\n", f"{one}\n{one}", one * 2, json.dumps([document] * 2, indent=indent)):
         assert ohh.recognises(text)
-        assert [hand.fields["hero"] for hand in ohh.hands(text.split("\n"))] == [name] * 2
+        assert [hand.fields["hero"] for hand in hands_in(text)] == [name] * 2
     assert not any(map(ohh.recognises, ["", "[1]\nvariant = 'PO'", '{"a": 1}', f"PokerStars Hand #1\n{one}"]))
 
 
@@ -86,14 +91,14 @@ def test_layouts(indent):
         ('{"ohh": {}}', "game_type is missing"),
         ('{"oh": {}}', "line 2 is not in"),
         ('{"ohh": ' + "[" * 10**5, "too deeply"),
-        ('{"ohh": "' + "x" * MAX_PHH_HAND_CHARACTERS, "over the limit"),
+        ('{"ohh": "' + "x" * MAX_HAND_CHARACTERS, "over the limit"),
     ],
     ids=range(6),
 )
 def test_a_broken_hand_does_not_stop_the_rest(broken, reason):
     good = json.dumps(to_ohh(showdown()))
-    first, second, third = ohh.hands([good, broken, good])
-    assert isinstance(second, Unreadable) and reason in second.reason
+    first, second, third = hands_in(good, broken, good)
+    assert type(second) is HandError and reason in second.reason
     assert replayed(first).checked and replayed(third).checked
 
 
@@ -156,7 +161,7 @@ def test_mutations_never_give_a_traceback():
             node[key] = copy.deepcopy(rng.choice([*odd, *[other[its]] * 5]))
         text = json.dumps(document)
         cut = rng.randrange(len(text))
-        for parsed in ohh.hands([text[:cut] + text[cut + rng.choice([0, 0, 0, 3]) :]]):
+        for parsed in hands_in(text[:cut] + text[cut + rng.choice([0, 0, 0, 3]) :]):
             try:
                 replayed(parsed)
             except ValueError as error:

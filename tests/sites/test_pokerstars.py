@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 from omaha_env import phh
-from omaha_env.history.replay import Replay
-from omaha_env.limits import MAX_PHH_HAND_CHARACTERS
-from omaha_env.sites import pokerstars
-from omaha_env.sites.hand import SiteHand, Skipped, Unreadable
-from omaha_env.sites.pokerstars.amounts import number
-from omaha_env.sites.recording import replay_site_hand
+from omaha_env.histories.errors import Skipped
+from omaha_env.histories.pokerstars import reading as pokerstars
+from omaha_env.histories.pokerstars.amounts import number
+from omaha_env.histories.replay import Replay
+from omaha_env.histories.sites.hand import SiteHand
+from omaha_env.histories.sites.recording import replay_site_hand
+from omaha_env.limits import MAX_HAND_CHARACTERS
 from tests.support import ROOT
 
 FIXTURES = Path(__file__).parent / "fixtures" / "pokerstars"
@@ -32,9 +33,9 @@ def fixture(label):
 
 
 def outcomes(text):
-    for parsed in pokerstars.hands(text.splitlines()):
+    for label, parsed, _ in pokerstars.entries(text):
         try:
-            yield replay_site_hand(parsed, "") if isinstance(parsed, SiteHand) else parsed
+            yield replay_site_hand(parsed, "", label) if isinstance(parsed, SiteHand) else parsed
         except ValueError as error:
             yield error
 
@@ -102,13 +103,13 @@ def test_other_games_and_cancelled_hands_are_skipped():
 
 def test_a_refusal_names_the_line():
     (refusal,) = outcomes(fixture("4").replace("calls $0.25", "calls lots"))
-    assert refusal == Unreadable("4", "this line cannot be read", (10, "bob: calls lots"))
+    assert (refusal.reason, refusal.action) == ("this line cannot be read", (10, "bob: calls lots"))
     (refusal,) = outcomes(fixture("4").partition("*** SUMMARY")[0])
     assert refusal.reason.startswith("truncated")
 
 
 def test_a_hand_that_is_too_long_does_not_stop_the_next():
-    first, second = outcomes(fixture("4") + "chatter\n" * (MAX_PHH_HAND_CHARACTERS // 7) + fixture("5"))
+    first, second = outcomes(fixture("4") + "chatter\n" * (MAX_HAND_CHARACTERS // 7) + fixture("5"))
     assert "longer than the limit" in first.reason
     assert second.checked
 

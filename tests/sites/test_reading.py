@@ -2,11 +2,13 @@
 
 import json
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
 from omaha_agents import advise
 from omaha_env import Hand, phh
+from omaha_env.limits import MAX_HISTORY_BYTES
 from tests.support import omaha, play
 
 HAND = play(Hand("plo", 3), "r6 c r12 c c c c c")
@@ -20,7 +22,7 @@ def stars_text(folder, names=("Zoë", "Bo")):
     return text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_content_tells_the_format_in_any_encoding(encoding, end, tmp_path):
     path = tmp_path / "misnamed.phh"
@@ -73,7 +75,7 @@ def test_another_sites_text_and_an_empty_folder_are_named(tmp_path):
         phh.read(tmp_path / "other.txt")
 
 
-def test_memory_does_not_grow_with_a_sites_file(tmp_path):
+def test_memory_grows_only_by_the_text(tmp_path):
     text, peaks = stars_text(tmp_path), []
     for count in (100, 100, 600):
         (tmp_path / "hands.txt").write_text(text * count, "utf-8")
@@ -83,4 +85,15 @@ def test_memory_does_not_grow_with_a_sites_file(tmp_path):
             peaks.append(tracemalloc.get_traced_memory()[1])
         finally:
             tracemalloc.stop()
-    assert peaks[2] - peaks[1] < 100 * len(text)
+    assert peaks[2] - peaks[1] < 4 * 500 * len(text)
+
+
+def test_a_folders_large_file_is_told_by_its_start(tmp_path):
+    (tmp_path / "hands.txt").write_text(stars_text(tmp_path), "utf-8")
+    for name in ("hands.txt", "tracker.db"):
+        with (tmp_path / name).open("ab") as file:
+            file.truncate(MAX_HISTORY_BYTES + 1)
+    errors, skips = [], []
+    assert not list(phh.read(tmp_path, on_error=errors.append, on_skip=skips.append))
+    assert [Path(each.file).name for each in errors + skips] == ["hands.txt", "tracker.db"]
+    assert "larger than the limit" in errors[0].reason and "this is not PHH" in skips[0].reason

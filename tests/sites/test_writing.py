@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 
 from omaha_env import Hand, Rules, evaluate, phh
-from omaha_env.sites import pokerstars
-from omaha_env.sites.hand import SiteHand
-from omaha_env.sites.recording import replay_site_hand
-from omaha_env.sites.stars_writing import _high, safe_names
+from omaha_env.histories.pokerstars import reading as pokerstars
+from omaha_env.histories.pokerstars.writing import _high, safe_names
+from omaha_env.histories.sites.hand import SiteHand
+from omaha_env.histories.sites.recording import replay_site_hand
 from tests.sites.ohh_writer import random_hands
 from tests.support import play
 
@@ -21,9 +21,9 @@ def written(tmp_path, hands, **options):
 
 def read_back(text):
     """Each hand's net chips by name."""
-    for parsed in pokerstars.hands(text.splitlines()):
+    for label, parsed, _ in pokerstars.entries(text):
         assert isinstance(parsed, SiteHand), parsed
-        replay = replay_site_hand(parsed, "hands.txt")
+        replay = replay_site_hand(parsed, "hands.txt", label)
         assert replay.checked
         yield {name: net * 100 for name, net in zip(replay.names, replay.net, strict=True)}
 

@@ -90,7 +90,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _holds(folder: Path, path: Path) -> bool:
-    from omaha_env.phh.folders import files_in
+    from omaha_env.histories.folders import files_in
 
     return any(_is_same(path, file) for file in files_in(folder))
 

@@ -30,7 +30,7 @@ def replay(
     """
     from omaha_env import phh
     from omaha_env.checks import printable
-    from omaha_env.phh.reading import HANDS_AT_A_TIME
+    from omaha_env.histories.reading import HANDS_AT_A_TIME
 
     hands, errors, skipped = [], [], Counter[str]()
     replayed = checked = bad = 0

@@ -59,7 +59,7 @@ def match(
     >>> match(["maniac", "fold"], hands=100).agents[0].bb_per_100
     75.0
     """
-    from omaha_env.phh import writing  # slow to import, and the rest of this package has no use for it
+    from omaha_env.histories import writing  # slow to import, and the rest of this package has no use for it
 
     begun = Begun.of(checkpoint)
     rules = match_rules(begun.game(game), players, agents)

@@ -16,9 +16,9 @@ from typing import NamedTuple, SupportsFloat
 from omaha_agents.study.money import is_stated, money_of
 from omaha_env import phh
 from omaha_env.game.cards import HIDDEN
-from omaha_env.history.amounts import MAX_DECIMALS
-from omaha_env.history.errors import place
-from omaha_env.sites.stars_writing import is_ours, safe_names
+from omaha_env.histories.amounts import MAX_DECIMALS
+from omaha_env.histories.errors import place
+from omaha_env.histories.pokerstars.writing import is_ours, safe_names
 
 _OPENING_HANDS = 32
 _OCCASION = ("table", "year", "month", "day", "time")

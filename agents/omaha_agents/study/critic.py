@@ -18,7 +18,7 @@ from omaha_env import Hand, Move, phh
 from omaha_env.game.cards import HIDDEN
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import fixed_stacks
-from omaha_env.history.errors import place
+from omaha_env.histories.errors import place
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
 _LEAST_OPTION = 0.005

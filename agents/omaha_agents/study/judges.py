@@ -19,7 +19,7 @@ from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.study.reading import table_kind
 from omaha_env import Rules, phh
 from omaha_env.checks import seed_number
-from omaha_env.phh.stakes import EXTENSION
+from omaha_env.histories.phh.stakes import EXTENSION
 
 _AGENTS_KEPT = 16
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 from omaha_env import phh
 from omaha_env.checks import shown
-from omaha_env.sites.pokerstars.amounts import currency
-from omaha_env.sites.stars_writing import is_ours
+from omaha_env.histories.pokerstars.amounts import currency
+from omaha_env.histories.pokerstars.writing import is_ours
 
 CHIPS, PLAY_MONEY, TOURNAMENT = "chips", "play money", "tournament chips"
 """Plain chips are those of a file that does not say, such as a match's."""

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from omaha_env import Hand, Move, Rules, phh
 from omaha_env.checks import shown
-from omaha_env.phh.reading import read_together
+from omaha_env.histories.reading import read_together
 
 Files: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Progress: TypeAlias = Callable[[float, float], object]

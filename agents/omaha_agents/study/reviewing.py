@@ -16,7 +16,7 @@ from omaha_agents.study.reading import Files, Names, Progress, replays, seats_of
 from omaha_agents.study.result import Problems, Review, Winnings
 from omaha_env import phh
 from omaha_env.checks import shown, whole_number
-from omaha_env.history.errors import place
+from omaha_env.histories.errors import place
 
 MOST_LISTED = 1000
 _HEROES_NAMED = 3

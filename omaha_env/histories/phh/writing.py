@@ -1,0 +1,77 @@
+"""Writing hands as PHH."""
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from omaha_env.game.hand import Hand
+from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
+from omaha_env.histories.phh.stakes import EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
+from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
+
+_VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE, "show": SHOW, "muck": SHOW}
+
+
+def texts(hands: Iterable[tuple[Hand, Sequence[str]]], path: Path) -> Iterator[str]:
+    tables = itertools.starmap(_table, hands)
+    first = list(itertools.islice(tables, 2))
+    numbered = len(first) > 1 or path.suffix.lower() != ".phh"
+    for count, table in enumerate(itertools.chain(first, tables), 1):
+        yield f"[{count}]\n{table}\n" if numbered else table
+
+
+def _table(hand: Hand, names: Sequence[str]) -> str:
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(hand, names).items())
+
+
+def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
+    rules, stacks, seats = hand.rules, hand.starting_stacks, hand._seated()
+    stakes = stakes_of(rules, len(seats))
+    fields = {
+        "variant": stakes.variant,
+        "ante_trimming_status": not (rules.big_blind_ante or rules.dead_posts),
+        "antes": stakes.antes,
+        "blinds_or_straddles": stakes.blinds,
+        **{name: size * stakes.least_bet for name, size in bet_fields(stakes.variant).items()},
+        "starting_stacks": [stacks[seat] for seat in seats],
+        "actions": list(_actions(hand, seats)),
+        "players": [str(names[seat]) for seat in seats],
+        "seats": [seat + 1 for seat in seats],
+        "seat_count": rules.players,
+    }
+    if hand.is_over:
+        final = hand.stacks
+        fields["finishing_stacks"] = [final[seat] for seat in seats]
+    ours = rules.to_dict() | {"posts": list(rules.posts), "dead_posts": list(rules.dead_posts)}
+    actual = {
+        name: ours.get(name, getattr(rules, name)) for name in FIELDS if name != "start"
+    }  # that is in the actions
+    implied = implied_rules(stakes, stacks)
+    unsaid = {name: value for name, value in actual.items() if value != implied.get(name, value)}
+    is_new = len(hand.boards) > 1 or len(rules.straddles) > 1 or any(actual[name] for name in REAL_TABLE_FIELDS)
+    return fields | {EXTENSION: {"format": FORMAT if is_new else 1} | unsaid}
+
+
+def _actions(hand: Hand, seats: list[int]) -> Iterator[str]:
+    """Forced bets and payments follow from the other fields."""
+    players: dict[int | None, str] = {seat: f"p{number}" for number, seat in enumerate(seats, 1)}
+    for event in hand.events():
+        player, cards = players.get(event.seat), "".join(event.cards)
+        if event.kind == "hole":
+            yield f"d {DEAL_HOLE} {player} {cards}"
+        elif event.kind == "board":
+            if hand.rules.bomb_pot and event.street == "flop" and hand.street != "preflop":
+                # PHH has no way to leave a round out, so everybody checks.
+                yield from (f"{players[seat]} {CALL}" for seat in seats if event.stacks[seat])
+            yield f"d {DEAL_BOARD} {cards}"
+        elif verb := _VERBS.get(event.kind):
+            yield f"{player} {verb} {event.amount if verb == RAISE else cards}".rstrip()
+
+
+def _toml(value: Any) -> str:
+    """On one line, where a TOML library would give every item its own. TOML reads JSON's lists and strings."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{name} = {_toml(item)}" for name, item in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,114 @@
+"""Cutting a text into hands, and reading each one."""
+
+import re
+from collections.abc import Iterator
+
+from omaha_env.histories.errors import TOO_LONG, HandError, Skipped
+from omaha_env.histories.pokerstars.header import HEADER, Header, limit_blinds, read_header
+from omaha_env.histories.pokerstars.ledger import Ledger
+from omaha_env.histories.pokerstars.play import Play
+from omaha_env.histories.pokerstars.summary import read_summary
+from omaha_env.histories.record import Entry
+from omaha_env.histories.sites.hand import SiteHand
+from omaha_env.limits import MAX_HAND_CHARACTERS
+
+_LONGEST_LINE = 1000
+"""Only chat is longer. It bounds the work of every pattern."""
+_MOST_POSTS = 100
+_LINE = re.compile("^.*", re.MULTILINE)
+_TABLES = ("Table '", "Table ID '")
+_GLUED = re.compile(r"(?:PokerStars|PPPoker|CoinPoker|Poker)(?: Zoom| Home Game)? (?:Hand|Game) #\w{1,40}:")
+_CANCELLED = re.compile(r"Hand (?:was )?cancell?ed\b", re.IGNORECASE)
+_SUMMARY = re.compile(r"\*\*\* ?SUMMARY ?\*\*\*", re.IGNORECASE)
+
+
+def recognises(head: str) -> bool:
+    """Other sites begin a hand with similar words, so an unknown one must go on with PokerStars' second line."""
+    lines = [line.lstrip() for line, _ in _lines(head) if line]
+    return any(
+        HEADER.match(line) and (line.startswith(("PokerStars ", "Poker Hand ")) or following.startswith(_TABLES))
+        for line, following in zip(lines, [*lines[1:], ""], strict=False)
+    )
+
+
+def entries(text: str) -> Iterator[Entry[SiteHand]]:
+    """Each hand is labelled with the site's number. Whatever stands between hands is passed over."""
+    header, body, size, indent = None, list[str](), 0, ""
+    for line, start in _lines(text):
+        if "#" in line and (following := HEADER.match(line[:_LONGEST_LINE])):
+            if header:
+                yield Entry(header[2], _parse(header, body, size), start)
+            header, body, size, indent = following, [], 0, line[: following.start(1)]  # archives indent whole hands
+        elif header and size <= MAX_HAND_CHARACTERS:
+            size += len(line) + 1
+            body.append(line.removeprefix(indent) if len(line) <= _LONGEST_LINE else "")
+    if header:
+        yield Entry(header[2], _parse(header, body, size), len(text))
+
+
+def _lines(text: str) -> Iterator[tuple[str, int]]:
+    """Each with its start. Joined files have byte-order marks within, or a first line glued to the last of another."""
+    for found in _LINE.finditer(text.replace("\u00a0", " ")):  # text that is copied from a web page has no-break spaces
+        line, start = found[0], found.start()
+        if "#" not in line and "\ufeff" not in line:
+            yield line.rstrip(), start
+            continue
+        for part in line.lstrip("\ufeff").split("\ufeff"):
+            glued = _GLUED.search(part) if part.startswith(("Seat ", "Hand ended")) else None
+            if glued:
+                yield part[: glued.start()].rstrip(), start
+            yield part[glued.start() if glued else 0 :].rstrip(), start
+
+
+def _parse(first: re.Match[str], body: list[str], size: int) -> SiteHand | HandError:
+    try:
+        header = read_header(first)
+    except ValueError as error:
+        return HandError(str(error), (1, first.string))
+    if isinstance(header, Skipped):
+        return header
+    if size > MAX_HAND_CHARACTERS:
+        return HandError(TOO_LONG)
+    if any(not _is_chat(cancel.string) for cancel in map(_CANCELLED.match, body) if cancel):
+        return Skipped("cancelled")
+    try:
+        return _read(header, body)
+    except HandError as error:
+        return error
+
+
+def _is_chat(line: str) -> bool:
+    return line.endswith('"') and ' said, "' in line
+
+
+def _read(header: Header, body: list[str]) -> SiteHand:
+    hand, ledger, in_summary = header.hand, Ledger(), False
+    play = Play(hand, ledger, body)
+    for source in enumerate(body, start=2):
+        line = source[1]
+        if not line or _is_chat(line):
+            continue
+        try:
+            if _SUMMARY.match(line):
+                in_summary = True
+            elif in_summary:
+                read_summary(source, hand, ledger)
+            else:
+                play.read(source)
+        except ValueError as error:
+            raise HandError(str(error), source) from None
+        if len(hand.posts) > _MOST_POSTS:
+            raise HandError(f"a hand has at most {_MOST_POSTS} blinds and antes", source)
+    if play.is_double_board:
+        raise Skipped("a double-board game")
+    ledger.settle(hand)
+    if hand.game["betting"] == "fixed-limit":
+        hand.blinds = limit_blinds(hand)
+    if cap := ledger.put_in(play.capped) if play.capped else header.cap:
+        hand.seats = [seat._replace(stack=min(seat.stack, cap)) for seat in hand.seats]
+    if heroes := play.dealt_face_up if len(play.dealt_face_up) == 1 else play.dealt_face_up & {"Hero"}:
+        hand.fields["hero"] = min(heroes)
+    sizes = {len(cards) for cards in hand.holes.values() if len(cards) >= 4}
+    if hand.game["hole_cards"] == 4 and sizes in ({5}, {6}) and hand.fields["venue"] != "PokerStars":
+        hand.game["hole_cards"] = sizes.pop()  # some apps call every size Omaha
+    return hand

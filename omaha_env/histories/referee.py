@@ -1,0 +1,166 @@
+"""Playing a record's actions on the engine, and refusing any that the rules forbid."""
+
+from omaha_env.engine import single
+from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
+from omaha_env.engine.state import BOARD_CARDS, NOBODY
+from omaha_env.game.cards import HIDDEN
+from omaha_env.game.hand import Hand
+from omaha_env.game.moves import FLOP, board_sizes
+from omaha_env.game.payout import shared_cards
+from omaha_env.histories.amounts import Amount, in_chips, spelt
+from omaha_env.histories.errors import HandError
+from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, SHOW, Action, HandRecord
+
+
+def play_actions(record: HandRecord, hand: Hand) -> dict[int, int]:
+    """Returns by seat the chips that a raise had beyond the call that it was played as."""
+    referee = _Referee(record, hand)
+    for action in record.actions:
+        try:
+            referee.play(action)
+        except ValueError as error:
+            raise HandError(str(error), action.source) from None
+    return referee.unmatched
+
+
+def next_board_cards(dealt: int) -> str:
+    """The name of the deal that follows `dealt` board cards."""
+    return {3: "the turn", 4: "the river"}.get(dealt, "the flop")
+
+
+class _Referee:
+    def __init__(self, record: HandRecord, hand: Hand) -> None:
+        self.record, self.hand = record, hand
+        self.hole_counts = dict.fromkeys(record.seats, 0)
+        self.board_count = 0
+        self.unmatched: dict[int, int] = {}
+        self.mucked: set[int] = set()
+        self.has_begun = False
+        self.may_check_idly = True
+        self.checked_for_flop: set[int] = set()
+        self.actor, self.face_up, self.to_call, self.least, self.most = single.turn(hand._table)
+
+    def play(self, action: Action) -> None:
+        seat = self.record.seats[action.player]
+        if action.verb == DEAL_HOLE:
+            if self.has_begun:
+                raise ValueError("hole cards are dealt before all else")
+            self.hole_counts[seat] += len(action.cards)
+            return
+        if not self.has_begun:
+            self._begin()
+        if action.verb == DEAL_BOARD:
+            self._deal_board(len(action.cards))
+        elif action.verb in (SHOW, MUCK):
+            self._show_or_muck(seat, action.verb == MUCK)
+        elif self.record.rules.bomb_pot and self.board_count < board_sizes(False)[FLOP]:
+            self._wait_for_flop(seat, action)
+        elif self.actor == NOBODY and action.verb == FOLD and self.record.payout and seat in self.hand.showdown_order:
+            self._show_or_muck(seat, True)  # a site folds an absent player even with nothing to call
+        elif self.actor == NOBODY:
+            self._check_idly(seat, action)
+        else:
+            self._move(seat, action)
+
+    def _begin(self) -> None:
+        self.has_begun, size = True, self.hand.rules.hole_cards
+        for seat, count in self.hole_counts.items():
+            if count not in (0, size):
+                player = self.record.player(seat)
+                raise ValueError(f"{player} has {count} hole cards, not {size}; write {HIDDEN} for an unknown one")
+
+    def _deal_board(self, count: int) -> None:
+        hand = self.hand
+        due = self.face_up - self.board_count
+        if self.board_count >= BOARD_CARDS and hand.is_over:
+            if not hand.showdown_order or shared_cards(hand) == BOARD_CARDS:
+                raise ValueError("the board is complete, and only a hand that is all-in before the river is run again")
+        elif count > due:
+            if due:
+                raise ValueError(f"{next_board_cards(self.board_count)} needs {due} of these {count} cards")
+            raise ValueError(f"no board card is due: {self._whose_turn()}")
+        self.board_count += count
+
+    def _show_or_muck(self, seat: int, mucks: bool) -> None:
+        hand, player = self.hand, self.record.player
+        if self.actor != NOBODY:
+            raise ValueError(f"the betting is not over: {self._whose_turn()}")
+        if seat in self.mucked and not self.record.payout:
+            raise ValueError(f"{player(seat)} has already mucked")
+        self.may_check_idly = False
+        if mucks and seat in hand.showdown_order and seat not in self.mucked:
+            try:
+                hand.muck(seat)
+                self.mucked.add(seat)
+            except ValueError:
+                raise ValueError(f"{player(seat)} has the last claim to a pot, and cannot muck") from None
+
+    def _wait_for_flop(self, seat: int, action: Action) -> None:
+        if action.verb != CALL or seat in self.checked_for_flop:
+            raise ValueError("a hand without blinds is a bomb pot, so before the flop each player may only check")
+        self.checked_for_flop.add(seat)
+
+    def _check_idly(self, seat: int, action: Action) -> None:
+        """PokerKit may ask the last player with chips for a check that moves none. The engine gives no such turn."""
+        hand = self.hand
+        is_last_with_chips = seat in hand.showdown_order and seat not in hand.all_in
+        moves = [move for move in hand.actions if move.street == hand.street]
+        is_same_round = self.board_count == shared_cards(hand)
+        has_acted = any(move.seat == seat for move in moves)
+        if not (action.verb == CALL and self.may_check_idly and is_last_with_chips and is_same_round) or has_acted:
+            raise ValueError(self._whose_turn())
+        self.may_check_idly = False
+
+    def _move(self, seat: int, action: Action) -> None:
+        if self.board_count < self.face_up:
+            raise ValueError(f"{next_board_cards(self.board_count)} must be dealt first")
+        if seat != self.actor:
+            raise ValueError(f"out of turn: {self._whose_turn()}")
+        if action.verb == FOLD:
+            order = FOLD_ORDER
+        elif action.verb == CALL:
+            order = CALL_ORDER
+            if action.called is not None and action.called != self.to_call * self.record.unit:
+                self._check_full_price(seat, action.called)
+        elif not (self.least <= (order := in_chips(action.amount, self.record.unit)) <= self.most and self.least):
+            self._check_uncallable(seat, order)
+            order = CALL_ORDER
+        move, (self.actor, self.face_up, self.to_call, self.least, self.most) = single.take_turn(
+            self.hand._table, order
+        )
+        self.hand._log.append(move)
+
+    def _check_full_price(self, seat: int, called: Amount) -> None:
+        """After a short blind a site may ask for its full price, and give back what nobody matched."""
+        hand, unit = self.hand, self.record.unit
+        if called != min(hand._field("price") - hand.bets[seat], hand.stacks[seat]) * unit:
+            raise ValueError(f"{self.record.player(seat)} has {spelt(self.to_call, unit)} to call, not {called:,}")
+
+    def _check_uncallable(self, seat: int, chips: int) -> None:
+        player, unit = self.record.player(seat), self.record.unit
+        if self.least:
+            allowed = " to ".join(spelt(limit, unit) for limit in sorted({self.least, self.most}))
+            raise ValueError(f"{player}'s bet or raise must come to {allowed}, not {spelt(chips, unit)}")
+        if self.record.is_ours or not _is_uncallable_raise(self.hand, chips):
+            passive = f"call {spelt(self.to_call, unit)}" if self.to_call else "check"
+            raise ValueError(f"{player} may not raise now, only {passive} or fold")
+        self.unmatched[seat] = chips - self.hand.bets[seat] - self.to_call
+
+    def _whose_turn(self) -> str:
+        actor = self.hand.actor
+        return "the betting is over" if actor is None else f"{self.record.player(actor)} is to act"
+
+
+def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
+    """Sites allow a raise that no opponent has the chips to call, and give it back. The engine offers only the call."""
+    price, seat = hand._field("price"), hand.actor or 0
+    most = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
+    limit = most[seat]
+    if hand.rules.betting == "pot-limit":
+        limit = min(limit, price + hand._pot_after_call())
+    elif hand.rules.betting == "fixed-limit":
+        limit = min(limit, price + hand._field("raise_size"))
+    least = min(
+        hand._field("full_bet" if hand.rules.betting == "fixed-limit" else "price") + hand._field("raise_size"), limit
+    )
+    return price < least <= chips <= limit and all(most[other] <= price for other in hand.live if other != seat)

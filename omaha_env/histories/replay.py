@@ -1,0 +1,222 @@
+"""A recorded hand, played again on the engine."""
+
+import contextlib
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from omaha_env.checks import one_of, whole_number
+from omaha_env.game.cards import HIDDEN
+from omaha_env.game.hand import Hand
+from omaha_env.game.moves import STREETS, Move
+from omaha_env.game.payout import shared_cards
+from omaha_env.histories.amounts import spelt
+from omaha_env.histories.dealing import KnownCards, deal, known_cards
+from omaha_env.histories.errors import HandError, place
+from omaha_env.histories.payouts import check_posts
+from omaha_env.histories.record import SHOW, HandRecord
+from omaha_env.histories.referee import next_board_cards, play_actions
+from omaha_env.histories.results import check_result
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Replay:
+    """A hand whose recorded actions were all legal. Tuples are by seat, as in `Hand`."""
+
+    file: str
+    label: str
+    """The hand's name in a file of many, such as "3". Empty for the lone hand of a .phh file."""
+    fields: Mapping[str, Any]
+    """All that a PHH file says, or what a site's text adds to the play, such as `event` and `year`."""
+    names: tuple[str, ...]
+    unit: Decimal
+    """What one of `hand`'s chips is worth in the file: 1, or less with fractions, or more if a split shows it."""
+    known_holes: tuple[tuple[str, ...], ...]
+    """With "??" for each card that the record never reveals. In `hand`, a random card stands in for it."""
+    known_board: tuple[str, ...]
+    checked: bool
+    """Whether the record states a result, which the replay then matched."""
+    notes: tuple[str, ...]
+    """What a reader should know about that result, such as a rake."""
+    unfinished: str | None
+    """Why there is no result, or None if there is one."""
+    net: tuple[Decimal, ...] | None
+    """What each seat won or lost in the file's amounts, after whatever the house took. None without a result."""
+    _start: Hand
+    _end: Hand
+    _is_invented: bool
+    """Whether `_end` shows a board or pays a pot by cards that the record lacks."""
+    _from_cash_outs: Decimal = Decimal(0)
+    """The part of the sum of `net` that was won or lost beside the pots."""
+
+    @property
+    def hand(self) -> Hand:
+        """A copy of the hand as the record leaves it. Refused if its board or result would rest on unknown cards."""
+        if self._is_invented:
+            raise HandError(self.unfinished or "", None, self.file, self.label)
+        return self._end.copy()
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return self._end.actions
+
+    def at(self, moves: int | None = None, *, street: str | None = None) -> "Replay":
+        """The replay after its first `moves` moves (a negative number leaves off the last), or as `street` begins."""
+        played = self.moves
+        if (moves is None) == (street is None):
+            raise ValueError("give either a number of moves or a street")
+        if street is not None:
+            street = one_of("street", street, STREETS)
+            streets = [move.street for move in played] + ([] if self._end.is_over else [self._end.street])
+            if street not in streets:
+                raise HandError(f"nobody acts on the {street}", None, self.file, self.label)
+            moves = streets.index(street)
+        count = whole_number("the number of moves", moves, -len(played), len(played))
+        if count == len(played):
+            return self
+        hand = self._start.copy()
+        for move in played[:count]:
+            hand.apply(move)
+        gap = _board_gap(hand, self.known_board)
+        return dataclasses.replace(
+            self,
+            known_board=self.known_board[: len(hand.board)],
+            checked=False,
+            notes=(),
+            net=None,
+            unfinished=gap or f"the replay stops after {len(hand.actions)} moves",
+            _end=hand,
+            _is_invented=gap is not None,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Replay of {place(self.file, self.label)}>"
+
+
+def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, label: str) -> Replay:
+    """Raises ValueError for a hand that is wrong. One that is only incomplete comes back as `unfinished`."""
+    cards = known_cards(record)
+    start = deal(record, cards)
+    if record.payout:
+        check_posts(record, record.payout, start)
+    hand = start.copy()
+    if unmatched := play_actions(record, hand):
+        record = dataclasses.replace(record, unmatched=unmatched)
+    gap = _board_gap(hand, cards.board) or _run_again(hand, cards.further)
+    notes: list[str] = []
+    net = None
+    if hand.is_over and not gap:
+        gap, notes, net = _settle(record, hand, cards)
+    if unknown := record.unknown_stacks:
+        players, stack = ", ".join(map(record.player, unknown)), spelt(record.stacks[unknown[0]], record.unit)
+        notes.append(f"The record has no stack for {players}. In its place stands {stack}, which no bet reaches.")
+    actor = hand.actor
+    unfinished = gap or (None if actor is None else f"truncated: {record.player(actor)} is still to act")
+    return Replay(
+        file=file,
+        label=label,
+        fields=fields,
+        names=record.names,
+        unit=record.unit,
+        known_holes=cards.holes,
+        known_board=cards.board,
+        checked=not unfinished and record.states_result,
+        notes=tuple(notes),
+        unfinished=unfinished,
+        net=net,
+        _start=start,
+        _end=hand,
+        _is_invented=gap is not None,
+    )
+
+
+def _run_again(hand: Hand, cards: tuple[str, ...]) -> str | None:
+    """Deal any further boards, or say why they are not all known."""
+    if not cards:
+        return None
+    size = len(hand.board) - shared_cards(hand)
+    if len(cards) % size:
+        return "truncated: the actions end before the last board is complete"
+    if HIDDEN in cards:
+        return "a further board has unknown cards"
+    hand.run_out(1 + len(cards) // size, list(zip(*[iter(cards)] * size, strict=True)))
+    return None
+
+
+def _contenders(hand: Hand) -> list[int]:
+    """The seats whose cards are compared with another's."""
+    claims = [set(pot.eligible) - set(hand.mucked) for pot in hand.pots] if hand.showdown_order else []
+    return sorted({seat for seats in claims if len(seats) > 1 for seat in seats})
+
+
+def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
+    """Why the board that `hand` shows is not the record's, unless it no longer matters."""
+    face_up = hand._field("face_up")
+    if len(known) >= face_up and HIDDEN not in known[:face_up]:
+        return None
+    if hand.is_over and not _contenders(hand):
+        return None
+    if len(known) < face_up:
+        return f"truncated: the actions end before {next_board_cards(len(known))} is dealt"
+    return f"the board has unknown cards ({' '.join(known[:face_up])})"
+
+
+def _settle(
+    record: HandRecord, hand: Hand, cards: KnownCards
+) -> tuple[str | None, list[str], tuple[Decimal, ...] | None]:
+    """Why the showdown cannot be decided, or else notes on the result, which is then checked, and the net amounts."""
+    if record.payout is None and (withheld := _without_withheld(record, hand, cards)):
+        return None, *withheld
+    unknown = [seat for seat in hand.live if HIDDEN in cards.holes[seat]]
+    if not (unknown := unknown and [seat for seat in _contenders(hand) if seat in unknown]):
+        return None, *check_result(record, hand)
+    players = " and ".join(map(record.player, unknown))
+    undecided = f"the showdown cannot be decided, as the cards of {players} are unknown"
+    if record.payout:
+        return undecided, [], None
+    if (is_conceded := _hiders(record).issuperset(unknown)) or record.states_result:
+        try:
+            for seat in unknown:
+                hand.muck(seat)
+        except ValueError:
+            is_conceded = False
+        with contextlib.suppress(*[] if is_conceded else [ValueError]):
+            if set(unknown) <= set(hand.mucked):
+                notes, net = check_result(record, hand)
+                proof = ", as the result confirms" * record.states_result
+                return None, [f"The cards of {players} are unknown, and count as mucked{proof}.", *notes], net
+    first = record.player(unknown[0])
+    return f'{undecided}; add "{first} sm CARDS" to show them, or "{first} sm" to muck', [], None
+
+
+def _hiders(record: HandRecord) -> set[int]:
+    """The seats that come to the showdown and turn no card over."""
+    hides = {
+        each.player: each.cards[:1] == (HIDDEN,) and len({*each.cards}) == 1
+        for each in record.actions
+        if each.verb == SHOW
+    }
+    return {record.seats[player] for player in hides if hides[player]}
+
+
+def _without_withheld(
+    record: HandRecord, hand: Hand, cards: KnownCards
+) -> tuple[list[str], tuple[Decimal, ...]] | None:
+    """Known cards that their owner does not turn over win nothing, unless the stated result says that they did."""
+    hiders = sorted(_hiders(record))
+    if not hiders or any(HIDDEN in cards.holes[seat] for seat in _contenders(hand)):
+        return None
+    twin = hand.copy()
+    try:
+        for seat in hiders:
+            twin.muck(seat)
+        notes, net = check_result(record, twin)
+    except ValueError:
+        return None
+    if twin.payoffs == hand.payoffs:
+        return None
+    for seat in hiders:
+        hand.muck(seat)
+    return [f"The cards of {' and '.join(map(record.player, hiders))} are not shown, and count as mucked.", *notes], net

@@ -1,0 +1,154 @@
+"""From a site's hand to a `HandRecord`: who sits where, what they do, and what the house took."""
+
+import contextlib
+from collections.abc import Iterator
+from decimal import ROUND_UP, Decimal
+from functools import lru_cache
+from typing import Any
+
+from omaha_env.checks import shown
+from omaha_env.game.cards import HIDDEN
+from omaha_env.game.moves import board_sizes
+from omaha_env.game.rules import Rules
+from omaha_env.histories.amounts import Amount, amount, in_chips, unit_for
+from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, RAISE, Action, HandRecord, Payout
+from omaha_env.histories.replay import Replay, replay_record
+from omaha_env.histories.sites.cash_outs import with_cash_outs
+from omaha_env.histories.sites.hand import ANTE, BIG_BLIND, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand
+from omaha_env.histories.sites.posts import Posts
+from omaha_env.limits import MAX_CHIPS, MAX_RAKE
+
+_VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "raise": RAISE}
+_CENT, _LAST_YEAR_OF_NICKELS = Decimal("0.01"), 2011
+
+
+def replay_site_hand(hand: SiteHand, file: str, label: str) -> Replay:
+    """Raises ValueError for a hand that is wrong."""
+    try:
+        return _replay(hand, _record(hand), file, label)
+    except ValueError:
+        for options in _other_readings(hand):
+            with contextlib.suppress(ValueError):
+                return _replay(hand, _record(hand, **options), file, label)
+        raise
+
+
+def _replay(hand: SiteHand, record: HandRecord, file: str, label: str) -> Replay:
+    return with_cash_outs(hand, replay_record(record, hand.fields, file, label))
+
+
+def _other_readings(hand: SiteHand) -> Iterator[dict[str, Any]]:
+    """No site says that an all-in straddle fell short, or that its pots were split in steps of five cents."""
+    if any(post.kind == STRADDLE for post in hand.posts):
+        yield {"short_straddles": True}
+    if hand.is_from_pokerstars and "currency" in hand.fields and hand.fields.get("year", 0) <= _LAST_YEAR_OF_NICKELS:
+        yield {"chip": Decimal("0.05")}
+
+
+def _record(hand: SiteHand, short_straddles: bool = False, chip: Decimal | None = None) -> HandRecord:
+    seats = _dealt_in(hand)
+    names = [seat.name for seat in seats]
+    if strangers := {*hand.collected, *hand.cashed_out} - {*names}:
+        raise ValueError(f"{shown(min(strangers))} is paid, and was not in the hand")
+    if hand.deducted and "event" in hand.fields and "currency" not in hand.fields:
+        raise ValueError(f"the house keeps {hand.deducted:,}, and a tournament's pots pay no rake")
+    amounts = {*hand.blinds, hand.cash_drop, *hand.collected.values(), *hand.pots, hand.deducted or 0}
+    amounts.update([seat.stack for seat in seats], [each.amount for each in (*hand.posts, *hand.steps)])  # type: ignore[attr-defined]
+    unit = _unit(amounts, "currency" in hand.fields)
+    if chip and not any(each % chip for each in amounts - {seat.stack for seat in seats}):
+        unit = chip
+    stacks = [in_chips(seat.stack, unit) for seat in seats]
+    posts = Posts(hand, seats, unit)
+    rules = _rules(stacks, hand.game | posts.rules(short_straddles), *_rake(hand, unit))
+    posted, collected = [posts.total(name) * unit for name in names], [hand.collected.get(name, 0) for name in names]
+    return HandRecord(
+        rules=rules,
+        seats=list(range(len(seats))),
+        stacks=stacks,
+        names=tuple(names),
+        unit=unit,
+        actions=list(_actions(hand, names, rules)),
+        payout=Payout([*posted], [*collected], hand.deducted, [*hand.pots], hand.jackpot, hand.is_from_pokerstars),
+    )
+
+
+def _unit(amounts: set[Amount], is_money: bool) -> Decimal:
+    """Whole dollars are still split to the cent."""
+    if is_money and 0 <= min(amounts) <= max(amounts) <= MAX_CHIPS and not any(each % _CENT for each in amounts):
+        return _CENT
+    unit = unit_for([amount("an amount", each) for each in amounts])
+    return min(unit, _CENT) if is_money else unit
+
+
+def _rules(stacks: list[int], fields: dict[str, Any], rake: float, rake_cap: int | None) -> Rules:
+    if min(stacks) < 1:
+        raise ValueError("a player with no chips is in the hand")
+    return _table_rules(len(stacks), **fields)._for_hand(tuple(stacks), rake, rake_cap)
+
+
+@lru_cache(256)
+def _table_rules(players: int, **fields: Any) -> Rules:
+    return Rules(players=players, bet_cap=None, **fields)
+
+
+def _dealt_in(hand: SiteHand) -> list[Seat]:
+    """From the left of the button, which is where the first blind sits, whoever holds the button."""
+    playing = {each.name for each in hand.posts} | {each.name for each in hand.steps}
+    seats = sorted(
+        (seat for seat in hand.seats if seat.name in playing), key=lambda seat: (seat.number <= hand.button, seat)
+    )
+    names = [seat.name for seat in seats]
+    if strangers := playing - {*names}:
+        raise ValueError(f"{shown(min(strangers))} has no seat")
+    if len(names) != len(playing):
+        raise ValueError("two seats have the same name")
+    if len(names) < 2:
+        raise ValueError("fewer than two players are in the hand")
+    blinds = [post for post in hand.posts if post.kind in (SMALL_BLIND, BIG_BLIND)]
+    if len(names) == 2 and (opener := next((step.name for step in hand.steps if step.street), None)):
+        return seats if opener == names[0] else seats[::-1]  # whatever is said of the button
+    if len(names) == 2 or not blinds:
+        return seats
+    first = names.index(blinds[0].name)
+    # A site lists the blinds in turn before any others, unless the first seat has one too.
+    first = 0 if any(post.name == names[0] for post in blinds) else first
+    if first == 1 and blinds[0].kind == BIG_BLIND and Post(names[0], ANTE, seats[0].stack) in hand.posts:
+        return seats  # the ante left the small blind nothing to post
+    return seats[first:] + seats[:first]
+
+
+def _rake(hand: SiteHand, unit: Decimal) -> tuple[float, int | None]:
+    """Sites state the chips and not their rule, so this is a share and a cap that take just those."""
+    if not hand.deducted:
+        return 0.0, None
+    share = (hand.deducted / (hand.deducted + sum(hand.collected.values()))).quantize(Decimal("0.001"), ROUND_UP)
+    return min(float(share), MAX_RAKE), in_chips(hand.deducted, unit)
+
+
+def _actions(hand: SiteHand, names: list[str], rules: Rules) -> Iterator[Action]:
+    """Every known card counts as dealt face up, since sites let players show at any time."""
+    for player, name in enumerate(names):
+        cards = sorted(hand.holes.get(name, ()))
+        hidden = [HIDDEN] * (rules.hole_cards - len(cards))
+        yield Action((0, f"{name} holds {' '.join(cards)}"), DEAL_HOLE, player, (*cards, *hidden))
+    board, dealt, sizes = hand.boards[0] if hand.boards else (), 0, board_sizes(rules.courchevel)
+    for source, street, name, kind, chips in hand.steps:
+        if sizes[street] > dealt:
+            yield from _deal(board[dealt : sizes[street]])
+            dealt = sizes[street]
+        verb = _VERBS[kind]
+        yield Action(
+            source, verb, names.index(name), (), chips if verb == RAISE else 0, chips if verb == CALL else None
+        )
+    yield from _deal(board[dealt:])
+    for further in hand.boards[1:]:
+        yield from _deal(tuple(card for place, card in enumerate(further) if board[place : place + 1] != (card,)))
+    for player, name in enumerate(names):
+        is_hidden = len(hand.holes.get(name, ())) < rules.hole_cards
+        if (is_hidden or name in hand.mucked) and not hand.collected.get(name) and hand.collected:
+            yield Action((0, f"{name} mucks"), MUCK, player)
+
+
+def _deal(cards: tuple[str, ...]) -> Iterator[Action]:
+    if cards:
+        yield Action((0, f"the board's {' '.join(cards)}"), DEAL_BOARD, cards=cards)

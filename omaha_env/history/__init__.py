@@ -1,1 +1,0 @@
-"""One record and one referee, under PHH and the sites' formats."""
