@@ -120,7 +120,7 @@ def test_a_repetitive_line_spoils_only_its_own_hand(piece):
     lines, following = fixture("3").splitlines(), fixture("5")
     for place, line in enumerate(lines):
         longer = line[: len(line) * 2 // 3] + piece * (800 // len(piece))
-        assert outcomes("\n".join([*lines[:place], longer, *lines[place + 1 :], "", following]))[-1].checked
+        assert [*outcomes("\n".join([*lines[:place], longer, *lines[place + 1 :], "", following]))][-1].checked
 
 
 @needs_samples
