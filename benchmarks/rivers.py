@@ -9,7 +9,7 @@ from benchmarks.script import run
 from benchmarks.timing import timed
 from omaha_agents import Agent, exploit, load, solve
 from omaha_agents.belief.kernels.holdings import draw_holdings
-from omaha_agents.play.asking import consult, play_turn
+from omaha_agents.play.asking import ONLY_TABLE, consult, draw_orders
 from omaha_env import Hand, Rules
 from omaha_env.game.cards import card_set, parse_cards
 from omaha_env.game.dealer import Dealer
@@ -34,6 +34,10 @@ def solving() -> None:
             taken, checking = timed(lambda: exploit(folder, exact=True))
         cost = f"{solved.steps} iterations, {seconds:.1f} s, {megabytes} MB so far"
         print(board, hands, hi_lo, f"{cost}, {taken.percent_of_pot:.3f}% checked in {checking:.0f} s", flush=True)
+
+
+def play_turn(agent: Agent, hand: Hand) -> None:
+    hand._play_orders(draw_orders(agent, Dealer.of(hand), ONLY_TABLE).tolist())
 
 
 def decisions(hands: int = 400) -> None:

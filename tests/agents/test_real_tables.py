@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from omaha_agents import advise, load
-from omaha_agents.play.asking import play_turn, tell_end
 from omaha_agents.policies import Encoder
 from omaha_agents.policies.inputs import Inputs
 from omaha_env import ActionMenu, Hand, Layout, Rules
-from tests.bots.support import OddRaiser
+from tests.bots.support import OddRaiser, played_by
 from tests.support import play
 from tests.training.support import decisions
 
@@ -33,10 +32,7 @@ def test_every_agent_plays(table):
     for name in names + ["search"] * (rules.players == 2):
         agent = load(name, rules)
         for seed in range(rules.players):
-            hand = Hand(rules, seed=seed, button=seed)
-            while hand.actor is not None:
-                play_turn(caller if hand.actor else agent, hand)
-            tell_end(agent, hand, 0)
+            hand = played_by([agent] + [caller] * (rules.players - 1), Hand(rules, seed=seed, button=seed))
             assert sum(hand.payoffs) == -hand.rake
 
 

@@ -5,7 +5,10 @@ import sys
 import numpy as np
 
 from omaha_agents import Agent
+from omaha_agents.play.loop import play_turns
+from omaha_agents.play.seating import Seats
 from omaha_agents.shell import command_line
+from omaha_env.game.dealer import Dealer
 from tests.support import ROOT
 
 
@@ -72,3 +75,11 @@ def program(folder, on_decide, before="", after=""):
         f"    if message['type'] == 'decide':\n        {on_decide}\n        sys.stdout.flush()\n{after}\n"
     )
     return f"exec:{command_line([sys.executable, '-S', path])}"
+
+
+def played_by(bots, hand):
+    """The hand at its end, which the bots are shown."""
+    dealer, seats = Dealer.of(hand), Seats.of([bots])
+    list(play_turns(dealer, seats))
+    seats.show_ends([0], dealer.hand_at)
+    return dealer.hand_at(0)

@@ -7,9 +7,8 @@ import pytest
 from omaha_agents import exploit, load, match, tournament
 from omaha_agents.envs.solo import SoloTables
 from omaha_agents.evaluation import MatchError, replay_hand
-from omaha_agents.play.asking import play_turn, tell_end
 from omaha_env import Hand, Rules, phh
-from tests.bots.support import Grudge, Moody, named
+from tests.bots.support import Grudge, Moody, named, played_by
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.support import omaha_here
 
@@ -177,10 +176,7 @@ def test_adaptive_wins_more_once_it_knows_its_opponent(opponent):
     """It is frozen at each point, so that reruns make a short test sharp. docs/results.md has whole sessions."""
     taught, rival = load("adaptive", "plo"), load(opponent, "plo")
     for seed in range(150):
-        hand = Hand("plo", seed, button=seed % 2)
-        while not hand.is_over:
-            play_turn((taught, rival)[hand.actor], hand)
-        tell_end(taught, hand, 0)
+        played_by([taught, rival], Hand("plo", seed, button=seed % 2))
     late, early = taught, load("adaptive", "plo")
     late.hand_finished = early.hand_finished = None
     late, early = (match([each, opponent], hands=2000).agents[0] for each in (late, early))

@@ -11,8 +11,9 @@ import time
 import pytest
 
 from omaha_agents import load, match, tournament
-from omaha_agents.evaluation.execution import contest, running
+from omaha_agents.evaluation.execution import running
 from omaha_agents.evaluation.execution.checkpoint import CHECKPOINT_FORMAT
+from omaha_agents.evaluation.execution.chunks import run_job
 from omaha_env import Rules
 
 AGENTS = ["call", "random", "maniac"]
@@ -29,7 +30,7 @@ def whole():
 def played(monkeypatch):
     """The jobs that are played rather than read."""
     jobs = []
-    monkeypatch.setattr(running, "run_job", lambda job, agents: jobs.append(job) or contest.run_job(job, agents))
+    monkeypatch.setattr(running, "run_job", lambda job, agents: jobs.append(job) or run_job(job, agents))
     return jobs
 
 

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from omaha_agents import load, match
+from omaha_agents.evaluation.execution.chunks import play_chunk
 from omaha_agents.evaluation.lines import Lines
 from omaha_agents.evaluation.luck import ledger
 from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.schedule import Schedule
+from omaha_agents.play.seating import Seats
 from omaha_env import ActionMenu, Rules
 from tests.evaluation.bots import METHODS, SHORT, Plodder, Weathervane, weathervane_against_plodder
 from tests.support import GAMES, random_rules
@@ -43,7 +45,7 @@ def test_luck_has_mean_zero_and_sums_to_zero(game, monkeypatch):
     agents = [load(name, rules) for name in ("equity", "random", "tight")[: rules.players]]
     monkeypatch.setattr(ledger, "fitted_luck", lambda *inputs: kept.append(inputs[2]) or fitted_luck(*inputs))
     schedule = schedule_for(rules, len(agents), reruns=len(game) % 2 == 0)
-    played = ledger.play_without_luck(schedule, agents, np.arange(600))
+    played = play_chunk(schedule, agents, range(600))
 
     terms = np.dstack([played.payoffs - played.values, *kept])
     assert np.abs(terms.sum(axis=1)).max() < 1e-8
@@ -82,8 +84,8 @@ def test_a_deal_has_no_say_in_its_own_weights():
 @pytest.mark.parametrize("game", ["plo", "courchevel"])
 def test_a_rerun_keeps_what_was_seen_and_draws_the_rest_evenly(game):
     rules, count = Rules.preset(game, players=3), 6000
-    lines = Lines.dealt(schedule_for(rules), np.arange(1))
-    list(lines.play([load("call", rules)] * 2, one_round=True))
+    lines = Lines.dealt(schedule_for(rules), np.arange(1), Seats.of([[load("call", rules)] * 3]))
+    list(lines.play(one_round=True))
     reruns = lines.branched(np.zeros(count, int), np.arange(count))
 
     dealt, boards, kept = lines.records[0], reruns.records["board"], int(rules.courchevel)

@@ -7,7 +7,7 @@ import pytest
 
 from omaha_agents import exploit, load, match, train
 from omaha_agents.envs.solo import SoloTables
-from omaha_agents.play import asking
+from omaha_agents.play import loop
 from omaha_agents.policies import archive
 from omaha_env import ActionMenu, Rules, Tables, env, equity
 from omaha_env.engine import equity as showdowns
@@ -101,7 +101,7 @@ ENDLESS = Rules.preset("flo", bet_cap=None, stacks=10**9)
     ids=["maniacs", "least raises", "exploit", "learner has folded"],
 )
 def test_endless_raising_is_stopped(work, monkeypatch):
-    monkeypatch.setattr(asking, "MAX_MOVES", 200)
+    monkeypatch.setattr(loop, "MAX_MOVES", 200)
     with pytest.raises(ValueError, match="limit of 200 moves"):
         work()
 

@@ -97,11 +97,17 @@ def _time_limit(given: Any) -> float:
     raise ValueError(f"{name} must be a number above 0 and at most {_MOST_SECONDS:,}, not {shown(seconds)}")
 
 
-@contextlib.contextmanager
-def closing(agents: Iterable[Agent]) -> Iterator[None]:
-    """Stop these agents' programs at the end. They start again if they are asked again."""
+def stop_programs(agents: Iterable[Agent]) -> None:
+    """They start again if they are asked again."""
     with contextlib.ExitStack() as programs:
         for agent in agents:
             if isinstance(agent, ProgramAgent):
                 programs.callback(agent.close)
+
+
+@contextlib.contextmanager
+def closing(agents: Iterable[Agent]) -> Iterator[None]:
+    try:
         yield
+    finally:
+        stop_programs(agents)

@@ -1,7 +1,7 @@
 """The other seats of the learner's tables."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,16 @@ from omaha_agents.bots.adapter import FunctionAgent
 from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.custom import is_unshared
 from omaha_agents.bots.moves import MoveAgent
-from omaha_agents.bots.program import closing
+from omaha_agents.bots.program import stop_programs
 from omaha_agents.loading import load
-from omaha_agents.play.asking import by_mover, draw_orders, listens, needs_moves, tell_end
-from omaha_agents.play.seating import Seated, seat_copies
+from omaha_agents.play.asking import listens, needs_moves
+from omaha_agents.play.seating import CALLER, Seats, seat_copies
 from omaha_env import Tables
 from omaha_env.checks import shown
 from omaha_env.pickling import OwnsArrays
 
 
-class Opponents(OwnsArrays):
+class Opponents(Seats, OwnsArrays):
     """Each seat draws one for each episode. In sessions, one that listens is made afresh for each seat that it gets.
 
     Any other has a copy for each seat, as in a match. But an object may be a policy that is still learning, so it plays
@@ -33,8 +33,10 @@ class Opponents(OwnsArrays):
         self._shares, self._copied = np.ones(1), list[bool]()
         self._copies: list[tuple[Agent, list[Agent]]] = []
         """Each agent, with who plays for it in each seat."""
-        self._seated = Seated([], np.zeros((0, 0), np.int64))
         self._lineups = np.zeros((tables.count, tables.rules.players), np.int64)
+        """By table and seat: a place in `agents`, or CALLER for the learner."""
+        super().__init__([], self._lineups.copy())
+        self._by_agent: Seats
         self._listeners: dict[tuple[int, int], Agent] = {}
         """By table and seat."""
 
@@ -58,7 +60,7 @@ class Opponents(OwnsArrays):
         self.close()
         self.agents, self._shares = agents, shares
         self._copied = [self._needs_copies(*pair) for pair in zip(pool, agents, strict=True)]
-        self._lineups %= len(agents)
+        self._lineups[self._lineups != CALLER] %= len(agents)
 
     def seed(self, rng: np.random.Generator, afresh: bool) -> None:
         """Unless `afresh`, an agent that was here before keeps its copies, which may be slow to make."""
@@ -68,37 +70,34 @@ class Opponents(OwnsArrays):
             agent.rng = own
             copies = (kept.get(id(agent)) or seat_copies(agent, players)) if copied else [agent] * players
             self._copies.append((agent, copies))
-        with closing(self._seated.bots):
-            self._seated = Seated.of([copies for _, copies in self._copies])
+        stop_programs(self.bots)
+        self._by_agent = Seats.by_agent([own for _, own in self._copies])
+        self.bots, self.places = self._by_agent.bots, self._by_agent.mixed(self._lineups).places
 
-    def draw_seats(self, tables: np.ndarray, rng: np.random.Generator) -> None:
-        self._lineups[tables] = rng.choice(len(self._shares), (len(tables), self._lineups.shape[1]), p=self._shares)
+    def draw_seats(self, tables: np.ndarray, learners: np.ndarray, rng: np.random.Generator) -> None:
+        """For new episodes at these tables, in which the learner has these seats."""
+        lineups = rng.choice(len(self._shares), (len(tables), self._lineups.shape[1]), p=self._shares)
+        lineups[np.arange(len(tables)), learners] = CALLER
+        self._lineups[tables], self.places[tables] = lineups, self._by_agent.mixed(lineups).places
         if self._listeners:
             places = [(table, seat) for table in tables.tolist() for seat in range(self._lineups.shape[1])]
-            with closing([self._listeners.pop(place) for place in places if place in self._listeners]):
-                pass
+            stop_programs([self._listeners.pop(place) for place in places if place in self._listeners])
 
-    def move(self, tables: np.ndarray, seats: np.ndarray) -> None:
-        dealer, orders = self._tables.dealer, np.empty(len(tables), np.int64)
-        for mover, rows in by_mover(self._seated.places[self._lineups[tables, seats], seats]):
-            if self._remembers(bot := self._seated.bots[mover]):
-                for row in rows.tolist():
-                    orders[row] = draw_orders(self._listener(tables[row], seats[row]), dealer, tables[row : row + 1])[0]
+    def bot_at(self, row: int, seat: int) -> Agent | None:
+        bot = super().bot_at(row, seat)
+        return self._listener(bot, row, seat) if bot is not None and self._remembers(bot) else bot
+
+    def by_bot(self, rows: np.ndarray, seats: np.ndarray) -> Iterator[tuple[Agent, np.ndarray]]:
+        for bot, places in super().by_bot(rows, seats):
+            if self._remembers(bot):
+                for place in places.tolist():
+                    yield self._listener(bot, int(rows[place]), int(seats[place])), np.array([place])
             else:
-                orders[rows] = draw_orders(bot, dealer, tables[rows])
-        dealer.play(tables, orders)
-
-    def see_ends(self, tables: np.ndarray, learners: np.ndarray) -> None:
-        if any(map(self._remembers, self.agents)):
-            for table, learner in zip(tables.tolist(), learners.tolist(), strict=True):
-                hand = self._tables.dealer.hand_at(table)
-                for seat, mover in enumerate(self._lineups[table].tolist()):
-                    if seat != learner and self._remembers(self.agents[mover]):
-                        tell_end(self._listener(table, seat), hand, seat)
+                yield bot, places
 
     def close(self) -> None:
-        with closing([*self._seated.bots, *self._listeners.values()]):
-            self._listeners = {}
+        listeners, self._listeners = self._listeners, {}
+        stop_programs([*self.bots, *listeners.values()])
 
     def _needs_copies(self, given: Any, agent: Agent) -> bool:
         if self._remembers(agent):
@@ -109,11 +108,11 @@ class Opponents(OwnsArrays):
     def _remembers(self, agent: Agent) -> bool:
         return self._tables.sessions is not None and listens(agent)
 
-    def _listener(self, table: int, seat: int) -> Agent:
-        if (place := (int(table), int(seat))) not in self._listeners:
-            agent = self.agents[self._lineups[place]]
-            self._listeners[place] = fresh(agent, int(agent.rng.integers(2**63)))
-        return self._listeners[place]
+    def _listener(self, agent: Agent, row: int, seat: int) -> Agent:
+        """It is made when it is first needed."""
+        if (row, seat) not in self._listeners:
+            self._listeners[row, seat] = fresh(agent, int(agent.rng.integers(2**63)))
+        return self._listeners[row, seat]
 
 
 def _shares(weights: Any, count: int) -> np.ndarray:

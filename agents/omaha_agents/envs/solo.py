@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_agents.envs.opponents import Opponents
-from omaha_agents.play.asking import check_length
+from omaha_agents.play.loop import play_turns
 from omaha_env import Tables
 from omaha_env.checks import flag, seed_number, whole_number, whole_numbers
 from omaha_env.envs.masks import waiting_mask
@@ -84,7 +84,7 @@ class SoloTables(OwnsArrays):
         """Where an episode has ended before the learner's first decision, and waits for its one step."""
         self._truncated = np.zeros(self.count, bool)
         self._others = Opponents(tables)
-        self._playing, self._shows_ends = False, True
+        self._playing = False
         self._restart(seed, self._chosen(None))
         self.set_opponents(opponents, weights)
 
@@ -119,17 +119,18 @@ class SoloTables(OwnsArrays):
         self._deal(chosen)
         return self._play_on(chosen, has_acted=False)
 
-    def step(self, actions: Any, indices: Any = None) -> SoloStep:
+    def step(self, actions: Any, indices: Any = None, *, final_observation: bool = True) -> SoloStep:
         """Take the learner's action at every table, or at those in `indices`, and play on to its next decision.
 
-        If any action is illegal, this raises ValueError and no table changes.
+        If any action is illegal, this raises ValueError and no table changes. Without `final_observation` that field
+        has no columns, which is quicker.
         """
         self._check_playing()
         chosen, dealer = self._chosen(indices), self.tables.dealer
         deciding = ~self._uncollected[chosen]
         actions, tables = whole_numbers("actions", actions, len(chosen))[deciding], chosen[deciding]
         dealer.play(tables, dealer.orders(self.menu, tables, self.tables._legal_actions(actions, tables)))
-        return self._play_on(chosen, has_acted=True)
+        return self._play_on(chosen, has_acted=True, final_observation=final_observation)
 
     def action_masks(self) -> np.ndarray:
         """The learner's legal actions at every table."""
@@ -160,23 +161,22 @@ class SoloTables(OwnsArrays):
     def _deal(self, tables: np.ndarray) -> None:
         fixed, self._uncollected[tables] = self.seat, False
         self.seats[tables] = self._rng.integers(self.rules.players, size=len(tables)) if fixed is None else fixed
-        self._others.draw_seats(tables, self._rng)
+        self._others.draw_seats(tables, self.seats[tables], self._rng)
         self._unpaid_hands[tables] = self._unpaid[tables] = 0
         self.tables._deal(tables)
 
-    def _play_on(self, chosen: np.ndarray, has_acted: bool) -> SoloStep:
+    def _play_on(self, chosen: np.ndarray, has_acted: bool, final_observation: bool = True) -> SoloStep:
         """Let the opponents move, and deal again as needed, until each chosen table waits for the learner."""
-        self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
-        dealer, rows = self.tables.dealer, np.arange(len(chosen))
-        step = _blank_step(len(chosen), self.layout.size * self._shows_ends)
-        deals, moves = np.zeros((2, len(chosen)), np.int64)
-        while len(rows):
-            moves[rows] += 1
-            over = rows[dealer.actors(chosen[rows]) < 0]
-            moves[over] = 0
-            check_length(moves.max())
+        dealer, deals = self.tables.dealer, np.zeros(len(chosen), np.int64)
+        step = _blank_step(len(chosen), self.layout.size * final_observation)
+
+        def deal_on(tables: np.ndarray) -> None:
+            over = chosen.searchsorted(tables[dealer.actors(tables) < 0])
             while len(over):
                 played = ~step.done[over] & has_acted
+                if final_observation:
+                    shown = chosen[over[played]]
+                    step.final_observation[over[played]] = dealer.observe(self.layout, shown, self.seats[shown])
                 ended = self._finish_hands(chosen[over], played, step, over)
                 dealt = ended & np.where(played, self._auto_reset, self._redeals)
                 deals[over] += dealt
@@ -186,10 +186,11 @@ class SoloTables(OwnsArrays):
                     )
                 self._deal(chosen[over[dealt]])
                 over = over[(dealt | ~ended) & (dealer.actors(chosen[over]) < 0)]
-            actors = dealer.actors(chosen[rows])
-            theirs = (actors >= 0) & (actors != self.seats[chosen[rows]])
-            if len(rows := rows[theirs]):
-                self._others.move(chosen[rows], actors[theirs])
+
+        self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
+        deal_on(chosen)
+        for _ in play_turns(dealer, self._others, chosen, after_turn=deal_on):
+            pass
         self._playing = True
 
         if has_acted:
@@ -200,9 +201,6 @@ class SoloTables(OwnsArrays):
 
     def _finish_hands(self, tables: np.ndarray, played: np.ndarray, step: SoloStep, rows: np.ndarray) -> np.ndarray:
         """Returns where that ends an episode. Those that the learner has `played` go into these `rows` of `step`."""
-        if self._shows_ends:
-            seen = self.tables.dealer.observe(self.layout, tables[played], self.seats[tables[played]])
-            step.final_observation[rows[played]] = seen
         ended = self._uncollected[tables]
         ended[~ended] = self._settle(tables[~ended])
         paid, rows, unplayed = tables[ended & played], rows[ended & played], tables[ended & ~played]
@@ -223,7 +221,7 @@ class SoloTables(OwnsArrays):
         self._unpaid_hands[tables] += 1
         if not sessions:
             return np.ones(len(tables), bool)
-        self._others.see_ends(tables, seats)
+        self._others.show_ends(tables.tolist(), dealer.hand_at)
         stacks = sessions.stacks_after(dealer.records, tables)
         could_go_on = (stacks[own] > 0) & (np.count_nonzero(stacks, axis=1) > 1)
         goes_on = could_go_on.copy()

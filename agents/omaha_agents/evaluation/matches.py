@@ -8,7 +8,8 @@ from typing import Any
 
 from omaha_agents.evaluation.entrants import enter, match_rules
 from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
-from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
+from omaha_agents.evaluation.execution.chunks import Job, Outcome
+from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.options import MatchOptions
 from omaha_agents.evaluation.execution.pools import open_pool

@@ -20,7 +20,7 @@ from omaha_env.game.house import make_house
 _RAW_CHUNK_HANDS, _DUPLICATE_CHUNK_HANDS = 4096, 2048
 _CHUNK_MASK_CELLS = 200_000  # bounds memory when a menu has an action for every amount
 _CHUNK_SEATINGS, _SESSION_CHUNK_HANDS = 16, 8192  # a bot with memory may be a process for each seating
-_STREAMS = ("cards", "agents")
+_STREAMS = ("cards", "agents", "sessions")
 
 
 class Log(NamedTuple):
@@ -80,6 +80,15 @@ class Schedule:
         """A random stream of the chunk that holds hand `number`."""
         place = _STREAMS.index(stream), int(number) // self.chunk_hands
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=place))
+
+    def session_seeds(self, firsts: np.ndarray) -> np.ndarray | None:
+        """For the bot in each seat of the sessions that begin with these hands, if the match has sessions."""
+        if not self.session_hands:
+            return None
+        stream, seats = _STREAMS.index("sessions"), range(self.rules.players)
+        keys = [(stream, first, seat) for first in firsts.tolist() for seat in seats]
+        seeds = [np.random.SeedSequence(self.seed, spawn_key=key).generate_state(1) for key in keys]
+        return np.reshape(seeds, (len(firsts), -1))
 
     def deal(self, numbers: np.ndarray, stacks: np.ndarray | None = None) -> Dealer:
         """A table for each of these hands, which are of one chunk. It pays chips."""

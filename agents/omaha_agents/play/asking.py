@@ -1,6 +1,6 @@
-"""The one way to ask agents, for matches, the best response, training and play."""
+"""Asking an agent about a batch of decisions, and tracing a fault to the one that caused it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -8,11 +8,10 @@ import numpy as np
 
 from omaha_agents.agent import SUM_TOLERANCE, Agent, AgentError, blamed
 from omaha_agents.bots.moves import SLIP, MoveAgent
-from omaha_env import ActionMenu, Hand, sample_actions
+from omaha_env import ActionMenu, sample_actions
 from omaha_env.checks import whole_numbers
 from omaha_env.game.dealer import Dealer, first_illegal
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
-from omaha_env.limits import MAX_MOVES
 
 ONLY_TABLE = np.zeros(1, np.int64)
 _Respond = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -56,18 +55,6 @@ def draw_orders(agent: Agent, dealer: Dealer, rows: np.ndarray) -> np.ndarray:
     return dealer.orders(agent.menu, rows, actions)
 
 
-def play_turn(agent: Agent, hand: Hand) -> None:
-    """Let the agent move for the actor."""
-    hand._play_orders(draw_orders(agent, Dealer.of(hand), ONLY_TABLE).tolist())
-
-
-def tell_end(agent: Agent, hand: Hand, seat: int) -> None:
-    """Show a finished hand to an agent that listens, as its seat saw it."""
-    if listens(agent) and hand.starting_stacks[seat]:
-        with blamed(agent):
-            agent.hand_finished(hand.view(seat))  # type: ignore[attr-defined]
-
-
 def listens(agent: Agent) -> bool:
     return callable(getattr(agent, "hand_finished", None))
 
@@ -77,24 +64,9 @@ def needs_moves(agent: Agent) -> bool:
     return not agent.layout.plain
 
 
-def by_mover(movers: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-    """Each agent's number with the places of its decisions, so that it gets them in one batch."""
-    for mover in np.flatnonzero(np.bincount(movers)).tolist():
-        yield mover, np.flatnonzero(movers == mover)
-
-
 def ask(agent: Agent, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Its probabilities. An AgentError has the `row` at fault, or None if the agent answers each row alone."""
     return _tracing(agent.checked_probabilities, observations, masks)
-
-
-def check_length(moves: int) -> None:
-    """Bots that never stop raising would take all the time and the memory that there is."""
-    if moves > MAX_MOVES:
-        raise ValueError(
-            f"a hand has passed the limit of {MAX_MOVES:,} moves, as the bots keep raising: use smaller stacks, "
-            "or in fixed limit a bet_cap"
-        )
 
 
 def _decisions(agent: Agent, dealer: Dealer, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,17 +1,100 @@
-"""A copy of a bot for each seat, since any bot may remember, whether or not it says so.
+"""Who sits where. Any bot may remember, whether or not it says so, so each seat gets a copy of its own.
 
 The hands of a duplicate deal give each seat the same cards. So a copy that keeps to one seat never sees another's.
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from omaha_agents.agent import Agent
+from omaha_agents.agent import Agent, AgentError, blamed
 from omaha_agents.bots.copying import fresh, is_stateless
-from omaha_agents.bots.program import closing
+from omaha_agents.bots.program import stop_programs
+from omaha_agents.play.asking import listens
+from omaha_env import Hand
+
+CALLER = -1
+"""In place of a bot or an agent: a seat that the loop's caller plays, such as a learner's or a person's."""
+
+
+class Seats(contextlib.AbstractContextManager):
+    """The bot in each seat of a batch of tables. Programs start when first asked, and stop as its `with` ends."""
+
+    def __init__(self, bots: list[Agent], places: np.ndarray) -> None:
+        self.bots = bots
+        self.places = places
+        """By table and seat: a place in `bots`, or CALLER."""
+
+    @staticmethod
+    def of(tables: Sequence[Sequence[Agent | None]]) -> "Seats":
+        """From the bot in each seat of each table, with None for the caller."""
+        bots = {id(bot): bot for table in tables for bot in table if bot is not None}
+        places = {key: place for place, key in enumerate(bots)}
+        return Seats(list(bots.values()), np.array([[places.get(id(bot), CALLER) for bot in row] for row in tables]))
+
+    @staticmethod
+    def by_agent(copies: Sequence[Sequence[Agent]]) -> "Seats":
+        """A table for each agent, filled with its `seat_copies`. They are there to be `mixed`."""
+        bots, places = list[Agent](), list[np.ndarray]()
+        for own in (Seats.of([each]) for each in copies):
+            places.append(len(bots) + own.places[0])
+            bots += own.bots
+        return Seats(bots, np.array(places))
+
+    def mixed(self, lineups: np.ndarray) -> "Seats":
+        """Tables that share these bots. For each of their seats `lineups` has the table to take it from, or CALLER."""
+        return Seats(self.bots, np.where(lineups == CALLER, CALLER, self.places[lineups, np.arange(lineups.shape[1])]))
+
+    def take(self, rows: np.ndarray) -> "Seats":
+        return Seats(self.bots, self.places[rows])
+
+    def bot_at(self, row: int, seat: int) -> Agent | None:
+        return None if (place := self.places[row, seat]) == CALLER else self.bots[place]
+
+    def by_bot(self, rows: np.ndarray, seats: np.ndarray) -> Iterator[tuple[Agent, np.ndarray]]:
+        """Each bot that has some of these seats, and which of them, so that it gets its decisions in one batch."""
+        places = self.places[rows, seats]
+        for place in np.flatnonzero(np.bincount(places - CALLER)[1:]).tolist():
+            yield self.bots[place], np.flatnonzero(places == place)
+
+    def show_ends(self, rows: Iterable[int], hand_at: Callable[[int], Hand]) -> None:
+        """Show the finished hands at these tables to the bots that listen, each as its own seat saw it."""
+        if not any(map(listens, self.bots)):
+            return
+        for row in rows:
+            hand = hand_at(row)
+            try:
+                for seat, stack in enumerate(hand.starting_stacks):
+                    if (bot := self.bot_at(row, seat)) is not None and listens(bot) and stack:
+                        with blamed(bot):
+                            bot.hand_finished(hand.view(seat))  # type: ignore[attr-defined]
+            except AgentError as error:
+                error.row = row
+                raise
+
+    def __exit__(self, *_: Any) -> None:
+        stop_programs(self.bots)
+
+
+def seated(agents: Sequence[Agent], lineups: np.ndarray, session_seeds: np.ndarray | None = None) -> Seats:
+    """Seat copies of the agents as `lineups` says, by table and seat.
+
+    With `session_seeds`, in the same shape, each table is a session, and an agent that listens is fresh for each seat.
+    """
+    players = lineups.shape[1]
+    if session_seeds is None:
+        return Seats.by_agent([seat_copies(agent, players) for agent in agents]).mixed(lineups)
+    copies = [None if listens(agent) else seat_copies(agent, players) for agent in agents]
+
+    def bot_for(place: int, seat: int, seed: int) -> Agent | None:
+        if place == CALLER:
+            return None
+        return own[seat] if (own := copies[place]) else fresh(agents[place], seed, seat)
+
+    tables = zip(lineups.tolist(), session_seeds.tolist(), strict=True)
+    return Seats.of([list(map(bot_for, lineup, range(players), seeds)) for lineup, seeds in tables])
 
 
 def seat_copies(agent: Agent, players: int) -> list[Agent]:
@@ -19,35 +102,6 @@ def seat_copies(agent: Agent, players: int) -> list[Agent]:
     if is_stateless(agent):
         return [agent] * players
     return [fresh(agent, seed, seat) for seat, seed in enumerate(agent.rng.integers(2**31, size=players).tolist())]
-
-
-class Seated(NamedTuple):
-    bots: list[Agent]
-    """Each comes once, so that it gets all its decisions in one batch."""
-    places: np.ndarray
-    """In `bots`, by agent and seat."""
-
-    @classmethod
-    def of(cls, copies: Sequence[Sequence[Agent]]) -> Self:
-        """From who plays for each agent in each seat."""
-        bots, places = list[Agent](), np.empty((len(copies), len(copies[0])), np.int64)
-        for row, own in zip(places, copies, strict=True):
-            distinct = own[:1] if own[0] is own[-1] else own
-            row[:] = len(bots) + np.arange(len(distinct))
-            bots += distinct
-        return cls(bots, places)
-
-    def places_of(self, seating: np.ndarray) -> np.ndarray:
-        """From the agent in each seat of some hands, the bot there."""
-        return self.places[seating, np.arange(self.places.shape[1])]
-
-
-@contextlib.contextmanager
-def seated(agents: Sequence[Agent], players: int) -> Iterator[Seated]:
-    """The `seat_copies` of all these agents. Their programs start when first asked, and stop at the end."""
-    table = Seated.of([seat_copies(agent, players) for agent in agents])
-    with closing(table.bots):
-        yield table
 
 
 @contextlib.contextmanager

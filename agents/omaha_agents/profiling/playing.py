@@ -1,17 +1,16 @@
 """Playing a profile's hands. Each question comes in a real hand that is played out, so any bot can answer."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.belief.kinds import Strengths
-from omaha_agents.bots.copying import fresh
-from omaha_agents.bots.program import closing
-from omaha_agents.play.asking import Choices, by_mover, check_length, consult, tell_end
-from omaha_agents.play.seating import seated, seeded
+from omaha_agents.play.asking import Choices
+from omaha_agents.play.loop import WAIT, Turn, play_turns
+from omaha_agents.play.seating import CALLER, Seats, seat_copies, seated, seeded
 from omaha_agents.profiling.decisions import (
     DEALT_THE_NUTS,
     DECISION,
@@ -24,7 +23,7 @@ from omaha_agents.profiling.decisions import (
 )
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.sparring import Partners
-from omaha_env import Hand, Rules, sample_actions
+from omaha_env import Hand, Rules
 from omaha_env.game.cards import CARD_NAMES, names_in
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import make_house
@@ -88,85 +87,67 @@ class Sample:
         dealer = Dealer(rules, tables, self._house, keep_moves=True)
         dealer.seed(rows, int(rng.integers(2**63)), NOBODY)
         seats = rng.integers(rules.players, size=tables)
-        taken = (np.arange(rules.players) == seats[:, None]) | (part == OWN_PLAY)
+        lineups = np.where((np.arange(rules.players) == seats[:, None]) | (part == OWN_PLAY), 0, CALLER)
         partners_rng, moves_rng, bots_rng = rng.spawn(3)
-        with self._bots_for(taken, bots_rng) as (seating, bots):
+        with self._seated(lineups, bots_rng) as bots:
             for _ in range(count):
                 dealer.deal(rows)
                 if part == DEALT_THE_NUTS:
                     _deal_until_nuts(dealer, seats)
                 partners = Partners(dealer, seats, partners_rng, wait_for_river=part == DEALT_THE_NUTS)
-                self._play_hands(part, dealer, seating, bots, partners, moves_rng)
+                try:
+                    self._play_hands(part, dealer, bots, partners, moves_rng)
+                except AgentError as error:
+                    hand = dealer.hand_at(error.row or 0)
+                    raise AgentError(f"{error}. It was {Example.of(hand)}") from error.__cause__ or error
                 if self.plan.session_hands:
-                    _tell_ends(dealer, seating, bots)
+                    bots.show_ends(range(tables), dealer.hand_at)
                 self._dealt += tables
                 self._advance(tables)
 
     @contextlib.contextmanager
-    def _bots_for(self, taken: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, list[Agent]]]:
-        """For the seats that the agent has `taken`: the place of the bot in each, and the bots."""
+    def _seated(self, lineups: np.ndarray, rng: np.random.Generator) -> Iterator[Seats]:
+        agent, taken = self._agent, lineups != CALLER
         if self.plan.session_hands:
-            seeds, seats = rng.integers(2**31, size=taken.sum()).tolist(), taken.nonzero()[1].tolist()
-            bots = [fresh(self._agent, seed, seat) for seed, seat in zip(seeds, seats, strict=True)]
-            with seeded(bots, rng), closing(bots):
-                yield np.where(taken, taken.cumsum().reshape(taken.shape) - 1, NOBODY), bots
-        else:  # no deal comes twice, so where it has one seat at each table, one copy will do
-            with seeded([self._agent], rng), seated([self._agent], taken[0].sum()) as table:
-                yield np.where(taken, table.places, NOBODY), table.bots
+            seeds = np.zeros_like(lineups)
+            seeds[taken] = rng.integers(2**31, size=taken.sum())
+            with seated([agent], lineups, seeds) as seats, seeded(seats.bots, rng):
+                yield seats
+            return
+        with seeded([agent], rng):
+            # No deal comes twice, so where it has one seat at each table, one copy will do.
+            players = self.plan.rules.players
+            copies = seat_copies(agent, players) if taken.all() else seat_copies(agent, 1) * players
+            with Seats.of([copies]).mixed(lineups) as seats:
+                yield seats
 
     def _play_hands(
-        self,
-        part: int,
-        dealer: Dealer,
-        seating: np.ndarray,
-        bots: Sequence[Agent],
-        partners: Partners,
-        rng: np.random.Generator,
+        self, part: int, dealer: Dealer, seats: Seats, partners: Partners, rng: np.random.Generator
     ) -> None:
-        rows, raises, moves = np.flatnonzero(dealer.records["actor"] != NOBODY), PreflopRaises(dealer), 0
-        while len(rows):
-            check_length(moves)
-            movers, orders = seating[rows, dealer.actors(rows)], partners.orders(rows)
-            if (asked := movers != NOBODY).any():
-                made = situations(dealer, rows[asked])
-                made["part"], made["hand"], made["moves_before"] = part, self._dealt + rows[asked], moves
-                raises.add_to(made, rows[asked])
-                self._ask(bots, movers[asked], dealer, rows[asked], made, rng)
-                orders[asked] = made["order"]
+        raises = PreflopRaises(dealer)
+        turns = play_turns(dealer, seats, dice=lambda rows, _: rng.random(len(rows)), forgiving=self.plan.forgiving)
+        for moves, turn in enumerate(turns):
+            asked = turn.orders != WAIT
+            turn.orders[~asked] = partners.orders(turn.rows)[~asked]
+            if len(rows := turn.rows[asked]):
+                made = situations(dealer, rows)
+                made["part"], made["hand"], made["moves_before"] = part, self._dealt + rows, moves
+                made["order"] = turn.orders[asked]
+                raises.add_to(made, rows)
+                add_choices(made, dealer, rows, _joined_choices(turn, asked))
                 self._decisions.append(made[made["raises"] <= _MOST_RAISES])
-            self._moves.append((self._dealt + rows, orders))
-            raises.note(rows, orders)
-            rows, moves = rows[dealer.play(rows, orders) != NOBODY], moves + 1
-
-    def _ask(
-        self,
-        bots: Sequence[Agent],
-        movers: np.ndarray,
-        dealer: Dealer,
-        rows: np.ndarray,
-        made: np.ndarray,
-        rng: np.random.Generator,
-    ) -> None:
-        answers = []
-        for mover, places in by_mover(movers):
-            try:
-                answers.append((places, consult(bots[mover], dealer, rows[places], self.plan.forgiving)))
-            except AgentError as error:
-                hand = dealer.hand_at(rows[places][error.row or 0])
-                raise AgentError(f"{error}. It was {Example.of(hand)}") from error.__cause__ or error
-        choices = _joined(answers, len(rows))
-        add_choices(made, dealer, rows, choices)
-        made["order"] = choices.orders[np.arange(len(rows)), sample_actions(choices.probabilities, rng)]
+            self._moves.append((self._dealt + turn.rows, turn.orders))
+            raises.note(turn.rows, turn.orders)
 
 
-def _joined(answers: list[tuple[np.ndarray, Choices]], count: int) -> Choices:
-    """Several bots' choices, each with its places in the whole, as one batch."""
-    shape = count, max(choices.orders.shape[1] for _, choices in answers)
+def _joined_choices(turn: Turn, asked: np.ndarray) -> Choices:
+    """Those of all the bots, as one batch with a row for each table that is `asked`."""
+    shape, rows = (asked.sum(), max(draw.choices.orders.shape[1] for draw in turn.draws)), asked.cumsum() - 1
     whole = Choices(np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape, bool))
-    for places, choices in answers:
+    for places, choices, _ in turn.draws:
         for all_rows, own in zip(whole, choices, strict=True):
             if all_rows is not None and own is not None:
-                all_rows[places, : own.shape[1]] = own
+                all_rows[rows[places], : own.shape[1]] = own
     return whole
 
 
@@ -179,11 +160,3 @@ def _deal_until_nuts(dealer: Dealer, seats: np.ndarray) -> None:
         if not len(rows):
             return
         dealer.deal(rows)
-
-
-def _tell_ends(dealer: Dealer, seating: np.ndarray, bots: Sequence[Agent]) -> None:
-    for row, places in enumerate(seating.tolist()):
-        hand = dealer.hand_at(row)
-        for seat, place in enumerate(places):
-            if place != NOBODY:
-                tell_end(bots[place], hand, seat)

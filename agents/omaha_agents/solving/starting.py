@@ -8,8 +8,8 @@ import torch
 from omaha_agents.agent import Agent
 from omaha_agents.bots.commands import public_name
 from omaha_agents.loading import load, stored_policy
-from omaha_agents.play.asking import by_mover, consult, needs_moves
-from omaha_agents.play.seating import Seated, seated
+from omaha_agents.play.asking import consult, needs_moves
+from omaha_agents.play.seating import Seats, seated
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import Widths, layer_shapes, widths_of
@@ -61,11 +61,11 @@ class Start:
             return _adapted(self._solved, self._rules, self._menu)
         layers = new_layers(self._widths, self._menu, rng)
         if self._teacher:
-            with seated([self._teacher], self._rules.players) as teachers:
+            with seated([self._teacher], np.zeros((_IMITATION_TABLES, self._rules.players), np.int64)) as teachers:
                 self._imitate(teachers, layers, rng)
         return layers
 
-    def _imitate(self, teachers: Seated, layers: Tensors, rng: np.random.Generator) -> None:
+    def _imitate(self, teachers: Seats, layers: Tensors, rng: np.random.Generator) -> None:
         options: dict[str, Any] = {name: getattr(self._config, name) for name in ("pot_fractions", "stack_range")}
         options["keep_moves"] = needs_moves(teachers.bots[0])
         tables = Tables(self._rules, _IMITATION_TABLES, plain=True, **options)
@@ -75,8 +75,8 @@ class Start:
         for update in range(_IMITATION_UPDATES):
             masks = step.action_mask
             answers = np.zeros(masks.shape)
-            for place, rows in by_mover(teachers.places[0, tables.dealer.actors(np.arange(len(masks)))]):
-                answers[rows] = _in_our_actions(teachers.bots[place], tables, rows, masks[rows])
+            for teacher, rows in teachers.by_bot(np.arange(len(masks)), step.actor):
+                answers[rows] = _in_our_actions(teacher, tables, rows, masks[rows])
             even = masks / masks.sum(axis=1, keepdims=True)
             targets = torch.tensor((1 - _SMOOTHING) * answers + _SMOOTHING * even)
             leaves = {name: layer.detach().requires_grad_() for name, layer in layers.items()}

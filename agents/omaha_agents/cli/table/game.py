@@ -21,9 +21,11 @@ from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table import screen
 from omaha_agents.cli.table.record import Record
 from omaha_agents.cli.table.screen import YOU
-from omaha_agents.play.asking import check_length, play_turn, tell_end
+from omaha_agents.play.loop import play_turns
+from omaha_agents.play.seating import Seats
 from omaha_env import Hand, Rules
 from omaha_env.checks import printable, shown
+from omaha_env.game.dealer import Dealer
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.game.view import view_of
 
@@ -43,7 +45,7 @@ class TerminalGame:
 
     def __init__(self, rules: Rules, bots: Sequence[Agent], deals: np.random.Generator, record: Record | None) -> None:
         self.rules, self.names = rules, table_names(bots)
-        self._bots, self._deals, self._record = bots, deals, record
+        self._seats, self._deals, self._record = Seats.of([[None, *bots]]), deals, record
         self._totals, self._played = [0] * rules.players, 0
         self._typed = sys.stdin is not None and sys.stdin.isatty()
         self._hands_unasked = 0
@@ -52,7 +54,7 @@ class TerminalGame:
 
     def run(self, hands: int | None) -> None:
         """Play until `hands` are over or the user leaves. However that happens, finished hands are saved."""
-        with _interruptible_once(), closing([*self._bots, self._adviser]):
+        with _interruptible_once(), self._seats, closing([self._adviser]):
             try:
                 self._play_hand()
                 while self._played != hands:
@@ -74,20 +76,19 @@ class TerminalGame:
         out.print()
         out.print(Rule(Text(f"Hand {self._played + 1:,}", "bold"), style="dim"), width=screen.width())
         out.print(screen.forced_line(hand, self.names))
-        told = self._tell(hand, 0)
-        while (seat := hand.actor) is not None:
-            if seat == YOU:
+        told, turns = self._tell(hand, 0), play_turns(Dealer.of(hand), self._seats)
+        while not hand.is_over:
+            with bots_on_stderr():
+                turn = next(turns)
+            if hand.actor == YOU:
                 self._ask_user(hand)
+                turn.orders[0] = hand._orders()[-1]
             else:
-                bot = self._bots[seat - 1]
-                check_length(told)
-                with bots_on_stderr():
-                    play_turn(bot, hand)
+                hand._play_orders(turn.orders.tolist())
             told = self._tell(hand, told)
         self._settle(hand)
         with bots_on_stderr():
-            for seat, bot in enumerate(self._bots, 1):
-                tell_end(bot, hand, seat)
+            self._seats.show_ends([0], lambda _: hand)
 
     def _tell(self, hand: Hand, told: int) -> int:
         """Print the moves and streets that follow the first `told` events, and return how many there are."""

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, Self
 
 from omaha_agents.bots.commands import public_name
 from omaha_agents.evaluation.entrants import Entrant
-from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome
+from omaha_agents.evaluation.execution.chunks import Job, Outcome
+from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
 from omaha_agents.evaluation.results import Settings
 from omaha_agents.evaluation.results.totals import MatchTotals

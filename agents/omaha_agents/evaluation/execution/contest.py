@@ -3,64 +3,24 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from omaha_agents.agent import Agent
 from omaha_agents.evaluation.entrants import Entrant
+from omaha_agents.evaluation.execution.chunks import Job
 from omaha_agents.evaluation.execution.options import DEFAULT_HANDS
-from omaha_agents.evaluation.execution.sessions import play_sessions
 from omaha_agents.evaluation.limits import MAX_HANDS
-from omaha_agents.evaluation.lines import Lines, at_table, play_raw
-from omaha_agents.evaluation.luck.ledger import play_without_luck
 from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Request, Settings, Span
 from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.evaluation.results.statistics import Statistics, position_names
 from omaha_agents.evaluation.results.totals import MatchTotals, span_edges
-from omaha_agents.evaluation.schedule import Log, Schedule
+from omaha_agents.evaluation.schedule import Schedule
 from omaha_agents.play.asking import needs_moves
-from omaha_agents.play.seating import seeded
 from omaha_env.checks import whole_number
 
 LEAST_DEALS_FOR_PRECISION, LEAST_SESSIONS_FOR_PRECISION = 4000, 20
 """A sample that has missed the rare large pots looks steadier than it is, so no match stops sooner."""
-_LARGE_BLOCK_BYTES = 30 * 2**20
-
-
-class Job(NamedTuple):
-    """A chunk of hands, as it is sent to whichever process plays it."""
-
-    schedule: Schedule
-    lineup: tuple[int, ...]
-    """Places in the list of entrants."""
-    hands: range
-    keep_logs: bool
-
-
-class Outcome(NamedTuple):
-    tally: MatchTotals
-    logs: list[Log]
-    """Of each hand, if the job asked for them."""
-
-
-def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
-    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every step's arrays afresh.
-    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
-    schedule, numbers = job.schedule, np.arange(job.hands.start, job.hands.stop)
-    seated = [agents[place] for place in job.lineup]
-    with seeded(seated, schedule.rng("agents", job.hands.start)):
-        if schedule.session_hands:
-            played = play_sessions(schedule, seated, numbers)
-        else:
-            with at_table(schedule, seated) as (bots, seating):
-                if schedule.duplicate:
-                    played = play_without_luck(schedule, bots, numbers, seating)
-                else:
-                    played = play_raw(Lines.dealt(schedule, numbers, seating=seating), bots)
-    return Outcome(
-        MatchTotals.of(schedule, played), played.logs(schedule, np.arange(len(numbers))) if job.keep_logs else []
-    )
 
 
 class Contest:

@@ -1,20 +1,21 @@
 """Playing one hand of a match again, above all the one in which an agent failed."""
 
+import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from omaha_agents.agent import Agent, AgentError
+from omaha_agents.agent import AgentError
 from omaha_agents.evaluation.entrants import enter, match_rules
+from omaha_agents.evaluation.execution.chunks import play_in_order
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.options import MatchOptions
-from omaha_agents.evaluation.execution.sessions import Session
 from omaha_agents.evaluation.limits import MAX_HANDS
-from omaha_agents.evaluation.lines import Lines, Misplay, at_table
+from omaha_agents.evaluation.lines import Lines, Misplay, play_raw
+from omaha_agents.evaluation.played import Played, PlayedTurn
 from omaha_agents.evaluation.results import PlayedHand
-from omaha_agents.play.seating import seeded
 from omaha_env.checks import shown, whole_number
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rules import Game
@@ -90,47 +91,36 @@ def replay_hand(
     contest = Contest(entrants, range(len(entrants)), options.settings_for(entrants, None), None)
     if contest.schedule.session_hands and path:
         raise ValueError(f"{hand} names a rerun, and sessions have none")
-    replay, loaded = _Replay(contest, path), [entrant.agent for entrant in entrants]
+    return _replay(contest, number, path)
+
+
+def _replay(contest: Contest, number: int, path: list[int]) -> PlayedHand:
+    schedule = dataclasses.replace(contest.schedule, keep_moves=True)  # so that the hand can be shown wherever it stops
+    first = number - number // schedule.agents % schedule.sample_deals * schedule.agents
+    line: Lines
+
+    def follow(dealt: Lines) -> Played:
+        nonlocal line
+        line, turns = dealt, list[PlayedTurn]()
+        for branch in (path + [0] * len(STREETS))[dealt.records["street"][0] :]:
+            played = play_raw(line, one_round=schedule.duplicate)
+            turns += played.turns
+            if not line.running[0]:
+                break
+            line = line.branched(np.zeros(1, np.int64), np.array([branch]))
+        return played._replace(turns=turns)
+
+    def so_far() -> PlayedHand:
+        at, hand = int(line.numbers[0]), line.dealer.hand_at(0)
+        return PlayedHand(
+            at + 1, sum(pot.amount for pot in hand.pots) + hand.rake or hand.pot, contest.labels(at), hand
+        )
+
+    agents = [entrant.agent for entrant in contest.entrants]
     try:
-        with seeded(loaded, contest.schedule.rng("agents", number)):
-            if contest.schedule.session_hands:
-                replay.play_session(loaded, number)
-            else:
-                with at_table(contest.schedule, loaded) as (bots, seating):
-                    replay.play(Lines.dealt(contest.schedule, np.array([number]), seating=seating), bots)
+        play_in_order(schedule, agents, np.arange(first, number + 1, schedule.agents)[:, None], follow)
     except Misplay as misplay:
         error = match_error(misplay, contest)
-        error.played = replay.played()
+        error.played = so_far()
         raise error from misplay.__cause__
-    return replay.played()
-
-
-class _Replay:
-    """Follows one line of a hand, so that it can be shown wherever it stops."""
-
-    def __init__(self, contest: Contest, path: list[int]) -> None:
-        self._contest, self._path = contest, path
-        self._lines: Lines
-        self._orders: list[int] = []
-
-    def play(self, lines: Lines, agents: Sequence[Agent]) -> None:
-        self._lines, self._orders = lines, []
-        for branch in (self._path + [0] * len(STREETS))[lines.records["street"][0] :]:
-            for turn, _ in self._lines.play(agents, one_round=lines.schedule.duplicate):
-                self._orders.append(int(turn.orders[0]))
-            if not self._lines.running[0]:
-                return
-            self._lines = self._lines.branched(np.zeros(1, np.int64), np.array([branch]))
-
-    def play_session(self, agents: Sequence[Agent], number: int) -> None:
-        schedule = self._contest.schedule
-        earlier = number // schedule.agents % schedule.sample_deals
-        with Session(schedule, agents, np.array([number - earlier * schedule.agents])) as session:
-            for _ in range(earlier + 1):
-                self.play(session.deal(), session.agents)
-                session.finish(self._lines.records, [self._orders])
-
-    def played(self) -> PlayedHand:
-        number, hand = int(self._lines.numbers[0]), self._lines.dealer.hand_after(0, self._orders)
-        pot = sum(pot.amount for pot in hand.pots) + hand.rake or hand.pot
-        return PlayedHand(number + 1, pot, self._contest.labels(number), hand)
+    return so_far()

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from omaha_agents.evaluation.execution.checkpoint import Checkpoint
-from omaha_agents.evaluation.execution.contest import Contest, Job, Outcome, run_job
+from omaha_agents.evaluation.execution.chunks import Job, Outcome, run_job
+from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress, run_in_order
 from omaha_agents.evaluation.execution.pools import Pool
 from omaha_agents.evaluation.execution.replaying import match_error

@@ -3,7 +3,3 @@
 The best response has an estimator of its own. It knows the agent's whole range, and so can average over hole cards,
 which a match between bots that it cannot question can not.
 """
-
-from omaha_agents.evaluation.luck.ledger import play_without_luck
-
-__all__ = ["play_without_luck"]

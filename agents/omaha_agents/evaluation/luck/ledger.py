@@ -5,17 +5,17 @@ happened, times a weight that was fixed before the event. So its mean is 0 whate
 Each also sums to 0 over the seats, so in a raked game the values fall short of 0 by just the rake.
 """
 
-from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
-from omaha_agents.agent import Agent
 from omaha_agents.evaluation.contributions import rake_paid
-from omaha_agents.evaluation.lines import Lines, Seating
+from omaha_agents.evaluation.lines import Lines
 from omaha_agents.evaluation.luck.fitting import fitted_luck
 from omaha_agents.evaluation.luck.values import add_choice_luck, write_opening_shares, write_values
-from omaha_agents.evaluation.played import Played, Turn
+from omaha_agents.evaluation.played import Played, PlayedTurn
 from omaha_agents.evaluation.schedule import Schedule
+from omaha_agents.play.loop import Turn
 from omaha_env.kernels import FLOP, PREFLOP, RIVER, STREETS, as_bytes
 
 _RUNOUTS = (128, 48, 48, 1)
@@ -31,19 +31,14 @@ _STAYING, _SIZING, _PROVOKED = range(3)
 _FIRST_GUESS = np.array([0.8, 0.8, *[0.0, 0.0] * (STREETS - 1)])
 
 
-def play_without_luck(
-    schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray, seating: Seating | None = None
-) -> Played:
-    """Play these whole deals of one chunk."""
-    return less_fitted_luck(schedule, *play_with_ledger(Lines.dealt(schedule, numbers, seating=seating), agents))
+def less_fitted_luck(schedule: Schedule, played: Played) -> Played:
+    """Take the `luck_terms` out of whole deals or sessions."""
+    luck = fitted_luck(schedule, played.values, cast(np.ndarray, played.luck_terms), _FIRST_GUESS)
+    return played._replace(values=played.values - luck, luck_terms=None)
 
 
-def less_fitted_luck(schedule: Schedule, played: Played, terms: np.ndarray) -> Played:
-    return played._replace(values=played.values - fitted_luck(schedule, played.values, terms, _FIRST_GUESS))
-
-
-def play_with_ledger(lines: Lines, agents: Sequence[Agent]) -> tuple[Played, np.ndarray]:
-    """Play a betting round at a time. The values still hold the terms whose weights are fitted, which come too."""
+def play_with_ledger(lines: Lines) -> Played:
+    """Play a betting round at a time, and take out the luck that needs no fitted weight."""
     ledger, weights = _Ledger(lines), np.ones(len(lines.numbers))
     shares, card_luck = np.empty_like(lines.payoffs), np.zeros_like(lines.payoffs)
     write_opening_shares(lines.records, _RUNOUTS[FLOP], shares)
@@ -52,11 +47,10 @@ def play_with_ledger(lines: Lines, agents: Sequence[Agent]) -> tuple[Played, np.
         if street > PREFLOP:
             first = _PROVOKED + 2 * (street - FLOP)
             terms[first : first + 2] = _provoked(lines)[:, :, None] * card_luck
-        for turn, draws in lines.play(agents, one_round=True):
-            for rows, (orders, probabilities, _), columns in draws:
-                add_choice_luck(
-                    lines.records, shares, rows, orders, probabilities, columns, terms[_STAYING], terms[_SIZING]
-                )
+        for turn in lines.play(one_round=True):
+            for places, (orders, probabilities, _), columns in turn.draws:
+                drawn = turn.rows[places], orders, probabilities, columns
+                add_choice_luck(lines.records, shares, *drawn, terms[_STAYING], terms[_SIZING])
             ledger.add_turn(lines, turn)
         ledger.add_round(lines, weights, _results(lines) - card_luck, terms)
 
@@ -78,7 +72,7 @@ class _Ledger:
 
     def __init__(self, dealt: Lines) -> None:
         self._numbers = dealt.numbers
-        self._turns: list[Turn] = []
+        self._turns: list[PlayedTurn] = []
         self._records = dealt.records
         self._payoffs, self._values = np.zeros_like(dealt.payoffs), np.zeros_like(dealt.payoffs)
         self._terms = np.zeros((*dealt.payoffs.shape, len(_FIRST_GUESS)))
@@ -90,7 +84,8 @@ class _Ledger:
         self._rerun_decisions += len(turn.rows) - len(real)
         if len(real):
             hands = self._numbers.searchsorted(lines.numbers[turn.rows[real]])
-            self._turns.append(Turn(hands, *(column[real] for column in turn[1:])))
+            columns = PlayedTurn.of(lines.dealer, turn)[1:]
+            self._turns.append(PlayedTurn(hands, *(column[real] for column in columns)))
 
     def add_round(self, lines: Lines, weights: np.ndarray, values: np.ndarray, terms: np.ndarray) -> None:
         hands, real = self._numbers.searchsorted(lines.numbers), ~lines.paths.any(axis=1)
@@ -102,9 +97,9 @@ class _Ledger:
         if self._rake is not None:  # a line that is still running has no payoffs, and so no rake
             self._rake[present] += np.add.reduceat(weights[:, None] * rake_paid(lines.records, lines.payoffs), starts)
 
-    def closed(self) -> tuple[Played, np.ndarray]:
-        played = Played(self._numbers, self._turns, self._records, self._payoffs, self._values, self._rerun_decisions)
-        return played._replace(rerun_rake=self._rake), self._terms
+    def closed(self) -> Played:
+        hands = self._numbers, self._turns, self._records, self._payoffs, self._values
+        return Played(*hands, self._rerun_decisions, self._rake, self._terms)
 
 
 def _winnings(lines: Lines, rows: np.ndarray, runouts: int, streets_back: int = 0) -> np.ndarray:
