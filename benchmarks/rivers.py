@@ -8,7 +8,8 @@ import numpy as np
 from benchmarks.script import run
 from benchmarks.timing import timed
 from omaha_agents import Agent, exploit, load, solve
-from omaha_agents.belief.kernels.holdings import draw_holdings
+from omaha_agents.belief.ranges import move_likelihoods, random_holdings
+from omaha_agents.belief.readers import reader_for
 from omaha_agents.play.asking import ONLY_TABLE, consult, draw_orders
 from omaha_env import Hand, Rules
 from omaha_env.game.cards import card_set, parse_cards
@@ -81,14 +82,9 @@ def _dealt(hand: Hand, holes: np.ndarray) -> Dealer:
 
 
 def _likely_hands(agent: Agent, hand: Hand, seat: int, count: int, rng: np.random.Generator) -> np.ndarray:
-    pool = np.empty(6000, np.int64)
-    draw_holdings(card_set(parse_cards(hand.board)), 4, int(rng.integers(2**62)), pool)
-    weights, earlier = np.ones(len(pool)), hand._beginning()
-    for order in hand._orders():
-        if earlier.actor == seat:
-            orders, chances, _ = consult(agent, _dealt(earlier, pool[:, None]), np.arange(len(pool)))
-            weights *= (chances * (orders == order)).sum(axis=1)
-        earlier._play_orders([order])
+    pool = random_holdings(card_set(parse_cards(hand.board)), 4, 6000, rng.integers(2**62))
+    moves = move_likelihoods(reader_for(agent), hand, pool)
+    weights = np.prod([chances for mover, chances in moves if mover == seat], axis=0, dtype=float)
     return rng.choice(pool, count, p=weights / weights.sum())
 
 

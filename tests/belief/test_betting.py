@@ -93,7 +93,7 @@ def test_a_bot_that_thinks_in_moves_is_shown_the_views_of_a_match():
     agent, holding = load(Watcher, rules), holdings_of([hand.holes[hand.actor]])
     reader, states = reader_for(agent), PublicStates.of(hand)
     answers(agent, hand)
-    reader.answers(reader.notes(states), states.rows, holding)
+    reader.probabilities(reader.prepare(states), states.rows, holding)
     next(reader.moves(states, [holding]))
     assert len(shown) == 3 and len(set(shown)) == 1
 

@@ -9,7 +9,8 @@ from omaha_agents import load
 from omaha_agents.belief.lines import played_on
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.responses import AgainstAgent
-from omaha_agents.belief.showdowns import HeadsUpShowdowns, MultiwayShowdowns, spot_showdowns
+from omaha_agents.belief.showdowns import HeadsUpShowdowns, MultiwayShowdowns
+from omaha_agents.belief.spots import spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.cfr import Cfr

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from omaha_agents.advice.spots import described_spot
+from omaha_agents.advice.hands import described_hand
 from omaha_env import Hand, Rules
 from omaha_env.game.notation import play_written, read_moves
 from omaha_env.game.wording import position
@@ -88,7 +88,7 @@ def test_any_text_gives_a_spot_or_a_value_error():
     parts = [*"rbcfx/|%.,- 0169½²٣\0", " ", "pot", "bb", "all-in", "flop:", "half", "1/0", "to", "call"]
     for _ in range(1500):
         with contextlib.suppress(ValueError):
-            spots += not described_spot(rules, "AsKsQdJd", "", "".join(rng.choices(parts, k=rng.randint(1, 6)))).is_over
+            spots += not described_hand(rules, "AsKsQdJd", "", "".join(rng.choices(parts, k=rng.randint(1, 6)))).is_over
     assert spots > 20
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_agents import Agent, load
-from omaha_agents.baselines.spots import Spots
+from omaha_agents.baselines.situations import Situations
 from omaha_env import ActionMenu
 
 FOLD, CALL, MOST = ActionMenu.FOLD, ActionMenu.CALL, -1
@@ -71,7 +71,7 @@ class Flawed(Agent):
         wrong[:, replaced] = 0
         actions = masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1) if move == MOST else move
         wrong[rows, actions] += sound[:, replaced].sum(axis=1)
-        rate = self._rate * self._where(Spots(self, observations, masks))[:, None]
+        rate = self._rate * self._where(Situations(self, observations, masks))[:, None]
         return sound * (1 - rate) + wrong * rate
 
 

@@ -10,7 +10,7 @@ from open_spiel.python import policy as spiel_policy
 from open_spiel.python.algorithms import discounted_cfr, expected_game_score, exploitability
 
 from omaha_agents import AgentError, advise, exploit, load, match, solve
-from omaha_agents.belief.showdowns import merged_showdowns, spot_showdowns
+from omaha_agents.belief.spots import merged_showdowns, spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.cfr import Cfr

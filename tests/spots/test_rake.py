@@ -8,7 +8,7 @@ from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.groups import GroupShowdowns, HandGroups
-from omaha_agents.search.implied import implied_ranges
+from omaha_agents.search.ranges import river_ranges
 from omaha_env import ActionMenu, Hand, Rules
 from tests.spots.support import (
     SMALL,
@@ -60,7 +60,7 @@ def test_a_solution_can_be_measured_under_another_rake(tmp_path):
 
 def test_search_counts_the_rake_of_each_line():
     root = Hand(Rules.preset("river-textbook", rake=0.25), seed=0)
-    groups = HandGroups(implied_ranges(reader_for(load("pretrained", root.rules)), root), False)
+    groups = HandGroups(river_ranges(reader_for(load("pretrained", root.rules)), root), False)
     leaves, showdowns = (
         BettingTree.of_menu(root, ActionMenu(root.rules)).leaves(),
         GroupShowdowns(groups, groups.weights),

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from omaha_agents import exploit, load, match
-from omaha_agents.search import search
+from omaha_agents.search import agent as search
 from omaha_env import SPOTS, Hand, Rules, env
 from tests.spots.support import answers, spot
 from tests.support import play

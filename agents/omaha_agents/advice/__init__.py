@@ -1,4 +1,4 @@
-"""Asking an agent what it would do."""
+"""Asking an agent what it would do: `hands` sets up the decision, and `answer` puts it to the agent."""
 
 import dataclasses
 import os
@@ -7,7 +7,7 @@ from typing import Any
 
 from omaha_agents import loading
 from omaha_agents.advice.answer import Advice, Choice, ask
-from omaha_agents.advice.spots import check_undecided, described_spot, recorded_spot
+from omaha_agents.advice.hands import check_undecided, described_hand, recorded_hand
 from omaha_agents.bots.program import closing
 from omaha_env import Hand, Rules
 from omaha_env.checks import shown
@@ -60,9 +60,9 @@ def advise(
         raise ValueError("a hand's label and a point in it go with a PHH file")
     chip_value = 1.0
     if hole is not None:
-        hand = described_spot(as_rules(loading.game_for(game, [agent])), hole, board, actions)
+        hand = described_hand(as_rules(loading.game_for(game, [agent])), hole, board, actions)
     elif phh is not None:
-        replay = recorded_spot(phh, label, at)
+        replay = recorded_hand(phh, label, at)
         hand, chip_value = replay.hand, float(replay.unit)
     if not isinstance(hand, Hand):
         raise ValueError(f"hand must be a Hand, not {shown(hand)}; give cards as hole")

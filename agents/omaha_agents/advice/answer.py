@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from omaha_agents.agent import Agent
+from omaha_agents.belief.lines import played_on
+from omaha_agents.belief.pots import pots_after_call
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.play import asking
 from omaha_env import ActionMenu, Hand, Move, equity
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import rake_on
 from omaha_env.game.wording import position
+from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
 ADVICE_FORMAT = 1
 
@@ -96,41 +97,27 @@ def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
         opponents=opponents,
         equity=showdowns.shares[0],
         equity_standard_error=showdowns.standard_error[0],
-        pot_odds=_pot_odds(hand, seat),
+        pot_odds=_pot_odds(hand),
         choices=_choices(agent, hand),
         generation=agent.generation,
-        break_even=_break_even(hand, seat),
+        break_even=_pot_odds(hand, everyone_calls=True),
     )
 
 
 def _choices(agent: Agent, hand: Hand) -> tuple[Choice, ...]:
+    """It is asked just as a match would ask it."""
     (orders,), (chances,), _ = asking.consult(agent, Dealer.of(hand), asking.ONLY_TABLE)
     moves, sizes = agent.menu.legal_moves(hand), agent.menu.names
     if not isinstance(agent, MoveAgent):
         return tuple(Choice(each, sizes[each], move, float(chances[each])) for each, move in moves.items())
     # Its own moves, beside the fold and the call, numbered as in an exact menu.
-    meek = {move: 0.0 for action, move in moves.items() if action <= ActionMenu.CALL}
-    own = {
-        hand.copy()._play_orders([order]).actions[-1]: each
-        for order, each in zip(orders.tolist(), chances.tolist(), strict=True)
-    }
-    numbers = {"fold": ActionMenu.FOLD, "check": ActionMenu.CALL, "call": ActionMenu.CALL}
-    choices = (
-        Choice(numbers.get(move.kind, move.amount + ActionMenu.EXACT_OFFSET), "", move, chance)
-        for move, chance in (meek | own).items()
-    )
-    return tuple(sorted(choices))
+    choices = {action: Choice(action, "", move, 0.0) for action, move in moves.items() if action <= ActionMenu.CALL}
+    for order, chance in zip(orders.tolist(), chances.tolist(), strict=True):
+        action = {FOLD_ORDER: ActionMenu.FOLD, CALL_ORDER: ActionMenu.CALL}.get(order, order + ActionMenu.EXACT_OFFSET)
+        choices[action] = Choice(action, "", played_on(hand, [order]).actions[-1], chance)
+    return tuple(sorted(choices.values()))
 
 
-def _break_even(hand: Hand, seat: int) -> float:
-    matched, bets, stacks = hand.bets[seat] + hand.to_call, hand.bets, hand.stacks
-    calls = sum(min(max(matched - bets[other], 0), stacks[other]) for other in hand.live if other != seat)
-    return _pot_odds(hand, seat, calls)
-
-
-def _pot_odds(hand: Hand, seat: int, other_calls: int = 0) -> float:
-    """A short stack cannot win the part of a bet that it does not match, and nobody wins the rake."""
-    matched = hand.bets[seat] + hand.to_call
-    out_of_reach = sum(max(bet - matched, 0) for bet in hand.bets)
-    pot, rules = hand.pot + hand.to_call + other_calls - out_of_reach, hand.rules
-    return hand.to_call / (pot - int(rake_on(rules, np.array([pot]))[0]))
+def _pot_odds(hand: Hand, everyone_calls: bool = False) -> float:
+    pots = pots_after_call(Dealer.of(hand), asking.ONLY_TABLE, everyone_calls)
+    return hand.to_call / (pots - rake_on(hand.rules, pots)).item()

@@ -3,14 +3,14 @@
 import numpy as np
 
 from omaha_agents.baselines.equity import EquityAgent, Style
-from omaha_agents.baselines.spots import Spots
+from omaha_agents.baselines.situations import Situations
 from omaha_env import ActionMenu, View
 from omaha_env.game.rules import Game
 
 # The habits that it counts from the flop on. The folds are those beyond what the price of a call allows.
 _BETS, _FOLDS, _FOLDS_AFTER_CHECKING = range(3)
 _USUAL = np.array([0.4, 0.0, 0.0])
-_DOUBT = np.array([110, 80, 30])  # the usual habits count for as much as this many decisions
+_PRIOR_COUNTS = np.array([110, 80, 30])  # the usual habits count for as much as this many decisions
 
 
 class AdaptiveAgent(EquityAgent):
@@ -40,9 +40,9 @@ class AdaptiveAgent(EquityAgent):
         self._sums[place, habit] += value
         self._counts[place, habit] += 1
 
-    def _style(self, spots: Spots) -> Style:
-        seen, usual, rivals = spots.seen, Style(), spots.seen["live"][:, 1:] > 0
-        habits = ((self._sums + _DOUBT * _USUAL) / (self._counts + _DOUBT))[1:]
+    def _style(self, now: Situations) -> Style:
+        seen, usual, rivals = now.seen, Style(), now.seen["live"][:, 1:] > 0
+        habits = ((self._sums + _PRIOR_COUNTS * _USUAL) / (self._counts + _PRIOR_COUNTS))[1:]
 
         def lean(habit: int, start: float, full: float) -> np.ndarray:
             """From 0 to 1, and only as far as all the opponents who are left have the fault."""
@@ -57,11 +57,11 @@ class AdaptiveAgent(EquityAgent):
 
         checked = seen["checked"][:, 1:, 1:] > 0
         gave_up = checked.any(axis=1) & ~seen["paid"][:, 1:, 1:].any(axis=1)
-        gave_up |= checked[np.arange(len(rivals)), spots.street - 1] & ~seen["raises"][:, 1:, 1:].any(axis=1)
-        is_free, waits = (gave_up | ~rivals).all(axis=1), (spots.behind > 0) & (spots.street < 3)
+        gave_up |= checked[np.arange(len(rivals)), now.street - 1] & ~seen["raises"][:, 1:, 1:].any(axis=1)
+        is_free, waits = (gave_up | ~rivals).all(axis=1), (now.behind > 0) & (now.street < 3)
         passive, no_bluffs = sticky * (1 - wild), np.maximum(np.maximum(wild, sticky), candid * ~is_free)
         return Style(
-            respect=(1 - wild) * (1 + 0.7 * candid * ~spots.preflop),
+            respect=(1 - wild) * (1 + 0.7 * candid * ~now.preflop),
             preflop_daring=0.3 * passive + 0.45 * candid - 0.2 * wild,
             daring=0.3 * passive + candid * np.where(is_free, 0.3, -0.8 * waits),
             raising=0.3 * candid,

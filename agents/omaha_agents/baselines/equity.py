@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.baselines.plans import PLAN, write_play
-from omaha_agents.baselines.spots import Spots
+from omaha_agents.baselines.situations import Situations
+from omaha_agents.baselines.thresholds import THRESHOLDS, write_play
 from omaha_env import ActionMenu
 from omaha_env.game.observation import EQUITY_OPPONENTS
 
@@ -41,38 +41,39 @@ class EquityAgent(Agent):
     plain = True
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        spots = Spots(self, observations, masks)
-        equities, strengths = (np.ascontiguousarray(spots.hand[name]) for name in ("equity", "strength"))
+        now = Situations(self, observations, masks)
+        equities, strengths = (np.ascontiguousarray(now.hand[name]) for name in ("equity", "strength"))
         out = np.zeros(masks.shape)
-        write_play(self.plans(spots), np.arange(len(masks)), equities, strengths, out)
+        write_play(self.thresholds(now), np.arange(len(masks)), equities, strengths, out)
         return out
 
-    def plans(self, spots: Spots) -> np.ndarray:
-        """A PLAN for each decision: all that it makes of the betting before it looks at its cards."""
-        seen, style, plans = spots.seen, self._style(spots), np.empty(len(spots.masks), PLAN)
-        owed = np.maximum((seen["bets"][:, 0] + spots.to_call)[:, None] - seen["bets"], 0)
+    def thresholds(self, now: Situations) -> np.ndarray:
+        """The THRESHOLDS of each decision: all that it makes of the betting before it looks at its cards."""
+        seen, style, thresholds = now.seen, self._style(now), np.empty(len(now.masks), THRESHOLDS)
+        owed = np.maximum((seen["bets"][:, 0] + now.to_call)[:, None] - seen["bets"], 0)
         owed = (np.minimum(owed, seen["stacks"]) * seen["live"])[:, 1:]
         undecided = (owed > 1e-3 * seen["big_blind"][:, None]).sum(axis=1)
-        rivals = np.maximum(spots.opponents - (1 - _CALLING_SHARE) * undecided, 1)
-        respect = np.minimum(spots.their_raises @ _RESPECT, _MOST_RESPECT) * style.respect
+        rivals = np.maximum(now.opponents - (1 - _CALLING_SHARE) * undecided, 1)
+        respect = np.minimum(now.their_raises @ _RESPECT, _MOST_RESPECT) * style.respect
         respect *= _FIXED_LIMIT_RESPECT if self.rules.betting == "fixed-limit" else 1
         place = np.log2(rivals + respect)
-        plans["column"] = np.clip(place.astype(int), 0, len(EQUITY_OPPONENTS) - 2)
-        plans["onward"] = place - plans["column"]
+        thresholds["column"] = np.clip(place.astype(int), 0, len(EQUITY_OPPONENTS) - 2)
+        thresholds["onward"] = place - thresholds["column"]
 
-        prize = spots.after_rake(spots.pot_after_call + _CALLING_SHARE * owed.sum(axis=1))
-        raises, fair = np.minimum(spots.raises_now, 2).astype(int), 1 / (rivals + 1)
-        edge = np.where(spots.preflop, _PREFLOP_EDGE[raises] + 0.01 * (rivals - 1), _POSTFLOP_EDGE[raises])
-        edge -= np.where(spots.preflop, style.preflop_daring, style.daring) * (raises == 0)
-        edge -= style.raising * ((raises == 1) & ~spots.preflop)
-        plans["calls_from"], plans["raises_from"] = spots.to_call / np.maximum(prize, 1e-30), fair + edge * (1 - fair)
-        plans["bluffs_below"] = np.where(~spots.preflop & (spots.to_call == 0), fair, 0)
-        plans["bluff_rate"], plans["crowd"] = style.bluff_rate, spots.opponents**2
+        prize = now.after_rake(now.pot_after_call + _CALLING_SHARE * owed.sum(axis=1))
+        raises, fair = np.minimum(now.raises_now, 2).astype(int), 1 / (rivals + 1)
+        edge = np.where(now.preflop, _PREFLOP_EDGE[raises] + 0.01 * (rivals - 1), _POSTFLOP_EDGE[raises])
+        edge -= np.where(now.preflop, style.preflop_daring, style.daring) * (raises == 0)
+        edge -= style.raising * ((raises == 1) & ~now.preflop)
+        thresholds["calls_from"] = now.to_call / np.maximum(prize, 1e-30)
+        thresholds["raises_from"] = fair + edge * (1 - fair)
+        thresholds["bluffs_below"] = np.where(~now.preflop & (now.to_call == 0), fair, 0)
+        thresholds["bluff_rate"], thresholds["crowd"] = style.bluff_rate, now.opponents**2
 
-        plans["raise_action"] = spots.nearest_raise(np.where(spots.preflop, 1.0, style.bet_size))
-        plans["may_raise"] = spots.masks[:, ActionMenu.LEAST :].any(axis=1)
-        plans["may_fold"] = spots.masks[:, ActionMenu.FOLD]
-        return plans
+        thresholds["raise_action"] = now.nearest_raise(np.where(now.preflop, 1.0, style.bet_size))
+        thresholds["may_raise"] = now.masks[:, ActionMenu.LEAST :].any(axis=1)
+        thresholds["may_fold"] = now.masks[:, ActionMenu.FOLD]
+        return thresholds
 
-    def _style(self, spots: Spots) -> Style:
+    def _style(self, now: Situations) -> Style:
         return Style()

@@ -13,7 +13,7 @@ _SUITED_POINTS = np.array([0, 3, 3, 3.2, 3.4, 3.6, 3.8, 4, 4.2, 4.5, 5, 5.5, 6.5
 _LOW_ORDER = [12, 0, 1, 2, 3, 4, 5, 6]  # ace to eight
 _LOW_POINTS = np.array([9, 8, 7, 6, 5, 3.8, 2.6, 1.6])
 _LOW_WEIGHTS = np.array([0, 1.2, 1.8, 0.8, 0.3, 0, 0, 0, 0])  # for the best low card, the second best and so on
-_STRAIGHTS = np.array([[(rank - low) % RANKS < 5 for low in range(-1, RANKS - 4)] for rank in range(RANKS)], np.float32)
+STRAIGHTS = np.array([[(rank - low) % RANKS < 5 for low in range(-1, RANKS - 4)] for rank in range(RANKS)], np.float32)
 _WINDOW_POINTS = np.array([0, 0, 0.5, 1.1, 1.3, 1.3])  # by how many ranks of one straight the hand holds
 _RANK_OF_CARD = np.tile(np.eye(RANKS, dtype=np.float32), (SUITS, 1))
 _REFERENCE_HANDS = 20_000
@@ -30,7 +30,7 @@ def _points(holes: np.ndarray, hi_lo: bool) -> np.ndarray:
     held = np.minimum(copies, 1)
     points = held @ _CARD_POINTS + (copies == 2) @ _PAIR_POINTS + (copies > 2) @ (_PAIR_POINTS * 0.7)
     points += ((cards.sum(axis=2) >= 2) * (cards * _SUITED_POINTS).max(axis=2)).sum(axis=1)
-    points += _WINDOW_POINTS[(held @ _STRAIGHTS).astype(int)].sum(axis=1)
+    points += _WINDOW_POINTS[(held @ STRAIGHTS).astype(int)].sum(axis=1)
     if hi_lo:
         lows = held[:, _LOW_ORDER]
         points += (lows * _LOW_POINTS * _LOW_WEIGHTS[lows.cumsum(axis=1).astype(int)]).sum(axis=1) * (

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.baselines.spots import Spots
+from omaha_agents.baselines.situations import Situations
 from omaha_agents.baselines.starting_hands import top_share
 
 # The share of starting hands that it opens, by the number of opponents who will act after it on later streets.
@@ -20,27 +20,27 @@ class TightAgent(Agent):
     plain = True
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        spots = Spots(self, observations, masks)
-        stay, attack = np.where(spots.preflop, self._before_flop(spots), self._after_flop(spots))
-        return spots.mix(stay, attack, np.where(spots.preflop, 1.0, 0.75))
+        now = Situations(self, observations, masks)
+        stay, attack = np.where(now.preflop, self._before_flop(now), self._after_flop(now))
+        return now.mix(stay, attack, np.where(now.preflop, 1.0, 0.75))
 
-    def _before_flop(self, spots: Spots) -> tuple[np.ndarray, np.ndarray]:
-        rank = np.ones(len(spots.preflop))
-        rank[spots.preflop] = top_share(spots.seen["hole"][spots.preflop], self.rules.hole_cards, self.rules.hi_lo)
-        opens = _OPENS[spots.behind.astype(int)]
-        heads_up = spots.opponents == 1
-        opens = np.where(heads_up, np.where(spots.behind == 0, _HEADS_UP_OPENS, _OPENS[0]), opens)
-        raises = spots.raises_now
+    def _before_flop(self, now: Situations) -> tuple[np.ndarray, np.ndarray]:
+        rank = np.ones(len(now.preflop))
+        rank[now.preflop] = top_share(now.seen["hole"][now.preflop], self.rules.hole_cards, self.rules.hi_lo)
+        opens = _OPENS[now.behind.astype(int)]
+        heads_up = now.opponents == 1
+        opens = np.where(heads_up, np.where(now.behind == 0, _HEADS_UP_OPENS, _OPENS[0]), opens)
+        raises = now.raises_now
         attack = rank < opens * np.where(raises > 0, _RERAISES / np.maximum(raises, 1), 1)
         # Hands run close before the flop, so the price counts for more than the cards once chips are in.
-        calls = np.interp(spots.pot_odds, [0.15, 0.27, 0.34, 0.5], [3.0, 1.8, 1.2, 0.5])
-        committed = spots.seen["bets"][:, 0] > 2 * spots.seen["big_blind"]
-        return (rank < opens * calls) | (committed & (spots.pot_odds < 0.36)), attack
+        calls = np.interp(now.pot_odds, [0.15, 0.27, 0.34, 0.5], [3.0, 1.8, 1.2, 0.5])
+        committed = now.seen["bets"][:, 0] > 2 * now.seen["big_blind"]
+        return (rank < opens * calls) | (committed & (now.pot_odds < 0.36)), attack
 
-    def _after_flop(self, spots: Spots) -> tuple[np.ndarray, np.ndarray]:
-        hand, to_come = spots.hand, spots.street < 3
+    def _after_flop(self, now: Situations) -> tuple[np.ndarray, np.ndarray]:
+        hand, to_come = now.hand, now.street < 3
         # About how many better hands are out, if the opponents held random cards.
-        holdings = math.comb(self.rules.hole_cards, 2) * spots.opponents**0.75
+        holdings = math.comb(self.rules.hole_cards, 2) * now.opponents**0.75
         threats = hand["nut_distance"] * holdings
         made_straight = hand["category"][:, 4:].any(axis=1)
         outs = to_come * (
@@ -53,9 +53,9 @@ class TightAgent(Agent):
 
         near_nuts = (threats < 0.1) | ((low_threats == 0) & (threats < 0.6))
         strong = (threats < 0.5) | (outs > 0.45) | ((low_threats < 0.25) & (threats < 1.5))
-        in_position = (spots.behind == 0) & (spots.opponents <= 2) & ((threats < 0.9) | (outs > 0.3))
-        attack = np.where(spots.raises_now == 0, strong | in_position, near_nuts)
+        in_position = (now.behind == 0) & (now.opponents <= 2) & ((threats < 0.9) | (outs > 0.3))
+        attack = np.where(now.raises_now == 0, strong | in_position, near_nuts)
 
-        tolerance = np.interp(spots.pot_odds, [0.08, 0.2, 0.33, 0.5], [2.6, 1.5, 0.9, 0.45])
-        stay = (threats < tolerance) | (low_threats < tolerance / 2.5) | (outs + 0.1 * to_come > spots.pot_odds * 1.15)
+        tolerance = np.interp(now.pot_odds, [0.08, 0.2, 0.33, 0.5], [2.6, 1.5, 0.9, 0.45])
+        stay = (threats < tolerance) | (low_threats < tolerance / 2.5) | (outs + 0.1 * to_come > now.pot_odds * 1.15)
         return stay, attack

@@ -4,9 +4,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from omaha_agents.baselines.starting_hands import STRAIGHTS
+from omaha_agents.belief.cards import card_flags
 from omaha_agents.belief.ranges import RankedRange
 from omaha_env import Layout, Range, Rules, evaluate
-from omaha_env.game.cards import CARDS, RANK_NAMES, RANKS, SUITS, names_in
+from omaha_env.game.cards import RANK_NAMES, RANKS, SUITS, names_in
 
 Kinds = dict[str, np.ndarray]
 """For each name, which hands belong to it."""
@@ -18,7 +20,6 @@ _MADE_HANDS = ("no pair", "one pair", "two pair", "set or trips", "straight", "f
 _STRONG, _GOOD, _MEDIUM = 0.85, 0.65, 0.35  # shares of random hands that are beaten
 _WEAK_EQUITY, _MIDDLING_EQUITY, _STRONG_EQUITY = 0.5, 0.7, 0.85  # against a random hand
 _DRAW, _LOW_DRAW = 0.3, 0.2  # chances of getting there, with one card to come about 13 and 9 outs
-_STRAIGHTS = np.array([[(rank - low) % RANKS < 5 for low in range(-1, RANKS - 4)] for rank in range(RANKS)], np.int8)
 _HANDS_AT_ONCE = 8192
 
 
@@ -43,7 +44,8 @@ class Strengths(NamedTuple):
         for first in range(0, max(len(holes), 1), _HANDS_AT_ONCE):
             some = slice(first, first + _HANDS_AT_ONCE)
             seen = np.zeros((len(holes[some]), layout.size), np.float32)
-            seen[:, layout.slices["hole"]], seen[:, layout.slices["flop"]] = _flags(holes[some]), _flags(boards[some])
+            seen[:, layout.slices["hole"]] = card_flags(holes[some])
+            seen[:, layout.slices["flop"]] = card_flags(boards[some])
             parts.append(layout.named_features(seen))
         hand = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         category, has_low = hand["category"].argmax(axis=1), hand["has_low"] > 0
@@ -98,7 +100,7 @@ def by_rank(rules: Rules, holes: np.ndarray) -> Kinds:
 
 
 def by_shape(rules: Rules, holes: np.ndarray) -> Kinds:
-    copies, suits = _copies(holes), _flags(holes).reshape(-1, SUITS, RANKS)
+    copies, suits = _copies(holes), card_flags(holes).reshape(-1, SUITS, RANKS)
     suited, pairs = suits.sum(axis=2) >= 2, copies >= 2
     aces, ace = pairs[:, -1], copies[:, -1] > 0
     if rules.hi_lo:
@@ -118,7 +120,7 @@ def by_shape(rules: Rules, holes: np.ndarray) -> Kinds:
             "trips": (copies > 2).any(axis=1),
             "K-K or Q-Q": pairs[:, -3:-1].any(axis=1),
             "two pairs": pairs.sum(axis=1) >= 2,
-            "rundown": ((copies > 0) @ _STRAIGHTS[:, 1:]).max(axis=1) >= 4,
+            "rundown": ((copies > 0) @ STRAIGHTS[:, 1:]).max(axis=1) >= 4,
             "suited ace": (suited & (suits[:, :, -1] > 0)).any(axis=1),
             "double-suited": suited.sum(axis=1) >= 2,
             "other pair": pairs.any(axis=1),
@@ -132,13 +134,8 @@ def first_match(tests: Kinds, otherwise: str) -> Kinds:
     return {name: places == place for place, name in enumerate([*tests, otherwise])}
 
 
-def _flags(cards: np.ndarray) -> np.ndarray:
-    octets = np.ascontiguousarray(cards, "<i8").view(np.uint8).reshape(-1, 8)
-    return np.unpackbits(octets, axis=1, count=CARDS, bitorder="little")
-
-
 def _copies(cards: np.ndarray) -> np.ndarray:
-    return _flags(cards).reshape(-1, SUITS, RANKS).sum(axis=1, dtype=np.int8)
+    return card_flags(cards).reshape(-1, SUITS, RANKS).sum(axis=1, dtype=np.int8)
 
 
 def _ranks_held(copies: np.ndarray, ranks: str) -> np.ndarray:

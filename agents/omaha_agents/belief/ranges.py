@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from omaha_agents.belief.kernels.holdings import rank_holdings
-from omaha_agents.belief.lines import line_of, nearest, rewound
+from omaha_agents.belief.kernels.holdings import draw_holdings, rank_holdings
+from omaha_agents.belief.lines import line_of, rewound
 from omaha_agents.belief.readers import StrategyReader
 from omaha_agents.belief.states import PublicStates
+from omaha_agents.translation import nearest
 from omaha_env import Hand
 from omaha_env.game.hand import opening_orders
 
@@ -30,6 +32,13 @@ class RankedRange(NamedTuple):
     def strengths(self) -> np.ndarray:
         """A key that sorts the hands by their low, and then by their high."""
         return self.low << 16 | self.high
+
+
+def random_holdings(gone: ArrayLike, hole_cards: int, counts: ArrayLike, seeds: ArrayLike) -> np.ndarray:
+    """For one or more sets of cards that are `gone`: so many independent hands, drawn evenly from the other cards."""
+    gone, counts, seeds = (np.array(each, np.int64, ndmin=1) for each in (gone, counts, seeds))
+    draw_holdings(gone, hole_cards, counts, seeds, holdings := np.empty(counts.sum(), np.int64))
+    return holdings
 
 
 def ranked(holdings: np.ndarray, boards: np.ndarray, hi_lo: bool) -> tuple[np.ndarray, np.ndarray]:

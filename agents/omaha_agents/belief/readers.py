@@ -13,10 +13,9 @@ import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
 from omaha_agents.baselines.equity import EquityAgent
-from omaha_agents.baselines.plans import write_play
-from omaha_agents.baselines.spots import Spots
-from omaha_agents.belief.kernels.holdings import write_equities, write_logits, write_observations
-from omaha_agents.belief.lines import nearest
+from omaha_agents.baselines.situations import Situations
+from omaha_agents.baselines.thresholds import write_play
+from omaha_agents.belief.kernels.holdings import write_equities, write_holes, write_logits
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.play.asking import ask
@@ -24,14 +23,15 @@ from omaha_agents.policies import PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import widths_of
 from omaha_agents.policies.solved import played
+from omaha_agents.translation import nearest
 from omaha_env import Hand, Rules
 from omaha_env.game.cards import names_in
 from omaha_env.kernels import CALL_ORDER, FIELDS, hand_record, odds_for
 
 _ROWS_AT_ONCE, _RANGE_AT_ONCE = 2048, 4096  # keeps the work in the processor's cache
 
-Notes = tuple[np.ndarray, ...]
-"""What a reader keeps of some states. Each array has a row for each."""
+Prepared = tuple[np.ndarray, ...]
+"""What a reader has worked out about some states. Each array has a row for each."""
 MoveChances = dict[int, np.ndarray]
 """By order, from the fold up: each holding's chance of it."""
 
@@ -43,12 +43,12 @@ class StrategyReader(ABC):
         self._agent = agent
 
     @abstractmethod
-    def notes(self, states: PublicStates) -> Notes:
+    def prepare(self, states: PublicStates) -> Prepared:
         """All that it can work out before it sees any hole cards."""
 
     @abstractmethod
-    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        """The probabilities of the menu's actions for each holding, in the state at its place among the notes."""
+    def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        """The probabilities of the menu's actions for each holding, in the state at its place among those prepared."""
 
     def moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
         """How it plays a whole range in each state. The agent is asked only as each answer is taken."""
@@ -61,16 +61,19 @@ class StrategyReader(ABC):
                 raise AgentError(f"{error}, when asked how it would play {hole} after {line}") from error.__cause__
 
     def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
-        notes, masks = self.notes(states), states.legal_actions(self._agent.menu) > 0
+        prepared, masks = self.prepare(states), states.legal_actions(self._agent.menu) > 0
         for row, (held, orders) in enumerate(zip(holdings, states.legal_orders(self._agent.menu), strict=True)):
-            yield dict(zip(orders, self.answers(notes, np.full(len(held), row), held).T[masks[row]], strict=True))
+            chances = self.probabilities(prepared, np.full(len(held), row), held)
+            yield dict(zip(orders, chances.T[masks[row]], strict=True))
 
 
-def reader_for(agent: Agent) -> StrategyReader:
-    """A subclass of ours may play otherwise, and so may an agent whose method was replaced."""
+def reader_for(agent: Agent, *copies: Agent) -> StrategyReader:
+    """The quickest that gives the agent's own answers. With `copies`, it has seat 0 and they have the others."""
+    if copies:
+        return _ReaderBySeat([agent, *copies])
     if isinstance(agent, MoveAgent):
         return _ViewReader(agent)
-    if "probabilities" not in vars(agent):
+    if "probabilities" not in vars(agent):  # a replaced method may play otherwise, and so may a subclass
         if type(agent) is EquityAgent:
             return _EquityReader(agent)
         if type(agent) is PolicyAgent and type(agent.policy) is SolvedPolicy:
@@ -88,16 +91,16 @@ def equities_of(rules: Rules, holdings: np.ndarray, boards: np.ndarray) -> tuple
 class ObservationReader(StrategyReader):
     """For any agent: it is shown an observation for each holding."""
 
-    def notes(self, states: PublicStates) -> Notes:
+    def prepare(self, states: PublicStates) -> Prepared:
         return states.observations(self._agent.layout), states.legal_actions(self._agent.menu)
 
-    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        (cardless, masks), layout = notes, self._agent.layout
+    def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        (cardless, masks), layout = prepared, self._agent.layout
         answers = np.empty((len(places), masks.shape[1]))
         for first in range(0, len(places), _ROWS_AT_ONCE):
             part = slice(first, first + _ROWS_AT_ONCE)
             observations = cardless.take(places[part], axis=0)
-            write_observations(holdings[part], layout.slices["hole"].start, observations)
+            write_holes(holdings[part], layout.slices["hole"].start, observations)
             try:
                 answers[part] = ask(self._agent, layout._with_features(observations), masks.take(places[part], axis=0))
             except AgentError as error:
@@ -111,14 +114,14 @@ class _ViewReader(ObservationReader):
 
     _agent: MoveAgent
 
-    def notes(self, states: PublicStates) -> Notes:
+    def prepare(self, states: PublicStates) -> Prepared:
         menu, hands, orders = self._agent.menu, *np.empty((2, len(states.rows)), object)
         for row, legal in enumerate(states.legal_orders(menu)):
             hands[row], orders[row] = states.hand(row), legal
         return hands, orders, states.legal_actions(menu)
 
-    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        (hands, orders, masks), answers = notes, np.zeros((len(places), self._agent.menu.size))
+    def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        (hands, orders, masks), answers = prepared, np.zeros((len(places), self._agent.menu.size))
         for row, place in enumerate(places.tolist()):
             for order, chance in self._choices(hands[place], holdings, row).items():
                 answers[row, masks[place].nonzero()[0][nearest(order, orders[place])]] += chance
@@ -126,10 +129,8 @@ class _ViewReader(ObservationReader):
 
     def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
         for place, held in enumerate(holdings):
-            hand, moves = (
-                states.hand(place),
-                defaultdict(partial(np.zeros, len(held)), {CALL_ORDER: np.zeros(len(held))}),
-            )
+            hand = states.hand(place)
+            moves = defaultdict(partial(np.zeros, len(held)), {CALL_ORDER: np.zeros(len(held))})
             for row in range(len(held)):
                 for order, chance in self._choices(hand, held, row).items():
                     moves[order][row] = chance
@@ -140,16 +141,38 @@ class _ViewReader(ObservationReader):
         return self._agent.choices(hand.view(), row)
 
 
+class _ReaderBySeat(StrategyReader):
+    """Puts each question to the copy of the agent that has the seat to act."""
+
+    def __init__(self, copies: Sequence[Agent]) -> None:
+        super().__init__(copies[0])
+        self._readers = [reader_for(copy) for copy in copies]
+
+    def prepare(self, states: PublicStates) -> Prepared:
+        return states.actors, *self._readers[0].prepare(states)
+
+    def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        answers = np.empty((len(places), self._agent.menu.size))
+        for seat in np.unique(actors := prepared[0][places]).tolist():
+            rows = np.flatnonzero(actors == seat)
+            try:
+                answers[rows] = self._readers[seat].probabilities(prepared[1:], places[rows], holdings[rows])
+            except AgentError as error:
+                error.row = None if error.row is None else int(rows[error.row])
+                raise
+        return answers
+
+
 class _EquityReader(StrategyReader):
     _agent: EquityAgent
 
-    def notes(self, states: PublicStates) -> Notes:
+    def prepare(self, states: PublicStates) -> Prepared:
         seen = states.observations(self._agent.layout), states.legal_actions(self._agent.menu)
-        return self._agent.plans(Spots(self._agent, *seen)), states.board_sets
+        return self._agent.thresholds(Situations(self._agent, *seen)), states.board_sets
 
-    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        (plans, boards), answers = notes, np.zeros((len(places), self._agent.menu.size))
-        write_play(plans, places, *equities_of(self._agent.rules, holdings, boards[places]), answers)
+    def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        (thresholds, boards), answers = prepared, np.zeros((len(places), self._agent.menu.size))
+        write_play(thresholds, places, *equities_of(self._agent.rules, holdings, boards[places]), answers)
         return answers
 
 
@@ -158,7 +181,7 @@ class _SolvedReader(StrategyReader):
         super().__init__(agent)
         self._networks, self._inputs, self._widths = policy.networks, Inputs(agent.rules), widths_of(policy.layers)
 
-    def notes(self, states: PublicStates) -> Notes:
+    def prepare(self, states: PublicStates) -> Prepared:
         lines, starts, boards, masks, prices = self._public_inputs(states)
         for_hands = np.empty((len(lines), self._widths.hand), np.float32)
         worths = np.empty((*starts.shape, self._widths.traits), np.float32)
@@ -168,8 +191,8 @@ class _SolvedReader(StrategyReader):
             worths[rows] = network.line(lines[rows], for_line)
         return states.streets, states.board_parts, for_hands, starts, worths, masks, prices
 
-    def answers(self, notes: Notes, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        streets, boards, for_hands, starts, worths, masks, prices = notes
+    def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        streets, boards, for_hands, starts, worths, masks, prices = prepared
         logits, board_sets = np.empty((len(places), masks.shape[1])), boards.sum(axis=1)[places]
         for street, network in enumerate(self._networks):
             on_street = np.flatnonzero(streets[places] == street)

@@ -6,12 +6,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from omaha_agents.belief.equals import NO_EQUALS, equal_cards, merged
+from omaha_agents.belief.cards import NO_SUBSTITUTES
 from omaha_agents.belief.kernels.sweeps import sweep, write_subsets
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.states import PublicStates
-from omaha_env import Rules
-from omaha_env.game.hand import opening_of
 from omaha_env.kernels import CARDS, SUITS
 
 MAX_SUBSETS = 2**25
@@ -50,16 +48,16 @@ class ExactShowdowns(Showdowns, Protocol):
 
 
 class HeadsUpShowdowns:
-    """Its time grows with the hands, and not with their pairs. Each hand may stand for all that have `equals`."""
+    """Its time grows with the hands, and not with their pairs. Each hand may stand for all its `substitutes`."""
 
-    def __init__(self, ranges: Sequence[RankedRange], equals: np.ndarray = NO_EQUALS) -> None:
-        self.ranges, self.equals, self.weights = ranges, equals, [hands.weights for hands in ranges]
+    def __init__(self, ranges: Sequence[RankedRange], substitutes: np.ndarray = NO_SUBSTITUTES) -> None:
+        self.ranges, self.substitutes, self.weights = ranges, substitutes, [hands.weights for hands in ranges]
         holdings = np.concatenate([hands.holdings for hands in ranges])
         if len(holdings) > (most := MAX_SUBSETS >> (hole_cards := int(holdings[0]).bit_count())):
             raise ValueError(f"these ranges have {len(holdings):,} hands in all, and exact answers take up to {most:,}")
-        write_subsets(holdings, equals, subsets := np.zeros((len(holdings), 1 << hole_cards), np.int64))
+        write_subsets(holdings, substitutes, subsets := np.zeros((len(holdings), 1 << hole_cards), np.int64))
         distinct, numbers = np.unique(subsets.ravel(), return_inverse=True)
-        self._signs = _signs(distinct, equals)
+        self._signs = _signs(distinct, substitutes)
         by_seat = np.split(numbers.astype(np.int32).reshape(subsets.shape), [len(ranges[0].holdings)])
         has_low = any(hands.low.any() for hands in ranges)
         self._sides = [_sides(hands, own, has_low) for hands, own in zip(ranges, by_seat, strict=True)]
@@ -119,39 +117,18 @@ class MultiwayShowdowns:
         return leaves.payoffs(*self._rankings).sum(axis=0)
 
     def values(self, seat: int, reaches: Sequence[np.ndarray], payoffs: np.ndarray) -> np.ndarray:
-        values, others = (
-            np.empty((len(payoffs), len(self.weights[seat])), reaches[0].dtype),
-            np.delete(self._dealt, seat, 0),
-        )
+        values = np.empty((len(payoffs), len(self.weights[seat])), reaches[0].dtype)
+        others = np.delete(self._dealt, seat, 0)
         for leaf, paid in enumerate(payoffs):
             chances = math.prod(reach[leaf, hands] for reach, hands in zip(reaches, others, strict=True))
             values[leaf] = np.bincount(self._dealt[seat], chances * paid[self._ranking_of], values.shape[1])
         return values
 
 
-def spot_showdowns(rules: Rules) -> ExactShowdowns:
-    """Between the ranges of a river spot, with the button on the last seat."""
-    opening, ranges = opening_of(rules), []
-    for holdings, weights in map(opening.holdings, range(rules.players)):
-        ranges.append(RankedRange.of(holdings, opening.known, rules.hi_lo, weights))
-    return HeadsUpShowdowns(ranges) if rules.players == 2 else MultiwayShowdowns(ranges)
-
-
-def merged_showdowns(rules: Rules) -> HeadsUpShowdowns:
-    """Likewise heads-up, where hands that nothing in the spot tells apart count as one."""
-    opening = opening_of(rules)
-    listed = [opening.holdings(place) for place in range(2)]
-    equals = equal_cards(listed, opening.known, rules.hole_cards)
-    ranges = (merged(*each, equals) for each in listed)
-    return HeadsUpShowdowns(
-        [RankedRange.of(own, opening.known, rules.hi_lo, weights) for own, weights in ranges], equals
-    )
-
-
-def _signs(subsets: np.ndarray, equals: np.ndarray) -> np.ndarray:
+def _signs(subsets: np.ndarray, substitutes: np.ndarray) -> np.ndarray:
     """Plus or minus by a subset's size, over the number of sets of cards that it stands for."""
     signs = np.ones(len(subsets))
-    for kind in np.unique(equals).tolist():
+    for kind in np.unique(substitutes).tolist():
         held = sum((subsets >> card & 1 for card in range(CARDS) if kind >> card & 1), np.zeros_like(subsets))
         signs /= np.array([(-1) ** count * math.comb(kind.bit_count(), count) for count in range(SUITS + 1)])[held]
     return signs

@@ -2,13 +2,16 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from omaha_agents.belief.cards import card_sets
 from omaha_agents.belief.kernels.payoffs import write_payoffs
 from omaha_agents.belief.lines import Orders
-from omaha_env import ActionMenu, Hand, Layout
+from omaha_env import ActionMenu, Hand, Layout, Rules
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import BOARD_CARDS, hand_record
 
@@ -20,6 +23,7 @@ def _field(name: str) -> "cached_property[np.ndarray]":
     return cached_property(lambda states: states.dealer.records[name].astype(np.int64))
 
 
+@dataclass(frozen=True, eq=False)
 class PublicStates:
     """A batch of them, at any number of seats. Each array has a row for each state, and none ever changes.
 
@@ -30,13 +34,12 @@ class PublicStates:
     ([0, 1], [4, 12])
     """
 
+    dealer: Dealer
+    boards: np.ndarray
+    """The five cards, each FACE_DOWN until it has been shown."""
+
     actors, streets, buttons, face_up, live = map(_field, ("actor", "street", "button", "face_up", "live"))
     """The actor is NOBODY once the hand is over. `face_up` counts board cards, and `live` is a set of seats."""
-
-    def __init__(self, dealer: Dealer, boards: np.ndarray) -> None:
-        self.dealer, self.rules, self.rows = dealer, dealer.rules, np.arange(len(boards))
-        self.boards = boards
-        """The five cards, each FACE_DOWN until it has been shown."""
 
     @staticmethod
     def of(source: Hand | Dealer) -> "PublicStates":
@@ -47,26 +50,33 @@ class PublicStates:
         dealer.records["board"] = np.arange(BOARD_CARDS)
         return PublicStates(dealer, boards)
 
-    def take(self, rows: np.ndarray) -> "PublicStates":
-        return PublicStates(self.dealer.copy(rows), self.boards[rows])
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, dealer=self.dealer.copy(rows), boards=self.boards[rows])
 
-    def children(self, rows: np.ndarray, orders: np.ndarray) -> "PublicStates":
+    def children(self, rows: np.ndarray, orders: np.ndarray) -> Self:
         """Where a legal order in each of these states leads. No new card is shown yet."""
-        dealer = self.dealer.copy(rows)
-        dealer.play(np.arange(len(rows)), orders)
-        return PublicStates(dealer, self.boards[rows])
+        children = self.take(rows)
+        children.dealer.play(children.rows, orders)
+        return children
 
-    def following(self, lines: Sequence[Orders]) -> "PublicStates":
+    def following(self, lines: Sequence[Orders]) -> Self:
         """Likewise, where each of these lines leads from the first state."""
-        firsts, lengths = np.zeros(len(lines), np.int64), np.array(list(map(len, lines)))
-        dealer = self.dealer.copy(firsts)
+        ends, lengths = self.take(np.zeros(len(lines), np.int64)), np.array(list(map(len, lines)))
         for depth, orders in enumerate(itertools.zip_longest(*lines, fillvalue=0)):
-            dealer.play(rows := np.flatnonzero(lengths > depth), np.array(orders)[rows])
-        return PublicStates(dealer, self.boards[firsts])
+            ends.dealer.play(rows := np.flatnonzero(lengths > depth), np.array(orders)[rows])
+        return ends
 
-    def showing(self, boards: np.ndarray) -> "PublicStates":
+    def showing(self, boards: np.ndarray) -> Self:
         """With as much of these boards as each state has come to."""
-        return PublicStates(self.dealer, _face_up(boards, self.face_up))
+        return replace(self, boards=_face_up(boards, self.face_up))
+
+    @property
+    def rules(self) -> Rules:
+        return self.dealer.rules
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return np.arange(len(self.boards))
 
     @cached_property
     def board_parts(self) -> np.ndarray:
@@ -75,7 +85,7 @@ class PublicStates:
 
     @cached_property
     def board_sets(self) -> np.ndarray:
-        return self.board_parts.sum(axis=1)
+        return card_sets(self.boards)
 
     @cached_property
     def prices(self) -> np.ndarray:

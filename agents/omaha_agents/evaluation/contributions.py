@@ -2,20 +2,13 @@
 
 import numpy as np
 
+from omaha_agents.belief.pots import dead_chips
+
 
 def called_chips(records: np.ndarray, players: int) -> np.ndarray:
     """What each seat put in, less dead chips and any uncalled bet."""
     invested = records["seats"]["invested"][:, :players]
     return np.minimum(invested, np.sort(invested, axis=1)[:, -2:-1])
-
-
-def dead_chips(records: np.ndarray, players: int) -> np.ndarray:
-    """Each seat's big-blind ante and dead post."""
-    seats = np.arange(players)
-    dead = records["dead_ante"][:, None] * (records["big_blind_seat"][:, None] == seats)
-    if records["dead_posters"].any():
-        return dead + records["dead_post"][:, None] * (records["dead_posters"][:, None] >> seats & 1)
-    return dead
 
 
 def contributions(records: np.ndarray, players: int) -> np.ndarray:

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from omaha_agents.belief.cards import card_sets
+from omaha_agents.belief.pots import balanced_bluffs, pot_fractions, pots_after_call
+from omaha_agents.belief.states import shown_boards
 from omaha_agents.play.asking import Choices
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import BOARD_CARDS, CALL_ORDER, FOLD_ORDER, NOBODY, PREFLOP
@@ -49,11 +52,6 @@ def size_of(shares: np.ndarray) -> np.ndarray:
     return _SIZE_ENDS.searchsorted(shares)
 
 
-def boards_of(records: np.ndarray, rows: np.ndarray, face_up: np.ndarray | int) -> np.ndarray:
-    cards = 1 << records["board"][rows].astype(np.int64)
-    return (cards * (np.arange(BOARD_CARDS) < np.reshape(face_up, (-1, 1)))).sum(axis=1)
-
-
 def situations(dealer: Dealer, rows: np.ndarray) -> np.ndarray:
     """DECISION records for the actors at these tables, with all that the tables tell."""
     tables, players, out = dealer.records, dealer.rules.players, np.zeros(len(rows), DECISION)
@@ -61,39 +59,32 @@ def situations(dealer: Dealer, rows: np.ndarray) -> np.ndarray:
     live, all_in, acted = (_by_seat(tables[name][rows], players) for name in ("live", "all_in", "acted"))
     places, raises = np.arange(len(rows)), tables["raises"][rows, :players, streets]
     bets, others = tables["seats"]["bet"][rows, :players], np.arange(players) != seats[:, None]
-    pot = tables["pot"][rows] - np.maximum(bets - (bets[places, seats] + to_call)[:, None], 0).sum(axis=1)
+    pots = pots_after_call(dealer, rows)
 
     out["button"] = buttons = tables["button"][rows]
     out["position"], out["street"] = (seats - buttons) % players, streets
-    out["hole"], out["board"] = tables["seats"]["hole"][rows, seats], boards_of(tables, rows, tables["face_up"][rows])
+    out["hole"], out["board"] = tables["seats"]["hole"][rows, seats], card_sets(shown_boards(dealer, rows))
     out["cards"] = tables["board"][rows]
     out["opponents"], out["may_raise"] = live.sum(axis=1) - 1, least > 0
     out["raises"], out["has_raised"] = np.minimum(raises.sum(axis=1), 255), raises[places, seats] > 0
     out["has_acted"] = acted[places, seats]
     out["after_limp"] = (streets == PREFLOP) & (acted & live & others).any(axis=1)
     out["is_last"] = ~(live & others & ~all_in & (~acted | (bets < tables["price"][rows, None]))).any(axis=1)
-    out["price"], out["faced"] = to_call / (pot + to_call), to_call / np.maximum(pot - to_call, 1)
+    out["price"], out["faced"] = to_call / pots, to_call / np.maximum(pots - 2 * to_call, 1)
     return out
 
 
 def add_choices(out: np.ndarray, dealer: Dealer, rows: np.ndarray, choices: Choices) -> None:
     orders, chances = choices.orders, choices.probabilities
     out["fold"], out["stay"] = ((chances * (orders == order)).sum(axis=1) for order in (FOLD_ORDER, CALL_ORDER))
-    raising, shares = chances * (orders > CALL_ORDER), pot_shares(dealer, rows, orders)
+    raising, shares = chances * (orders > CALL_ORDER), pot_fractions(dealer, rows, orders)
     out["raise"], sizes = raising.sum(axis=1), size_of(shares)
-    balancing = raising * shares / (1 + 2 * shares)
+    balancing = raising * balanced_bluffs(shares)
     for size in range(len(SIZES)):
         out["sizes"][:, size] = raising.sum(axis=1, where=sizes == size)
         out["balance"][:, size] = balancing.sum(axis=1, where=sizes == size)
     if choices.slips is not None:
         out["slip"] = (chances * choices.slips).sum(axis=1)
-
-
-def pot_shares(dealer: Dealer, rows: np.ndarray, orders: np.ndarray) -> np.ndarray:
-    """The sizes of a row of orders for each table. Short blinds count in full, as they do for the pot limit."""
-    tables = dealer.records
-    pots = tables["pot"][rows] + tables["unposted"][rows] + dealer.prices(rows)[:, 0]
-    return np.maximum(orders - tables["price"][rows, None], 0) / pots[:, None]
 
 
 class PreflopRaises:
@@ -110,7 +101,7 @@ class PreflopRaises:
         raised = (orders > CALL_ORDER) & (self._dealer.records["street"][rows] == PREFLOP)
         rows, orders = rows[raised], orders[raised]
         self._raisers[rows] = self._dealer.actors(rows)
-        self._sizes[rows] = pot_shares(self._dealer, rows, orders[:, None])[:, 0]
+        self._sizes[rows] = pot_fractions(self._dealer, rows, orders[:, None])[:, 0]
 
     def add_to(self, out: np.ndarray, rows: np.ndarray) -> None:
         out["led_preflop"] = self._raisers[rows] == self._dealer.actors(rows)

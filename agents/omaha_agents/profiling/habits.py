@@ -6,6 +6,7 @@ import numpy as np
 
 from omaha_agents.belief import kinds
 from omaha_agents.belief.kinds import Kinds, Strengths
+from omaha_agents.belief.pots import most_folds
 from omaha_agents.evaluation.results.statistics import position_names
 from omaha_agents.profiling.decisions import DEALT_THE_NUTS, OWN_PLAY, SIZES, size_of
 from omaha_agents.profiling.figures import Mix, Share
@@ -124,9 +125,7 @@ class Habits:
         }
 
     def folds(self, among: np.ndarray) -> Share:
-        """Beyond the benchmark, a bet with any cards makes a profit at once."""
-        faced = self.after["faced"][among]
-        return Share.of(self.after["fold"][among], faced / (1 + faced))
+        return Share.of(self.after["fold"][among], most_folds(self.after["faced"][among]))
 
     def river_bluffs(self) -> dict[str, Share]:
         """Of its first bets on the river against one opponent, in all and by size."""

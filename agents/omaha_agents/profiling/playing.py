@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
+from omaha_agents.belief.cards import card_sets
 from omaha_agents.belief.kinds import Strengths
 from omaha_agents.play.asking import Choices
 from omaha_agents.play.loop import WAIT, Turn, play_turns
@@ -18,7 +19,6 @@ from omaha_agents.profiling.decisions import (
     SPARRING,
     PreflopRaises,
     add_choices,
-    boards_of,
     situations,
 )
 from omaha_agents.profiling.examples import Example
@@ -27,7 +27,7 @@ from omaha_env import Hand, Rules
 from omaha_env.game.cards import CARD_NAMES, names_in
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.house import make_house
-from omaha_env.kernels import BOARD_CARDS, NOBODY
+from omaha_env.kernels import NOBODY
 
 _OWN_SEATS = 0.7  # seats that the agent fills in its own play, for each hand of the profile
 _NUTS_SHARE, _NUTS_DEALS = 0.08, 40
@@ -156,7 +156,7 @@ def _deal_until_nuts(dealer: Dealer, seats: np.ndarray) -> None:
     rows = np.arange(len(seats))
     for _ in range(_NUTS_DEALS):
         holes = dealer.records["seats"]["hole"][rows, seats[rows]]
-        rows = rows[~Strengths.of(dealer.rules, holes, boards_of(dealer.records, rows, BOARD_CARDS)).nuts]
+        rows = rows[~Strengths.of(dealer.rules, holes, card_sets(dealer.records["board"][rows])).nuts]
         if not len(rows):
             return
         dealer.deal(rows)

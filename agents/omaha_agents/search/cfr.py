@@ -1,6 +1,6 @@
 """Discounted counterfactual regret minimisation (Brown and Sandholm, 2019), over all hands at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from omaha_agents.belief.kernels.sequences import write_plan
 from omaha_agents.belief.showdowns import Showdowns
 from omaha_agents.belief.traversal import Traversal
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.search.kernels.regrets import add_regrets, write_shares
+from omaha_agents.search.kernels import add_regrets, match_regrets
 
 # The paper's settings: how slowly positive regrets fade, what stays of negative ones, and how late strategies count.
 _POSITIVE_POWER, _NEGATIVE_KEPT, _AVERAGING_POWER = 1.5, 0.5, 2
@@ -45,9 +45,8 @@ class Cfr:
         """The chance of each sequence's last move, averaged over the iterations. This is what converges."""
         strategy = np.ones_like(self._sums[seat])
         # A hand that never gets to a node has no average there, and takes what its regrets say.
-        write_shares(
-            self.tree.spans[seat], self._sums[seat] + 1e-12 * self._strategies[seat], self._scratch[seat], strategy
-        )
+        sums = self._sums[seat] + 1e-12 * self._strategies[seat]
+        match_regrets(self.tree.spans[seat], sums, self._scratch[seat], strategy)
         return strategy
 
     def best_response(self, seat: int) -> float:
@@ -66,7 +65,8 @@ class Cfr:
         return (sum(map(self.best_response, self._seats)) - own) / len(self._seats)
 
     def state(self) -> dict[str, np.ndarray]:
-        return {f"{name}/{seat}": arrays[seat] for name, arrays in self._kept().items() for seat in self._seats}
+        kept = {"regrets": self._regrets, "sums": self._sums}
+        return {f"{name}/{seat}": arrays[seat] for name, arrays in kept.items() for seat in self._seats}
 
     def restore(self, state: Mapping[str, np.ndarray], iterations: int) -> None:
         for name, array in self.state().items():
@@ -75,12 +75,9 @@ class Cfr:
         for seat in self._seats:
             self._follow_regrets(seat)
 
-    def _kept(self) -> dict[str, Sequence[np.ndarray]]:
-        return {"regrets": self._regrets, "sums": self._sums}
-
     def _average_plans(self) -> list[np.ndarray]:
         return [self.tree.plan(seat, self.strategy(seat)).astype(float) for seat in self._seats]
 
     def _follow_regrets(self, seat: int) -> None:
-        write_shares(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
+        match_regrets(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
         write_plan(self.tree.spans[seat], self._strategies[seat], self._plans[seat])

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.cards import card_flags
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
 from omaha_agents.belief.states import PublicStates
-from omaha_agents.search.implied import ImpliedRanges
-from omaha_agents.search.kernels.meetings import write_meetings
-from omaha_env.kernels import CARDS
+from omaha_agents.search.kernels import write_card_removal
+from omaha_agents.search.ranges import RiverRanges
 
 _HI_LO_LEVELS, _TOP_LEVELS = (18, 4), 3  # of high and low, by the ranges' weight; and the best few are kept apart
 _SPLITS_IN_ALL, _MOST_SPLITS = 100, 6
@@ -21,36 +21,29 @@ _UNEXPECTED = 0.02  # the share of each range that is taken to be any hand at al
 class HandGroups:
     """In high-only games a group's hands are all equally strong, so only their card removal is approximate."""
 
-    def __init__(self, implied: ImpliedRanges, hi_lo: bool) -> None:
-        hands, both = implied.hands, implied.ranges.mean(axis=0)
+    def __init__(self, river: RiverRanges, hi_lo: bool) -> None:
+        hands, both = river.hands, river.ranges.mean(axis=0)
         self._high_edges = _edges(hands.high, both, _HI_LO_LEVELS[0]) if hi_lo else np.unique(hands.high)[1:]
-        self._low_edges = (
-            np.union1d(_edges(hands.low, both * (hands.low > 0), _HI_LO_LEVELS[1]), [1])
-            if hands.low.any()
-            else np.empty(0)
-        )
-        cards, levels = _cards(hands.holdings), self._levels(hands)
+        self._low_edges = np.empty(0)
+        if hands.low.any():
+            self._low_edges = np.union1d(_edges(hands.low, both * (hands.low > 0), _HI_LO_LEVELS[1]), [1])
+        cards, levels = card_flags(hands.holdings).astype(float), self._levels(hands)
         strong = both * np.bincount(hands.high, both).cumsum()[hands.high] ** _STRONG_POWER
         self._blocking = np.rint(2**20 * (strong @ cards) / strong.sum())  # whole, so that sums are exact in any order
 
-        count = (len(self._high_edges) + 1) * (len(self._low_edges) + 1)
-        splits = (
-            np.rint(np.bincount(levels, both, count) * _SPLITS_IN_ALL * (not hi_lo)).clip(1, _MOST_SPLITS).astype(int)
-        )
-        self._firsts, self._cuts, blocks = (
-            splits.cumsum() - splits,
-            np.full((count, _MOST_SPLITS - 1), np.inf),
-            cards @ self._blocking,
-        )
+        # Each level of strength is split by how much its hands block, and a common level into more groups.
+        count, blocks = (len(self._high_edges) + 1) * (len(self._low_edges) + 1), cards @ self._blocking
+        wanted = np.bincount(levels, both, count) * _SPLITS_IN_ALL * (not hi_lo)
+        splits = np.rint(wanted).clip(1, _MOST_SPLITS).astype(int)
+        self._firsts, self._cuts = splits.cumsum() - splits, np.full((count, _MOST_SPLITS - 1), np.inf)
         for level in np.flatnonzero(splits > 1).tolist():
             own, parts = np.sort(blocks[levels == level]), splits[level]
             self._cuts[level, : parts - 1] = own[np.arange(1, parts) * (len(own) - 1) // parts]
         self._high, self._low = np.divmod(np.repeat(np.arange(count), splits), len(self._low_edges) + 1)
 
         members = (self.of(hands) == np.arange(splits.sum())[:, None]).astype(np.float32)
-        ranges = ((1 - _UNEXPECTED) * implied.ranges + _UNEXPECTED * hands.weights / hands.weights.sum()).astype(
-            np.float32
-        )
+        any_hand = _UNEXPECTED * hands.weights / hands.weights.sum()
+        ranges = ((1 - _UNEXPECTED) * river.ranges + any_hand).astype(np.float32)
         self.weights = [members @ own + np.float32(1e-9) for own in ranges]
         """By seat and group."""
         self._held = [
@@ -59,13 +52,13 @@ class HandGroups:
         ]
 
     def of(self, hands: RankedRange) -> np.ndarray:
-        levels, blocks = self._levels(hands), _cards(hands.holdings) @ self._blocking
+        levels, blocks = self._levels(hands), card_flags(hands.holdings) @ self._blocking
         return self._firsts[levels] + (blocks[:, None] > self._cuts[levels]).sum(axis=1)
 
     def meetings(self) -> tuple[np.ndarray, np.ndarray]:
         """By seat 0's group and seat 1's: the chance that two hands share no card, and that times who wins, ± 1."""
         meets = np.empty((len(self._high), len(self._high)), np.float32)
-        write_meetings(self._held[0], self._held[1].T.copy(), meets)
+        write_card_removal(self._held[0], self._held[1].T.copy(), meets)
         high, low = (np.sign(levels[:, None] - levels) for levels in (self._high, self._low))
         return meets, meets * np.where(self._low[:, None] | self._low, (high + low) / 2, high).astype(np.float32)
 
@@ -108,10 +101,6 @@ class GroupShowdowns:
         if ties is not None:
             values[folds:] += reach[folds:] @ meets * ties
         return values
-
-
-def _cards(holdings: np.ndarray) -> np.ndarray:
-    return (holdings[:, None] >> np.arange(CARDS) & 1).astype(float)
 
 
 def _edges(values: np.ndarray, weights: np.ndarray, levels: int) -> np.ndarray:

@@ -7,16 +7,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from omaha_agents.belief.equals import typical
-from omaha_agents.belief.lines import Orders, line_of, nearest
+from omaha_agents.belief.cards import canonical
+from omaha_agents.belief.lines import Orders, line_of
 from omaha_agents.belief.ranges import RankedRange
+from omaha_agents.belief.spots import river_of
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.policies.stored import Player, StoredPolicy
-from omaha_agents.search.public import as_actions, by_public_state, holdings_in
-from omaha_agents.search.spots import river_of
+from omaha_agents.search.observations import probabilities_from
+from omaha_agents.translation import nearest
 from omaha_env import ActionMenu, Hand, Layout, Rules
 from omaha_env.game.hand import opening_of, opening_orders
-from omaha_env.kernels import CARDS
+from omaha_env.kernels import CALL_ORDER, CARDS
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -28,12 +29,12 @@ class SpotPolicy(StoredPolicy):
 
     rules: Rules
     menu: ActionMenu
-    equals: np.ndarray = dataclasses.field(repr=False)
+    substitutes: np.ndarray = dataclasses.field(repr=False)
     """For each card, the set of those that can take its place."""
     holdings: tuple[np.ndarray, ...] = dataclasses.field(repr=False)
-    """By seat: the typical hands, in rising order."""
+    """By seat: the canonical hands, in rising order."""
     strategies: tuple[np.ndarray, ...] = dataclasses.field(repr=False)
-    """By seat, sequence and typical hand."""
+    """By seat, sequence and canonical hand."""
     training: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
     @property
@@ -61,9 +62,9 @@ class SpotPolicy(StoredPolicy):
     def player(self, rules: Rules) -> Player:
         return partial(self._probabilities, self.layout(rules))
 
-    def columns(self, seat: int, holdings: np.ndarray) -> np.ndarray:
+    def _columns(self, seat: int, holdings: np.ndarray) -> np.ndarray:
         """Where these hands are in a seat's strategy."""
-        known, wanted = self.holdings[seat], typical(holdings, self.equals)
+        known, wanted = self.holdings[seat], canonical(holdings, self.substitutes)
         columns = np.minimum(known.searchsorted(wanted), len(known) - 1)
         if (strangers := known[columns] != wanted).any():
             ours, theirs = self._strengths(known), self._strengths(holdings[strangers])
@@ -75,15 +76,12 @@ class SpotPolicy(StoredPolicy):
         return RankedRange.of(holdings, opening_of(self.rules).known, self.rules.hi_lo).strengths
 
     def _probabilities(self, layout: Layout, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        observations, out = layout.convert(observations), np.zeros(np.shape(masks))
-        for rows, hand in by_public_state(layout, observations):
-            if (node := self._node(hand)) is None:
-                out[rows, ActionMenu.CALL] = 1
-                continue
-            columns = self.columns(node.seat, holdings_in(layout, observations[rows]))
-            chances = self.strategies[node.seat][node.rows, columns]
-            out[rows] = as_actions(self.menu, hand, node.orders, chances)
-        return out
+        return probabilities_from(self._strategy, self.menu, layout, layout.convert(observations))
+
+    def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
+        if (node := self._node(hand)) is None:
+            return (CALL_ORDER,), np.ones((1, len(holdings)))
+        return node.orders, self.strategies[node.seat][node.rows, self._columns(node.seat, holdings)]
 
     def _node(self, hand: Hand) -> Node | None:
         """None if the nearest line has ended, as after an all-in that stands for a smaller raise."""
@@ -98,10 +96,9 @@ class SpotPolicy(StoredPolicy):
         return {}
 
     def _arrays(self) -> Mapping[str, np.ndarray]:
-        by_seat = {"holdings": self.holdings, "strategy": self.strategies}
-        return {"kinds": self.equals} | {
-            f"{name}_{seat}": arrays[seat] for name, arrays in by_seat.items() for seat in range(2)
-        }
+        holdings = {f"holdings_{seat}": own for seat, own in enumerate(self.holdings)}
+        strategies = {f"strategy_{seat}": own for seat, own in enumerate(self.strategies)}
+        return {"kinds": self.substitutes} | holdings | strategies
 
     @classmethod
     def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
@@ -111,27 +108,16 @@ class SpotPolicy(StoredPolicy):
     def _restored(
         cls, rules: Rules, menu: ActionMenu, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
     ) -> Self:
-        holdings, strategies = (
-            tuple(arrays[f"{name}_{seat}"] for seat in range(2)) for name in ("holdings", "strategy")
-        )
-        policy, opening = (
-            cls(rules, menu, arrays["kinds"], holdings, strategies, dict(header["training"])),
-            opening_of(rules),
-        )
-        if (policy.equals.dtype, policy.equals.shape) != (np.int64, (CARDS,)):
+        holdings, strategies = ((arrays[f"{name}_0"], arrays[f"{name}_1"]) for name in ("holdings", "strategy"))
+        policy = cls(rules, menu, arrays["kinds"], holdings, strategies, dict(header["training"]))
+        if (policy.substitutes.dtype, policy.substitutes.shape) != (np.int64, (CARDS,)):
             raise ValueError("its kinds of card are not one for each card")
+        opening = opening_of(rules)
         for seat, (hands, strategy) in enumerate(zip(holdings, strategies, strict=True)):
-            if (
-                hands.dtype != np.int64
-                or hands.ndim != 1
-                or not opening.ranges[seat].weights_of(hands).all()
-                or (hands & opening.known).any()
-            ):
+            is_list = hands.dtype == np.int64 and hands.ndim == 1
+            if not is_list or not opening.ranges[seat].weights_of(hands).all() or (hands & opening.known).any():
                 raise ValueError(f"seat {seat} has hands outside its range")
-            if (
-                strategy.shape != (policy.tree.sizes[seat], len(hands))
-                or not strategy.size
-                or not np.isfinite(strategy).all()
-            ):
+            fits = strategy.shape == (policy.tree.sizes[seat], len(hands))
+            if not fits or not strategy.size or not np.isfinite(strategy).all():
                 raise ValueError(f"the strategy of seat {seat} does not fit the spot's betting")
         return policy

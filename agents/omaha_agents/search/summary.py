@@ -6,9 +6,8 @@ import numpy as np
 
 from omaha_agents.belief.kinds import by_showdown
 from omaha_agents.belief.lines import played_on
-from omaha_agents.belief.showdowns import merged_showdowns
+from omaha_agents.belief.spots import merged_showdowns, river_of
 from omaha_agents.search.policy import SpotPolicy
-from omaha_agents.search.spots import river_of
 from omaha_env.game.wording import position
 
 _RAREST_LINE = 0.005

@@ -4,9 +4,9 @@ import dataclasses
 from functools import partial
 from typing import Annotated, ClassVar
 
+from omaha_agents.belief.spots import river_of, why_not_a_river
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, text, whole
-from omaha_agents.search.spots import river_of, why_not_a_river
 from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
 from omaha_env.checks import flag
 from omaha_env.game.house import make_house

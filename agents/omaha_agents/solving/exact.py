@@ -5,14 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from omaha_agents.belief.showdowns import merged_showdowns
+from omaha_agents.belief.spots import merged_showdowns, river_of
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
 from omaha_agents.runs.run import EXACT, Score
 from omaha_agents.search.cfr import Cfr
 from omaha_agents.search.policy import SpotPolicy
-from omaha_agents.search.spots import river_of
 from omaha_agents.solving.config import SolveConfig
 
 MAX_CELLS = 30_000_000
@@ -54,7 +53,7 @@ class ExactSolver(Loop):
     def _policy(self) -> SpotPolicy:
         holdings = tuple(hands.holdings for hands in self._showdowns.ranges)
         strategies = self._cfr.strategy(0), self._cfr.strategy(1)
-        return SpotPolicy(self._rules, self._config.menu(), self._showdowns.equals, holdings, strategies)
+        return SpotPolicy(self._rules, self._config.menu(), self._showdowns.substitutes, holdings, strategies)
 
     def _state(self) -> dict[str, np.ndarray]:
         return self._cfr.state()

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
+from omaha_agents.belief.spots import why_not_a_river
 from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.exploiting import exploit
 from omaha_agents.policies import SolvedPolicy
@@ -13,7 +14,6 @@ from omaha_agents.policies.network import LAYERS
 from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.loop import Loop
 from omaha_agents.runs.run import EXACT, Score
-from omaha_agents.search.spots import why_not_a_river
 from omaha_agents.solving.config import SolveConfig
 from omaha_agents.solving.learner import Pace, RangeLearner, Spread
 from omaha_agents.solving.optimiser import Tensors

@@ -1,4 +1,4 @@
-"""Drawing, ranking and describing the hands that a seat may hold."""
+"""Drawing, weighing, ranking and describing the hands that a seat may hold."""
 
 import numpy as np
 
@@ -25,12 +25,51 @@ _new_features = scratch_record(FEATURES)
 
 
 @entry
-def draw_holdings(gone: int, hole_cards: int, seed: int, out: np.ndarray) -> None:
-    """Fill `out` with independent, uniformly random hands from the cards outside `gone`."""
-    stream = new_stream()
-    stream.position = subkey(seed, 0)
-    for index in range(len(out)):
-        out[index] = draw_cards(stream, gone, hole_cards)
+def draw_holdings(gone: np.ndarray, hole_cards: int, counts: np.ndarray, seeds: np.ndarray, out: np.ndarray) -> None:
+    stream, first = new_stream(), 0
+    for owner in range(len(counts)):
+        stream.position = subkey(seeds[owner], 0)
+        for index in range(first, first + counts[owner]):
+            out[index] = draw_cards(stream, gone[owner], hole_cards)
+        first += counts[owner]
+
+
+@entry
+def write_copies(
+    sizes: np.ndarray, weights: np.ndarray, counts: np.ndarray, offsets: np.ndarray, out: np.ndarray
+) -> None:
+    """Systematic resampling of each range to `counts` holdings. A count of 0 keeps the weights."""
+    first = 0
+    for owner in range(len(sizes)):
+        total = reached = drawn = 0.0
+        for index in range(first, first + sizes[owner]):
+            total += weights[index]
+        for index in range(first, first + sizes[owner]):
+            reached += weights[index]
+            before, drawn = drawn, np.floor(reached * (counts[owner] / total) + offsets[owner])
+            out[index] = drawn - before if counts[owner] else weights[index]
+        first += sizes[owner]
+
+
+@entry
+def write_replies(
+    weights: np.ndarray,
+    equities: np.ndarray,
+    members: np.ndarray,
+    places: np.ndarray,
+    probabilities: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Add up, by state and action, the weight that takes the action, and that times each row of `equities`."""
+    for row in range(len(probabilities)):
+        member, place = members[row], places[row]
+        weight = weights[member]
+        ours, anyones = equities[0, member] * weight, equities[1, member] * weight
+        for action in range(probabilities.shape[1]):
+            chance = probabilities[row, action]
+            sums[place, 0, action] += weight * chance
+            sums[place, 1, action] += ours * chance
+            sums[place, 2, action] += anyones * chance
 
 
 @threaded_entry
@@ -44,7 +83,7 @@ def rank_holdings(holdings: np.ndarray, boards: np.ndarray, hi_lo: bool, high: n
 
 
 @entry
-def write_observations(holdings: np.ndarray, hole_start: int, out: np.ndarray) -> None:
+def write_holes(holdings: np.ndarray, hole_start: int, out: np.ndarray) -> None:
     """Put a holding into each observation."""
     for row in range(len(holdings)):
         cards = holdings[row]

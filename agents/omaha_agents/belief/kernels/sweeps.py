@@ -10,30 +10,30 @@ from omaha_env.kernels import compiled, inlined, lowest, threaded_entry, without
 
 
 @inlined
-def _with_card(cards: int, card: int, equals: np.ndarray) -> int:
-    """Add the first of this card's equals that is not there yet."""
-    free = equals[card] & ~cards
+def _with_card(cards: int, card: int, substitutes: np.ndarray) -> int:
+    """Add the first of this card's substitutes that is not there yet."""
+    free = substitutes[card] & ~cards
     return cards | free & -free
 
 
 @threaded_entry
-def write_typical(holdings: np.ndarray, equals: np.ndarray, out: np.ndarray) -> None:
-    """The one hand that stands for all with equal cards. `equals` has each card's set of equals."""
+def write_canonical(holdings: np.ndarray, substitutes: np.ndarray, out: np.ndarray) -> None:
+    """The one hand that stands for all that differ only by `substitutes`."""
     for index in range(len(holdings)):
         cards, rest = 0, holdings[index]
         while rest:
-            cards, rest = _with_card(cards, lowest(rest), equals), without_lowest(rest)
+            cards, rest = _with_card(cards, lowest(rest), substitutes), without_lowest(rest)
         out[index] = cards
 
 
 @threaded_entry
-def write_subsets(holdings: np.ndarray, equals: np.ndarray, out: np.ndarray) -> None:
-    """The typical form of every subset of each hand, in a zeroed row. Column `i` has the cards of the bits of `i`."""
+def write_subsets(holdings: np.ndarray, substitutes: np.ndarray, out: np.ndarray) -> None:
+    """The canonical form of every subset of each hand, in a zeroed row. Column `i` has the cards of the bits of `i`."""
     for index in range(len(holdings)):
         rest, done = holdings[index], 1
         while rest:
             for subset in range(done):
-                out[index, done + subset] = _with_card(out[index, subset], lowest(rest), equals)
+                out[index, done + subset] = _with_card(out[index, subset], lowest(rest), substitutes)
             rest, done = without_lowest(rest), 2 * done
 
 

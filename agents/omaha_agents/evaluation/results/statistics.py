@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from omaha_agents.evaluation.contributions import called_chips, dead_chips
+from omaha_agents.belief.pots import dead_chips
+from omaha_agents.evaluation.contributions import called_chips
 from omaha_agents.evaluation.played import Played
 from omaha_agents.evaluation.results.winnable import write_winnable
 from omaha_env import Hand, Rules

@@ -11,7 +11,7 @@ from omaha_env.game.hand import opening_orders
 from omaha_env.game.lines import check_board, play_line
 
 
-def described_spot(rules: Rules, hole: Cards, board: Cards, actions: str | Sequence[str]) -> Hand:
+def described_hand(rules: Rules, hole: Cards, board: Cards, actions: str | Sequence[str]) -> Hand:
     """The hand after `actions`, with the button on the last seat and `hole` given to whoever is then to act.
 
     In a spot, the actions go on from its start, or begin at the blinds.
@@ -76,7 +76,7 @@ def _checked(hand: Hand, board_cards: int) -> Hand:
     return hand
 
 
-def recorded_spot(path: str | os.PathLike[str], label: str | int | None, at: int | str | None) -> phh.Replay:
+def recorded_hand(path: str | os.PathLike[str], label: str | int | None, at: int | str | None) -> phh.Replay:
     """A hand of a PHH file after `at` moves, at the start of the street `at`, or where its record ends."""
     replay = phh.read_hand(path, label)
     if at is not None:

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.belief.kernels.holdings import draw_holdings
-from omaha_agents.belief.ranges import RankedRange, move_likelihoods, percentiles
+from omaha_agents.belief.ranges import RankedRange, move_likelihoods, percentiles, random_holdings
 from omaha_agents.belief.readers import StrategyReader
 from omaha_env import Hand
 from omaha_env.game.cards import card_set, parse_cards
@@ -16,30 +15,28 @@ _TOP_DENSITY, _TOP_POWER = 5, 6  # large pots are played with the best hands, so
 _LEAST_CHANCE = 0.004  # of any move with any hand, since the opponent need not play as the policy does
 
 
-class ImpliedRanges(NamedTuple):
+class RiverRanges(NamedTuple):
     hands: RankedRange
     """A sample, whose weights make it a random hand."""
     ranges: np.ndarray
     """By seat and hand. Each sums to 1."""
 
 
-def implied_ranges(reader: StrategyReader, river: Hand) -> ImpliedRanges:
+def river_ranges(reader: StrategyReader, river: Hand) -> RiverRanges:
     """`river` has just come to its last round. The sample follows from its board."""
     hands, ranges = _sample(river)
     for seat, chances in move_likelihoods(reader, river, hands.holdings):
         ranges[seat] *= chances + _LEAST_CHANCE
         ranges /= ranges.sum(axis=1, keepdims=True)
-    return ImpliedRanges(hands, ranges / ranges.sum(axis=1, keepdims=True))
+    return RiverRanges(hands, ranges / ranges.sum(axis=1, keepdims=True))
 
 
-def _sample(river: Hand) -> ImpliedRanges:
+def _sample(river: Hand) -> RiverRanges:
     rules, board = river.rules, card_set(parse_cards(river.board))
-    pool = np.empty(_POOL, np.int64)
-    draw_holdings(board, rules.hole_cards, board, pool)
-    anything = RankedRange.of(pool, board, rules.hi_lo)
+    anything = RankedRange.of(random_holdings(board, rules.hole_cards, _POOL, seeds=board), board, rules.hi_lo)
     if not rules.start:
         hands = _thinned(anything, _SAMPLE)
-        return ImpliedRanges(hands, np.tile(hands.weights, (2, 1)))
+        return RiverRanges(hands, np.tile(hands.weights, (2, 1)))
     parts = []
     for place in range(2):
         holdings, weights = opening_of(rules).holdings(place)
@@ -48,7 +45,7 @@ def _sample(river: Hand) -> ImpliedRanges:
         parts.append(_thinned(own, _SAMPLE // 2))
     hands, firsts = RankedRange(*map(np.concatenate, zip(*parts, strict=True))), len(parts[0].weights)
     is_first = np.arange(len(hands.weights)) < firsts
-    return ImpliedRanges(hands, hands.weights * np.array([is_first, ~is_first]))
+    return RiverRanges(hands, hands.weights * np.array([is_first, ~is_first]))
 
 
 def _thinned(hands: RankedRange, count: int) -> RankedRange:

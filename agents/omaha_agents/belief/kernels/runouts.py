@@ -43,7 +43,7 @@ _new_board = scratch_record(
 
 
 @inlined
-def _take_up(cards: int, held: int, hand: Record) -> None:
+def _index_hand(cards: int, held: int, hand: Record) -> None:
     hand.cards, pair = cards, np.uint8(0)
     for suit in range(SUITS):
         hand.suited[suit] = ranks_in_suit(cards, suit)
@@ -91,9 +91,9 @@ def _play_out(
     for suit in range(SUITS):
         shown_suits += size(ranks_in_suit(shown, suit)) << 4 * suit
     runouts = runouts if missing else 1
-    _take_up(hole, held, ours)
+    _index_hand(hole, held, ours)
     for index in range(len(rivals)):
-        _take_up(rivals[index], held, rival)
+        _index_hand(rivals[index], held, rival)
         won = won_by_anyone = 0
         for runout in range(runouts):
             rest = draw_cards(stream, hole | rival.cards | shown, missing)
@@ -107,14 +107,14 @@ def _play_out(
             high, low = _high(rival, held, board), best_low(rival.cards, board.cards) if hi_lo else 0
             won += _quarters(ours, held, board, hi_lo, high, low)
             if runout % _RUNOUTS_PER_RANDOM_HAND == 0:
-                _take_up(draw_cards(stream, rival.cards | board.cards, held), held, anyone)
+                _index_hand(draw_cards(stream, rival.cards | board.cards, held), held, anyone)
                 won_by_anyone += _quarters(anyone, held, board, hi_lo, high, low)
         out[0, index] = won / 4 / runouts
         out[1, index] = won_by_anyone / 4 / -(-runouts // _RUNOUTS_PER_RANDOM_HAND)
 
 
 @entry
-def write_shares(
+def play_runouts(
     holes: np.ndarray,
     boards: np.ndarray,
     sizes: np.ndarray,

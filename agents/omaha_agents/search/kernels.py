@@ -1,4 +1,4 @@
-"""Regret matching over one seat's sequences, whose `nodes` are the `spans` of a `BettingTree`."""
+"""The compiled parts. `nodes` are one seat's `spans` of a `BettingTree`, and arrays are by sequence and hand."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from omaha_env.kernels import threaded_entry
 
 
 @threaded_entry
-def write_shares(nodes: np.ndarray, amounts: np.ndarray, totals: np.ndarray, shares: np.ndarray) -> None:
+def match_regrets(nodes: np.ndarray, amounts: np.ndarray, totals: np.ndarray, shares: np.ndarray) -> None:
     """Each move's share of the positive amounts at its node, or even shares if there are none."""
     zero, tiny = amounts.dtype.type(0), amounts.dtype.type(1e-30)
     for node in range(len(nodes)):
@@ -29,22 +29,35 @@ def add_regrets(
     strategy: np.ndarray,
     values: np.ndarray,
     kept: np.ndarray,
-    usual: np.ndarray,
+    expected: np.ndarray,
     regrets: np.ndarray,
 ) -> None:
     """Pass the values up. `kept` is what stays of a negative regret afterwards, and of a positive one."""
     for node in range(len(nodes) - 1, -1, -1):
-        fill(usual, 0)
+        fill(expected, 0)
         for move in range(nodes[node, 1], nodes[node, 2]):
             chance, value = strategy[move], values[move]
-            for hand in range(len(usual)):
-                usual[hand] += chance[hand] * value[hand]
+            for hand in range(len(expected)):
+                expected[hand] += chance[hand] * value[hand]
         negative, positive = kept[0], kept[1]
         for move in range(nodes[node, 1], nodes[node, 2]):
             regret, value = regrets[move], values[move]
-            for hand in range(len(usual)):
-                total = regret[hand] + value[hand] - usual[hand]
+            for hand in range(len(expected)):
+                total = regret[hand] + value[hand] - expected[hand]
                 regret[hand] = total * (positive if total > 0 else negative)
         parent = values[nodes[node, 0]]
-        for hand in range(len(usual)):
-            parent[hand] += usual[hand]
+        for hand in range(len(expected)):
+            parent[hand] += expected[hand]
+
+
+@threaded_entry
+def write_card_removal(ours: np.ndarray, theirs: np.ndarray, out: np.ndarray) -> None:
+    """The chance that two groups' hands share no card, from how often ours holds each, and theirs by card."""
+    for group in range(len(ours)):
+        meets, one = out[group], out.dtype.type(1)
+        for other in range(len(meets)):
+            meets[other] = one
+        for card in range(len(theirs)):
+            held, others = ours[group, card], theirs[card]
+            for other in range(len(meets)):
+                meets[other] *= max(one - held * others[other], one - one)

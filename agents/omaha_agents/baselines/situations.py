@@ -9,7 +9,7 @@ from omaha_env import ActionMenu
 from omaha_env.game.house import rake_on
 
 
-class Spots:
+class Situations:
     """Each array has a row for each decision. Chips are in the observation's units."""
 
     def __init__(self, agent: Agent, observations: np.ndarray, masks: np.ndarray) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_env.kernels import CALL_ACTION, FOLD_ACTION, entry, inlined
 
-PLAN = np.dtype(
+THRESHOLDS = np.dtype(
     [
         # Its share of the pot is read between this column of the `equity` feature and the next, so far `onward`.
         ("column", np.int64),
@@ -32,16 +32,16 @@ def _above(share: float, threshold: float) -> float:
 
 @entry
 def write_play(
-    plans: np.ndarray, places: np.ndarray, equities: np.ndarray, strengths: np.ndarray, out: np.ndarray
+    thresholds: np.ndarray, places: np.ndarray, equities: np.ndarray, strengths: np.ndarray, out: np.ndarray
 ) -> None:
-    """Fill zeroed probabilities. Each row has a hand's features, and the place of its plan."""
+    """Fill zeroed probabilities. Each row has a hand's features, and the place of its thresholds."""
     for row in range(len(out)):
-        plan = plans[places[row]]
-        near, far = max(equities[row, plan.column], _LEAST_EQUITY), max(equities[row, plan.column + 1], _LEAST_EQUITY)
-        share = near * np.float64(far / near) ** plan.onward
+        own = thresholds[places[row]]
+        near, far = max(equities[row, own.column], _LEAST_EQUITY), max(equities[row, own.column + 1], _LEAST_EQUITY)
+        share = near * np.float64(far / near) ** own.onward
         drawing = min(max(equities[row, 0] - strengths[row], _NONE), _MOST_DRAW)
-        bluff = min(max(plan.bluff_rate + drawing, _NONE), _ALL) / plan.crowd
-        attack = max(_above(share, plan.raises_from), bluff * (share < plan.bluffs_below))
-        folding, raising = (1 - attack) * (1 - _above(share, plan.calls_from)) * plan.may_fold, attack * plan.may_raise
-        out[row, FOLD_ACTION], out[row, plan.raise_action] = folding, raising
+        bluff = min(max(own.bluff_rate + drawing, _NONE), _ALL) / own.crowd
+        attack = max(_above(share, own.raises_from), bluff * (share < own.bluffs_below))
+        folding, raising = (1 - attack) * (1 - _above(share, own.calls_from)) * own.may_fold, attack * own.may_raise
+        out[row, FOLD_ACTION], out[row, own.raise_action] = folding, raising
         out[row, CALL_ACTION] = max(1 - folding - raising, 0.0)

@@ -1,0 +1,30 @@
+"""Answering a batch of observations with a strategy that is by public state and holding."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from omaha_agents.belief.lines import Orders, hand_behind
+from omaha_agents.translation import nearest_actions
+from omaha_env import ActionMenu, Hand, Layout
+from omaha_env.kernels import CARDS
+
+RangeStrategy = Callable[[Hand, np.ndarray], tuple[Orders, np.ndarray]]
+"""Given a hand and some holdings for its actor: the moves, and their chances by move and holding."""
+_HASH_FACTORS = np.random.default_rng(0).integers(2**63, size=4096, dtype=np.uint64) * 2 + 1
+
+
+def probabilities_from(strategy: RangeStrategy, menu: ActionMenu, layout: Layout, seen: np.ndarray) -> np.ndarray:
+    """It is asked once for all observations that differ only in their hole cards. `layout` has no hand features."""
+    hole, probabilities = layout.slices["hole"], np.zeros((len(seen), menu.size))
+    if (wrong := (seen[:, hole] > 0).sum(axis=1) != layout.rules.hole_cards).any():  # kernels would read past tables
+        raise ValueError(f"row {wrong.argmax()} is no observation of {layout.rules.name}: its cards make no hand")
+    holdings = (seen[:, hole] > 0) @ (1 << np.arange(CARDS))
+    public = np.ascontiguousarray(seen[:, hole.stop :]).view(np.uint32)
+    _, firsts, states = np.unique(public @ _HASH_FACTORS[: public.shape[1]], return_index=True, return_inverse=True)
+    for state, first in enumerate(firsts):
+        hand, rows = hand_behind(layout.view(seen[first])), np.flatnonzero(states == state)
+        orders, chances = strategy(hand, holdings[rows])
+        for action, chance in zip(nearest_actions(menu, hand, orders), chances, strict=True):
+            probabilities[rows, action] += chance
+    return probabilities
