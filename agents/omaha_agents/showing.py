@@ -12,9 +12,9 @@ from types import ModuleType
 from omaha_env.checks import shown
 
 _PAGES = {
-    "MatchResult": "pages",
-    "TournamentResult": "pages",
-    "ExploitResult": "pages",
+    "MatchResult": "match_page",
+    "TournamentResult": "match_page",
+    "ExploitResult": "exploits",
     "Profile": "profiles",
     "Review": "reviews",
 }

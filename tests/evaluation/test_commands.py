@@ -58,7 +58,7 @@ def test_files_are_written_even_if_the_pipe_has_closed(command, omaha, tmp_path,
     def closed(_):
         raise BrokenPipeError
 
-    monkeypatch.setattr(f"omaha_agents.cli.{command}.print_json", closed)
+    monkeypatch.setattr("omaha_agents.cli.outputs.print_json", closed)
     omaha(f"{command} call fold --hands 10 --json --csv a.csv --report a.html")
     assert {path.name for path in tmp_path.iterdir()} == {"a.csv", "a.html"}
 

@@ -64,12 +64,12 @@ def test_each_rule_plays_and_replays(rules, tmp_path):
     result = match(["random", "maniac"], rules, hands=40)
     write_report(result, tmp_path / "report.html")
     for played in result.largest_pots:
-        hand, frames = played.hand, snapshots_of(played.hand, str)
+        hand, snapshots = played.hand, snapshots_of(played.hand, str)
         assert played.pot == sum(pot.amount for pot in hand.pots) + hand.rake
-        for frame in frames:
-            in_play = sum(frame.bets) + sum(chips for _, chips in frame.pots)
-            assert in_play + sum(frame.stacks) + frame.rake == sum(hand.starting_stacks)
-        assert (f"The house takes a rake of {hand.rake}" in [frame.lines[0].text for frame in frames]) == bool(
+        for snapshot in snapshots:
+            in_play = sum(snapshot.bets) + sum(chips for _, chips in snapshot.pots)
+            assert in_play + sum(snapshot.stacks) + snapshot.rake == sum(hand.starting_stacks)
+        assert (f"The house takes a rake of {hand.rake}" in [snapshot.lines[0].text for snapshot in snapshots]) == bool(
             rules.rake
         )
     assert replay_hand(["random", "maniac"], rules, played.number) == played

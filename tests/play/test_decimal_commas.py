@@ -1,6 +1,6 @@
 import pytest
 
-from omaha_agents.cli.options import seating
+from omaha_agents.cli.options import TableOptions
 from omaha_agents.cli.solve import _fractions
 from omaha_env.game.notation import read_moves
 
@@ -22,9 +22,9 @@ def test_a_pot_fraction_that_may_be_a_percentage_is_refused():
 
 
 def test_stacks():
-    assert seating(None, "80,50")["stacks"] == [80, 50]
+    assert TableOptions(stacks="80,50").changes()["stacks"] == [80, 50]
     with pytest.raises(ValueError, match="decimals or seats"):
-        seating(None, "37,5")
+        TableOptions(stacks="37,5").changes()
 
 
 def test_moves():

@@ -9,6 +9,8 @@ import typer
 
 from omaha_agents.cli import advise, equity, exploit, match, play, profile, replay, review, solve, tournament, train
 from omaha_agents.cli.console import announce_compiling, fail
+from omaha_agents.cli.contests import RayCommand
+from omaha_agents.cli.options import with_option_groups
 from omaha_agents.cli.streams import close_results
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # the imports make many, and little garbage
@@ -21,7 +23,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _module in (match, tournament, exploit, profile, solve, train, play, advise, equity, replay, review):
-    app.command(cls=getattr(_module, "Command", None))(getattr(_module, _module.__name__.rpartition(".")[2]))
+    _command = getattr(_module, _module.__name__.rpartition(".")[2])
+    app.command(cls=RayCommand if _module in (match, tournament) else None)(with_option_groups(_command))
 
 
 @app.callback()

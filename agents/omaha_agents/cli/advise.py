@@ -1,5 +1,6 @@
 """`omaha advise`."""
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,18 +8,7 @@ import typer
 from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out, print_json
-from omaha_agents.cli.options import (
-    AGENT_HELP,
-    GameOption,
-    JsonOption,
-    PlayersOption,
-    RakeCapOption,
-    RakeOption,
-    SeedOption,
-    raking,
-    rules_for,
-    seating,
-)
+from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, SeedOption, TableOptions
 from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table.cards import cards_text
 
@@ -29,22 +19,25 @@ _BAR_WIDTH = 20
 _MOST_ROWS = 20
 
 
+@dataclasses.dataclass(frozen=True)
+class _SpotOptions(TableOptions):
+    stacks: Annotated[
+        str | None, typer.Option(help='Starting chips: one number, or one a seat ending with the button, as "80 200".')
+    ] = None
+
+
 def advise(
     hole: Annotated[
         list[str] | None, typer.Argument(help="The hole cards of whoever is to act.", show_default=False)
     ] = None,
+    *,
     board: Annotated[str, typer.Option(help="The face-up cards.")] = "",
     actions: Annotated[str, typer.Option(help='Every move since the blinds, such as "r6 c / check, pot".')] = "",
     agent: Annotated[
         str | None, typer.Option(help=f"{AGENT_HELP} By default pretrained where one fits, else equity.")
     ] = None,
     game: GameOption = None,
-    players: PlayersOption = None,
-    stacks: Annotated[
-        str | None, typer.Option(help='Starting chips: one number, or one a seat ending with the button, as "80 200".')
-    ] = None,
-    rake: RakeOption = None,
-    rake_cap: RakeCapOption = None,
+    table: _SpotOptions,
     phh: Annotated[Path | None, typer.Option(help="Take the spot from this hand history instead.")] = None,
     hand: Annotated[str | None, typer.Option(help="Which hand of that file. By default the first.")] = None,
     at: Annotated[str | None, typer.Option(help="Where in it: after this many moves, or at a street's start.")] = None,
@@ -60,11 +53,10 @@ def advise(
 
     if bool(hole) == bool(phh):
         raise ValueError("give either hole cards, as in `omaha advise AsKsQdJd`, or a hand history with --phh")
-    house = raking(rake, rake_cap)
     with bots_on_stderr():
         advice = omaha_agents.advice.advise(
             agent,
-            rules_for(game, players, stacks, [agent], **house) if game or house or seating(players, stacks) else None,
+            table.rules(game, [agent]) if game or table.changes() else None,
             hole=hole or None,
             board=board,
             actions=actions,

@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
+from omaha_agents.cli.streams import bots_on_stderr
+
 WRONG_INPUT = 2
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -39,6 +41,13 @@ def progress_bar(description: str) -> Iterator[Callable[[float, float | None], N
     with Progress(*columns, console=notices, transient=True, disable=not notices.is_terminal) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: None if bar.disable else bar.update(task, completed=done, total=total)
+
+
+@contextlib.contextmanager
+def working(description: str) -> Iterator[Callable[[float, float | None], None]]:
+    """A `progress_bar` for work that runs bots. What they print stays out of the result."""
+    with bots_on_stderr(), progress_bar(description) as progress:
+        yield progress
 
 
 def harmless(text: str) -> str:

@@ -1,39 +1,25 @@
 """`omaha match`."""
 
 import traceback
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from omaha_agents.cli import contests, outputs
-from omaha_agents.cli.console import harmless, notices, out, print_json
-from omaha_agents.cli.options import (
-    AGENT_HELP,
-    GameOption,
-    JsonOption,
-    PlayersOption,
-    RakeCapOption,
-    RakeOption,
-    SeedOption,
-    StacksOption,
-    raking,
-    rules_for,
-)
+from omaha_agents.cli.console import harmless, notices, out
+from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, SeedOption, TableOptions
 from omaha_agents.cli.streams import bots_on_stderr, past_bots
 
 if TYPE_CHECKING:
     from omaha_env.game.rules import Game
 
-Command = contests.RayCommand
-
 
 def match(
     agents: Annotated[list[str], typer.Argument(help=f"Two or more of {AGENT_HELP}")],
+    *,
     game: GameOption = None,
-    players: PlayersOption = None,
-    stacks: StacksOption = None,
-    rake: RakeOption = None,
-    rake_cap: RakeCapOption = None,
+    table: TableOptions,
     hands: Annotated[
         int | None, typer.Option(help="10,000 by default. It is rounded up to a multiple of the number of agents.")
     ] = None,
@@ -42,21 +28,21 @@ def match(
     replay_hand: Annotated[
         str | None, typer.Option(metavar="N", help="Play and show only this hand, with a failing bot's traceback.")
     ] = None,
-    raw: contests.RawOption = False,
-    reruns: contests.RerunsOption = None,
-    precision: contests.PrecisionOption = None,
-    session_hands: contests.SessionHandsOption = None,
-    carry_stacks: contests.CarryStacksOption = False,
-    on_illegal: contests.OnIllegalOption = "raise",
-    move_seconds: contests.MoveSecondsOption = None,
+    method: contests.MethodOptions,
     csv: contests.CsvOption = None,
     report: contests.ReportOption = None,
-    save_hands: contests.SaveHandsOption = None,
-    hands_format: contests.HandsFormatOption = None,
+    save_hands: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.phhs", help="Write every hand, by default as PHH.", rich_help_panel="Output"),
+    ] = None,
+    hands_format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="phh|pokerstars", help="Of --save-hands. Trackers import PokerStars text.", rich_help_panel="Output"
+        ),
+    ] = None,
     overwrite: outputs.OverwriteOption = False,
-    workers: contests.WorkersOption = 1,
-    ray: contests.RayOption = None,
-    checkpoint: contests.CheckpointOption = None,
+    scale: contests.ScaleOptions,
 ) -> None:
     """Play agents against each other, and give their win rates with 95% intervals.
 
@@ -65,59 +51,36 @@ def match(
     Example: omaha match equity tight --game plo8 --report match.html
     """
     from omaha_agents import evaluation
-    from omaha_agents.cli.standings import print_match
+    from omaha_agents.cli.terminal.matches import print_match
 
-    method: dict[str, Any] = {"raw": raw, "session_hands": session_hands, "carry_stacks": carry_stacks}
-    method |= {"on_illegal": on_illegal, "move_seconds": move_seconds}
-    house = raking(rake, rake_cap)
-    table = rules_for(game, players, stacks, agents, len(agents), **house) if house or stacks is not None else game
+    rules = contests.game_of(game, table, agents, len(agents))
     if replay_hand is not None:
-        _show_hand(agents, table, replay_hand, seed, players, method)
+        _show_hand(agents, rules, replay_hand, seed, players=table.players, **method.for_one_hand())
         return
-    outputs.check_outputs(csv, report, save_hands, overwrite=overwrite, agents=agents, game=game, checkpoint=checkpoint)
-    save_hands = past_bots(save_hands)
-    with contests.playing(agents, game, players, stacks, house, method) as progress:
-        result = evaluation.match(
-            agents,
-            table,
-            hands,
-            seed,
-            players=players,
-            reruns=reruns,
-            precision=precision,
-            workers=workers,
-            ray=ray or False,
-            checkpoint=checkpoint,
-            save_hands=save_hands,
-            hands_format=hands_format,
-            progress=progress,
-            **method,
-        )
+    outputs.check_outputs(
+        csv, report, save_hands, overwrite=overwrite, agents=agents, game=game, checkpoint=scale.checkpoint
+    )
+    keywords = vars(method) | scale.keywords()
+    keywords.update(save_hands=past_bots(save_hands), hands_format=hands_format)
+    with contests.playing(agents, game, table, method) as progress:
+        result = evaluation.match(agents, rules, hands, seed, players=table.players, progress=progress, **keywords)
     if hands is not None and result.hands > hands:
         whole = ", in whole sessions" if result.settings.session_hands else ""
         notices.print(
             f"Played {result.hands:,} hands, so that each agent had every seat equally often{whole}.", style="dim"
         )
     contests.note_missed_precision([result])
-    try:
-        if as_json:
-            print_json(result.to_dict())
-        else:
-            print_match(result)
-    finally:  # a closed pipe must not cost the files, nor a full disk the printed result
-        contests.write_outputs(result, csv, report)
+    outputs.show(result, print_match, as_json, report, csv)
 
 
-def _show_hand(
-    agents: list[str], game: "Game | None", line: str, seed: int, players: int | None, method: dict[str, Any]
-) -> None:
+def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, **keywords: Any) -> None:
     from omaha_agents import evaluation
     from omaha_env.checks import printable
     from omaha_env.game.text import describe_table
 
     try:
         with bots_on_stderr():
-            played, failure = evaluation.replay_hand(agents, game, line, seed, players=players, **method), None
+            played, failure = evaluation.replay_hand(agents, game, line, seed, **keywords), None
     except evaluation.MatchError as error:
         if error.played is None:
             raise

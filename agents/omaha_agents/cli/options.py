@@ -1,7 +1,10 @@
 """The options that several commands share."""
 
+import dataclasses
+import functools
+import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -21,48 +24,66 @@ GAME_HELP = (
 GameOption = Annotated[
     str | None, typer.Option("--game", "-g", help=f"{GAME_HELP} By default a run folder's own game, or else plo.")
 ]
-StacksOption = Annotated[
-    str | None,
-    typer.Option(
-        "--stacks",
-        help='Starting chips: one number, or one for each seat, as "80 200". In the presets a big blind is 2.',
-    ),
-]
-PlayersOption = Annotated[int | None, typer.Option("--players", help="Seats at the table.", show_default=False)]
-RakeOption = Annotated[
-    float | None, typer.Option("--rake", help="The house's share of each pot that sees a flop: 0.05 is 5%.")
-]
-RakeCapOption = Annotated[int | None, typer.Option("--rake-cap", help="The most rake in a hand, in chips.")]
 SeedOption = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def seating(players: int | None, stacks: str | None) -> dict[str, Any]:
-    """The fields of `Rules` that --players and --stacks change."""
-    changes: dict[str, Any] = {}
-    if stacks is not None:
-        chips = _stacks(stacks)
-        changes = {"stacks": chips[0]} if len(chips) == 1 else {"stacks": chips, "players": len(chips)}
-    return changes if players is None else changes | {"players": players}
+@dataclasses.dataclass(frozen=True)
+class TableOptions:
+    """What changes a game's rules."""
+
+    players: Annotated[int | None, typer.Option(help="Seats at the table.", show_default=False)] = None
+    stacks: Annotated[
+        str | None,
+        typer.Option(
+            help='Starting chips: one number, or one for each seat, as "80 200". In the presets a big blind is 2.'
+        ),
+    ] = None
+    rake: Annotated[float | None, typer.Option(help="The house's share of each pot that sees a flop: 0.05 is 5%.")] = (
+        None
+    )
+    rake_cap: Annotated[int | None, typer.Option(help="The most rake in a hand, in chips.")] = None
+
+    def changes(self) -> dict[str, Any]:
+        """As fields of `Rules`."""
+        changes = {name: value for name, value in vars(self).items() if value is not None}
+        if self.stacks is None:
+            return changes
+        chips = _stacks(self.stacks)
+        return (
+            changes | {"stacks": chips[0]} if len(chips) == 1 else {"players": len(chips)} | changes | {"stacks": chips}
+        )
+
+    def rules(self, game: str | None, agents: Iterable[Any], seats: int = 2) -> "Rules":
+        """Unless the options fix the table's size, it grows to `seats`."""
+        from omaha_agents.loading import game_for
+        from omaha_env import Rules
+
+        base, changes = game_for(game, agents), self.changes()
+        rules = Rules.preset(base, **changes)
+        if self.rake_cap is not None and not rules.rake:
+            raise ValueError("--rake-cap limits a rake, and this game has none: give --rake too, such as --rake 0.05")
+        return rules if "players" in changes or rules.players >= seats else Rules.preset(rules, players=seats)
 
 
-def raking(rake: float | None, rake_cap: int | None) -> dict[str, Any]:
-    """The fields of `Rules` that --rake and --rake-cap change."""
-    return {name: value for name, value in {"rake": rake, "rake_cap": rake_cap}.items() if value is not None}
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer wants a parameter for each option. This lets one whose type is a dataclass stand for all its fields."""
+    groups, flat = {}, list[inspect.Parameter]()
+    for name, parameter in inspect.signature(command).parameters.items():
+        if isinstance(group := parameter.annotation, type) and dataclasses.is_dataclass(group):
+            groups[name] = group
+            flat += inspect.signature(group).parameters.values()
+        else:
+            flat.append(parameter)
 
+    @functools.wraps(command)
+    def grouped(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in dataclasses.fields(group)})
+        command(**given)
 
-def rules_for(
-    game: str | None, players: int | None, stacks: str | None, agents: Iterable[Any], seats: int = 2, **house: Any
-) -> "Rules":
-    """The table that the options describe. Unless they fix its size, it grows to `seats`."""
-    from omaha_agents.loading import game_for
-    from omaha_env import Rules
-
-    base, changes = game_for(game, agents), seating(players, stacks)
-    rules = Rules.preset(base, **changes, **house)
-    if "rake_cap" in house and not rules.rake:
-        raise ValueError("--rake-cap limits a rake, and this game has none: give --rake too, such as --rake 0.05")
-    return rules if "players" in changes or rules.players >= seats else Rules.preset(rules, players=seats)
+    grouped.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])  # type: ignore[attr-defined]
+    return grouped
 
 
 def _stacks(text: str) -> list[int]:

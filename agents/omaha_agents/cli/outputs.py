@@ -1,4 +1,4 @@
-"""Which files a command may write. Every command asks before its work starts."""
+"""What a command writes. Each asks before its work starts whether it may write its files."""
 
 import contextlib
 import itertools
@@ -7,12 +7,13 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from omaha_agents.cli.console import print_json
 from omaha_agents.cli.streams import bots_on_stderr
 
 OverwriteOption = Annotated[
@@ -62,6 +63,24 @@ def check_outputs(
             raise ValueError(f"cannot write {path}: it is a file of {folder}, which is an input of this command")
         if not overwrite:
             raise ValueError(f"{path} exists already; choose another name, or replace it with --overwrite")
+
+
+def show(
+    result: Any, print_text: Callable[[Any], None], as_json: bool, report: Path | None, csv: Path | None = None
+) -> None:
+    """Print the result, and write its files."""
+    from omaha_agents import showing
+
+    try:
+        if as_json:
+            print_json(result.to_dict())
+        else:
+            print_text(result)
+    finally:  # a closed pipe must not cost the files, nor a full disk the printed result
+        if csv:
+            showing.write_csv(getattr(result, "match", result), csv)
+        if report:
+            showing.write_report(result, report)
 
 
 def _check_writable(path: Path, checkpoint: Path | None) -> None:

@@ -5,26 +5,14 @@ import itertools
 import secrets
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from omaha_agents.cli import outputs
 from omaha_agents.cli.console import out
-from omaha_agents.cli.options import (
-    AGENT_HELP,
-    GameOption,
-    PlayersOption,
-    RakeCapOption,
-    RakeOption,
-    StacksOption,
-    raking,
-    rules_for,
-)
+from omaha_agents.cli.options import AGENT_HELP, GameOption, TableOptions
 from omaha_agents.cli.streams import bots_on_stderr
-
-if TYPE_CHECKING:
-    from omaha_env import Rules
 
 
 def play(
@@ -32,11 +20,9 @@ def play(
         list[str] | None,
         typer.Argument(help=f"Your opponents, repeated to fill the seats: {AGENT_HELP}", show_default=False),
     ] = None,
+    *,
     game: GameOption = None,
-    players: PlayersOption = None,
-    stacks: StacksOption = None,
-    rake: RakeOption = None,
-    rake_cap: RakeCapOption = None,
+    table: TableOptions,
     hands: Annotated[int | None, typer.Option(min=1, help="Stop after this many hands.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="The same seed deals the same cards.")] = None,
     save_hands: Annotated[
@@ -53,12 +39,16 @@ def play(
     from omaha_agents.advice import default_agent
     from omaha_agents.bots.copying import fresh
     from omaha_agents.cli.table.game import TerminalGame, table_names
-    from omaha_agents.cli.table.record import Record
+    from omaha_agents.cli.table.saving import HandSaver
     from omaha_agents.loading import load
     from omaha_env.game.wording import game_title
 
-    outputs.check_outputs(save_hands, overwrite=overwrite, agents=agents or [], game=game)
-    rules = _seated_rules(game, players, stacks, agents or [], raking(rake, rake_cap))
+    agents = agents or []
+    outputs.check_outputs(save_hands, overwrite=overwrite, agents=agents, game=game)
+    rules = table.rules(game, agents, seats := len(agents) + 1)
+    if rules.players < seats:
+        size = f"--stacks names {rules.players}" if table.players is None else f"--players is {table.players}"
+        raise ValueError(f"you and {len(agents)} agents need {seats} seats, but {size}")
     seed = secrets.randbelow(10**9) if seed is None else seed
     deals, choices = np.random.default_rng(seed).spawn(2)
     opponents = itertools.islice(itertools.cycle(agents or [default_agent(rules)]), rules.players - 1)
@@ -66,23 +56,11 @@ def play(
         bots = [load(opponent, rules, int(choices.integers(2**63))) for opponent in opponents]
         # One object that is named for several seats must not remember for them all.
         bots = [fresh(bot, int(choices.integers(2**63)), seat) for seat, bot in enumerate(bots, 1)]
-    record = Record(save_hands, table_names(bots)) if save_hands else None
+    saver = HandSaver(save_hands, table_names(bots)) if save_hands else None
 
     for stream in (sys.stdin, sys.stdout):  # a letter that the terminal lacks must not end the game
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     out.print(game_title(rules), style="bold")
     out.print(f"Every hand starts with full stacks. --seed {seed} repeats these cards.", style="dim")
-    TerminalGame(rules, bots, deals, record).run(hands)
-
-
-def _seated_rules(
-    game: str | None, players: int | None, stacks: str | None, agents: list[str], house: dict[str, Any]
-) -> "Rules":
-    """The game's table, made larger if more opponents are named than it seats."""
-    seats = len(agents) + 1
-    rules = rules_for(game, players, stacks, agents, seats, **house)
-    if rules.players < seats:
-        size = f"--stacks names {rules.players}" if players is None else f"--players is {players}"
-        raise ValueError(f"you and {len(agents)} agents need {seats} seats, but {size}")
-    return rules
+    TerminalGame(rules, bots, deals, saver).run(hands)

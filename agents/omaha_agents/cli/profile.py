@@ -1,34 +1,21 @@
 """`omaha profile`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from omaha_agents.cli import contests, outputs
-from omaha_agents.cli.console import print_json, progress_bar
-from omaha_agents.cli.options import (
-    AGENT_HELP,
-    GameOption,
-    JsonOption,
-    PlayersOption,
-    RakeCapOption,
-    RakeOption,
-    SeedOption,
-    StacksOption,
-    raking,
-    rules_for,
-)
-from omaha_agents.cli.streams import bots_on_stderr
+from omaha_agents.cli.console import working
+from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, SeedOption, TableOptions
 
 
 def profile(
     agents: Annotated[list[str], typer.Argument(metavar="AGENT [AGENT]", help=AGENT_HELP, show_default=False)],
+    *,
     game: GameOption = None,
-    players: PlayersOption = None,
-    stacks: StacksOption = None,
-    rake: RakeOption = None,
-    rake_cap: RakeCapOption = None,
+    table: TableOptions,
     hands: Annotated[
         int | None,
         typer.Option(help="For each agent: 40,000, or fewer for the slower kinds of bot, down to 500 for search."),
@@ -53,13 +40,13 @@ def profile(
     Example: omaha profile pretrained-v0 pretrained --players 6 --report profile.html
     """
     from omaha_agents import profiling
-    from omaha_agents.cli.habits import print_profile
+    from omaha_agents.cli.terminal.profiles import print_profile
 
     outputs.check_outputs(report, overwrite=overwrite, agents=agents, game=game)
-    with bots_on_stderr(), progress_bar("Profiling") as progress:
+    with working("Profiling") as progress:
         result = profiling.profile(
             agents,
-            rules_for(game, players, stacks, agents, **raking(rake, rake_cap)),
+            table.rules(game, agents),
             hands,
             seed,
             session_hands=session_hands,
@@ -67,11 +54,4 @@ def profile(
             move_seconds=move_seconds,
             progress=progress,
         )
-    try:
-        if as_json:
-            print_json(result.to_dict())
-        else:
-            print_profile(result, everything)
-    finally:  # a closed pipe must not cost the page
-        if report:
-            result.write_report(report)
+    outputs.show(result, partial(print_profile, everything=everything), as_json, report)

@@ -2,37 +2,21 @@
 
 import re
 from fractions import Fraction
-from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from omaha_agents.cli import runs
-from omaha_agents.cli.options import (
-    GAME_HELP,
-    JsonOption,
-    PlayersOption,
-    RakeCapOption,
-    RakeOption,
-    StacksOption,
-    raking,
-    seating,
-)
+from omaha_agents.cli.options import GAME_HELP, JsonOption
 
 
 def solve(
     game: Annotated[
         str, typer.Argument(help=f"{GAME_HELP} Or a recipe such as pretrained-plo, a config file, or a run to resume.")
     ],
-    folder: runs.OutOption = None,
-    resume: runs.ResumeOption = False,
-    overwrite: runs.OverwriteOption = False,
-    players: PlayersOption = None,
-    stacks: StacksOption = None,
-    rake: RakeOption = None,
-    rake_cap: RakeCapOption = None,
-    stack_range: runs.StackRangeOption = None,
-    seed: runs.RunSeedOption = None,
+    *,
+    folder: runs.FolderOptions,
+    options: runs.RunOptions,
     steps: Annotated[
         int | None, typer.Option(help="Deals to train on, or CFR's most iterations: 100,000 unless --minutes is given.")
     ] = None,
@@ -64,25 +48,18 @@ def solve(
     """
     from omaha_agents import solving
 
-    given: dict[str, Any] = {
-        "seed": seed,
-        "steps": steps,
-        "minutes": minutes,
-        "threads": threads,
-        "stack_range": stack_range,
-    }
-    given |= {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)} | raking(rake, rake_cap)
-    launch = partial(solving.solve, game, folder, resume=resume, overwrite=overwrite)
-    runs.run_and_show(launch, given | seating(players, stacks) | {"start": start, "start_game": start_game}, as_json)
+    settings = {"steps": steps, "minutes": minutes, "threads": threads, "start": start, "start_game": start_game}
+    method = {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
+    runs.run_and_show(solving.solve, game, folder, settings | method | options.changes(), as_json)
 
 
 def _fractions(text: str | None) -> list[float] | None:
     if text is None:
         return None
     words = re.sub(r"(?<![\d./])0,(?=\d)", "0.", text.lower()).replace(";", " ").split()  # no size is 0
-    if doubt := re.search(r"(?<![\d./])\d+,\d+(?![\d./])", " ".join(words)):
-        one, two = (doubt[0].replace(",", mark) for mark in ". ")
-        raise ValueError(f'{doubt[0]} in --pot-fractions is unclear: write {one} for one size, or "{two}" for two')
+    if unclear := re.search(r"(?<![\d./])\d+,\d+(?![\d./])", " ".join(words)):
+        one, two = (unclear[0].replace(",", mark) for mark in ". ")
+        raise ValueError(f'{unclear[0]} in --pot-fractions is unclear: write {one} for one size, or "{two}" for two')
     sizes = [size for word in words for size in word.split(",") if size not in ("", "none")]
     if large := next((size for size in sizes if re.fullmatch(r"[1-9]\d{1,2}", size)), None):
         raise ValueError(

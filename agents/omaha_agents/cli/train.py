@@ -1,12 +1,11 @@
 """`omaha train`."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from omaha_agents.cli import runs
-from omaha_agents.cli.options import JsonOption, PlayersOption, RakeCapOption, RakeOption, StacksOption, raking, seating
+from omaha_agents.cli.options import JsonOption
 
 
 def train(
@@ -17,15 +16,9 @@ def train(
             "or a run to resume."
         ),
     ],
-    folder: runs.OutOption = None,
-    resume: runs.ResumeOption = False,
-    overwrite: runs.OverwriteOption = False,
-    players: PlayersOption = None,
-    stacks: StacksOption = None,
-    rake: RakeOption = None,
-    rake_cap: RakeCapOption = None,
-    stack_range: runs.StackRangeOption = None,
-    seed: runs.RunSeedOption = None,
+    *,
+    folder: runs.FolderOptions,
+    options: runs.RunOptions,
     steps: Annotated[int | None, typer.Option(help="Decisions to train on.")] = None,
     minutes: runs.MinutesOption = None,
     against: Annotated[str | None, typer.Option(help="Learn a best response to this one agent.")] = None,
@@ -39,8 +32,5 @@ def train(
     """
     from omaha_agents import training
 
-    given = {"seed": seed, "steps": steps, "minutes": minutes, "against": against, "device": device, "threads": threads}
-    launch = partial(training.train, config, folder, resume=resume, overwrite=overwrite)
-    runs.run_and_show(
-        launch, given | seating(players, stacks) | raking(rake, rake_cap) | {"stack_range": stack_range}, as_json
-    )
+    settings = {"steps": steps, "minutes": minutes, "against": against, "device": device, "threads": threads}
+    runs.run_and_show(training.train, config, folder, settings | options.changes(), as_json)

@@ -10,7 +10,7 @@ from omaha_agents.profiling.figures import THIN, Mix, Share
 from omaha_agents.profiling.habits import ALL
 from omaha_agents.profiling.result import Profile
 from omaha_agents.reports.pages import write_html
-from omaha_agents.reports.reproducing import Recipe, recipe_of
+from omaha_agents.reports.reproducing import reproduction_of
 from omaha_env.game.moves import STREETS
 from omaha_env.game.wording import capitalised
 
@@ -36,7 +36,7 @@ _MAIN_FACES = (habits.FIRST_IN, habits.RAISE, habits.THREE_BET)
 _MOVES = ("fold", "check", "call", "raise")
 
 
-class Cell(NamedTuple):
+class Bar(NamedTuple):
     shares: tuple[float, ...]
     """One for each of the chart's columns."""
     decisions: int
@@ -46,44 +46,44 @@ class Cell(NamedTuple):
         return self.decisions < THIN
 
 
-class Column(NamedTuple):
+class BarPart(NamedTuple):
     title: str
     role: str
     """One of the four moves, "share", or "benchmark" for a mark to compare the share with."""
 
 
-class Chart(NamedTuple):
+class BarChart(NamedTuple):
     title: str
-    columns: Sequence[Column]
-    rows: Mapping[str, Sequence[Cell | None]]
+    columns: Sequence[BarPart]
+    rows: Mapping[str, Sequence[Bar | None]]
     """A cell for each agent, or None where it never came there."""
     is_detail: bool = False
 
 
-class Section(NamedTuple):
+class ChartGroup(NamedTuple):
     name: str
     title: str
     hint: str
-    charts: Sequence[Chart]
+    charts: Sequence[BarChart]
 
 
-def sections_of(profile: Profile) -> list[Section]:
+def sections_of(profile: Profile) -> list[ChartGroup]:
     agents, hi_lo = profile.agents, profile.rules.hi_lo
     sections = [
-        Section(
+        ChartGroup(
             "summary",
             "At a glance",
             "First in means that nobody has called or raised yet. VPIP and PFR are from its play against itself.",
             list(_summary(profile)),
         ),
-        Section(
+        ChartGroup(
             "preflop",
             "Before the flop",
             "A small raise adds at most half the pot. Cold means that the first raise was another's. A hand counts "
             "under the first kind that fits it.",
             list(_preflop(profile)),
         ),
-        Section(
+        ChartGroup(
             "postflop",
             "After the flop",
             (
@@ -95,13 +95,13 @@ def sections_of(profile: Profile) -> list[Section]:
             + " A hand counts under the first kind that fits it.",
             list(_postflop(profile)),
         ),
-        Section(
+        ChartGroup(
             "sizes",
             "Bet sizes",
             "As shares of the pot. A raise is what it adds, over the pot after a call.",
             list(_sizes(profile)),
         ),
-        Section(
+        ChartGroup(
             "folds",
             "Folds beside the price",
             "Against one opponent's bet, by its share of the pot. Where it folds more than the price allows, a bet "
@@ -113,7 +113,7 @@ def sections_of(profile: Profile) -> list[Section]:
                 for street in STREETS[1:]
             ],
         ),
-        Section(
+        ChartGroup(
             "bluffs",
             "River bluffs",
             "Of its bets against one opponent, by their share of the pot. A bluff beats under half of random hands"
@@ -123,6 +123,10 @@ def sections_of(profile: Profile) -> list[Section]:
     ]
     filled = (section._replace(charts=[chart for chart in section.charts if chart.rows]) for section in sections)
     return [section for section in filled if section.charts]
+
+
+def hands_in_words(profile: Profile) -> str:
+    return " and ".join(dict.fromkeys(f"{agent.hands:,}" for agent in profile.agents))
 
 
 def notes_on(profile: Profile) -> Iterator[str]:
@@ -143,20 +147,20 @@ def notes_on(profile: Profile) -> Iterator[str]:
         yield "A spot's ranges can make any frequency right, so only moves that are wrong against all are warned of."
 
 
-def _summary(profile: Profile) -> Iterator[Chart]:
+def _summary(profile: Profile) -> Iterator[BarChart]:
     for title, labels in _SUMMARY.items():
         tables = [{label: agent.summary[name] for name, label in labels.items()} for agent in profile.agents]
         yield _shares(title, "share", tables)
 
 
-def _sizes(profile: Profile) -> Iterator[Chart]:
+def _sizes(profile: Profile) -> Iterator[BarChart]:
     for name in _merged([agent.bet_sizes for agent in profile.agents]):
         chart = _shares(capitalised(name), "share", [agent.bet_sizes.get(name, {}) for agent in profile.agents])
         used = {size: cells for size, cells in chart.rows.items() if any(cell and cell.shares[0] for cell in cells)}
         yield chart._replace(rows=used)
 
 
-def _preflop(profile: Profile) -> Iterator[Chart]:
+def _preflop(profile: Profile) -> Iterator[BarChart]:
     tables = [agent.preflop for agent in profile.agents]
     totals = [{face: each["position"][ALL] for face, each in table.items()} for table in tables]
     yield _mixes("By the action faced", totals, {})
@@ -169,7 +173,7 @@ def _preflop(profile: Profile) -> Iterator[Chart]:
             yield _mixes(title, parts, titles)._replace(is_detail=not is_main)
 
 
-def _postflop(profile: Profile) -> Iterator[Chart]:
+def _postflop(profile: Profile) -> Iterator[BarChart]:
     for breakdown in ("strength", "made_hand"):
         for street in STREETS[1:]:
             tables = [agent.postflop.get(street, {}) for agent in profile.agents]
@@ -180,7 +184,7 @@ def _postflop(profile: Profile) -> Iterator[Chart]:
                 yield chart._replace(is_detail=breakdown != "strength" or face == habits.AGAINST_RAISE)
 
 
-def _mixes(title: str, tables: Sequence[Mapping[str, Mix]], titles: Mapping[str, str]) -> Chart:
+def _mixes(title: str, tables: Sequence[Mapping[str, Mix]], titles: Mapping[str, str]) -> BarChart:
     """With a column for raising, and for each other move that some agent makes or is priced to make."""
     shares = [{name: (mix.folds, mix.checks, mix.calls, mix.raises) for name, mix in each.items()} for each in tables]
     made = {
@@ -190,25 +194,25 @@ def _mixes(title: str, tables: Sequence[Mapping[str, Mix]], titles: Mapping[str,
     places = [place for place, move in enumerate(_MOVES) if move in made]
     rows = {
         name: [
-            Cell(tuple(own[name][place] for place in places), table[name].count) if name in table else None
+            Bar(tuple(own[name][place] for place in places), table[name].count) if name in table else None
             for table, own in zip(tables, shares, strict=True)
         ]
         for name in _merged(tables)
     }
-    return Chart(title, [Column(titles.get(_MOVES[place], _MOVES[place]), _MOVES[place]) for place in places], rows)
+    return BarChart(title, [BarPart(titles.get(_MOVES[place], _MOVES[place]), _MOVES[place]) for place in places], rows)
 
 
-def _shares(title: str, column: str, tables: Sequence[Mapping[str, Share]], benchmark: str = "allowed") -> Chart:
-    def cell(figure: Share | None) -> Cell | None:
+def _shares(title: str, column: str, tables: Sequence[Mapping[str, Share]], benchmark: str = "allowed") -> BarChart:
+    def cell(figure: Share | None) -> Bar | None:
         if figure is None or figure.share is None:
             return None
-        return Cell((figure.share,) if figure.benchmark is None else (figure.share, figure.benchmark), figure.count)
+        return Bar((figure.share,) if figure.benchmark is None else (figure.share, figure.benchmark), figure.count)
 
     names = _merged(tables)
     names = [name for name in (ALL, *SIZES) if name in names] or names
     rows = {name: cells for name in names if any(cells := [cell(table.get(name)) for table in tables])}
     is_marked = any(figure.benchmark is not None for table in tables for figure in table.values())
-    return Chart(title, [Column(column, "share"), *[Column(benchmark, "benchmark")] * is_marked], rows)
+    return BarChart(title, [BarPart(column, "share"), *[BarPart(benchmark, "benchmark")] * is_marked], rows)
 
 
 def _without_total(table: Mapping[str, Mix]) -> dict[str, Mix]:
@@ -227,36 +231,20 @@ def _merged(tables: Sequence[Mapping[str, Any]]) -> list[str]:
     return names
 
 
-def whole_percent(share: float) -> str:
-    """Only never reads 0, and only always reads 100."""
-    rounded = round(100 * share)
-    return "<1" if share and not rounded else ">99" if rounded == 100 and share < 1 else str(rounded)
-
-
 def write_page(profile: Profile, path: str | os.PathLike[str]) -> None:
-    write_html(
-        path,
-        "profile.html",
-        profile=profile,
-        sections=sections_of(profile),
-        notes=list(notes_on(profile)),
-        whole_percent=whole_percent,
-        recipe=_recipe(profile, path),
-    )
-
-
-def _recipe(profile: Profile, path: str | os.PathLike[str]) -> Recipe:
     options: dict[str, object] = {
         "hands": profile.hands,
         "session-hands": profile.session_hands,
-        "on-illegal": None if profile.on_illegal == "raise" else profile.on_illegal,
+        "on-illegal": profile.on_illegal,
         "move-seconds": profile.move_seconds,
         "seed": profile.seed,
     }
     settings = {
-        "Hands": " and ".join(dict.fromkeys(f"{agent.hands:,}" for agent in profile.agents)),
+        "Hands": hands_in_words(profile),
         "Decisions": " and ".join(f"{agent.decisions:,}" for agent in profile.agents),
         "Seed": str(profile.seed),
     }
     agents = [(agent, agent.spelling) for agent in profile.agents]
-    return recipe_of("profile", agents, profile.rules, options, settings, path)
+    reproduction = reproduction_of("profile", agents, profile.rules, options, settings, path)
+    sections, notes = sections_of(profile), list(notes_on(profile))
+    write_html(path, "profile.html", profile=profile, sections=sections, notes=notes, reproduction=reproduction)

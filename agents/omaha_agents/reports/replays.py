@@ -17,7 +17,7 @@ from omaha_env.game.moves import KINDS
 _ENDINGS = ("return", "show", "muck", "rake", "award")
 
 
-class Replay(NamedTuple):
+class CaptionedHand(NamedTuple):
     title: str
     caption: str
     """This and the title are on the button that chooses the hand."""
@@ -36,22 +36,22 @@ def replay_of(
     in_big_blinds: bool = False,
     unknown: Iterable[str] = (),
     net: Sequence[float] | None = None,
-) -> Replay:
+) -> CaptionedHand:
     """A finished hand, with `names` by seat. It opens at `hand.actions[move]`, or else just before the first move.
 
     The `unknown` cards stay face down. `net` is each seat's result in chips, if a record gives other than the rules.
     """
     unit, hidden = hand.rules.big_blind if in_big_blinds else 1, set(unknown)
-    frames = snapshots_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
-    moves = [step for step, frame in enumerate(frames) if frame.kind in KINDS]
-    first_step = next(step for step, frame in enumerate(frames) if frame.kind in (*KINDS, *_ENDINGS))
+    snapshots = snapshots_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
+    moves = [step for step, snapshot in enumerate(snapshots) if snapshot.kind in KINDS]
+    first_step = next(step for step, snapshot in enumerate(snapshots) if snapshot.kind in (*KINDS, *_ENDINGS))
     positions = seat_positions(hand)
     table = {
         "unit": unit,
         "button": hand.button,
         "positions": [positions.get(seat) for seat in range(hand.rules.players)],
         "holes": [[None if card in hidden else card for card in hole] for hole in hand.holes],
-        "frames": [frame._asdict() for frame in frames],
+        "snapshots": [snapshot._asdict() for snapshot in snapshots],
         "opening": first_step - 1 if move is None else moves[move],
     }
-    return Replay(title, caption, tuple(names), table)
+    return CaptionedHand(title, caption, tuple(names), table)

@@ -1,40 +1,41 @@
-"""A review in words, for the terminal and the page alike."""
+"""A review in tables and words, for the terminal and the page alike."""
 
 import itertools
 import os
 import sys
 
-from omaha_agents.reports.matches import HI_LO_STATISTICS, STATISTICS
+from omaha_agents.reports.figures import RATE, Figure, FigureTable, counted, decimal, signed, whole
+from omaha_agents.reports.matches import statistic_figures
 from omaha_agents.reports.names import short_names
 from omaha_agents.reports.pages import write_html
-from omaha_agents.reports.replays import Replay, replay_of
+from omaha_agents.reports.replays import CaptionedHand, replay_of
 from omaha_agents.study.betting import amount
 from omaha_agents.study.money import CHIPS
 from omaha_agents.study.result import Review, Winnings
 from omaha_env import phh
 
-_STATISTICS = STATISTICS | HI_LO_STATISTICS
 _HANDS_FOR_AN_INTERVAL = 30
 OTHER_MONEY = "Hands for other money are in no other figure. --money chooses which kind to review."
 
 
-def margin(winnings: Winnings, sign: str = "±") -> str:
-    """Nothing for a few hands, whose spread says too little of the large pots that are still to come."""
-    return "" if winnings.ci95 is None or winnings.hands < _HANDS_FOR_AN_INTERVAL else f" {sign} {winnings.ci95:,.1f}"
+def win_rate(winnings: Winnings) -> Figure:
+    """With no interval for a few hands, whose spread says too little of the large pots that are still to come."""
+    if winnings.ci95 is None or winnings.hands < _HANDS_FOR_AN_INTERVAL:
+        return Figure(signed(winnings.bb_per_100))
+    return Figure(signed(winnings.bb_per_100), f"± {decimal(winnings.ci95)}")
 
 
-def counted(count: int, noun: str = "hand") -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def statistics_of(review: Review) -> dict[str, str]:
-    """By the names that trackers use."""
-    values = {title: getattr(review.statistics, name) for name, title in _STATISTICS.items()}
-    return {
-        title: "-" if value is None else format(value, ".2f" if title == "AF" else ".1%")
-        for title, value in values.items()
-        if value is not None or title not in ("Scoops", "Quarters")
+def results_table(heading: str, rows: dict[str, Winnings]) -> FigureTable:
+    columns = {
+        "hands": [Figure(whole(row.hands)) for row in rows.values()],
+        "bb": [Figure(signed(row.big_blinds)) for row in rows.values()],
+        RATE: list(map(win_rate, rows.values())),
     }
+    return FigureTable(heading, list(rows), columns)
+
+
+def statistics_of(review: Review) -> dict[str, Figure]:
+    return statistic_figures(review.statistics, hi_lo=review.statistics.scoops is not None, digits=1)
 
 
 def rake_in_words(review: Review) -> str:
@@ -43,9 +44,8 @@ def rake_in_words(review: Review) -> str:
     if not review.rake:
         return "No rake was paid."
     where = f", in the {counted(review.rake_hands)} where it is known" * (review.rake_hands < review.winnings.hands)
-    return (
-        f"That is after {amount(review.rake)} bb of rake ({100 * review.rake / review.rake_hands:,.1f} bb/100){where}."
-    )
+    rate = decimal(100 * review.rake / review.rake_hands)
+    return f"That is after {amount(review.rake)} bb of rake ({rate} bb/100){where}."
 
 
 def hands_in_words(review: Review) -> str:
@@ -87,7 +87,7 @@ def write_page(review: Review, path: str | os.PathLike[str]) -> None:
     write_html(path, "review.html", review=review, replays=replays, short=short, words=sys.modules[__name__])
 
 
-def _replay(record: phh.Replay, move_number: int) -> Replay:
+def _replay(record: phh.Replay, move_number: int) -> CaptionedHand:
     """The hand has random cards in place of those that the file does not reveal, and they must not be shown."""
     hand = record.hand
     unknown = set(itertools.chain(hand.board, *hand.holes)).difference(record.known_board, *record.known_holes)

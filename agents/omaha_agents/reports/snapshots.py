@@ -1,4 +1,4 @@
-"""A finished hand as the frames that the replayer steps through, told from its events. The script knows no rules."""
+"""A finished hand as the snapshots that the replayer steps through, told from its events. The script knows no rules."""
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +18,7 @@ Cards = tuple[str | None, ...]
 """None is a card that the record does not reveal."""
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     """Of the log."""
 
     seat: int | None
@@ -26,12 +26,12 @@ class Line(NamedTuple):
     cards: Cards = ()
 
 
-class Frame(NamedTuple):
+class Snapshot(NamedTuple):
     """The table after one step. Every chip is in just one of `stacks`, `bets`, `pots` and `rake`."""
 
     kind: str
     """That of its event, or "start", "record" or "result"."""
-    lines: tuple[Line, ...]
+    lines: tuple[LogLine, ...]
     boards: tuple[Cards, ...]
     stacks: tuple[float, ...]
     bets: tuple[int, ...]
@@ -49,34 +49,34 @@ class Frame(NamedTuple):
 
 def snapshots_of(
     hand: Hand, amount: Callable[[float], str], unknown: Iterable[str] = (), net: Sequence[float] | None = None
-) -> list[Frame]:
+) -> list[Snapshot]:
     """`amount` writes chips. The `unknown` cards stay face down. `net` is each seat's result, if a record gives it."""
-    teller = _Teller(hand, amount, frozenset(unknown))
+    narrator = _Narrator(hand, amount, frozenset(unknown))
     for kind, events in itertools.groupby(hand.events(), lambda event: event.kind):
-        teller.tell(kind, list(events))
-    teller.settle(hand.payoffs if net is None else net)
-    return teller.frames
+        narrator.tell(kind, list(events))
+    narrator.settle(hand.payoffs if net is None else net)
+    return narrator.snapshots
 
 
-class _Teller:
+class _Narrator:
     def __init__(self, hand: Hand, amount: Callable[[float], str], unknown: frozenset[str]) -> None:
         self._hand, self._amount, self._unknown, seats = hand, amount, unknown, hand.rules.players
         self._so_far = hand._beginning()  # the engine is asked for the side pots of each street
         self._pots, self._shown, self._winning = list[int](), list[int](), list[str]()
         self._is_settling = False
-        opening, boards = (Line(None, "Preflop"),), ((),) * len(hand.boards)
-        self.frames = [
-            Frame("start", opening, boards, hand.starting_stacks, (0,) * seats, (), 0, ("",) * seats, ((),) * seats)
+        opening, boards = (LogLine(None, "Preflop"),), ((),) * len(hand.boards)
+        self.snapshots = [
+            Snapshot("start", opening, boards, hand.starting_stacks, (0,) * seats, (), 0, ("",) * seats, ((),) * seats)
         ]
 
     def tell(self, kind: str, events: list[Event]) -> None:
         """`events` are a run of one kind."""
         last = events[-1]
         if kind == "hole":
-            if last.stacks != self.frames[-1].stacks:  # a hand that was taken up in mid-play
-                self._add(last, Line(None, f"The pot so far is {self._amount(last.pot)}"))
+            if last.stacks != self.snapshots[-1].stacks:  # a hand that was taken up in mid-play
+                self._add(last, LogLine(None, f"The pot so far is {self._amount(last.pot)}"))
         elif kind == "ante" and self._are_alike(events):
-            self._add(last, Line(None, f"Each player posts an ante of {self._amount(last.amount)}"))
+            self._add(last, LogLine(None, f"Each player posts an ante of {self._amount(last.amount)}"))
         else:
             steps = {"board": self._board, "show": self._show, "award": self._award}
             for event in events:
@@ -84,7 +84,7 @@ class _Teller:
 
     def settle(self, net: Sequence[float]) -> None:
         """A record may pay other than the rules do, as when its rake is not among them."""
-        hand, amount, frame = self._hand, self._amount, self.frames[-1]
+        hand, amount, snapshot = self._hand, self._amount, self.snapshots[-1]
         seats = [seat for seat, stack in enumerate(hand.starting_stacks) if stack]
         if any(short := [payoff - got for payoff, got in zip(hand.payoffs, net, strict=True)]):
             title = (
@@ -93,23 +93,23 @@ class _Teller:
                 else "The record pays otherwise"
             )
             lines = [
-                Line(seat, f"gets {amount(abs(short[seat]))} {'less' if short[seat] > 0 else 'more'}")
+                LogLine(seat, f"gets {amount(abs(short[seat]))} {'less' if short[seat] > 0 else 'more'}")
                 for seat in seats
                 if short[seat]
             ]
-            stacks = tuple(stack - less for stack, less in zip(frame.stacks, short, strict=True))
-            frame = frame._replace(kind="record", lines=(Line(None, title), *lines), stacks=stacks)
-            self.frames.append(frame := frame._replace(rake=frame.rake + sum(short)))
-        notes, lines = list(frame.notes), [Line(None, "Result")]
+            stacks = tuple(stack - less for stack, less in zip(snapshot.stacks, short, strict=True))
+            snapshot = snapshot._replace(kind="record", lines=(LogLine(None, title), *lines), stacks=stacks)
+            self.snapshots.append(snapshot := snapshot._replace(rake=snapshot.rake + sum(short)))
+        notes, lines = list(snapshot.notes), [LogLine(None, "Result")]
         for seat in seats:
             if chips := net[seat]:
                 notes[seat] = f"net {'+' if chips > 0 else '-'}{amount(abs(chips))}"
-                lines.append(Line(seat, f"is {'up' if chips > 0 else 'down'} {amount(abs(chips))}"))
-            elif seat not in frame.out:
+                lines.append(LogLine(seat, f"is {'up' if chips > 0 else 'down'} {amount(abs(chips))}"))
+            elif seat not in snapshot.out:
                 notes[seat] = "even"
-                lines.append(Line(seat, "breaks even"))
-        ending = frame._replace(kind="result", lines=tuple(lines), notes=tuple(notes), playing=tuple(self._winning))
-        self.frames.append(ending)
+                lines.append(LogLine(seat, "breaks even"))
+        ending = snapshot._replace(kind="result", lines=tuple(lines), notes=tuple(notes), playing=tuple(self._winning))
+        self.snapshots.append(ending)
 
     def _plain(self, event: Event) -> None:
         kind, chips = event.kind, self._amount(event.amount)
@@ -126,25 +126,25 @@ class _Teller:
                 "rake": f"The house takes a rake of {chips}",
             }.get(kind, f"{kind} {chips}")
         note = "all-in" if event.all_in else kind if event.move or kind in ("muck", "straddle") else ""
-        self._add(event, Line(event.seat, text + " and is all-in" * event.all_in), note=note)
+        self._add(event, LogLine(event.seat, text + " and is all-in" * event.all_in), note=note)
 
     def _board(self, event: Event) -> None:
-        boards, whole = list(self.frames[-1].boards), self._hand.boards[event.run]
+        boards, whole = list(self.snapshots[-1].boards), self._hand.boards[event.run]
         boards[event.run] = self._seen(whole[: whole.index(event.cards[-1]) + 1])
         title = "First card" if event.street == "preflop" else capitalised(event.street)
-        lines = [Line(None, title + self._on_board(event.run) * self._is_settling, self._seen(event.cards))]
+        lines = [LogLine(None, title + self._on_board(event.run) * self._is_settling, self._seen(event.cards))]
         if len(boards[event.run]) == _FULL_BOARD:
-            lines += [Line(seat, f"has {held}") for seat in self._shown if (held := self._held(seat, event.run))]
+            lines += [LogLine(seat, f"has {held}") for seat in self._shown if (held := self._held(seat, event.run))]
         self._add(event, *lines, boards=tuple(boards))
 
     def _show(self, event: Event) -> None:
         seat = event.seat or 0
         self._shown.append(seat)
-        held = self._held(seat, 0) if len(self.frames[-1].boards[0]) == _FULL_BOARD else None
-        self._add(event, Line(seat, f"shows {held}") if held else Line(seat, "shows", self._seen(event.cards)))
+        held = self._held(seat, 0) if len(self.snapshots[-1].boards[0]) == _FULL_BOARD else None
+        self._add(event, LogLine(seat, f"shows {held}") if held else LogLine(seat, "shows", self._seen(event.cards)))
 
     def _award(self, event: Event) -> None:
-        seat, index, frame = event.seat or 0, event.pot_index or 0, self.frames[-1]
+        seat, index, snapshot = event.seat or 0, event.pot_index or 0, self.snapshots[-1]
         pots, is_low = self._hand.pots_by_board[event.run], event.half == "low"
         value = self._value(seat, event.run) if len(pots[index].eligible) > 1 else None
         half = event.half or ("high" if value and self._hand.rules.hi_lo else None)
@@ -161,28 +161,28 @@ class _Teller:
         if half and not event.half:
             text += "; there is no low"
         self._winning += cards
-        halves = list(frame.halves)
+        halves = list(snapshot.halves)
         if half:
             halves[seat] = tuple(sorted({*halves[seat], half}))
-        self._add(event, Line(seat, text), halves=tuple(halves), winners=(*frame.winners, seat), playing=cards)
+        self._add(event, LogLine(seat, text), halves=tuple(halves), winners=(*snapshot.winners, seat), playing=cards)
 
-    def _add(self, event: Event, *lines: Line, note: str = "", **changes: Any) -> None:
-        frame = self.frames[-1]
+    def _add(self, event: Event, *lines: LogLine, note: str = "", **changes: Any) -> None:
+        snapshot = self.snapshots[-1]
         is_swept = event.kind in ("board", "return", "show", "muck", "rake", "award")
-        notes = [each if each in _LASTING_NOTES or not is_swept else "" for each in frame.notes]
+        notes = [each if each in _LASTING_NOTES or not is_swept else "" for each in snapshot.notes]
         if event.seat is not None and (note or event.kind in ("return", "award")):
             notes[event.seat] = note
-        frame = frame._replace(**changes)
-        self.frames.append(
-            frame._replace(
+        snapshot = snapshot._replace(**changes)
+        self.snapshots.append(
+            snapshot._replace(
                 kind=event.kind,
                 lines=lines,
                 stacks=event.stacks,
                 bets=event.bets,
                 pots=self._pots_after(event, is_swept),
-                rake=frame.rake + event.amount * (event.kind == "rake"),
+                rake=snapshot.rake + event.amount * (event.kind == "rake"),
                 notes=tuple(notes),
-                out=(*frame.out, event.seat or 0) if event.kind in ("fold", "muck") else frame.out,
+                out=(*snapshot.out, event.seat or 0) if event.kind in ("fold", "muck") else snapshot.out,
             )
         )
 

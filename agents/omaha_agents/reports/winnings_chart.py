@@ -6,29 +6,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.evaluation.results import AgentResult, MatchResult
+from omaha_agents.evaluation.results import AgentResult, MatchResult, TournamentResult
 
 _SIZE = 1000
 _TICKS = 6
+_POINTS_IN_ALL_CHARTS = 20_000
+_LEAST_POINTS, _MOST_POINTS = 16, 512
 
 
-class Line(NamedTuple):
+class WinningsLine(NamedTuple):
     agent: AgentResult
     points: str
     band: str
 
 
-class Chart(NamedTuple):
+class WinningsChart(NamedTuple):
     labels: tuple[str, ...]
     """Of the match's agents, from the one whose side is taken."""
-    lines: list[Line]
+    lines: list[WinningsLine]
     hand_ticks: list[tuple[float, str]]
     winnings_ticks: list[tuple[float, str]]
     zero: float
     size: int = _SIZE
 
 
-def winnings_chart(match: MatchResult, most_points: int, side: int = 0) -> Chart:
+def winnings_charts(result: MatchResult | TournamentResult) -> list[WinningsChart]:
+    """A tournament has one for each cell of its matrix, in the order of the ranking, and then the mixed tables."""
+    if isinstance(result, MatchResult):
+        return [winnings_chart(result, _MOST_POINTS)]
+    views = [(match, side) for match in result.matches for side in range(2 if len(match.agents) == 2 else 1)]
+    points = min(max(_POINTS_IN_ALL_CHARTS // len(views), _LEAST_POINTS), _MOST_POINTS)
+    ranks = {agent.label: agent.rank for agent in result.agents}
+    charts = [winnings_chart(match, points, side) for match, side in views]
+    return sorted(charts, key=lambda chart: (len(chart.labels), [ranks[label] for label in chart.labels]))
+
+
+def winnings_chart(match: MatchResult, most_points: int, side: int = 0) -> WinningsChart:
     """A line for each agent, from the one at `side`. A second that would be its mirror image is left out."""
     curve, order = match.curve, np.roll(np.arange(len(match.agents)), -side).tolist()
     shown = order[:1] if match.is_mirrored else order
@@ -48,11 +61,13 @@ def winnings_chart(match: MatchResult, most_points: int, side: int = 0) -> Chart
         return [f"{x:g},{y:g}" for x, y in zip(across(hands), down(values), strict=True)]
 
     lines = [
-        Line(match.agents[place], " ".join(points(won)), " ".join(points(won + margin) + points(won - margin)[::-1]))
+        WinningsLine(
+            match.agents[place], " ".join(points(won)), " ".join(points(won + margin) + points(won - margin)[::-1])
+        )
         for place, won, margin in zip(shown, winnings, margins, strict=True)
     ]
     hand_ticks, winnings_ticks = _round_numbers(0, hands[-1]), _round_numbers(low, high)
-    return Chart(
+    return WinningsChart(
         tuple(match.agents[place].label for place in order),
         lines,
         list(zip(across(hand_ticks), _labels(hand_ticks), strict=True)),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from omaha_agents.runs.config import RunConfig
+from omaha_env import Hand
 
 EXACT = "exact best response"
 """The opponent in the scores of a spot that CFR solves."""
@@ -45,6 +46,12 @@ class Run:
         """From 0 to 1, by steps, by the time limit or by the target."""
         by_time = self.seconds / (60 * self.config.minutes) if self.config.minutes and self.steps else 0
         return min(max(self.steps / (self.config.step_limit or math.inf), by_time, self.nearness), 1)
+
+    @property
+    def percent_of_pot(self) -> float:
+        """In a spot: the latest exploitability, in percent of its pot."""
+        rules = self.config.game_rules()
+        return self.exploitability[-1].bb_per_100 * rules.big_blind / Hand(rules, seed=0).pot
 
     @property
     def latest_scores(self) -> list[Score]:

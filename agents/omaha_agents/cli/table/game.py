@@ -19,10 +19,11 @@ from omaha_agents.cli.advise import print_advice
 from omaha_agents.cli.console import out
 from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table import screen
-from omaha_agents.cli.table.record import Record
+from omaha_agents.cli.table.saving import HandSaver
 from omaha_agents.cli.table.screen import YOU
 from omaha_agents.play.loop import play_turns
 from omaha_agents.play.seating import Seats
+from omaha_agents.reports.figures import counted
 from omaha_env import Hand, Rules
 from omaha_env.checks import printable, shown
 from omaha_env.game.dealer import Dealer
@@ -43,7 +44,9 @@ def table_names(bots: Sequence[Agent]) -> list[str]:
 class TerminalGame:
     """The user sits in seat 0 and has the first button. Every hand starts from the rules' stacks."""
 
-    def __init__(self, rules: Rules, bots: Sequence[Agent], deals: np.random.Generator, record: Record | None) -> None:
+    def __init__(
+        self, rules: Rules, bots: Sequence[Agent], deals: np.random.Generator, record: HandSaver | None
+    ) -> None:
         self.rules, self.names = rules, table_names(bots)
         self._seats, self._deals, self._record = Seats.of([[None, *bots]]), deals, record
         self._totals, self._played = [0] * rules.players, 0
@@ -67,7 +70,7 @@ class TerminalGame:
                     self._record.save()
             self._print_score()
             if self._record and self._record.saved:
-                out.print(f"Saved {screen.counted(self._record.saved)} in {self._record.path}.", soft_wrap=True)
+                out.print(f"Saved {counted(self._record.saved)} in {self._record.path}.", soft_wrap=True)
             out.print("Thanks for playing.")
 
     def _play_hand(self) -> None:
@@ -110,7 +113,7 @@ class TerminalGame:
             out.print(screen.table_panel(view_of(hand, YOU, self.names)))
         for line in screen.result_lines(hand, self.names):
             out.print(line)
-        out.print(screen.tally_line(hand.payoffs[YOU], self._totals[YOU], self._played))
+        out.print(screen.score_line(hand.payoffs[YOU], self._totals[YOU], self._played))
 
     def _ask_user(self, hand: Hand) -> None:
         self._hands_unasked = 0

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from omaha_agents.cli.console import new_table, out
 from omaha_agents.cli.table.cards import cards_text, has_colour, tall_cards
+from omaha_agents.reports.figures import counted
 from omaha_env import Hand, Move
 from omaha_env.game import wording
 from omaha_env.game.notation import raise_verb
@@ -85,7 +86,7 @@ def result_lines(hand: Hand, names: Sequence[str]) -> Iterator[Text]:
         )
 
 
-def tally_line(payoff: int, total: int, hands: int) -> Text:
+def score_line(payoff: int, total: int, hands: int) -> Text:
     return Text.assemble("This hand: ", _signed(payoff), f". Your score after {counted(hands)}: ", _signed(total), ".")
 
 
@@ -104,10 +105,6 @@ def help_table() -> Table:
     for entry in _HELP:
         table.add_row(*entry)
     return table
-
-
-def counted(hands: int) -> str:
-    return f"{hands:,} hand{'' if hands == 1 else 's'}"
 
 
 def _subject(name: str, seat: int, verb: str) -> str:

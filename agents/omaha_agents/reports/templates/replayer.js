@@ -1,4 +1,4 @@
-// Draws the frames that frames.py makes. Text enters the page only as text nodes, never as markup.
+// Draws the snapshots that snapshots.py makes. Text enters the page only as text nodes, never as markup.
 (() => {
   const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
   const HEADINGS = ["start", "board", "result"];
@@ -61,92 +61,92 @@
       this.chosen = within(index, this.hands.length);
       this.hand = this.hands[this.chosen];
       this.choices.forEach((button, each) => button.setAttribute("aria-pressed", each === this.chosen));
-      this.log.replaceChildren(...this.hand.frames.map((frame, step) => this.logEntry(frame, step)));
-      this.slider.max = this.hand.frames.length - 1;
+      this.log.replaceChildren(...this.hand.snapshots.map((snapshot, step) => this.logEntry(snapshot, step)));
+      this.slider.max = this.hand.snapshots.length - 1;
       this.step = this.hand.opening;
       this.fit();
     }
 
-    // The table takes the height of its fullest frames, so that the buttons below it stay under the pointer.
+    // The table takes the height of its fullest snapshots, so that the buttons below it stay under the pointer.
     fit() {
-      const { frames } = this.hand;
-      const fullness = (frame) => frame.pots.length + frame.bets.some(Boolean) + Boolean(frame.rake);
-      const fullest = frames.reduce((most, frame) => (fullness(frame) > fullness(most) ? frame : most));
+      const { snapshots } = this.hand;
+      const fullness = (snapshot) => snapshot.pots.length + snapshot.bets.some(Boolean) + Boolean(snapshot.rake);
+      const fullest = snapshots.reduce((most, snapshot) => (fullness(snapshot) > fullness(most) ? snapshot : most));
       this.table.style.minHeight = "";
-      const heights = [fullest, frames.at(-1)].map((frame) => (this.draw(frame), this.table.offsetHeight));
+      const heights = [fullest, snapshots.at(-1)].map((snapshot) => (this.draw(snapshot), this.table.offsetHeight));
       this.table.style.minHeight = `${Math.max(...heights)}px`;
       this.show(this.step);
     }
 
     show(step, { scrollsLog = true } = {}) {
       const { log, hand } = this;
-      this.slider.value = this.step = within(step, hand.frames.length);
-      this.draw(hand.frames[this.step]);
+      this.slider.value = this.step = within(step, hand.snapshots.length);
+      this.draw(hand.snapshots[this.step]);
       log.querySelector("[aria-current]")?.removeAttribute("aria-current");
       const entry = log.children[this.step];
       entry.setAttribute("aria-current", "step");
       // Not scrollIntoView, which would move the page too.
       if (scrollsLog) log.scrollTop = entry.offsetTop - Math.max(0, 0.7 * (log.clientHeight - entry.offsetHeight));
       for (const button of this.root.querySelectorAll(".first, .back")) button.disabled = this.step === 0;
-      for (const button of this.root.querySelectorAll(".next, .last")) button.disabled = this.step === hand.frames.length - 1;
+      for (const button of this.root.querySelectorAll(".next, .last")) button.disabled = this.step === hand.snapshots.length - 1;
     }
 
-    draw(frame) {
+    draw(snapshot) {
       const seats = [...this.hand.positions.keys()].filter((seat) => this.hand.positions[seat]);
       const [wide, narrow] = [widePlaces(seats.length), narrowPlaces(seats.length)];
       this.table.classList.toggle("roomy", seats.length <= 3);
       this.table.replaceChildren(
-        place(this.middle(frame), [wide.middle, 7], [narrow.middle, 1]),
+        place(this.middle(snapshot), [wide.middle, 7], [narrow.middle, 1]),
         ...seats.map((seat, index) => {
-          const node = place(this.seat(frame, seat), wide.places[index], narrow.places[index]);
+          const node = place(this.seat(snapshot, seat), wide.places[index], narrow.places[index]);
           node.classList.toggle("near", wide.places[index][0] > wide.middle);
           return node;
         }),
       );
     }
 
-    middle(frame) {
+    middle(snapshot) {
       const sum = (amounts) => amounts.reduce((total, each) => total + each, 0);
-      const total = sum(frame.bets) + sum(frame.pots.map(([, chips]) => chips));
+      const total = sum(snapshot.bets) + sum(snapshot.pots.map(([, chips]) => chips));
       const pots = element(
         "div",
         "pots",
-        ...frame.pots.map(([title, chips]) => element("span", "pot", `${title}: `, this.amount(chips))),
-        frame.bets.some(Boolean) && element("span", "total", "Total with bets: ", this.amount(total)),
-        frame.rake && element("span", "rake", frame.rake > 0 ? "Rake: " : "From the house: ", this.amount(Math.abs(frame.rake))),
+        ...snapshot.pots.map(([title, chips]) => element("span", "pot", `${title}: `, this.amount(chips))),
+        snapshot.bets.some(Boolean) && element("span", "total", "Total with bets: ", this.amount(total)),
+        snapshot.rake && element("span", "rake", snapshot.rake > 0 ? "Rake: " : "From the house: ", this.amount(Math.abs(snapshot.rake))),
       );
-      const boards = frame.boards.map((board) => {
-        const slots = [0, 1, 2, 3, 4].map((at) => (at < board.length ? card(board[at], frame.playing) : element("span", "slot")));
+      const boards = snapshot.boards.map((board) => {
+        const slots = [0, 1, 2, 3, 4].map((at) => (at < board.length ? card(board[at], snapshot.playing) : element("span", "slot")));
         return element("div", "board cards", ...slots);
       });
       return element("div", "middle", pots, ...boards);
     }
 
-    seat(frame, seat) {
-      const stack = element("div", "", this.position(seat), " ", element("span", "stack", this.amount(frame.stacks[seat])));
+    seat(snapshot, seat) {
+      const stack = element("div", "", this.position(seat), " ", element("span", "stack", this.amount(snapshot.stacks[seat])));
       const plate = element("div", "plate", this.name(seat), stack, seat === this.hand.button && element("span", "dealer", "D"));
-      const cards = element("div", "cards", ...this.hand.holes[seat].map((each) => card(each, frame.playing)));
+      const cards = element("div", "cards", ...this.hand.holes[seat].map((each) => card(each, snapshot.playing)));
       const front = element(
         "div",
         "front",
-        frame.bets[seat] && element("span", "bet", this.amount(frame.bets[seat])),
-        ...frame.halves[seat].map((half) => element("span", `half ${half}`, half)),
-        frame.notes[seat] && element("span", "note", frame.notes[seat]),
+        snapshot.bets[seat] && element("span", "bet", this.amount(snapshot.bets[seat])),
+        ...snapshot.halves[seat].map((half) => element("span", `half ${half}`, half)),
+        snapshot.notes[seat] && element("span", "note", snapshot.notes[seat]),
       );
       const node = element("div", "seat", cards, plate, front);
-      node.classList.toggle("folded", frame.out.includes(seat));
-      node.classList.toggle("acting", frame.lines[0][0] === seat);
-      node.classList.toggle("winner", frame.winners.includes(seat));
+      node.classList.toggle("folded", snapshot.out.includes(seat));
+      node.classList.toggle("acting", snapshot.lines[0][0] === seat);
+      node.classList.toggle("winner", snapshot.winners.includes(seat));
       return node;
     }
 
-    logEntry(frame, step) {
-      const lines = frame.lines.map(([seat, text, cards]) => {
+    logEntry(snapshot, step) {
+      const lines = snapshot.lines.map(([seat, text, cards]) => {
         const player = seat === null ? [] : [this.position(seat), " ", this.name(seat), " "];
-        const isHeading = seat === null && HEADINGS.includes(frame.kind);
+        const isHeading = seat === null && HEADINGS.includes(snapshot.kind);
         return element("p", isHeading ? "street" : "", ...player, text, " ", ...cards.map((each) => card(each)));
       });
-      const entry = element("li", frame.kind === "award" ? "award" : "", ...lines);
+      const entry = element("li", snapshot.kind === "award" ? "award" : "", ...lines);
       entry.addEventListener("click", () => this.show(step, { scrollsLog: false }));
       return entry;
     }

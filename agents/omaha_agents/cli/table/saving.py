@@ -8,7 +8,7 @@ from omaha_env import Hand, phh
 _GROWTH = 1.1  # of the count of hands between saves, so that a long scripted game takes linear time
 
 
-class Record:
+class HandSaver:
     """Rewrites `path` as hands finish. It is untouched until the first hand is over."""
 
     def __init__(self, path: Path, names: Sequence[str]) -> None:

@@ -6,7 +6,8 @@ from rich.text import Text
 
 from omaha_agents.cli.console import out
 from omaha_agents.profiling import AgentProfile, Profile
-from omaha_agents.reports.profiles import Cell, Chart, notes_on, sections_of, whole_percent
+from omaha_agents.reports.figures import whole_percent
+from omaha_agents.reports.profiles import Bar, BarChart, hands_in_words, notes_on, sections_of
 from omaha_env.checks import printable
 from omaha_env.game.wording import game_title
 
@@ -22,7 +23,7 @@ def print_profile(profile: Profile, everything: bool) -> None:
     tags = ["A", "B"] if len(agents) > 1 else [""]
     names = [f"{tag}: " * bool(tag) + printable(agent.label) for tag, agent in zip(tags, agents, strict=True)]
     out.print(f"Profile of {' and '.join(names)}", style="bold")
-    hands = " and ".join(dict.fromkeys(f"{agent.hands:,}" for agent in agents))
+    hands = hands_in_words(profile)
     out.print(f"{game_title(profile.rules)}, {profile.rules.players} seats, {hands} hands, in per cent", style="dim")
     out.print(printable(" ".join(notes_on(profile))), style="dim")
     for section in sorted(sections_of(profile), key=lambda section: section.name == "summary"):
@@ -35,7 +36,7 @@ def print_profile(profile: Profile, everything: bool) -> None:
         _print_warnings(name, agent)
 
 
-def _print_chart(chart: Chart, tags: list[str]) -> None:
+def _print_chart(chart: BarChart, tags: list[str]) -> None:
     """Two agents go side by side, or where the terminal is too narrow for that, one under the other."""
     titles = [column.title for column in chart.columns]
     widths = [max(len(title), 4) + 1 for title in titles]
@@ -51,7 +52,7 @@ def _print_chart(chart: Chart, tags: list[str]) -> None:
         line = Text(f" {tag}" * bool(tag) + numbers + count.rjust(_COUNT_WIDTH), style)
         return Text.assemble(line, " ", bar, "  ") if length else line
 
-    def figures(tag: str, cell: Cell | None) -> Text:
+    def figures(tag: str, cell: Bar | None) -> Text:
         if cell is None:
             return columns(tag, ["-"] * len(titles), "0 ", Text(), "dim")
         count, bar = f"{cell.decisions:,}{'*' if cell.is_thin else ' '}", _bar(chart, cell, length * (not cell.is_thin))
@@ -71,7 +72,7 @@ def _print_chart(chart: Chart, tags: list[str]) -> None:
             print_line("" if first else label, blocks[first : first + abreast])
 
 
-def _bar(chart: Chart, cell: Cell, length: int) -> Text:
+def _bar(chart: BarChart, cell: Bar, length: int) -> Text:
     parts = [(each.role, share) for each, share in zip(chart.columns, cell.shares, strict=True) if each.role in _PARTS]
     bar = Text()
     for (role, _), end in zip(parts, accumulate(share for _, share in parts), strict=True):
@@ -79,7 +80,7 @@ def _bar(chart: Chart, cell: Cell, length: int) -> Text:
     return bar
 
 
-def _key(chart: Chart, length: int) -> Text:
+def _key(chart: BarChart, length: int) -> Text:
     moves = [column for column in chart.columns if column.role in _PARTS]
     key = Text(" ").join(Text.assemble((_mark(role), _PARTS[role][1]), title) for title, role in moves)
     return key if len(moves) > 1 and len(key) <= length else Text()

@@ -1,0 +1,1 @@
+"""Results as the terminal prints them. A command imports its module only when it runs."""
