@@ -145,7 +145,7 @@ def test_a_run_takes_the_command_again(bot, tmp_path):
 
 
 def test_an_old_run_resumes_and_loses_the_arguments(bot, tmp_path, as_released):
-    import omaha_agents.training.trainer  # noqa: F401 (so that it is patched)
+    import omaha_agents.training.learner  # noqa: F401 (so that it is patched)
 
     folder = tmp_path / "run"
     config = TINY | {"steps": UPDATE, "league": {"agents": {bot: 1}}, "matches": {"opponents": [bot], "hands": 100}}

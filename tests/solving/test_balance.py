@@ -5,7 +5,7 @@ import pytest
 
 from omaha_agents.solving.deals import Deals
 from omaha_agents.solving.kernels.balance import add_balance
-from omaha_agents.solving.kernels.tree import SETTLED, empty_tree
+from omaha_agents.solving.kernels.walks import SETTLED, empty_walks
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.kernels import RIVER, as_bytes, hand_record
 from tests.support import play
@@ -17,12 +17,12 @@ def test_a_shift_towards_calls_goes_by_what_each_seat_wins(house):
     rules = Rules(**house)
     facing = play(Hand(rules, seed=0, holes=["7c4d3s3h", "KsKd8c8d"], board="Kh9h5c2dJh"), "r6 c c c c c r12")
     fold, call = (np.array(play(facing.copy(), move).payoffs) / rules.big_blind for move in "fc")
-    tree, deals = empty_tree(1, 2, ActionMenu(rules).size), Deals.draw(rules, 1, np.random.default_rng(0))[2]
+    walks, deals = empty_walks(1, 2, ActionMenu(rules).size), Deals.draw(rules, 1, np.random.default_rng(0))[2]
     deals["meets"], deals["beats"], deals["ties"] = 1 / deals["weights"].shape[1], 0, 0
-    as_bytes(tree.tables)[:] = as_bytes(hand_record(facing))
-    tree.nodes[0], tree.values[:], tree.undecided[:] = 0, 0, 1
-    tree.ranges["reach"] = tree.ranges["mass"] = 1
-    tree.nodes["street"], tree.nodes["facing_bet"], tree.nodes["pot"] = RIVER, True, 18
-    add_balance(tree, 1, deals, 1.0)
+    as_bytes(walks.tables)[:] = as_bytes(hand_record(facing))
+    walks.nodes[0], walks.values[:], walks.undecided[:] = 0, 0, 1
+    walks.ranges["reach"] = walks.ranges["mass"] = 1
+    walks.nodes["street"], walks.nodes["facing_bet"], walks.nodes["pot"] = RIVER, True, 18
+    add_balance(walks, 1, deals, 1.0)
     ours, theirs = call - fold
-    assert tree.values[0, SETTLED] == pytest.approx(ours * theirs / 18, rel=1e-4)
+    assert walks.values[0, SETTLED] == pytest.approx(ours * theirs / 18, rel=1e-4)

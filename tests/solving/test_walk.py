@@ -8,11 +8,10 @@ import pytest
 from scipy import stats
 
 from omaha_agents import match
-from omaha_agents.solving.deals import Deals
+from omaha_agents.solving.deals import Deals, Seating
 from omaha_agents.solving.kernels.lanes import HANDS, exp, load, store, total
 from omaha_agents.solving.kernels.payoffs import RANGE, write_payoff
-from omaha_agents.solving.seating import Seating
-from omaha_agents.solving.walk import Restraint, Walker
+from omaha_agents.solving.walk import Regularisation, Walker
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.cards import names_in
 from omaha_env.kernels import hand_record
@@ -128,7 +127,7 @@ def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
 def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
     rules, menu = Rules(players=3, stacks=30, hi_lo=True), ActionMenu("plo8")
     layers, walker, usage = random_layers(menu), Walker(Seating(rules, 3, None, 0), menu, 6), np.ones((4, 2, menu.size))
-    gradients = walker.learn(layers, layers, None, usage, Restraint(), np.random.default_rng(0)).gradients
+    gradients = walker.learn(layers, layers, None, usage, Regularisation(), np.random.default_rng(0)).gradients
     stepped = [
         {name: layer + sign * 0.1 * gradients[name] / gradients[name].norm() for name, layer in layers.items()}
         for sign in (1, 0, -1)

@@ -14,7 +14,7 @@ from omaha_agents import train
 from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.policies.archive import read_archive, write_archive
-from omaha_agents.training.learner import Learner
+from omaha_agents.training.learner import PpoLearner
 from tests.training.support import TINY, UPDATE, contents
 
 
@@ -149,7 +149,7 @@ def test_ctrl_c_says_how_to_carry_on_and_that_works(undisturbed, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tiny.toml").write_text(tomli_w.dumps(TINY))
     with monkeypatch.context() as patch:
-        patch.setattr(Learner, "update", press_ctrl_c)
+        patch.setattr(PpoLearner, "update", press_ctrl_c)
         stopped = CliRunner().invoke(app, ["train", "tiny.toml"])
     assert stopped.exit_code == 130
     resumed = CliRunner().invoke(app, [*stopped.stderr.partition("To carry on: omaha ")[2].split(), "--json"])

@@ -6,7 +6,7 @@ import pytest
 from omaha_agents import exploit, load, solve, train
 from omaha_agents.envs.gym_single import SoloEnv
 from omaha_agents.envs.sb3 import OmahaVecEnv
-from omaha_agents.runs.loop import _MATCH_SEEDS
+from omaha_agents.runs.config import _MATCH_SEEDS
 from omaha_env import Rules
 from tests.solving import support as solving
 from tests.support import omaha_here

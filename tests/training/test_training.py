@@ -15,10 +15,10 @@ from omaha_agents import load, match, train
 from omaha_agents.policies import Encoder, Policy
 from omaha_agents.policies.archive import read_archive
 from omaha_agents.runs import loop
-from omaha_agents.training import Config
+from omaha_agents.training import Config, Run
 from omaha_agents.training.config import PPO
 from omaha_agents.training.league import League
-from omaha_agents.training.learner import Learner, borrowed_globals
+from omaha_agents.training.learner import PpoLearner, borrowed_globals
 from omaha_env import Hand, Rules
 from tests.support import play
 from tests.training.support import FIXTURES, TINY, UPDATE, decisions, random_policy
@@ -57,7 +57,7 @@ def test_training_against_one_agent_finds_its_best_response(tmp_path):
 def test_the_exported_policy_gives_the_torch_models_probabilities(game, tmp_path):
     config = Config.load(TINY | game | {"ppo": TINY["ppo"] | {"layers": [16, 8]}})
     with borrowed_globals(1):
-        learner = Learner(config)
+        learner = PpoLearner(config)
         for parameter in learner.model.policy.parameters():
             torch.nn.init.normal_(parameter, std=0.5)
     learner.policy().save(tmp_path / "bot.npz")
@@ -72,9 +72,9 @@ def test_the_exported_policy_gives_the_torch_models_probabilities(game, tmp_path
 
 def weights_after_two_updates(**ppo):
     with borrowed_globals(1):
-        learner = Learner(Config.load(TINY | {"ppo": TINY["ppo"] | {"learning_rate": 0.02, "entropy": 0.02} | ppo}))
+        learner = PpoLearner(Config.load(TINY | {"ppo": TINY["ppo"] | {"learning_rate": 0.02, "entropy": 0.02} | ppo}))
         for progress in (0, 0.5):
-            learner.update(["maniac"], [1], progress)
+            learner.learn_against(["maniac"], [1], progress)
     return np.concatenate([weights.ravel() for weights, _ in learner.policy().layers])
 
 
@@ -104,8 +104,8 @@ def test_every_setting_of_the_learner_changes_what_is_learned():
 
 def test_batches_keep_each_decision_whole_and_divide_its_advantage_by_the_pot():
     with borrowed_globals(1):
-        learner = Learner(Config.load(TINY | {"ppo": TINY["ppo"] | {"learning_rate": 1e-12, "pot_power": 0.5}}))
-        learner.update(["maniac"], [1], 0)
+        learner = PpoLearner(Config.load(TINY | {"ppo": TINY["ppo"] | {"learning_rate": 1e-12, "pot_power": 0.5}}))
+        learner.learn_against(["maniac"], [1], 0)
         batch = next(learner.model.rollout_buffer.get())
     values, log_chances, _ = learner.model.policy.evaluate_actions(
         batch.observations, batch.actions.long().flatten(), batch.action_masks
@@ -128,7 +128,7 @@ def test_the_leagues_copies_draw_their_actions_by_their_probabilities():
 
 def test_the_entropy_bonus_counts_a_raise_once_and_favours_an_even_mix_of_sizes():
     with borrowed_globals(1):
-        network = Learner(Config.load(TINY | {"ppo": TINY["ppo"] | {"size_mixing": 2}})).model.policy
+        network = PpoLearner(Config.load(TINY | {"ppo": TINY["ppo"] | {"size_mixing": 2}})).model.policy
     chances = np.array([0.2, 0.3, 0.4, 0, 0, 0, 0.1])
     with torch.no_grad():
         network.action_net.weight.zero_()
@@ -238,10 +238,10 @@ def test_a_released_checkpoint_is_restored_whole_and_adam_carries_on(name):
     folder = FIXTURES.parents[1] / name
     header, stored = read_archive(folder / "checkpoint.npz", "checkpoint", 1)
     with borrowed_globals(1):
-        learner = Learner(config := Config.load(folder / "config.toml"))
-        learner.restore(stored, header["steps"])
-        np.testing.assert_equal(learner.state(), {key: stored[key] for key in stored if not key.startswith("league/")})
-        learner.update(["call"], [1], 0)
+        learner = PpoLearner(config := Config.load(folder / "config.toml"))
+        learner.restore(stored, Run(folder, config, header["steps"]))
+        np.testing.assert_equal(learner.state(), stored)
+        learner.learn_against(["call"], [1], 0)
     batches = config.ppo.epochs * config.ppo.tables * config.ppo.rollout // config.ppo.batch_size
     assert learner.state()["adam/action_net.bias/step"] == stored["adam/action_net.bias/step"] + batches
     assert learner.model.policy.optimizer.param_groups[0]["eps"] == 1e-5

@@ -27,10 +27,6 @@ class Policy(StoredPolicy):
     layers: Layers = dataclasses.field(repr=False)
     training: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
-    def probabilities(self, inputs: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        """The softmax over each row's legal actions."""
-        return masked_softmax(self.logits(inputs), masks)
-
     def logits(self, inputs: np.ndarray) -> np.ndarray:
         """A row for each action."""
         values = inputs.T
@@ -45,42 +41,30 @@ class Policy(StoredPolicy):
         return partial(self._play, Encoder(rules))
 
     def _play(self, encode: Encoder, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        return self.probabilities(encode(observations), masks)
-
-    def _header(self) -> dict[str, Any]:
-        return {"layout": _described_layout(self.rules), "encoding": ENCODING}
+        return masked_softmax(self.logits(encode(observations)), masks)
 
     def _arrays(self) -> Mapping[str, np.ndarray]:
         return layers_to_arrays(self.layers)
 
     @classmethod
-    def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
-        then = {"encoding": header["encoding"], **header["layout"]}
-        now = {"encoding": ENCODING, **_described_layout(rules)}
-        return [
-            f"{name} is {then.get(name, 'absent')} in the file and {now.get(name, 'absent')} here"
-            for name in now | then
-            if then.get(name) != now.get(name)
-        ]
+    def _input_versions(cls, rules: Rules) -> dict[str, Any]:
+        fields = Layout(rules, features=True, plain=True).slices
+        return {"layout": {name: f"{at.start}:{at.stop}" for name, at in fields.items()}, "encoding": ENCODING}
 
     @classmethod
     def _restored(
         cls, rules: Rules, menu: ActionMenu, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
     ) -> Self:
-        policy = cls(rules, menu, layers_from_arrays(arrays), dict(header["training"]))
-        policy._check_layers()
-        return policy
-
-    def _check_layers(self) -> None:
-        width = Encoder(self.rules).size
-        for depth, (weights, biases) in enumerate(self.layers):
+        layers, width = layers_from_arrays(arrays), Encoder(rules).size
+        for depth, (weights, biases) in enumerate(layers):
             if biases.ndim != 1 or weights.shape != (len(biases), width):
                 raise ValueError(f"layer {depth} has shapes {weights.shape} and {biases.shape}, for {width} inputs")
             if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in (weights, biases)):
                 raise ValueError(f"layer {depth} holds other than finite float32 numbers")
             width = len(biases)
-        if width != self.menu.size:
-            raise ValueError(f"the network has {width} outputs for {self.menu.size} actions")
+        if width != menu.size:
+            raise ValueError(f"the network has {width} outputs for {menu.size} actions")
+        return cls(rules, menu, layers, dict(header["training"]))
 
 
 def masked_softmax(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
@@ -101,8 +85,3 @@ def layers_to_arrays(layers: Layers, prefix: str = "") -> dict[str, np.ndarray]:
 def layers_from_arrays(arrays: Mapping[str, np.ndarray], prefix: str = "") -> Layers:
     depths = range(max(sum(name.startswith(f"{prefix}weights_") for name in arrays), 1))
     return tuple((arrays[f"{prefix}weights_{depth}"], arrays[f"{prefix}biases_{depth}"]) for depth in depths)
-
-
-def _described_layout(rules: Rules) -> dict[str, str]:
-    """Where each field of the observation and each hand feature lies."""
-    return {name: f"{at.start}:{at.stop}" for name, at in Layout(rules, features=True, plain=True).slices.items()}

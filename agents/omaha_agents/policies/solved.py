@@ -61,14 +61,14 @@ class SolvedPolicy(StoredPolicy):
         ]
 
     def _header(self) -> dict[str, Any]:
-        return {"inputs": INPUTS, "least_players": self.least_players}
+        return {"least_players": self.least_players}
 
     def _arrays(self) -> Mapping[str, np.ndarray]:
         return self.layers
 
     @classmethod
-    def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
-        return [f"inputs is {header['inputs']} in the file and {INPUTS} here"] * (header["inputs"] != INPUTS)
+    def _input_versions(cls, rules: Rules) -> dict[str, Any]:
+        return {"inputs": INPUTS}
 
     @classmethod
     def _restored(

@@ -57,6 +57,7 @@ class StoredPolicy(ABC):
         header = {
             "rules": self.rules.to_dict(),
             "menu": {"pot_fractions": self.menu.pot_fractions, "actions": self.menu.names},
+            **self._input_versions(self.rules),
             **self._header(),
             "training": dict(self.training),
         }
@@ -77,7 +78,7 @@ class StoredPolicy(ABC):
         try:
             rules = Rules.from_dict(header["rules"])
             menu = ActionMenu(rules, header["menu"]["pot_fractions"])
-            if not (changes := kind._input_changes(header, rules)):
+            if not (changes := _input_changes(header, kind._input_versions(rules))):
                 return kind._restored(rules, menu, header, arrays)
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(file, "policy", error) from None
@@ -87,16 +88,16 @@ class StoredPolicy(ABC):
     def _seats_in_words(self) -> str:
         return " to ".join(map(str, sorted({self.seats[0], self.seats[-1]})))
 
-    @abstractmethod
-    def _header(self) -> dict[str, Any]: ...
+    def _header(self) -> dict[str, Any]:
+        return {}
 
     @abstractmethod
     def _arrays(self) -> Mapping[str, np.ndarray]: ...
 
     @classmethod
-    @abstractmethod
-    def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
-        """How the inputs that a file was made for differ from this release's."""
+    def _input_versions(cls, rules: Rules) -> dict[str, Any]:
+        """What its file records of the network's inputs. A file that says otherwise is refused."""
+        return {}
 
     @classmethod
     @abstractmethod
@@ -104,3 +105,14 @@ class StoredPolicy(ABC):
         cls, rules: Rules, menu: ActionMenu, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
     ) -> Self:
         """It raises ValueError if the arrays make no policy."""
+
+
+def _input_changes(header: Mapping[str, Any], versions: Mapping[str, Any]) -> list[str]:
+    then, now = {name: header[name] for name in versions}, dict(versions)
+    for each in (then, now):
+        each.update(each.pop("layout", {}))
+    return [
+        f"{name} is {then.get(name, 'absent')} in the file and {now.get(name, 'absent')} here"
+        for name in now | then
+        if then.get(name) != now.get(name)
+    ]

@@ -3,18 +3,21 @@
 import dataclasses
 import difflib
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
 from omaha_agents.bots.commands import public_name
-from omaha_agents.runs.settings import Section, list_of, positive, table, text, whole
+from omaha_agents.loading import played_rules
+from omaha_agents.runs.settings import List, Pair, Positive, Table, Text, keys_of, settings, whole
 from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
-from omaha_env.checks import one_of, unknown
+from omaha_env.checks import one_of, shown, unknown
 from omaha_env.files import CONFIGS, read_config
+from omaha_env.game.rules import FIELDS
 from omaha_env.limits import MAX_CHIPS
 
 CONFIG_FORMAT = 1
+_MATCH_SEEDS = 2**40  # and up, apart from the seeds that people choose for their own matches
 _FIRST_RULES = {
     *("players", "betting", "hi_lo", "hole_cards", "courchevel", "blinds", "ante", "big_blind_ante", "straddle"),
     *("stacks", "bet_cap", "odd_chips", "dead_small_blind"),
@@ -22,19 +25,19 @@ _FIRST_RULES = {
 """The fields that every run has recorded. Any later one has a default that keeps the play of those runs."""
 
 
-@dataclasses.dataclass(frozen=True)
-class Matches(Section):
+@settings
+class Matches:
     """The matches that draw the learning curve. They have no effect on the policy."""
 
-    opponents: Annotated[tuple[str, ...], list_of(text)] = ("call", "random", "maniac", "equity")
+    opponents: List[Text] = ("call", "random", "maniac", "equity")
     count: Annotated[int, whole(1, 10_000)] = 10
     """How many times in the run, at most."""
     hands: Annotated[int, whole(100, 10**8)] = 5000
 
 
-@dataclasses.dataclass(frozen=True)
-class RunConfig(Section):
-    """The fields are the keys and tables of its TOML file. Each kind of run adds its own, `matches` among them."""
+@settings
+class RunConfig:
+    """The fields are the keys and tables of its TOML file. Each kind of run adds its own."""
 
     COMMAND: ClassVar[str]
     ACTIVITY: ClassVar[str]
@@ -42,18 +45,19 @@ class RunConfig(Section):
     STEPS: ClassVar[str]
     """What its steps are."""
 
-    game: Annotated[str, text] = "plo"
-    rules: Annotated[dict[str, Any], table] = dataclasses.field(default_factory=dict)
+    game: Text = "plo"
+    rules: Table[dict[Any, Any]] = dataclasses.field(default_factory=dict)
     """Changes to the game's rules."""
-    pot_fractions: Annotated[tuple[float, ...] | None, list_of(positive)] = None
-    stack_range: Annotated[tuple[int, int] | None, list_of(whole(1, MAX_CHIPS), 2, 2)] = None
+    pot_fractions: List[Positive] | None = None
+    stack_range: Pair[Annotated[int, whole(1, MAX_CHIPS)]] | None = None
     seed: Annotated[int, whole(0, 2**63 - 1)] = 0
-    steps: Annotated[int | None, whole(1, 10**15)] = None
+    steps: Annotated[int, whole(1, 10**15)] | None = None
     """Rounded up to a whole update."""
-    minutes: Annotated[float | None, positive] = None
+    minutes: Positive | None = None
     """A time limit. Schedules follow whichever of steps and time is further on."""
     checkpoint_every: Annotated[int, whole(1)] = 16
     """Updates between checkpoints."""
+    matches: Table[Matches] = dataclasses.field(default_factory=Matches)
 
     @classmethod
     def recipes(cls) -> tuple[str, ...]:
@@ -65,12 +69,13 @@ class RunConfig(Section):
 
         `players`, `stacks`, `rake` and `rake_cap` change the game's rules.
         """
-        settings = {**cls._settings(source), **changes}
-        if rules := {name: settings.pop(name) for name in ("players", "stacks", "rake", "rake_cap") if name in changes}:
-            settings["rules"] = table("rules", settings.get("rules", {})) | rules
+        given = {**cls._read(source), **changes}
+        rules = {name: given.pop(name) for name in ("players", "stacks", "rake", "rake_cap") if name in changes}
         if "stacks" in changes and "stack_range" not in changes:
-            settings.pop("stack_range", None)
-        config = cls._from_table("", settings)
+            given.pop("stack_range", None)
+        cls._check_places(given)
+        config = cls(**{str(key): value for key, value in given.items()})
+        config = dataclasses.replace(config, rules=config.rules | rules)
         config._check_game()
         if changes.get("rake_cap") and not config.game_rules().rake:
             raise ValueError("a rake cap limits a rake, and this game has none: give a rake too, such as 0.05")
@@ -80,6 +85,14 @@ class RunConfig(Section):
         # Rules given in full need no game file, which may have moved since the run began.
         complete = self.rules.keys() >= _FIRST_RULES
         return Rules.from_dict(self.rules) if complete else Rules.preset(Rules.preset(self.game), **self.rules)
+
+    def match_rules(self) -> Rules:
+        """The game of its matches, at a depth that it plays."""
+        return played_rules(self.game_rules(), self.stack_range)
+
+    @property
+    def match_seed(self) -> int:
+        return _MATCH_SEEDS + self.seed
 
     def menu(self) -> ActionMenu:
         return ActionMenu(self.game_rules(), self.pot_fractions)
@@ -100,7 +113,15 @@ class RunConfig(Section):
     @property
     def opponents(self) -> tuple[str, ...]:
         """All the agents that it plays, to learn or for its curve."""
-        return ()
+        return self.match_opponents
+
+    @property
+    def match_opponents(self) -> tuple[str, ...]:
+        return self.matches.opponents
+
+    def lent_menu(self) -> ActionMenu | None:
+        """The menu of opponents that have none of their own, if it is not the default one."""
+        return None
 
     def public(self) -> dict[str, Any]:
         """The settings as a run's files hold them, which is without the arguments of programs."""
@@ -119,43 +140,52 @@ class RunConfig(Section):
             raise ValueError(f"stack_range must be the least and then the most chips, not {list(self.stack_range)}")
 
     @classmethod
-    def _settings(cls, source: "ConfigSource") -> Mapping[str, Any]:
+    def _check_places(cls, given: Mapping[str, Any]) -> None:
+        """Say where a key belongs if it stands under the wrong heading."""
+        homes: dict[str, Container[str]] = {"before the first table": keys_of(cls)}
+        homes |= {f"in [{name}]": keys_of(table) for name, table in keys_of(cls).items() if table}
+        homes["in [rules]"] = FIELDS
+        tables = {f"in [{name}]": keys for name, keys in given.items() if isinstance(keys, Mapping)}
+        for place, keys in ({"before the first table": given} | tables).items():
+            for key in keys if place in homes else ():
+                if key not in homes[place] and (home := next((at for at in homes if key in homes[at]), None)):
+                    raise ValueError(f"the key {key!r} belongs {home}")
+
+    @classmethod
+    def _read(cls, source: "ConfigSource") -> Mapping[str, Any]:
         if isinstance(source, Rules):
             return {"rules": source.to_dict()}
         if isinstance(source, RunConfig):
             return source.to_dict()
         if isinstance(source, Mapping):
             return source
-        path = cls._file(text("the config", source))
+        if not isinstance(source, str | os.PathLike) or not (name := os.fspath(source).strip()):
+            raise ValueError(f"the config must be text, not {shown(source)}")
+        path = Path(name) if os.path.isfile(name) else cls._named_file(name)  # noqa: PTH113 (it never raises)
         if path.parent in (CONFIGS, CONFIGS / "spots"):
             return {"game": path.stem}
-        settings = read_config(path, CONFIG_FORMAT)
+        given = read_config(path, CONFIG_FORMAT)
         try:
-            return cls.load(settings).to_dict()
+            return cls.load(given).to_dict()
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
     @classmethod
-    def _file(cls, name: str) -> Path:
-        if os.path.isfile(name):  # noqa: PTH113 (it never raises)
-            return Path(name)
-        # A recipe answers to its path in a clone too, so that the same command works from an installed package.
+    def _named_file(cls, name: str) -> Path:
+        """A recipe answers to its path in a clone too, so that the same command works from an installed package."""
         short = name.removeprefix(f"configs/{cls.ACTIVITY}/").removesuffix(".toml")
+        is_toml = name.lower().endswith(".toml")
         try:
             found = one_of("recipe or game", short, (*cls.recipes(), *PRESETS, *SPOTS))
         except ValueError as error:
-            if name.lower().endswith(".toml"):
+            if is_toml:
                 return Path(name)
             if difflib.get_close_matches(short, cls.recipes()):
                 raise ValueError(f"{unknown('recipe', short, cls.recipes())}, or give a game or a TOML file") from None
             raise ValueError(f"{error}, or give a TOML file") from None
         if found in cls.recipes():
             return CONFIGS / cls.ACTIVITY / f"{found}.toml"
-        return (
-            Path(name)
-            if name.lower().endswith(".toml")
-            else CONFIGS / ("spots" if found in SPOTS else "") / f"{found}.toml"
-        )
+        return Path(name) if is_toml else CONFIGS / ("spots" if found in SPOTS else "") / f"{found}.toml"
 
 
 ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | RunConfig | Rules
@@ -169,9 +199,9 @@ def _public(value: Any) -> Any:
     return public_name(value) if isinstance(value, str) else value
 
 
-def _without_none(settings: dict[str, Any]) -> dict[str, Any]:
+def _without_none(table: dict[str, Any]) -> dict[str, Any]:
     return {
         key: _without_none(value) if isinstance(value, dict) else value
-        for key, value in settings.items()
+        for key, value in table.items()
         if value is not None
     }

@@ -13,8 +13,8 @@ from typing import Any
 
 import tomli_w
 
-from omaha_agents.loading import known_name
-from omaha_agents.policies.pretrained import FIRST_GENERATION, GENERATIONS
+from omaha_agents.loading import known_name, meant
+from omaha_agents.policies.pretrained import FIRST_GENERATION, GENERATIONS, newest_generation
 from omaha_agents.policies.stored import POLICY_FILE
 from omaha_agents.runs.config import CONFIG_FORMAT, RunConfig
 from omaha_agents.shell import command_line
@@ -50,11 +50,11 @@ class RunFolder:
         """Whether the run will go on from a checkpoint."""
         return self._resume and self.checkpoint.exists()
 
-    def pretrained(self) -> str | None:
-        """The generation that `pretrained` has meant so far, in a run that resumes."""
+    def pretrained(self, config: RunConfig) -> str | None:
+        """The generation that `pretrained` means. A run that resumes keeps the one that it began with."""
         record = self._read_record() if self.resumes() else {}
         meaning = record.get("pretrained", FIRST_GENERATION) if record else None
-        return meaning if meaning in list(GENERATIONS) else None
+        return meaning if meaning in list(GENERATIONS) else newest_generation(config.game_rules())
 
     def is_finished(self) -> bool:
         return self._read_record().get("finished") is True
@@ -121,10 +121,10 @@ class RunFolder:
             self._write_in(self.path)
             self._move_in()
 
-    def opponent(self, name: str) -> str:
-        """A run that plays the one which it replaced goes on doing so when it resumes."""
+    def opponent(self, name: str, config: RunConfig) -> str:
+        """What that name stood for when the run began, even if it is the run that this one has replaced."""
         is_replaced = self.resumes() and self._replaced_policy.exists() and self._is_own_policy(name)
-        return str(self._replaced_policy) if is_replaced else name
+        return str(self._replaced_policy) if is_replaced else meant(name, self.pretrained(config))
 
     def write_config(self, config: RunConfig) -> None:
         heading = _HEADING.format(config.ACTIVITY, config.COMMAND)

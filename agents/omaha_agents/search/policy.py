@@ -92,17 +92,10 @@ class SpotPolicy(StoredPolicy):
             line += (node.orders[nearest(order, node.orders)],)
         return self.tree.nodes.get(line) if hand.actor is not None else None
 
-    def _header(self) -> dict[str, Any]:
-        return {}
-
     def _arrays(self) -> Mapping[str, np.ndarray]:
         holdings = {f"holdings_{seat}": own for seat, own in enumerate(self.holdings)}
         strategies = {f"strategy_{seat}": own for seat, own in enumerate(self.strategies)}
         return {"kinds": self.substitutes} | holdings | strategies
-
-    @classmethod
-    def _input_changes(cls, header: Mapping[str, Any], rules: Rules) -> list[str]:
-        return []
 
     @classmethod
     def _restored(

@@ -1,6 +1,49 @@
-"""Regularised self-play, range against range. It needs the `train` extra, which is imported only when a run starts."""
+"""Regularised self-play, range against range. It needs the `train` extra, which is imported only when a run starts.
 
+- `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a river spot.
+- `starting`: the network that a run begins with.
+- `learner`: one update of that network, by the `optimiser`, from the gradients of a few batches.
+- `walk`: the gradient of one batch, from sampled lines of betting on its `deals`. `kernels` has the compiled parts.
+"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from omaha_agents.runs.config import ConfigSource
+from omaha_agents.runs.launch import prepare
+from omaha_agents.runs.run import Run
 from omaha_agents.solving.config import RECIPES, SolveConfig
-from omaha_agents.solving.launch import solve
 
 __all__ = ["RECIPES", "SolveConfig", "solve"]
+
+
+def solve(
+    config: ConfigSource,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    resume: bool = False,
+    overwrite: bool = False,
+    watch: Callable[[Run], None] | None = None,
+    **changes: Any,
+) -> Run:
+    """Train a policy that is hard to exploit, for 2 to 6 players, in the folder `out` (by default runs/NAME).
+
+    `config` is a game: a preset's name, a game file or `Rules`. Or it is a recipe's name, a config file or a
+    dict. `changes` replace its top-level keys, such as `minutes`, `threads`, `stack_range` or `start`, or the game's
+    `players`, `stacks`, `rake` and `rake_cap`. `resume` and `watch` are as for `train`.
+
+    A heads-up spot on one river is solved by CFR, until its exploitability is under `target` percent of the pot.
+    """
+    settings, folder = prepare(SolveConfig, config, out, resume, overwrite, changes)
+    from omaha_agents.runs.loop import run_rounds
+
+    if settings.is_exact:
+        from omaha_agents.solving.exact import ExactSolver
+
+        return run_rounds(ExactSolver(settings), settings, folder, watch)
+    from omaha_agents.solving.learner import thread_map
+    from omaha_agents.solving.solver import NetworkSolver
+
+    with thread_map(settings.threads) as map_batches:
+        return run_rounds(NetworkSolver(settings, folder.resumes(), map_batches), settings, folder, watch)

@@ -1,14 +1,24 @@
 """The settings of a solving run."""
 
 import dataclasses
-from functools import partial
 from typing import Annotated, ClassVar
 
 from omaha_agents.belief.spots import river_of, why_not_a_river
 from omaha_agents.runs.config import Matches, RunConfig
-from omaha_agents.runs.settings import Section, list_of, number, positive, schedule, text, whole
+from omaha_agents.runs.settings import (
+    Flag,
+    List,
+    Number,
+    Positive,
+    Schedule,
+    Share,
+    Table,
+    Text,
+    number,
+    settings,
+    whole,
+)
 from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
-from omaha_env.checks import flag
 from omaha_env.game.house import make_house
 from omaha_env.limits import MAX_THREADS
 
@@ -17,28 +27,28 @@ MAX_WIDTH = 512
 MAX_TRAITS = 64
 
 
-@dataclasses.dataclass(frozen=True)
-class Method(Section):
+@settings
+class MethodSettings:
     """A pair of values runs from the first at the start of the run to the second at its end."""
 
-    temperature: Annotated[tuple[float, float] | None, partial(schedule, each=positive)] = None
+    temperature: Schedule[Positive] | None = None
     """The share of the pot that makes one action e times as likely as another. By default it goes by `start`."""
-    magnet: Annotated[float, number] = 0.3
+    magnet: Number = 0.3
     """The pull, in the same units, towards the slow network, which keeps self-play from cycling."""
     lag: Annotated[int, whole(1)] = 20
     """About how many updates the slow network trails by. It is the one that is saved."""
-    balance: Annotated[float, number] = 25.0
+    balance: Number = 25.0
     """How far the opponent answers the range on each river itself: the shift in logits for an advantage of one pot."""
-    learning_rate: Annotated[tuple[float, float], schedule] = (5e-3, 0.0)
-    weight_decay: Annotated[float, number] = 0.15
-    batch: Annotated[tuple[int, int], partial(schedule, each=whole(1, 2**16))] = (32, 64)
+    learning_rate: Schedule[Number] = (5e-3, 0.0)
+    weight_decay: Number = 0.15
+    batch: Schedule[Annotated[int, whole(1, 2**16)]] = (32, 64)
     """Deals in an update, rounded to a multiple of 32."""
     walks: Annotated[int, whole(1, 24)] = 2
     """On each deal, with the learner's seat going round the table."""
 
 
-@dataclasses.dataclass(frozen=True)
-class Network(Section):
+@settings
+class NetworkSettings:
     """The widths of each street's layers."""
 
     board: Annotated[int, whole(1, MAX_WIDTH)] = 64
@@ -48,15 +58,15 @@ class Network(Section):
     traits: Annotated[int, whole(1, MAX_TRAITS)] = 32
 
 
-@dataclasses.dataclass(frozen=True)
+@settings
 class SolveMatches(Matches):
-    opponents: Annotated[tuple[str, ...], list_of(text)] = ("equity",)
+    opponents: List[Text] = ("equity",)
     count: Annotated[int, whole(1, 10_000)] = 5
-    exploit_hands: Annotated[int | None, whole(0, 10**6)] = None
+    exploit_hands: Annotated[int, whole(0, 10**6)] | None = None
     """Spent on the best response each time. By default it takes about an eighth of the run, and 0 turns it off."""
 
 
-@dataclasses.dataclass(frozen=True)
+@settings
 class SolveConfig(RunConfig):
     """Everything that decides a run's result. Its steps are deals, or with CFR iterations."""
 
@@ -65,30 +75,30 @@ class SolveConfig(RunConfig):
     STEPS: ClassVar = "deals"
 
     checkpoint_every: Annotated[int, whole(1)] = 40
-    least_players: Annotated[int | None, whole(2, MAX_PLAYERS)] = None
+    least_players: Annotated[int, whole(2, MAX_PLAYERS)] | None = None
     """The policy also learns the tables from this size up to the game's."""
-    own_stacks: Annotated[float, partial(number, most=1)] = 0
+    own_stacks: Share = 0
     """With a `stack_range`, the share of hands that keep the game's own stacks."""
-    start: Annotated[str | None, text] = None
+    start: Text | None = None
     """An agent to start from."""
-    start_game: Annotated[str | None, text] = None
+    start_game: Text | None = None
     """The game whose `pretrained` policy that is, if not this one."""
-    exact: Annotated[bool | None, flag] = None
+    exact: Flag | None = None
     """Whether to use CFR in place of a network. By default that is so for a heads-up spot on one river."""
-    target: Annotated[float, partial(number, most=50, zero=False)] = 0.1
+    target: Annotated[float, number(most=50, zero=False)] = 0.1
     """The exploitability at which CFR stops, in percent of the pot."""
     threads: Annotated[int, whole(1, MAX_THREADS)] = 1
-    method: Annotated[Method, Method._from_table] = dataclasses.field(default_factory=Method)
-    network: Annotated[Network | None, Network._from_table] = None
+    method: Table[MethodSettings] = dataclasses.field(default_factory=MethodSettings)
+    network: Table[NetworkSettings] | None = None
     """By default that of `start`, if it was solved."""
-    matches: Annotated[SolveMatches, SolveMatches._from_table] = dataclasses.field(default_factory=SolveMatches)
+    matches: Table[SolveMatches] = dataclasses.field(default_factory=SolveMatches)
 
     @property
     def is_exact(self) -> bool:
         return why_not_a_river(self.game_rules()) is None if self.exact is None else self.exact
 
     @property
-    def opponents(self) -> tuple[str, ...]:
+    def match_opponents(self) -> tuple[str, ...]:
         return () if self.is_exact else self.matches.opponents
 
     @property
@@ -104,7 +114,7 @@ class SolveConfig(RunConfig):
         return self.steps or (None if self.minutes else DEFAULT_DEALS)
 
     @property
-    def temperature(self) -> tuple[float, float]:
+    def temperature(self) -> tuple[float, ...]:
         """A fresh policy starts warm, since a cold one cycles."""
         return self.method.temperature or (0.02 if self.start else 0.05, 0.012)
 

@@ -1,21 +1,21 @@
 """The fast and the slow network, and one update of them. Importing this loads torch."""
 
 import contextlib
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
 
+from omaha_agents.solving.deals import Seating
 from omaha_agents.solving.optimiser import Soap, Tensors
-from omaha_agents.solving.seating import Seating
-from omaha_agents.solving.walk import DEALS, BatchGradient, Restraint, Walker
+from omaha_agents.solving.walk import DEALS, BatchGradient, Regularisation, Walker
 from omaha_env import ActionMenu
 from omaha_env.game.moves import STREETS
 
-Spread: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+Map: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Like `map`, perhaps on several threads."""
 
 _WARM_UP = 20  # updates
@@ -23,13 +23,13 @@ _USAGE_MEMORY = 0.95
 _LARGE_BLOCK_BYTES = 30 * 2**20
 
 
-class Pace(NamedTuple):
+class UpdateSettings(NamedTuple):
     """The settings of one update."""
 
     batches: int
     learning_rate: float
     weight_decay: float
-    restraint: Restraint
+    regularisation: Regularisation
     lag: float
 
 
@@ -42,58 +42,57 @@ class RangeLearner:
         seating: Seating,
         menu: ActionMenu,
         walks: int,
-        spread: Spread,
+        map_batches: Map,
         opponents: Tensors | None = None,
     ) -> None:
         self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
         self.usage = np.ones((len(STREETS), 2, menu.size))
         self.updates = 0
         self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
-        self._setup, self._spread, self._opponents = (seating, menu, walks), spread, opponents
-        self._idle_walkers: SimpleQueue[Walker] = SimpleQueue()
+        self._setup, self._map, self._opponents = (seating, menu, walks), map_batches, opponents
+        self._of_thread = threading.local()
 
-    def update(self, pace: Pace, rng: np.random.Generator) -> int:
+    def update(self, settings: UpdateSettings, rng: np.random.Generator) -> int:
         """Returns the number of deals played."""
 
         def learn(rng: np.random.Generator) -> BatchGradient:
-            with self._walker() as walker:
-                return walker.learn(self.fast, self.slow, self._opponents, self.usage, pace.restraint, rng)
+            return self._walker().learn(self.fast, self.slow, self._opponents, self.usage, settings.regularisation, rng)
 
         def step(name: str) -> None:
-            rate = pace.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
-            self.fast[name].mul_(max(1 - pace.weight_decay * rate, 0))
-            self._optimisers[name].step(gradients[name] / pace.batches, rate, self.updates)
-            self.slow[name].lerp_(self.fast[name], 1 / min(pace.lag, 1 + self.updates / 5))
+            rate = settings.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
+            self.fast[name].mul_(max(1 - settings.weight_decay * rate, 0))
+            self._optimisers[name].step(gradients[name] / settings.batches, rate, self.updates)
+            self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
 
-        lessons = self._spread(learn, rng.spawn(pace.batches))
-        gradients, usage = next(lessons)
-        for lesson in lessons:
-            usage += lesson.usage
+        batches = self._map(learn, rng.spawn(settings.batches))
+        gradients, usage = next(batches)
+        for batch in batches:
+            usage += batch.usage
             for name, gradient in gradients.items():
-                gradient += lesson.gradients[name]
+                gradient += batch.gradients[name]
         if not all(gradient.square().sum().isfinite() for gradient in gradients.values()):
             raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
-        list(self._spread(step, reversed(self.fast)))  # the largest first, so that threads finish together
-        self.usage = _USAGE_MEMORY * self.usage + usage / pace.batches + 1e-6
+        list(self._map(step, reversed(self.fast)))  # the largest first, so that threads finish together
+        self.usage = _USAGE_MEMORY * self.usage + usage / settings.batches + 1e-6
         self.updates += 1
-        return pace.batches * DEALS
+        return settings.batches * DEALS
 
     def warm_up(self) -> None:
         """Have the walk compiled, which on a first run would otherwise use up the time limit."""
-        with self._walker() as walker:
-            walker.learn(self.fast, self.slow, None, self.usage, Restraint(balance=1.0), np.random.default_rng(0))
+        self._walker().learn(
+            self.fast, self.slow, None, self.usage, Regularisation(balance=1.0), np.random.default_rng(0)
+        )
 
     def gains(self, batches: int, rng: np.random.Generator) -> np.ndarray:
         """For each of so many batches of deals: the big blinds a hand by which it does better than `opponents` do."""
         assert self._opponents
 
         def gain(rng: np.random.Generator) -> float:
-            with self._walker() as walker:
-                ours, theirs = walker.results([self.slow, opponents], opponents, self.usage, rng)
+            ours, theirs = self._walker().results([self.slow, opponents], opponents, self.usage, rng)
             return float((ours - theirs).mean())
 
         opponents = self._opponents
-        return np.array(list(self._spread(gain, rng.spawn(batches))))
+        return np.array(list(self._map(gain, rng.spawn(batches))))
 
     def state(self) -> dict[str, np.ndarray]:
         tensors = {name: tensor.numpy() for name, tensor in self._tensors().items()}
@@ -111,18 +110,14 @@ class RangeLearner:
             tensors |= {f"soap/{name}/{key}": tensor for key, tensor in optimiser.state.items()}
         return tensors
 
-    @contextlib.contextmanager
-    def _walker(self) -> Iterator[Walker]:
-        try:
-            walker = self._idle_walkers.get_nowait()
-        except Empty:
-            walker = Walker(*self._setup)
-        yield walker
-        self._idle_walkers.put(walker)
+    def _walker(self) -> Walker:
+        if not hasattr(self._of_thread, "walker"):
+            self._of_thread.walker = Walker(*self._setup)
+        return self._of_thread.walker
 
 
 @contextlib.contextmanager
-def workforce(threads: int) -> Iterator[Spread]:
+def thread_map(threads: int) -> Iterator[Map]:
     """Whole batches are spread over the threads. Torch's own would share out matrices too small to gain by it."""
     # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every tensor afresh.
     np.empty(_LARGE_BLOCK_BYTES, np.uint8)

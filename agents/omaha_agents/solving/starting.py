@@ -14,7 +14,7 @@ from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import Widths, layer_shapes, widths_of
 from omaha_agents.policies.solved import decision_logits
-from omaha_agents.solving.config import Network, SolveConfig
+from omaha_agents.solving.config import NetworkSettings, SolveConfig
 from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.walk import street_networks
 from omaha_env import ActionMenu, Rules, Tables, sample_actions
@@ -34,12 +34,12 @@ def new_layers(widths: Widths, menu: ActionMenu, rng: np.random.Generator) -> Te
     return layers
 
 
-class Start:
+class StartingPoint:
     """Making one finds and checks the agent. `layers` does the work."""
 
     def __init__(self, config: SolveConfig) -> None:
         self._config, self._rules, self._menu = config, config.game_rules(), config.menu()
-        self._widths = Widths(**vars(config.network or Network()))
+        self._widths = Widths(**vars(config.network or NetworkSettings()))
         self._solved: SolvedPolicy | None = None
         self._teacher: Agent | None = None
         if not config.start:

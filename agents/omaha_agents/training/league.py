@@ -31,7 +31,7 @@ class League:
                     f"agent {agent.name!r} has memory, and `omaha train` plays single hands: to learn against it, "
                     "use OmahaVecEnv with session_hands"
                 )
-        self._senses = Layout(rules, features=True, plain=True), Encoder(rules)
+        self._inputs = Layout(rules, features=True, plain=True), Encoder(rules)
         self.needs_moves = any(map(needs_moves, self.fixed))
         self.snapshots: dict[int, Layers] = {}
         """By the step at which each was taken."""
@@ -50,8 +50,8 @@ class League:
             dataclasses.replace(current, layers=past[each]) for each in rng.integers(len(past), size=_PAST_AT_ONCE)
         ]
         mix = self._mix
-        players = [_Copy(policy, *self._senses) for policy in (current, *drawn)]
-        players.insert(1, _Copy(current, *self._senses, _BOLDNESS, mix.bluffer_gives_up))
+        players = [_LeaguePolicy(policy, *self._inputs) for policy in (current, *drawn)]
+        players.insert(1, _LeaguePolicy(current, *self._inputs, _BOLDNESS, mix.bluffer_gives_up))
         weights = [mix.current, mix.bluffer, *[mix.past / _PAST_AT_ONCE] * _PAST_AT_ONCE, *mix.agents.values()]
         return [*players, *self.fixed], weights
 
@@ -66,7 +66,7 @@ class League:
         self.snapshots = {steps: layers_from_arrays(arrays, f"league/{steps}/") for steps in taken}
 
 
-class _Copy(Agent):
+class _LeaguePolicy(Agent):
     """A policy of this run as an opponent. Its answers need no check, which would cost more than a small batch does."""
 
     def __init__(

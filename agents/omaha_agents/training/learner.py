@@ -2,7 +2,8 @@
 
 import contextlib
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,16 +14,23 @@ from stable_baselines3.common.utils import get_device
 from omaha_agents.agent import Agent
 from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_agents.policies import Policy
+from omaha_agents.runs.loop import Learner
+from omaha_agents.runs.run import Run
 from omaha_agents.training.config import Config
-from omaha_agents.training.objective import PokerNetwork, PotScaledBuffer
-from omaha_agents.training.tables import EncodedTables
+from omaha_agents.training.league import League
+from omaha_agents.training.objective import EncodedTables, PokerNetwork, PotScaledBuffer
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
 
 
-class Learner:
-    def __init__(self, config: Config, keep_moves: bool = False) -> None:
+class PpoLearner(Learner):
+    """It plays the league, which gains a snapshot at each checkpoint. `meant` resolves an opponent's name."""
+
+    CHECKPOINT = "checkpoint"
+
+    def __init__(self, config: Config, meant: Callable[[str], str] = str) -> None:
+        self.league = League(config, meant)
         self._settings = ppo = config.ppo
         self._env = OmahaVecEnv(
             config.game_rules(),
@@ -33,7 +41,7 @@ class Learner:
             stack_range=config.stack_range,
             all_in_ev=ppo.runouts > 0,
             runouts=max(ppo.runouts, 1),
-            keep_moves=keep_moves,
+            keep_moves=self.league.needs_moves,
             features=True,
             plain=True,
             redeal=True,
@@ -62,16 +70,19 @@ class Learner:
         )
         self.model.set_logger(Logger(None, []))
 
-    @property
-    def steps(self) -> int:
-        return self.model.num_timesteps
-
-    def restart(self, seed: int) -> None:
+    def begin_round(self, run: Run, rng: np.random.Generator) -> None:
         """Drop the hands in play and seed every generator, so that what follows depends only on the checkpoint."""
-        self.model.set_random_seed(seed)
+        self.model.set_random_seed(int(rng.integers(2**32)))
         self.model._last_obs = None
 
-    def update(self, opponents: Sequence[Agent], weights: Sequence[float], progress: float) -> None:
+    def update(self, run: Run, rng: np.random.Generator) -> int:
+        self.learn_against(*self.league.lineup(self.policy(), rng), run.progress)
+        return self.model.num_timesteps
+
+    def end_round(self, run: Run, rng: np.random.Generator) -> None:
+        self.league.remember(run.steps, self.policy(), rng)
+
+    def learn_against(self, opponents: Sequence[Agent], weights: Sequence[float], progress: float) -> None:
         """Play one rollout and learn from it. `progress` runs from 0 to 1 and sets the schedules."""
         ppo, model = self._settings, self.model
         learning_rate, entropy = (float(np.interp(progress, (0, 1), ends)) for ends in (ppo.learning_rate, ppo.entropy))
@@ -79,28 +90,32 @@ class Learner:
         self._env.solo.set_opponents(opponents, weights)
         model.learn(ppo.tables * ppo.rollout, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         if self._has_diverged():
-            raise ValueError(f"the network overflowed at step {self.steps:,}: lower learning_rate or reward_scale")
+            raise ValueError(
+                f"the network overflowed at step {model.num_timesteps:,}: lower learning_rate or reward_scale"
+            )
 
     def statistics(self) -> dict[str, float]:
         """What SB3 measured in the last update."""
         return {name: float(value) for name, value in self.model.logger.name_to_value.items()}
 
+    def record(self) -> dict[str, Any]:
+        return {"league": [*self.league.snapshots]}
+
     def policy(self) -> Policy:
-        """A copy of the policy network as it is now."""
         layers = tuple((_array(each.weight), _array(each.bias)) for each in self.model.policy.actor_layers)  # type: ignore[union-attr]
         return Policy(self._env.solo.rules, self._env.solo.menu, layers)
 
     def state(self) -> dict[str, np.ndarray]:
-        """Both networks and the optimiser. SB3's own `save` is no use here, as loading it unpickles."""
+        """Both networks, the optimiser and the league. SB3's own `save` is no use here, as loading it unpickles."""
         arrays = {}
         for name, parameter in self.model.policy.named_parameters():
             arrays[f"network/{name}"] = _array(parameter)
             arrays |= {
                 f"adam/{name}/{key}": _array(self.model.policy.optimizer.state[parameter][key]) for key in _ADAM_STATE
             }
-        return arrays
+        return arrays | self.league.state()
 
-    def restore(self, arrays: Mapping[str, np.ndarray], steps: int) -> None:
+    def restore(self, arrays: Mapping[str, np.ndarray], run: Run) -> None:
         network, adam = self.model.policy, self.model.policy.optimizer.state_dict()
         parameters = dict(network.named_parameters())
         network.load_state_dict({name: torch.tensor(arrays[f"network/{name}"]) for name in parameters})
@@ -109,7 +124,8 @@ class Learner:
             if not state["exp_avg"].shape == state["exp_avg_sq"].shape == parameter.shape:  # fused Adam does not check
                 raise ValueError(f"the optimiser's state does not fit {name}")
         network.optimizer.load_state_dict(adam)
-        self.model.num_timesteps = steps
+        self.model.num_timesteps = run.steps
+        self.league.restore(arrays)
 
     @torch.no_grad()
     def _has_diverged(self) -> bool:

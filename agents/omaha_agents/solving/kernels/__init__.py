@@ -1,1 +1,1 @@
-"""The compiled parts of solving."""
+"""The compiled parts of a walk. `walks` has its nodes, `sampling` makes them, and `learning` takes their gradient."""

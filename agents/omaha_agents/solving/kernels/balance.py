@@ -9,7 +9,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, load, mean, spread, store, total, twins
 from omaha_agents.solving.kernels.payoffs import opposing_mass
-from omaha_agents.solving.kernels.tree import SETTLED, SampledTrees
+from omaha_agents.solving.kernels.walks import SETTLED, SampledWalks
 from omaha_env.kernels import (
     FOLD_ACTION,
     RIVER,
@@ -30,19 +30,19 @@ _new_range = scratch_record(np.dtype([("reach", np.float32, HANDS)]))
 
 
 @threaded_entry
-def add_balance(tree: SampledTrees, count: int, deals: np.ndarray, strength: float) -> None:
+def add_balance(walks: SampledWalks, count: int, deals: np.ndarray, strength: float) -> None:
     """`strength` is how far an undecided hand's logit shifts for an advantage of one pot."""
     for index in range(count):
-        node, table = tree.nodes[index], tree.tables[index]
+        node, table = walks.nodes[index], walks.tables[index]
         if node.street != RIVER or not node.facing_bet or size(table.live) != 2:
             continue
         owed = to_call(table, table.actor)
         call = owed / table.rules.big_blind
         pot = node.pot - (table.price - table.seats[table.actor].bet - owed) / table.rules.big_blind
         if not node.learning:
-            _shift_calls(tree, index, deals[node.deal], call, pot, strength)
-        elif not tree.nodes[node.parent].facing_bet:
-            _shift_bluffs(tree, index, deals[node.deal], call, pot, strength * _BLUFFS_SHIFT)
+            _shift_calls(walks, index, deals[node.deal], call, pot, strength)
+        elif not walks.nodes[node.parent].facing_bet:
+            _shift_bluffs(walks, index, deals[node.deal], call, pot, strength * _BLUFFS_SHIFT)
 
 
 @inlined
@@ -68,32 +68,32 @@ def _range_mean(values: Lanes, weights: Lanes) -> Lanes:
 
 
 @compiled
-def _shift_calls(tree: SampledTrees, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
+def _shift_calls(walks: SampledWalks, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
     """The opponent faces the learner's bet, and calls more if that pays."""
-    learner, table, ranges = tree.nodes[index].learner, tree.tables[index], tree.ranges[index]
-    reach, met = load(ranges[learner].reach), combine(tree.undecided[index], deal.meets)
+    learner, table, ranges = walks.nodes[index].learner, walks.tables[index], walks.ranges[index]
+    reach, met = load(ranges[learner].reach), combine(walks.undecided[index], deal.meets)
     rake = _rake_on(table, pot)
-    gain = (met - _share(tree.undecided[index], deal, table.rules.hi_lo)) * (pot - rake) - met * call
+    gain = (met - _share(walks.undecided[index], deal, table.rules.hi_lo)) * (pot - rake) - met * call
     advantage = _range_mean(reach * gain, reach * met)
     loss = gain + met * (rake - _rake_on(table, pot - 2 * call))  # the learner also pays for the house's gain
     folded = opposing_mass(ranges, learner) / larger(load(ranges[table.actor].mass), _TINY)
-    settled = tree.values[index, SETTLED]
+    settled = walks.values[index, SETTLED]
     store(settled, load(settled) - advantage * loss * folded * (strength / pot))
 
 
 @compiled
-def _shift_bluffs(tree: SampledTrees, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
+def _shift_bluffs(walks: SampledWalks, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
     """The learner faces a bet, and the opponent bluffs more with hands that might have checked, if that pays."""
-    node, table, ranges, own = tree.nodes[index], tree.tables[index], tree.ranges[index], _new_range()
+    node, table, ranges, own = walks.nodes[index], walks.tables[index], walks.ranges[index], _new_range()
     reach, weights = load(ranges[node.learner].reach), load(deal.weights)
     store(own.reach, reach / weights)
     shares = _share(own.reach, deal, table.rules.hi_lo) / larger(combine(own.reach, deal.meets), _TINY)
-    bets = load(ranges[tree.tables[node.parent].actor].reach) * weights
-    bluffs = bets * load(tree.undecided[node.parent]) * larger(1 - shares * (1 / _AIR), 0)
+    bets = load(ranges[walks.tables[node.parent].actor].reach) * weights
+    bluffs = bets * load(walks.undecided[node.parent]) * larger(1 - shares * (1 / _AIR), 0)
     if mean(bluffs) > _TINY:
-        folds = _range_mean(reach * load(tree.chances[index, FOLD_ACTION]), reach)
+        folds = _range_mean(reach * load(walks.chances[index, FOLD_ACTION]), reach)
         left = pot - _rake_on(table, pot - 2 * call)  # only the called chips are raked, after a fold or a check
         advantage = folds * (left - call) - (call + mean(bluffs * shares) / mean(bluffs) * (left - 2 * call))
         caught = 1 - (call + _rake_on(table, pot)) / pot  # what a call wins from a bluff
-        restraint = tree.restraints[index, FOLD_ACTION]
-        store(restraint, load(restraint) + advantage * (strength * mean(bluffs) * caught / node.stakes))
+        penalty = walks.penalties[index, FOLD_ACTION]
+        store(penalty, load(penalty) + advantage * (strength * mean(bluffs) * caught / node.stakes))

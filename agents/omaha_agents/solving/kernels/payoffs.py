@@ -1,4 +1,8 @@
-"""What each of the learner's hands wins against the other seats' ranges, from the pots that the engine cuts."""
+"""What each of the learner's hands wins against the other seats' ranges, from the pots that the engine cuts.
+
+`belief.showdowns` is exact, and lists every deal of three or more hands. This treats the opponents as independent given
+the learner's hand, which makes six seats affordable.
+"""
 
 import math
 

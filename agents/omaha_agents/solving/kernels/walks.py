@@ -1,4 +1,9 @@
-"""The sampled betting trees of a batch of walks. A node is a decision, and always comes after its parent."""
+"""The nodes of a batch of walks. A node is a decision, and always comes after its parent.
+
+A *walk* is one random sample of the betting on one deal, from the blinds to the river, as in Monte Carlo CFR. Unlike a
+`belief.tree.BettingTree` it has no shape apart from its cards: which lines it has depends on what the network does with
+this deal's ranges, and on draws made on the way down. It serves for one gradient, and is then written over.
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +22,7 @@ NODE = np.dtype(
         ("parent", np.int32),
         ("slot", np.int32),  # which of the parent's values this node gives
         ("deal", np.int32),
-        ("weight", np.float32),  # of its lessons, as far as the opponents' play sets that
+        ("weight", np.float32),  # of its gradient, as far as the opponents' play sets that
         ("scale", np.float32),  # turns its value into its part of the parent's
         ("stakes", np.float32),  # in big blinds: what the temperature is measured against
         ("pot", np.float32),
@@ -31,7 +36,7 @@ NODE = np.dtype(
 )
 
 
-class SampledTrees(NamedTuple):
+class SampledWalks(NamedTuple):
     """A row for each node. The last five are by action."""
 
     nodes: np.ndarray
@@ -41,16 +46,16 @@ class SampledTrees(NamedTuple):
     undecided: np.ndarray
     """At an opponent's node: each hand's reach times its chances of a fold and a call, or its chance of a check."""
     masks: np.ndarray
-    boosts: np.ndarray
+    importance: np.ndarray
     """At the learner's nodes: one over the chance that the action was followed, or 0 if it was not."""
     values: np.ndarray
     chances: np.ndarray
-    restraints: np.ndarray
+    penalties: np.ndarray
     """At the learner's nodes: what the temperature and the magnet take off each value, as a share of the stakes."""
 
 
-def empty_tree(rows: int, players: int, actions: int) -> SampledTrees:
-    return SampledTrees(
+def empty_walks(rows: int, players: int, actions: int) -> SampledWalks:
+    return SampledWalks(
         np.empty(rows, NODE),
         np.empty(rows, TABLE),
         np.empty((rows, players), RANGE),
@@ -69,7 +74,7 @@ def write_logits(mask: np.ndarray, line: np.ndarray, traits: np.ndarray, out: np
 
 
 @compiled
-def soften(mask: np.ndarray, starts: np.ndarray, logits: np.ndarray) -> None:
+def softmax(mask: np.ndarray, starts: np.ndarray, logits: np.ndarray) -> None:
     """Turn each hand's logits for the legal actions into chances, in place."""
     top, whole = spread(-np.inf), spread(0)
     for action in range(len(mask)):

@@ -1,4 +1,4 @@
-"""Growing the trees. Every move is played by the engine, on a copy of the parent's table.
+"""Sampling the walks. Every move is played by the engine, on a copy of the parent's table.
 
 At the learner's nodes the fold, the call and a sample of the raise sizes are all followed. At an opponent's, the
 actions that end the hand are counted exactly, and one of the others is drawn.
@@ -10,7 +10,7 @@ import numpy as np
 
 from omaha_agents.solving.kernels.lanes import combine, load, mean, store
 from omaha_agents.solving.kernels.payoffs import write_payoff
-from omaha_agents.solving.kernels.tree import NO_PARENT, SAMPLED, SETTLED, SampledTrees, soften, write_logits
+from omaha_agents.solving.kernels.walks import NO_PARENT, SAMPLED, SETTLED, SampledWalks, softmax, write_logits
 from omaha_env.kernels import (
     CALL_ACTION,
     FOLD_ACTION,
@@ -54,33 +54,33 @@ def _uniform(stream: Record) -> float:
 
 
 @threaded_entry
-def plant(
-    tree: SampledTrees,
+def start_walks(
+    walks: SampledWalks,
     forced: np.ndarray,
     menus: np.ndarray,
     deals: np.ndarray,
-    walks: np.ndarray,
+    seatings: np.ndarray,
     stacks: np.ndarray,
     line: np.ndarray,
 ) -> int:
-    """Start a hand for each walk, given as its deal, learner and button, on the empty table in its row of the tree.
+    """Start a hand for each walk, given as its deal, learner and button, on the empty table in its row.
 
     A spot's `line` of orders is played first. Returns the number of roots. A hand that the blinds finish has none.
     """
     count = 0
-    for walk in range(len(walks)):
-        table, node = tree.tables[count], tree.nodes[count]
-        node.parent, node.slot, node.deal, node.learner = NO_PARENT, walk, walks[walk, 0], walks[walk, 1]
+    for walk in range(len(seatings)):
+        table, node = walks.tables[count], walks.nodes[count]
+        node.parent, node.slot, node.deal, node.learner = NO_PARENT, walk, seatings[walk, 0], seatings[walk, 1]
         node.weight = node.scale = 1
         for seat in range(table.rules.players):
             table.seats[seat].stack = stacks[walk, seat]
-            store(tree.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
-            _write_mass(tree.ranges[count, seat], deals[node.deal])
-        start_hand(table, forced[0], walks[walk, 2])
+            store(walks.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
+            _write_mass(walks.ranges[count, seat], deals[node.deal])
+        start_hand(table, forced[0], seatings[walk, 2])
         for order in line:
             play(table, order)
         if table.actor != NOBODY and has(table.live, node.learner):
-            _open(tree, count, menus[0])
+            _open(walks, count, menus[0])
             count += 1
     return count
 
@@ -91,8 +91,8 @@ def _write_mass(hands: Record, deal: Record) -> None:
 
 
 @compiled
-def _open(tree: SampledTrees, index: int, menu: Record) -> None:
-    table, node, mask = tree.tables[index], tree.nodes[index], tree.masks[index]
+def _open(walks: SampledWalks, index: int, menu: Record) -> None:
+    table, node, mask = walks.tables[index], walks.nodes[index], walks.masks[index]
     for action in range(len(mask)):
         mask[action] = 0
     write_mask(table, menu, mask)
@@ -110,26 +110,26 @@ def _open(tree: SampledTrees, index: int, menu: Record) -> None:
 
 
 @compiled
-def _try(tree: SampledTrees, index: int, action: int, child: int, menu: Record) -> bool:
+def _try(walks: SampledWalks, index: int, action: int, child: int, menu: Record) -> bool:
     """Play an action into the free row `child`, and say whether the learner's hand is then over."""
-    tree.tables[child] = tree.tables[index]
-    table = tree.tables[child]
+    walks.tables[child] = walks.tables[index]
+    table = walks.tables[child]
     play(table, order_of(table, menu, action))
-    return table.actor == NOBODY or not has(table.live, tree.nodes[index].learner)
+    return table.actor == NOBODY or not has(table.live, walks.nodes[index].learner)
 
 
 @compiled
-def _inherit(tree: SampledTrees, index: int, slot: int, child: int) -> None:
-    tree.nodes[child] = tree.nodes[index]
-    node = tree.nodes[child]
+def _inherit(walks: SampledWalks, index: int, slot: int, child: int) -> None:
+    walks.nodes[child] = walks.nodes[index]
+    node = walks.nodes[child]
     node.parent, node.slot, node.scale = index, slot, 1
-    for seat in range(tree.ranges.shape[1]):
-        tree.ranges[child, seat] = tree.ranges[index, seat]
+    for seat in range(walks.ranges.shape[1]):
+        walks.ranges[child, seat] = walks.ranges[index, seat]
 
 
 @threaded_entry
-def branch(
-    tree: SampledTrees,
+def expand_learner(
+    walks: SampledWalks,
     count: int,
     rows: np.ndarray,
     menus: np.ndarray,
@@ -137,46 +137,48 @@ def branch(
     usage: np.ndarray,
     streams: np.ndarray,
 ) -> int:
-    """Grow the learner's nodes in `rows`, and return the new number of nodes."""
+    """Expand the learner's nodes in `rows`, and return the new number of nodes."""
     for index in rows:
-        node, boosts = tree.nodes[index], tree.boosts[index]
+        node, importance = walks.nodes[index], walks.importance[index]
         node.waiting = False
         sizes = _RIVER_BET_SIZES if node.street == RIVER and not node.facing_bet else 1
-        _draw_sizes(tree.masks[index], usage[node.street, int(node.facing_bet)], sizes, _uniform(streams[0]), boosts)
-        for action in range(len(boosts)):
-            if not boosts[action]:
+        _draw_sizes(
+            walks.masks[index], usage[node.street, int(node.facing_bet)], sizes, _uniform(streams[0]), importance
+        )
+        for action in range(len(importance)):
+            if not importance[action]:
                 continue
-            if _try(tree, index, action, count, menus[0]):
-                payoffs = tree.values[index, action]
-                write_payoff(tree.tables[count], node.learner, deals[node.deal], tree.ranges[index], payoffs)
+            if _try(walks, index, action, count, menus[0]):
+                payoffs = walks.values[index, action]
+                write_payoff(walks.tables[count], node.learner, deals[node.deal], walks.ranges[index], payoffs)
             else:
-                _inherit(tree, index, action, count)
-                _open(tree, count, menus[0])
+                _inherit(walks, index, action, count)
+                _open(walks, count, menus[0])
                 count += 1
     return count
 
 
 @compiled
-def _draw_sizes(mask: np.ndarray, usage: np.ndarray, wanted: int, offset: float, boosts: np.ndarray) -> None:
+def _draw_sizes(mask: np.ndarray, usage: np.ndarray, wanted: int, offset: float, importance: np.ndarray) -> None:
     """A systematic sample of up to `wanted` raise sizes."""
-    boosts[FOLD_ACTION], boosts[CALL_ACTION] = mask[FOLD_ACTION], 1
+    importance[FOLD_ACTION], importance[CALL_ACTION] = mask[FOLD_ACTION], 1
     legal, used = 0, 0.0
     for action in range(LEAST_ACTION, len(mask)):
         legal += mask[action]
         used += mask[action] * usage[action]
     for action in range(LEAST_ACTION, len(mask)):
-        boosts[action] = 0
+        importance[action] = 0
         if mask[action]:
             share = _SIZES_BY_USE * usage[action] / used + (1 - _SIZES_BY_USE) / legal
             chance = 1.0 if legal <= wanted else min(wanted * share, 1)
             offset += chance
             if offset >= 1:
-                boosts[action], offset = 1 / chance, offset - 1
+                importance[action], offset = 1 / chance, offset - 1
 
 
 @threaded_entry
-def respond(
-    tree: SampledTrees,
+def expand_opponents(
+    walks: SampledWalks,
     count: int,
     rows: np.ndarray,
     menus: np.ndarray,
@@ -186,45 +188,45 @@ def respond(
     traits: np.ndarray,
     streams: np.ndarray,
 ) -> int:
-    """Grow the opponents' nodes in `rows`, given the network's outputs there. Returns the new number of nodes."""
+    """Expand the opponents' nodes in `rows`, given the network's outputs there. Returns the new number of nodes."""
     for row, index in enumerate(rows):
-        node, shares = tree.nodes[index], _new_shares()
-        deal, mask, seat = deals[node.deal], tree.masks[index], tree.tables[index].actor
+        node, shares = walks.nodes[index], _new_shares()
+        deal, mask, seat = deals[node.deal], walks.masks[index], walks.tables[index].actor
         node.waiting = False
-        reaches = tree.chances[index]
+        reaches = walks.chances[index]
         write_logits(mask, lines[row], traits[node.deal], reaches)
-        soften(mask, starts[row], reaches)
+        softmax(mask, starts[row], reaches)
         undecided = load(reaches[CALL_ACTION])
         if node.facing_bet:
-            undecided *= load(reaches[FOLD_ACTION]) * load(tree.ranges[index, seat].reach)
-        store(tree.undecided[index], undecided)
-        store(tree.values[index, SETTLED], 0)
-        store(tree.values[index, SAMPLED], 0)
-        _inherit(tree, index, SAMPLED, count)
-        hands = tree.ranges[count, seat]
+            undecided *= load(reaches[FOLD_ACTION]) * load(walks.ranges[index, seat].reach)
+        store(walks.undecided[index], undecided)
+        store(walks.values[index, SETTLED], 0)
+        store(walks.values[index, SAMPLED], 0)
+        _inherit(walks, index, SAMPLED, count)
+        hands = walks.ranges[count, seat]
         for action in range(len(mask)):
             if not mask[action]:
                 continue
-            store(reaches[action], load(reaches[action]) * load(tree.ranges[index, seat].reach))
-            if action < LEAST_ACTION and _try(tree, index, action, count, menus[0]):
+            store(reaches[action], load(reaches[action]) * load(walks.ranges[index, seat].reach))
+            if action < LEAST_ACTION and _try(walks, index, action, count, menus[0]):
                 store(hands.reach, load(reaches[action]))
                 _write_mass(hands, deal)
-                write_payoff(tree.tables[count], node.learner, deal, tree.ranges[count], reaches[action])
-                store(tree.values[index, SETTLED], load(tree.values[index, SETTLED]) + load(reaches[action]))
+                write_payoff(walks.tables[count], node.learner, deal, walks.ranges[count], reaches[action])
+                store(walks.values[index, SETTLED], load(walks.values[index, SETTLED]) + load(reaches[action]))
             else:
                 shares.played[action] = max(mean(load(reaches[action]) * load(deal.weights)), _FAINTEST_REACH)
 
-        exploring = _EXPLORING / (size(tree.tables[index].live) - 1)
+        exploring = _EXPLORING / (size(walks.tables[index].live) - 1)
         action = _draw_action(starts[row], exploring, _uniform(streams[0]), shares)
         if action >= 0:
             # The range is scaled back up to a mean of 1, so that rare lines are learnt as well as common ones.
             store(hands.reach, larger(load(reaches[action]) * (1 / shares.played[action]), _FAINTEST_REACH))
             _write_mass(hands, deal)
-            child = tree.nodes[count]
+            child = walks.nodes[count]
             child.scale = shares.played[action] / shares.drawn[action]
             child.weight *= child.scale**_RARE_LINE_POWER
-            _try(tree, index, action, count, menus[0])
-            _open(tree, count, menus[0])
+            _try(walks, index, action, count, menus[0])
+            _open(walks, count, menus[0])
             count += 1
     return count
 
@@ -250,7 +252,7 @@ def _draw_action(starts: np.ndarray, exploring: float, uniform: float, shares: R
 
 
 @threaded_entry
-def next_to_grow(nodes: np.ndarray, rows: np.ndarray) -> int:
+def next_to_expand(nodes: np.ndarray, rows: np.ndarray) -> int:
     """List the waiting nodes of one kind: the learner's, or else the opponents' on the earliest street."""
     first, found = STREETS, 0
     for index in range(len(nodes)):
