@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import tomli_w
 
@@ -36,6 +37,14 @@ def test_a_config_as_people_save_it(encoding, tmp_path):
         ("steps = 0", "steps must be a whole number"),
         ('steps = "many"', "steps must be a whole number"),
         ("minutes = nan", "minutes must be a number above 0"),
+        ("steps = true", "steps must be a whole number .* not True"),
+        ('steps = "5"', "steps must be a whole number .* not '5'"),
+        ("minutes = true", "minutes must be a number above 0, not True"),
+        ("minutes = inf", "minutes must be a number above 0, not inf"),
+        ('[league]\nbluffer_gives_up = "yes"', r"\[league\] bluffer_gives_up must be true or false"),
+        ("[ppo]\nentropy = -1", r"\[ppo\] entropy must be a number of at least 0, not -1"),
+        ("[ppo]\nentropy = [1, -1]", r"\[ppo\] each of entropy must be a number of at least 0, not -1"),
+        ('against = " "', "against must be text"),
         ("ppo = 3", "ppo must be a table"),
         ("[ppo]\nentropy = [1, 2, 3]", "entropy must be a list of 2"),
         ("[ppo]\ngae_lambda = 2", "at most 1"),
@@ -52,6 +61,17 @@ def test_a_mistake_is_named_with_its_file(text, message, tmp_path):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(ValueError, match=rf"mine\.toml.*{message}"):
         Config.load(tmp_path / "mine.toml")
+
+
+def test_a_config_made_in_python_is_checked_alike(tmp_path):
+    config = Config(steps=np.int64(5), minutes=np.float32(2), against=tmp_path, ppo={"layers": [8.0]})
+    assert repr((config.steps, config.minutes, config.against, config.ppo.layers)) == repr(
+        (5, 2.0, str(tmp_path), (8,))
+    )
+    with pytest.raises(
+        ValueError, match=r"^\[league\] agents\.exec:sh \[\w+\] must be a number of at least 0, not -1$"
+    ):
+        Config(league={"agents": {"exec:sh --key secret": -1}})
 
 
 def test_an_unknown_recipe_lists_the_known():

@@ -67,7 +67,8 @@ def test_the_saved_fixtures_play_as_they_did(name):
 
 def test_playing_needs_no_torch():
     code = (
-        "import sys, omaha_agents as a; a.match(['pretrained', sys.argv[1]], hands=10); print('torch' in sys.modules)"
+        "import sys, omaha_agents as a; a.match(['pretrained', sys.argv[1]], hands=10); "
+        "print(bool({'torch', 'pydantic'} & set(sys.modules)))"
     )
     assert python("-c", code, FIXTURES / "run").stdout == "False\n"
 
