@@ -49,7 +49,7 @@ def test_play_ignores_the_names_of_suits_and_the_size_of_a_chip():
 
 
 def test_a_smaller_table_looks_like_a_larger_one_whose_first_players_have_folded():
-    cards = {"seed": 0, "holes": ["AsKsQdJd"], "board": "Ts9s3h"}
+    cards = {"holes": ["AsKsQdJd"], "board": "Ts9s3h"}
     six, four = (
         play(Hand(Rules(players=6), seed=0, **cards), "f f r7 c c f"),
         play(Hand(Rules(players=4), seed=0, **cards), "r7 c c f"),

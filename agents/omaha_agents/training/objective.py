@@ -19,7 +19,6 @@ class EncodedTables(VecEnvWrapper):
 
     def __init__(self, env: OmahaVecEnv, reward_scale: float) -> None:
         self.solo, self._encode, self._reward_scale = env.solo, Encoder(env.solo.rules), reward_scale
-        self.solo._shows_ends = False
         super().__init__(env, spaces.Box(-np.inf, np.inf, (self._encode.size,), np.float32))
 
     def reset(self) -> np.ndarray:
@@ -29,7 +28,7 @@ class EncodedTables(VecEnvWrapper):
         self._actions = actions
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
-        step = self.solo.step(self._actions)
+        step = self.solo.step(self._actions, final_observation=False)
         return self._encode(step.observation), step.reward * self._reward_scale, step.done, [{}] * self.num_envs
 
 
