@@ -1,10 +1,11 @@
 """The figures that a profile is made of. Each carries the number of decisions behind it."""
 
 import dataclasses
-import math
 from typing import Any, Self
 
 import numpy as np
+
+from omaha_agents.evaluation.results.intervals import wilson_interval
 
 THIN = 30
 """A figure from fewer decisions is marked, and raises no warning."""
@@ -37,9 +38,8 @@ class Share:
         """Wilson's, by default for 95%."""
         if self.share is None:
             return 0, 1
-        share, count = self.share, self.count
-        middle, spread = share + z * z / (2 * count), z * math.sqrt((share * (1 - share) + z * z / (4 * count)) / count)
-        return _rounded((middle - spread) / (1 + z * z / count)), _rounded((middle + spread) / (1 + z * z / count))
+        low, high = wilson_interval(self.share, self.count, z)
+        return _rounded(low), _rounded(high)
 
     def to_dict(self) -> dict[str, Any]:
         benchmark = {} if self.benchmark is None else {"benchmark": self.benchmark}

@@ -1,9 +1,12 @@
 """How numbers are written, and the table of them that the terminal, the pages and the CSV each draw in their way."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from omaha_agents.evaluation.results.intervals import Estimate
+import numpy as np
+
+if TYPE_CHECKING:  # the terminal table counts hands, and need not wait for SciPy
+    from omaha_agents.evaluation.results.intervals import Estimate
 
 RATE = "bb/100"
 """The title of a column of win rates."""
@@ -28,6 +31,15 @@ def whole_percent(share: float) -> str:
     return "<1" if share and not rounded else ">99" if rounded == 100 and share < 1 else str(rounded)
 
 
+def rounded_to_add_up(parts: Sequence[float], total: float) -> list[float]:
+    """To a tenth, so that as they are printed they still add up to the total as that is printed."""
+    exact = 10 * np.array(parts)
+    tenths = np.rint(exact)
+    missing = round(10 * round(total, 1) - tenths.sum())
+    tenths[np.argsort(np.sign(missing) * (tenths - exact), kind="stable")[: abs(missing)]] += np.sign(missing)
+    return (tenths / 10).tolist()
+
+
 def counted(count: int, noun: str = "hand") -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -36,7 +48,7 @@ class Figure(NamedTuple):
     text: str
     interval: str = ""
     """The small print after it, such as "± 3.1"."""
-    rate: Estimate | None = None
+    rate: "Estimate | None" = None
     """The win rate that it shows, which gives it its colour."""
 
     @property
@@ -48,11 +60,11 @@ class Figure(NamedTuple):
         return f"{self.text} {self.interval}".rstrip()
 
 
-def won(rate: Estimate | None) -> Figure:
+def won(rate: "Estimate | None") -> Figure:
     return Figure(signed(rate.bb_per_100), f"± {decimal(rate.ci95)}", rate) if rate else Figure(MISSING)
 
 
-def paid(rate: Estimate) -> Figure:
+def paid(rate: "Estimate") -> Figure:
     return Figure(decimal(rate.bb_per_100), f"± {decimal(rate.ci95)}")
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 import tomli_w
 
@@ -15,17 +15,11 @@ from omaha_env import PRESETS, SPOTS, Rules
 from omaha_env.game.rules import GAME_FORMAT
 from omaha_env.game.wording import game_title
 
+if TYPE_CHECKING:
+    from omaha_agents.profiling import AgentProfile
+
 _GAME_FILE = "game.toml"
 _UNNAMED = "MODULE:ATTRIBUTE"
-
-
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def label(self) -> str: ...
-    @property
-    def generation(self) -> str | None: ...
 
 
 class Reproduction(NamedTuple):
@@ -60,7 +54,7 @@ def match_reproduction(
 
 def reproduction_of(
     verb: str,
-    agents: Sequence[tuple[Named, str | None]],
+    agents: "Sequence[tuple[AgentResult | Standing | AgentProfile, str | None]]",
     rules: Rules,
     options: dict[str, object],
     settings: dict[str, str],

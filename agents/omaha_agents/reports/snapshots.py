@@ -51,14 +51,14 @@ def snapshots_of(
     hand: Hand, amount: Callable[[float], str], unknown: Iterable[str] = (), net: Sequence[float] | None = None
 ) -> list[Snapshot]:
     """`amount` writes chips. The `unknown` cards stay face down. `net` is each seat's result, if a record gives it."""
-    narrator = _Narrator(hand, amount, frozenset(unknown))
+    taker = _SnapshotTaker(hand, amount, frozenset(unknown))
     for kind, events in itertools.groupby(hand.events(), lambda event: event.kind):
-        narrator.tell(kind, list(events))
-    narrator.settle(hand.payoffs if net is None else net)
-    return narrator.snapshots
+        taker.tell(kind, list(events))
+    taker.settle(hand.payoffs if net is None else net)
+    return taker.snapshots
 
 
-class _Narrator:
+class _SnapshotTaker:
     def __init__(self, hand: Hand, amount: Callable[[float], str], unknown: frozenset[str]) -> None:
         self._hand, self._amount, self._unknown, seats = hand, amount, unknown, hand.rules.players
         self._so_far = hand._beginning()  # the engine is asked for the side pots of each street
@@ -80,7 +80,7 @@ class _Narrator:
         else:
             steps = {"board": self._board, "show": self._show, "award": self._award}
             for event in events:
-                steps.get(kind, self._plain)(event)
+                steps.get(kind, self._other)(event)
 
     def settle(self, net: Sequence[float]) -> None:
         """A record may pay other than the rules do, as when its rake is not among them."""
@@ -111,7 +111,7 @@ class _Narrator:
         ending = snapshot._replace(kind="result", lines=tuple(lines), notes=tuple(notes), playing=tuple(self._winning))
         self.snapshots.append(ending)
 
-    def _plain(self, event: Event) -> None:
+    def _other(self, event: Event) -> None:
         kind, chips = event.kind, self._amount(event.amount)
         if kind in FORCED_BETS:
             text = f"posts {_POSTS.get(kind, f'a {kind} of')} {chips}"

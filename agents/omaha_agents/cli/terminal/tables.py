@@ -22,14 +22,14 @@ def drawn(
         texts = [Text(each.text if is_split else spelt(each), colour(each) if names else "") for each in cells]
         columns.append(((names or {}).get(heading, heading), texts))
         if is_split:
-            columns.append(("± 95%", [Text(each.interval.removeprefix("± ")) for each in cells]))
+            columns.append((spelt("± 95%"), [Text(each.interval.removeprefix("± ")) for each in cells]))
     table = new_table(*(heading for heading, _ in columns), title=title)
     for row in zip(*(texts for _, texts in columns), strict=True):
         table.add_row(*row)
     return table
 
 
-def spelt(figure: Figure) -> str:
+def spelt(figure: Figure | str) -> str:
     return str(figure).replace("±", "+/-") if out.options.ascii_only else str(figure)
 
 

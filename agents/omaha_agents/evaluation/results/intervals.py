@@ -67,6 +67,12 @@ class Moments(NamedTuple):
         return stdtrit(self.samples - 1, 0.975) * np.sqrt(self.squares / (self.samples - 1) / self.samples)
 
 
+def wilson_interval(share: float, count: int, z: float) -> tuple[float, float]:
+    """The ends of the interval of `z` standard errors for a share of `count` trials."""
+    middle, spread = share + z * z / (2 * count), z * math.sqrt((share * (1 - share) + z * z / (4 * count)) / count)
+    return (middle - spread) / (1 + z * z / count), (middle + spread) / (1 + z * z / count)
+
+
 class RunningRate:
     """The seats that a player has in one hand win from each other, so the interval takes them as one sample."""
 
