@@ -1,7 +1,6 @@
 """A language model at the table. Give `LanguageModelBot` your own function from a prompt to its completion.
 
-A match copies the bot for each seat. So keep any chat history in an object, and give that or its method, since
-the variables that a plain function reaches are not copied.
+A match copies the bot for each seat, with any chat history that your function keeps in an object or a closure.
 
 Run as a script, it plays a Hugging Face chat model on this machine, which needs `pip install transformers torch`:
 
@@ -9,8 +8,11 @@ Run as a script, it plays a Hugging Face chat model on this machine, which needs
 """
 
 import argparse
+import copy
 import re
 from collections.abc import Callable
+from types import CellType, FunctionType
+from typing import Any
 
 import omaha_agents
 from omaha_env import View
@@ -22,9 +24,15 @@ SIZE = rf"(?:{NUMBER} ?(?:bb|%(?: pot)?|x pot)?|(?:\d/\d|\d?\.\d+|half)[ -]pot|p
 END = r"(?=\s*(?:$|[^\w\s%/+-]|(?:for|with|to|and|as|since|here|now|on|in|into)\b))"
 MOVE = re.compile(rf"\b(?:(?:bet|raise)(?: to)? {SIZE}(?![.,]\d){END}|(?:fold|check|call|all[- ]in|bet|raise)\b)")
 SPELLINGS = {r" ?(?:big blinds?|bbs)\b": "bb", r" ?percent\b": "%", r"\b(?:of )?the |\bof | chips?\b|[$*`\"]": ""}
+SPELLINGS |= {r"\b(fold|check|call|bet)t?ing\b": r"\1", r"\braising\b": "raise", r"\ball in all\b": ""}
+# A clause makes a move only if it comes to it at once, unlike "tough call" or "I refuse to fold".
+LEAD = r"i|i.ll|i.m|i.d|am|will|shall|should|must|think|just|then|and|now|let.s|go|going|choose|decide|to|my|move|is"
+MAKES_MOVE = re.compile(rf"\W*(?:(?:{LEAD})\W+)*{MOVE.pattern}")
 CLAUSE_END = re.compile(r"(?<=\?)|[.,](?!\d)|[;:!\n]|\b(?:so|but|because)\b")
 # A clause with one of these weighs a move, or tells of somebody else's.
-ASIDE = re.compile(r"\b(?:not|no|never|cannot|too|if|than|instead|could|might|he|she|they|opponent|villain)\b|n.t\b|\?")
+ASIDE = re.compile(
+    r"\b(?:not|no|never|cannot|too|if|than|instead|could|might|would|he|she|they|opponent|villain)\b|n.t\b|\?"
+)
 
 
 def read_move(reply: str) -> str:
@@ -34,7 +42,8 @@ def read_move(reply: str) -> str:
         text = re.sub(written, meant, text)
     if MOVE.fullmatch(first_line := text.partition("\n")[0].strip(" .!")):
         return first_line
-    moves = {move for clause in CLAUSE_END.split(text) if not ASIDE.search(clause) for move in MOVE.findall(clause)}
+    clauses = [clause for clause in CLAUSE_END.split(text) if MAKES_MOVE.match(clause) and not ASIDE.search(clause)]
+    moves = {move for clause in clauses for move in MOVE.findall(clause)}
     return moves.pop() if len(moves) == 1 else reply
 
 
@@ -45,6 +54,17 @@ class LanguageModelBot:
     def decide(self, view: View) -> str:
         """A reply with no clear move counts as a slip."""
         return read_move(self.complete(PROMPT.format(table=view.text)))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "LanguageModelBot":
+        """Python's own copy of a function is the function itself, whose history would then serve every seat."""
+        twin = copy.copy(self)
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        if isinstance(old := self.complete, FunctionType) and old.__closure__:
+            kept = [cell.cell_contents for cell in old.__closure__]
+            cells = tuple(CellType(copy.deepcopy(each, memo) if type(each) in (list, dict) else each) for each in kept)
+            twin.complete = FunctionType(old.__code__, old.__globals__, None, old.__defaults__, cells)
+            twin.complete.__kwdefaults__ = old.__kwdefaults__
+        return twin
 
 
 def local_model(name: str) -> Callable[[str], str]:

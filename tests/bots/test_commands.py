@@ -163,3 +163,7 @@ def test_a_solver_that_started_from_a_program_resumes_without_it(bot, tmp_path, 
     solve("plo", tmp_path / "run", steps=32, start=bot, matches={"opponents": [], "exploit_hands": 0})
     assert solve(tmp_path / "run", resume=True, steps=64).steps >= 64
     assert not leaks(tmp_path / "run")
+
+
+def test_an_argument_that_looks_like_a_digest_hides_nothing():
+    assert "SECRET" not in public_name("exec:python bot.py --key SECRET --seats [20240101]")

@@ -146,3 +146,9 @@ def test_a_file_needs_an_opt_in(tmp_path):
     assert from_file.bb_per_100 == as_object.bb_per_100
     with pytest.raises(ValueError, match=r"cannot load .* as a Stable-Baselines3 model"):
         load(f"sb3:{__file__}", "plo")
+
+
+def test_new_statistics_are_not_taken_for_those_that_it_learned_with(tmp_path):
+    model_of(VecNormalize(OmahaVecEnv("plo", 8, "call"))).save(tmp_path / "model.zip")
+    with pytest.raises(ValueError, match="has seen none"):
+        load(MaskablePPO.load(tmp_path / "model.zip", VecNormalize(OmahaVecEnv("plo", 8, "call"))), "plo")

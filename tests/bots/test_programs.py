@@ -160,6 +160,11 @@ def test_the_javascript_example():
         ("I bet the pot.", "bet 12"),
         ("Should I bet 12? No, I check.", "check"),
         ("They check, and I bet 10 chips", "bet 10"),
+        ("A check would be weak. Betting 9.", "bet 9"),
+        ("You check, so I'm betting 9", "bet 9"),
+        ("Tough call. I'm checking.", "check"),
+        ("All in all, I'm checking", "check"),
+        ("I refuse to check", None),
         ("I won't check", None),
         ("I bet 3 times the big blind", None),
         ("I bet 2,5 bb", None),
@@ -192,3 +197,17 @@ def test_the_language_model_example_takes_any_completion_function(monkeypatch):
     assert [str(advise(bot, hole="AsKsQdJd", samples=10).likeliest.move) for _ in range(2)] == ["raise to 5", "fold"]
     assert "As Ks Qd Jd" in prompts[0]
     assert match([bot, "call"], hands=4, on_illegal="check-or-fold").agents[0].slips > 0
+
+
+def test_the_language_model_example_keeps_a_chat_history_for_each_seat(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples" / "bots")
+    from language_model import LanguageModelBot
+
+    history = []
+
+    def complete(prompt):
+        history.extend(line for line in prompt.splitlines() if line.startswith("Your cards"))
+        assert len(set(history)) == 1
+        return "call"
+
+    assert match([LanguageModelBot(complete), "call"], hands=2).hands == 2

@@ -40,6 +40,11 @@ class Chat(Spy):
         pass
 
 
+class Conversation(Chat):
+    def __exit__(self, *_):
+        pass
+
+
 class Relay:
     def __init__(self, ask):
         self.ask = ask
@@ -67,13 +72,20 @@ class BatchedCounter(Agent):
         return np.eye(self.menu.size)[np.ones(len(masks), int)]
 
 
-@pytest.fixture(params=["class", "object", "client", "method", "globals", "program"])
-def spy(request, tmp_path):
+@pytest.fixture(params=["class", "object", "client", "helper", "method", "globals", "module", "program"])
+def spy(request, tmp_path, monkeypatch):
     (tmp_path / "spy.py").write_text(
         "seats = {}\nclass Bot:\n    def decide(self, view):\n"
         f"        {ONE_SEAT.format('view.seat', 'view.seat')}\n        return 'call'"
     )
+    package = tmp_path / tmp_path.name
+    package.mkdir()
+    (package / "moves.py").write_text("CALL = 'call'")
+    (package / "spy.py").write_text("from .moves import CALL\n" + (tmp_path / "spy.py").read_text())
+    monkeypatch.syspath_prepend(tmp_path)
     return {
+        "module": f"{package.name}.spy:Bot",
+        "helper": Relay(Conversation().decide),
         "class": Spy,
         "object": Spy(),
         "client": Chat(),

@@ -1,9 +1,11 @@
 """Interruptions and faults."""
 
+import contextlib
 import errno
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +17,7 @@ from omaha_agents.evaluation.execution import running
 from omaha_agents.evaluation.execution.checkpoint import CHECKPOINT_FORMAT
 from omaha_agents.evaluation.execution.chunks import run_job
 from omaha_env import Rules
+from tests.support import ROOT
 
 AGENTS = ["call", "random", "maniac"]
 SETTINGS = {"hands": 20_000, "raw": True}
@@ -139,3 +142,20 @@ def test_a_damaged_or_newer_checkpoint_is_refused(tmp_path):
     path.write_text("[1, 2")
     with pytest.raises(ValueError, match="is damaged"):
         tournament(**settings)
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_one_of_release_0_2_knows_a_users_bot_with_or_without_the_upgrade_step(upgraded, tmp_path):
+    shutil.copytree(ROOT / "tests" / "compatibility" / "release-0.2" / "own-bot", tmp_path, dirs_exist_ok=True)
+    bot, chunk = tmp_path / "bot.py.txt", tmp_path / "match" / "agents-0-1-from-1.json"
+    source, stored = bot.read_text(), 3.67648  # as that release gave it
+    (tmp_path / "bot.py").write_text(source + "bot.plain = True\n" * upgraded)
+    with contextlib.chdir(tmp_path):
+        for _ in range(2):
+            assert match(["bot.py:bot", "call"], hands=20, checkpoint="match").agents[0].bb_per_100 == pytest.approx(
+                stored, abs=0.01
+            )
+            chunk.unlink()
+        (tmp_path / "bot.py").write_text(source.replace("% 2", "% 3") + "bot.plain = True\n")
+        with pytest.raises(ValueError, match="has changed"):
+            match(["bot.py:bot", "call"], hands=20, checkpoint="match")

@@ -12,7 +12,8 @@ from pathlib import Path
 from omaha_agents.shell import command_line
 
 EXEC = "exec:"
-_DIGEST = re.compile(r"\[[0-9a-f]{8}\]$")
+_WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"])+ """
+_ABRIDGED = re.compile(rf"{EXEC}(?:{_WORD}(?:-m )?(?:{_WORD})?)?\[[0-9a-f]{{8}}\]")
 _DIGEST_ROUNDS = 100_000  # so that guessing a password from the name is slow
 _ASSIGNMENT = re.compile(r"\w+=")
 _SWITCH = re.compile(r"-[a-zA-Z]|-jar")
@@ -71,7 +72,7 @@ def public_name(name: str) -> str:
 
 def is_abridged(name: str) -> bool:
     """Whether it is a `public_name` that leaves a part of its command out."""
-    return name.startswith(EXEC) and bool(_DIGEST.search(name))
+    return bool(_ABRIDGED.fullmatch(name))
 
 
 def check_whole(name: str, advice: str = "give the whole command in its place") -> None:

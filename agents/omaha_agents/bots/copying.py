@@ -53,7 +53,7 @@ def fresh(agent: Agent, seed: int, seat: int | None = None) -> Agent:
 def _copied(agent: Agent) -> Agent:
     bot = _bot_of(agent)
     if not agent.has_memory:
-        twin = _copy_around_resources(agent, own=(agent, bot, getattr(bot, "__self__", bot)))
+        twin = _copy_around_resources(agent, getattr(bot, "__self__", bot))
         return agent if _bot_of(twin) is bot else twin
     try:
         if _bot_of(twin := copy.deepcopy(agent)) is bot:
@@ -70,13 +70,13 @@ def _bot_of(agent: Agent) -> Any:
     return agent.bot if isinstance(agent, Adapter) else agent
 
 
-def _copy_around_resources(thing: Thing, own: Collection[Any]) -> Thing:
-    """A deep copy that shares the locks, files and clients which have none. The parts in `own` are no such things."""
+def _copy_around_resources(thing: Thing, bot: Any) -> Thing:
+    """A deep copy that shares the locks, files and clients which have none. The bot's own classes are not such."""
     try:
         return copy.deepcopy(thing)
     except Exception:
         shared: dict[int, Any] = {}
-        _find_resources(thing, set(map(id, own)), shared, {})
+        _find_resources(thing, {type(thing).__module__, type(bot).__module__} - {"builtins"}, shared, {})
         return copy.deepcopy(thing, shared)
 
 
@@ -96,7 +96,7 @@ def _reseed(thing: Any, rng: np.random.Generator, depth: int = _GENERATOR_DEPTH)
             _reseed(part, rng, depth - 1)
 
 
-def _find_resources(thing: Any, own: set[int], shared: dict[int, Any], holders: dict[int, Any]) -> None:
+def _find_resources(thing: Any, own_modules: set[str], shared: dict[int, Any], holders: dict[int, Any]) -> None:
     """Both dicts are memos for `deepcopy`, which takes what they hold as it is."""
 
     def has_copy() -> bool:
@@ -108,9 +108,9 @@ def _find_resources(thing: Any, own: set[int], shared: dict[int, Any], holders: 
 
     if has_copy():
         return
-    if id(thing) in own or not _is_resource(thing):
+    if type(thing).__module__ in own_modules or not _is_resource(thing):
         for part in gc.get_referents(thing):
-            _find_resources(part, own, shared, holders | {id(thing): thing})
+            _find_resources(part, own_modules, shared, holders | {id(thing): thing})
         if has_copy():
             return
     shared[id(thing)] = thing

@@ -35,6 +35,11 @@ class Training:
         """Its environment, if it still has one, knows better than the model, which may have come from a file."""
         env, scalers = model.get_env(), [model.get_vec_normalize_env()]
         scalers = [scaler for scaler in (_wrapper_statistics(env), *scalers) if scaler is not None]
+        if model.num_timesteps and any(map(_is_blank, scalers)):
+            raise ValueError(
+                "the model's environment normalises observations, but has seen none: load the statistics that the "
+                "model learned with, by VecNormalize.load or into NormalizeObservation's obs_rms"
+            )
         return cls._of(vars(model) | {"action_space": (env or model).action_space}, scalers)
 
     @classmethod
@@ -89,11 +94,11 @@ class Training:
 class _WrapperStatistics(NamedTuple):
     """Those of Gymnasium's NormalizeObservation."""
 
-    moments: Any
+    obs_rms: Any
     epsilon: float
 
     def normalize_obs(self, observations: np.ndarray) -> np.ndarray:
-        return ((observations - self.moments.mean) / np.sqrt(self.moments.var + self.epsilon)).astype(np.float32)
+        return ((observations - self.obs_rms.mean) / np.sqrt(self.obs_rms.var + self.epsilon)).astype(np.float32)
 
 
 def _wrapper_statistics(env: Any) -> _WrapperStatistics | None:
@@ -106,6 +111,11 @@ def _wrapper_statistics(env: Any) -> _WrapperStatistics | None:
         return _WrapperStatistics(env.get_attr("obs_rms", 0)[0], env.get_attr("epsilon", 0)[0])
     except (OSError, EOFError):  # its processes have been closed
         return None
+
+
+def _is_blank(scaler: Any) -> bool:
+    moments = getattr(scaler, "obs_rms", {})
+    return any(each.count < 1 for each in (moments.values() if isinstance(moments, dict) else [moments]))
 
 
 def _saved_statistics(path: str, space: spaces.Space[Any]) -> Any:

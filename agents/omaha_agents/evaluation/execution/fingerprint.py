@@ -30,20 +30,25 @@ def fingerprint(entrant: Entrant) -> dict[str, Any]:
         _answers(each, entrant.is_slow) for each in (agent, fresh(entrant.agent, 0) if listens(agent) else agent)
     )
     command = {"command": agent.bot.name} if isinstance(agent, ProgramAgent) else {}
-    return {"source": _source_digest(entrant), "play": first if first == second else None} | command
+    return {"format": 2, "source": _source_digest(entrant), "play": first if first == second else None} | command
 
 
 def is_same_agent(old: dict[str, Any], new: dict[str, Any], entrant: Entrant) -> bool:
     """A bot with randomness of its own never answers alike twice, so only its source can be compared."""
-    if old["source"] != new["source"] or old.get("command") not in (None, new.get("command")):
+    if old.get("command") not in (None, new.get("command")):
         return False
+    is_unedited = old["source"] == new["source"]
+    if is_unedited and (None in (old["play"], new["play"]) or _are_alike(old["play"], new["play"])):
+        return True
+    # Up to 0.2, most agents were asked with the first button on the last seat, and none had to say `plain = True`.
+    agent = entrant.agent
+    if "format" in old or old["play"] is None or not (is_unedited or agent.plain):
+        return False
+    return _are_alike(old["play"], _answers(fresh(agent, 0), entrant.is_slow, agent.rules.players - 1))
 
-    def fits(play: list[float] | None) -> bool:
-        return play is None or np.allclose(old["play"], play, rtol=0, atol=_ROUNDING)
 
-    # Up to 0.2, most agents were asked with the first button on the last seat.
-    last_seat = entrant.agent.rules.players - 1
-    return not old["play"] or fits(new["play"]) or fits(_answers(fresh(entrant.agent, 0), entrant.is_slow, last_seat))
+def _are_alike(old: list[float], new: list[float] | None) -> bool:
+    return new is not None and np.allclose(old, new, rtol=0, atol=_ROUNDING)
 
 
 def _source_digest(entrant: Entrant) -> str | None:
