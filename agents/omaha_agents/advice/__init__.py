@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from omaha_agents import loading
-from omaha_agents.advice.answer import Advice, Choice, ask
+from omaha_agents.advice.answer import Advice, Choice, advice_for
 from omaha_agents.advice.hands import check_undecided, described_hand, recorded_hand
 from omaha_agents.bots.program import closing
 from omaha_env import Hand, Rules
@@ -69,7 +69,7 @@ def advise(
     check_undecided(hand)
     adviser = loading.load(default_agent(hand.rules) if agent is None else agent, hand.rules, seed)
     with closing([adviser] * (adviser is not agent)):
-        return dataclasses.replace(ask(adviser, hand, samples, seed), chip_value=chip_value)
+        return dataclasses.replace(advice_for(adviser, hand, samples, seed), chip_value=chip_value)
 
 
 def default_agent(rules: Rules) -> str:

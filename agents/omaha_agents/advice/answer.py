@@ -79,7 +79,7 @@ class Advice:
         return "\n".join([f"{heading}: equity {self.equity:.1%}{odds}", *lines])
 
 
-def ask(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
+def advice_for(agent: Agent, hand: Hand, samples: int, seed: int | None) -> Advice:
     """The advice for the actor of a hand in play. No card that the actor cannot see has any part in it."""
     seat, opponents = hand.actor or 0, len(hand.live) - 1
     showdowns = equity([hand.holes[seat], *[None] * opponents], hand.board, hand.rules.hi_lo, samples, seed)

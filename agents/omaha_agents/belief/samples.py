@@ -136,11 +136,19 @@ class RangeSamples(NamedTuple):
         return Replies(rows, actions, weights / sums[:, 0].sum(axis=1)[rows], Equities(own / weights, random / weights))
 
 
-class KeptSamples:
-    """A range for each hand of a batch, from one turn to the next."""
+class TrackedRanges:
+    """A sample for each hand of a batch, kept from one turn to the next."""
 
-    def __init__(self, hands: int) -> None:
+    def __init__(self, streams: Streams) -> None:
+        self._streams, hands = streams, len(streams.generators)
         self._holdings, self._weights = [np.zeros(0, np.int64)] * hands, [np.zeros(0)] * hands
+        self.drawn = np.zeros(hands, np.int64)
+        """How many holdings each has had, those since ruled out included."""
+
+    def draw_more(self, states: InfoStates, counts: np.ndarray) -> RangeSamples:
+        """So many new holdings for each state, weighted by all the agent's actions so far."""
+        self.drawn[states.hands] += counts
+        return RangeSamples.draw(states, counts, self._streams).given_actions(states)
 
     def of(self, states: InfoStates) -> RangeSamples:
         holdings, weights = ([kept[hand] for hand in states.hands.tolist()] for kept in (self._holdings, self._weights))

@@ -35,14 +35,14 @@ DECISION = np.dtype(
         ("led_preflop", np.bool_),  # it made the last raise before the flop
         ("may_raise", np.bool_),
         ("price", np.float32),  # the call, as a share of the pot after it
-        ("faced", np.float32),  # the size of the last bet or raise, as far as it can be called
+        ("bet_faced", np.float32),  # the size of the last bet or raise, as far as it can be called
         ("order", np.int64),  # the move that was drawn
         ("fold", np.float32),
-        ("stay", np.float32),  # check or call
+        ("call", np.float32),  # or check
         ("raise", np.float32),
-        ("slip", np.float32),
+        ("illegal", np.float32),
         ("sizes", np.float32, len(SIZES)),  # these add up to "raise"
-        ("balance", np.float32, len(SIZES)),  # the same, times the share of bluffs that balances each bet
+        ("balanced_bluffs", np.float32, len(SIZES)),  # the same, times the share of bluffs that balances each bet
     ]
 )
 
@@ -70,21 +70,21 @@ def situations(dealer: Dealer, rows: np.ndarray) -> np.ndarray:
     out["has_acted"] = acted[places, seats]
     out["after_limp"] = (streets == PREFLOP) & (acted & live & others).any(axis=1)
     out["is_last"] = ~(live & others & ~all_in & (~acted | (bets < tables["price"][rows, None]))).any(axis=1)
-    out["price"], out["faced"] = to_call / pots, to_call / np.maximum(pots - 2 * to_call, 1)
+    out["price"], out["bet_faced"] = to_call / pots, to_call / np.maximum(pots - 2 * to_call, 1)
     return out
 
 
 def add_choices(out: np.ndarray, dealer: Dealer, rows: np.ndarray, choices: Choices) -> None:
     orders, chances = choices.orders, choices.probabilities
-    out["fold"], out["stay"] = ((chances * (orders == order)).sum(axis=1) for order in (FOLD_ORDER, CALL_ORDER))
+    out["fold"], out["call"] = ((chances * (orders == order)).sum(axis=1) for order in (FOLD_ORDER, CALL_ORDER))
     raising, shares = chances * (orders > CALL_ORDER), pot_fractions(dealer, rows, orders)
     out["raise"], sizes = raising.sum(axis=1), size_of(shares)
     balancing = raising * balanced_bluffs(shares)
     for size in range(len(SIZES)):
         out["sizes"][:, size] = raising.sum(axis=1, where=sizes == size)
-        out["balance"][:, size] = balancing.sum(axis=1, where=sizes == size)
+        out["balanced_bluffs"][:, size] = balancing.sum(axis=1, where=sizes == size)
     if choices.slips is not None:
-        out["slip"] = (chances * choices.slips).sum(axis=1)
+        out["illegal"] = (chances * choices.slips).sum(axis=1)
 
 
 class PreflopRaises:
@@ -105,7 +105,7 @@ class PreflopRaises:
 
     def add_to(self, out: np.ndarray, rows: np.ndarray) -> None:
         out["led_preflop"] = self._raisers[rows] == self._dealer.actors(rows)
-        out["faced"] = np.where(out["street"] == PREFLOP, self._sizes[rows], out["faced"])
+        out["bet_faced"] = np.where(out["street"] == PREFLOP, self._sizes[rows], out["bet_faced"])
 
 
 def _by_seat(seats: np.ndarray, players: int) -> np.ndarray:

@@ -97,7 +97,7 @@ def checks_of(habits: Habits) -> Iterator[Check]:
 
 
 def _blunders(habits: Habits) -> Iterator[Check]:
-    after, hands, rules = habits.after, habits.hands, habits.rules
+    after, hands, rules = habits.after, habits.strengths, habits.rules
     facing, every = after["price"] > 0, np.concatenate([habits.before, after])
     yield Check(
         "folds_nuts",
@@ -134,7 +134,7 @@ def _blunders(habits: Habits) -> Iterator[Check]:
         "Makes illegal moves",
         "Its answer is no legal move {} of the time, and counts here as a check or fold",
         every,
-        "slip",
+        "illegal",
         most=0,
         certain=True,
     )
@@ -146,13 +146,13 @@ def _pays(habits: Habits, share: float) -> np.ndarray:
 
 
 def _after_the_flop(habits: Habits) -> Iterator[Check]:
-    after, hands, river, heads_up = habits.after, habits.hands, habits.river, habits.heads_up
+    after, hands, river, heads_up = habits.after, habits.strengths, habits.river, habits.heads_up
     unbet, against_bet = habits.faces[UNBET] & after["may_raise"], habits.faces[AGAINST_BET] & heads_up
     yield Check(
         "folds_nuts",
         "Folds the nuts",
         "Facing one opponent's bet on the flop or the turn with the best hand so far, it folds {} of the time",
-        after[hands.nuts & ~river & heads_up & (after["raises"] == 1) & (after["faced"] <= 1)],
+        after[hands.nuts & ~river & heads_up & (after["raises"] == 1) & (after["bet_faced"] <= 1)],
         "fold",
         most=0.03,
     )
@@ -160,7 +160,7 @@ def _after_the_flop(habits: Habits) -> Iterator[Check]:
         "folds_to_tiny_bets",
         "Folds live hands to tiny bets",
         "Against a bet of a fifth of the pot or less, with a hand that is ahead of most, it folds {} of the time",
-        after[against_bet & (after["faced"] <= _TINY_BET + 1e-6) & (hands.equity >= _LIVE_EQUITY)],
+        after[against_bet & (after["bet_faced"] <= _TINY_BET + 1e-6) & (hands.equity >= _LIVE_EQUITY)],
         "fold",
         most=0.04,
     )
@@ -186,8 +186,8 @@ def _after_the_flop(habits: Habits) -> Iterator[Check]:
         "Calls with nothing",
         "On the river, with a hand that beats under 15% of all hands, it calls {} of bets of a quarter of the pot or "
         "more",
-        after[habits.faces[AGAINST_BET] & river & (after["faced"] >= 0.25) & (hands.better_half < _HOPELESS)],
-        "stay",
+        after[habits.faces[AGAINST_BET] & river & (after["bet_faced"] >= 0.25) & (hands.better_half < _HOPELESS)],
+        "call",
         most=0.06,
     )
     yield Check(
@@ -206,7 +206,7 @@ def _after_the_flop(habits: Habits) -> Iterator[Check]:
         "Checks the nuts",
         "Last to act on the river with a hand that cannot lose, it checks {} of the time",
         after[hands.nuts & river & after["is_last"] & after["may_raise"] & (after["price"] == 0)],
-        "stay",
+        "call",
         most=0.1,
     )
     air = after[unbet & river & heads_up & (hands.better_half < _AIR)]
@@ -224,7 +224,7 @@ def _before_the_flop(habits: Habits) -> Iterator[Check]:
     outside = first_in & ~np.isin(before["position"], blinds * (rules.players > 2))
     where = "First in from outside the blinds" if rules.players > 2 else "First in"
     sentence = where + ", it limps {} of its hands"
-    yield Check("limps", "Limps too much", sentence, before[outside], "stay", most=_most_limps(rules))
+    yield Check("limps", "Limps too much", sentence, before[outside], "call", most=_most_limps(rules))
     yield Check(
         "never_raises_preflop",
         "Hardly ever raises before the flop",
@@ -242,7 +242,7 @@ def _before_the_flop(habits: Habits) -> Iterator[Check]:
         "folds_premiums",
         "Folds the best starting hands",
         "With the top 5% of hands, first in or against one raise of at most the pot, it folds {} of the time",
-        before[habits.ranks[PREMIUM] & (before["price"] > 0) & (before["raises"] < 2) & (before["faced"] <= 1)],
+        before[habits.ranks[PREMIUM] & (before["price"] > 0) & (before["raises"] < 2) & (before["bet_faced"] <= 1)],
         "fold",
         most=0.04,
     )
@@ -250,7 +250,7 @@ def _before_the_flop(habits: Habits) -> Iterator[Check]:
         "folds_to_three_bets",
         "Gives up to three-bets",
         "After raising first, it folds to {} of three-bets of at most the pot",
-        before[faces[THREE_BET] & (before["faced"] <= 1)],
+        before[faces[THREE_BET] & (before["bet_faced"] <= 1)],
         "fold",
         most=0.6,
     )

@@ -59,8 +59,8 @@ class Mix:
     @classmethod
     def of(cls, decisions: np.ndarray, among: np.ndarray) -> Self:
         places = np.flatnonzero(among)
-        fold, stay, raising, price = (decisions[name][places] for name in ("fold", "stay", "raise", "price"))
-        chances = fold, stay * (price == 0), stay * (price > 0), raising
+        fold, call, raising, price = (decisions[name][places] for name in ("fold", "call", "raise", "price"))
+        chances = fold, call * (price == 0), call * (price > 0), raising
         folds, checks, calls, raises = (_rounded(each.mean(dtype=float)) for each in chances)
         return cls(folds, checks, calls, raises, len(places))
 

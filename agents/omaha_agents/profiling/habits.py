@@ -28,18 +28,18 @@ Breakdowns = dict[str, dict[str, Mix]]
 
 
 class Habits:
-    """`before` and `after` are the decisions before the flop and from it on. `hands` goes with `after`."""
+    """`before` and `after` are the decisions before the flop and from it on. `strengths` goes with `after`."""
 
     def __init__(self, rules: Rules, decisions: np.ndarray) -> None:
         self.rules, fair = rules, decisions["part"] != DEALT_THE_NUTS
         self.before = before = decisions[fair & (decisions["street"] == PREFLOP)]
         self.after = after = decisions[decisions["street"] != PREFLOP]
-        self.hands = Strengths.of(rules, after["hole"], after["board"])
+        self.strengths = Strengths.of(rules, after["hole"], after["board"])
         self.ranks = kinds.by_rank(rules, before["hole"])
         self.fair = after["part"] != DEALT_THE_NUTS
         self.heads_up, self.river = after["opponents"] == 1, after["street"] == RIVER
 
-        raises, small = before["raises"], (before["faced"] <= _SMALL_RAISE) & (rules.betting != "fixed-limit")
+        raises, small = before["raises"], (before["bet_faced"] <= _SMALL_RAISE) & (rules.betting != "fixed-limit")
         opened, three_bet = (raises == 1) & ~before["has_acted"], raises == 2
         self.faces_preflop = {
             FIRST_IN: (raises == 0) & ~before["after_limp"],
@@ -64,7 +64,7 @@ class Habits:
         raised = own["order"] > CALL_ORDER
         unbet, bet = after[self.faces[UNBET] & after["may_raise"]], after[self.faces[AGAINST_BET]]
         return {
-            "limps": Share.of(first_in["stay"]),
+            "limps": Share.of(first_in["call"]),
             "opens": Share.of(first_in["raise"]),
             "vpip": _of_hands(own, raised | ((own["order"] == CALL_ORDER) & (own["price"] > 0))),
             "pfr": _of_hands(own, raised),
@@ -92,8 +92,8 @@ class Habits:
     def postflop(self) -> dict[str, dict[str, Breakdowns]]:
         """By street and the action faced, and then by strength and by made hand."""
         breakdowns = {
-            "strength": kinds.by_strength(self.hands, self.rules.hi_lo),
-            "made_hand": kinds.by_made_hand(self.hands),
+            "strength": kinds.by_strength(self.strengths, self.rules.hi_lo),
+            "made_hand": kinds.by_made_hand(self.strengths),
         }
         streets = {
             street: _mixes(self.after, {name: faced & on for name, faced in self.faces.items()}, breakdowns)
@@ -115,7 +115,7 @@ class Habits:
 
     def folds_to_bets(self) -> dict[str, dict[str, Share]]:
         """Against a first bet from one opponent, by street and size."""
-        faced, sizes = self.faces[AGAINST_BET] & self.heads_up, size_of(self.after["faced"])
+        faced, sizes = self.faces[AGAINST_BET] & self.heads_up, size_of(self.after["bet_faced"])
         return {
             street: {
                 name: self.folds(among) for size, name in enumerate(SIZES) if (among := met & (sizes == size)).any()
@@ -125,14 +125,14 @@ class Habits:
         }
 
     def folds(self, among: np.ndarray) -> Share:
-        return Share.of(self.after["fold"][among], most_folds(self.after["faced"][among]))
+        return Share.of(self.after["fold"][among], most_folds(self.after["bet_faced"][among]))
 
     def river_bluffs(self) -> dict[str, Share]:
         """Of its first bets on the river against one opponent, in all and by size."""
         unbet = self.faces[UNBET] & self.river & self.heads_up
-        bets, weak = self.after[unbet], self.hands.better_half[unbet] < BLUFF
+        bets, weak = self.after[unbet], self.strengths.better_half[unbet] < BLUFF
         sums = np.array(
-            [each.sum(axis=0, dtype=float) for each in (bets["sizes"][weak], bets["sizes"], bets["balance"])]
+            [each.sum(axis=0, dtype=float) for each in (bets["sizes"][weak], bets["sizes"], bets["balanced_bluffs"])]
         )
         sums = sums[:2] if self.rules.hi_lo else sums  # with half pots, no one share of bluffs balances a size
         by_size = {name: Share.ratio(*column) for name, column in zip(SIZES, sums.T, strict=True)}

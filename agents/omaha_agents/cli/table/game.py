@@ -11,7 +11,7 @@ import numpy as np
 from rich.rule import Rule
 from rich.text import Text
 
-from omaha_agents.advice.answer import ask
+from omaha_agents.advice.answer import advice_for
 from omaha_agents.agent import Agent
 from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.program import closing
@@ -123,7 +123,7 @@ class TerminalGame:
             answer = self._read("Your move: ")
             if answer in _HINT:
                 with bots_on_stderr():
-                    advice = ask(self._adviser, hand, _HINT_SAMPLES, seed=0)
+                    advice = advice_for(self._adviser, hand, _HINT_SAMPLES, seed=0)
                 print_advice(advice)
             elif answer and not self._obey(answer):
                 try:
