@@ -12,7 +12,7 @@ from omaha_agents.belief.ranges import move_likelihoods, random_holdings
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.play.asking import ONLY_TABLE, consult, draw_orders
 from omaha_env import Hand, Rules
-from omaha_env.game.cards import card_set, parse_cards
+from omaha_env.cards import card_set, parse_cards
 from omaha_env.game.dealer import Dealer
 
 _DICE = np.random.default_rng(1)
@@ -38,7 +38,7 @@ def solving() -> None:
 
 
 def play_turn(agent: Agent, hand: Hand) -> None:
-    hand._play_orders(draw_orders(agent, Dealer.of(hand), ONLY_TABLE).tolist())
+    hand.play_orders(draw_orders(agent, Dealer.of(hand), ONLY_TABLE).tolist())
 
 
 def decisions(hands: int = 400) -> None:

@@ -25,14 +25,15 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
-from omaha_env.engine.describing import cards_at
-from omaha_env.engine.features import FEATURES, describe_equity, describe_hand
+from omaha_env.engine.compiling.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
+from omaha_env.engine.compiling.vectors import VectorType, equal, larger, shuffled, vector_functions
+from omaha_env.engine.features.hands import FEATURES, describe_equity, describe_hand
+from omaha_env.engine.features.observing import cards_at
+from omaha_env.engine.features.odds import odds_for
+from omaha_env.engine.features.prospects import FIELDS
 from omaha_env.engine.forced import start_hand
-from omaha_env.engine.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
 from omaha_env.engine.lookup import FLUSH, LOW_SETS, STRAIGHT, STRAIGHT_SETS, lookup
 from omaha_env.engine.observation import OFFSETS, write_observation
-from omaha_env.engine.odds import odds_for
-from omaha_env.engine.outlook import FIELDS
 from omaha_env.engine.pots import (
     cut_pots,
     new_showdown,
@@ -58,10 +59,13 @@ from omaha_env.engine.state import (
     face_up_on,
 )
 from omaha_env.engine.streams import STREAM, draw_cards, new_stream, random_bits, subkey
-from omaha_env.engine.vectors import VectorType, equal, larger, shuffled, vector_functions
 
-if TYPE_CHECKING:
-    from omaha_env import ActionMenu, Hand, Layout, Rules, Tables
+if TYPE_CHECKING:  # or an edit to any of the game would renew every kernel's cache
+    from omaha_env.game.actions import ActionMenu
+    from omaha_env.game.hand import Hand
+    from omaha_env.game.observation import Layout
+    from omaha_env.game.rules import Rules
+    from omaha_env.game.tables import Tables
 
 
 # fmt: off
@@ -72,7 +76,7 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "VectorType", "equal", "larger", "shuffled", "vector_functions",
     # Records
     "OFFSETS", "TABLE", "as_bytes", "empty_records", "forced_record", "hand_record", "layout_record",
-    "menu_record", "table_records",
+    "menu_record", "table_records", "move_log", "turns_record", "fill_features",
     # The table
     "BOARD_CARDS", "FLOP", "MAX_SEATS", "NOBODY", "PREFLOP", "RIVER", "STREETS", "board_set", "chips_in", "face_up_on",
     # Betting
@@ -99,6 +103,16 @@ def hand_record(hand: "Hand") -> np.ndarray:
     return hand._table
 
 
+def move_log(hand: "Hand") -> list[tuple[int, int, int, int, bool]]:
+    """Its moves, not a copy: seat, street, kind, amount and all-in. A move made in its record must be added here."""
+    return hand._log
+
+
+def turns_record(hand: "Hand") -> np.ndarray:
+    """The order of its moves, as an observation tells it."""
+    return hand._turns()
+
+
 def table_records(tables: "Tables") -> np.ndarray:
     """Their TABLE records, not copies."""
     return tables.dealer.records
@@ -106,7 +120,7 @@ def table_records(tables: "Tables") -> np.ndarray:
 
 def empty_records(rules: "Rules", count: int) -> np.ndarray:
     """TABLE records of a game, with no stacks and no hand dealt."""
-    return rules._empty_records(count)
+    return np.frombuffer(bytearray(rules._empty_table) * count, TABLE)
 
 
 def forced_record(rules: "Rules") -> np.ndarray:
@@ -122,3 +136,8 @@ def menu_record(menu: "ActionMenu") -> np.ndarray:
 def layout_record(layout: "Layout") -> np.ndarray:
     """Where each field of the observation starts, for `write_observation`."""
     return layout._offsets
+
+
+def fill_features(layout: "Layout", observations: np.ndarray) -> np.ndarray:
+    """Write the hand features into a batch of this layout's observations, if it has them, and return the batch."""
+    return layout._with_features(observations)

@@ -3,12 +3,12 @@
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 import numpy as np
 
 from omaha_env import ActionMenu, Layout, sample_actions
 from omaha_env.checks import instance_of, seed_number
+from omaha_env.forks import cached_property
 from omaha_env.game.observation import VERSION, checked_version
 from omaha_env.game.rules import Game, as_rules
 

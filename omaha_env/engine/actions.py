@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, Prices, pot_after_call, prices_for, raise_limits
-from omaha_env.engine.jit import Record, inlined, numbers_from
+from omaha_env.engine.compiling.jit import Record, inlined, numbers_from
 from omaha_env.engine.state import NOBODY
 
 FOLD_ACTION, CALL_ACTION, LEAST_ACTION, FIRST_FRACTION_ACTION = range(4)

@@ -1,7 +1,7 @@
 """The betting rules: what the actor may do, and whose turn comes next."""
 
 from omaha_env.engine.bits import has, lowest, next_seat, size, without_lowest
-from omaha_env.engine.jit import Record, compiled, inlined
+from omaha_env.engine.compiling.jit import Record, compiled, inlined
 from omaha_env.engine.state import (
     BOARD_CARDS,
     FIXED_LIMIT,

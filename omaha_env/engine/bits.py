@@ -5,7 +5,7 @@ from typing import Any
 import numba
 from llvmlite import ir
 
-from omaha_env.engine.jit import compiled, inlined, instruction
+from omaha_env.engine.compiling.jit import compiled, inlined, instruction
 
 RANKS = 13
 SUITS = 4

@@ -6,8 +6,8 @@ Burns are not drawn: nobody sees them, so they change no probability.
 import numpy as np
 
 from omaha_env.engine.bits import CARDS, has, lowest, next_seat, size
+from omaha_env.engine.compiling.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.forced import FORCED, start_hand
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, shown_seats
 from omaha_env.engine.streams import new_stream, random_below, random_bits, subkey
 
@@ -18,7 +18,7 @@ FIXED_CARDS = np.dtype(
 no_fixed_cards = scratch_record(FIXED_CARDS)
 _new_cards = scratch_record(np.dtype([("cards", np.uint8, CARDS)]), zeroed=False)
 
-HOUSE = np.dtype(
+TABLE_OPTIONS = np.dtype(
     [
         ("least_stack", np.int64, MAX_SEATS),
         ("most_stack", np.int64, MAX_SEATS),
@@ -73,28 +73,28 @@ def deal_cards(table: Record, fixed: Record, start: np.uint64) -> None:
 
 
 @compiled
-def deal_hand(table: Record, house: Record, button: int) -> None:
-    """Start the table's next hand with stacks from the house's ranges. The blinds may finish it at once."""
+def deal_hand(table: Record, options: Record, button: int) -> None:
+    """Start the table's next hand with stacks from the options' ranges. The blinds may finish it at once."""
     table.hand_number += 1
     stream = new_stream()
     stream.position = stream_start(table, STACK_STREAM)
     for attempt in range(_STACK_DRAWS + 1):
         for seat in range(table.rules.players):
-            stack, spread = house.most_stack[seat], house.most_stack[seat] - house.least_stack[seat]
+            stack, spread = options.most_stack[seat], options.most_stack[seat] - options.least_stack[seat]
             if spread and attempt < _STACK_DRAWS:
                 stack -= random_bits(stream) % (spread + 1)
             table.seats[seat].stack = stack
-        start_hand(table, house.forced, button)
+        start_hand(table, options.forced, button)
         if table.actor != NOBODY:
             break
     deal_cards(table, no_fixed_cards(), stream_start(table, CARD_STREAM))
 
 
 @compiled
-def deal_playable_hand(table: Record, house: Record) -> None:
+def deal_playable_hand(table: Record, options: Record) -> None:
     """Move the button on and deal, passing over hands in which the blinds leave nobody a decision."""
     for _ in range(table.rules.players):
-        deal_hand(table, house, table.button + 1 if table.button + 1 < table.rules.players else 0)
+        deal_hand(table, options, table.button + 1 if table.button + 1 < table.rules.players else 0)
         if table.actor != NOBODY:
             return
 

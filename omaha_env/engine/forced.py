@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_env.engine.betting import bet, invest, pass_turn, start_round, take, with_chips
 from omaha_env.engine.bits import has, next_seat, size
-from omaha_env.engine.jit import Record, compiled, inlined
+from omaha_env.engine.compiling.jit import Record, compiled, inlined
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, PREFLOP, STREETS, face_up_on
 
 FORCED = np.dtype(

@@ -1,17 +1,26 @@
 """What one seat sees, as numbers. Of the hidden cards, this reads that seat's own and no others."""
 
+import math
+
 import numpy as np
 
 from omaha_env.engine.betting import Prices, prices_for
-from omaha_env.engine.bits import has, lowest, without_lowest
-from omaha_env.engine.details import DETAIL_FIELDS, STAKE_FIELDS
-from omaha_env.engine.jit import Record, inlined, numbers_from, unsigned
-from omaha_env.engine.state import STREETS, chips_in
+from omaha_env.engine.bits import CARDS, has, lowest, next_seat, without_lowest
+from omaha_env.engine.compiling.jit import Record, compiled, inlined, numbers_from, unsigned
+from omaha_env.engine.state import STREETS, chips_in, place_of, shown_seats
+from omaha_env.engine.turns import write_turns
 
 CARD_FIELDS = ("hole", "flop", "turn", "river", "exposed")
 SEAT_FIELDS = ("button", "actor", "live", "all_in", "stacks", "bets", "invested")
 SINGLE_FIELDS = ("big_blind", "pot", "to_call", "pot_odds", "least_raise", "most_raise")
 HISTORY_FIELDS = ("paid", "first_raise", "last_raise", "raises", "checked")
+STAKE_FIELDS = (
+    *("pot_size", "stack_to_pot", "facing_bet", "call_to_pot", "least_to_pot", "most_to_pot"),
+    *("round_raises", "rival_raises", "acts_last"),
+)
+DETAIL_FIELDS = ("turn_calls", "turn_raises", "folded", "shown")
+WIDEST = 4
+"""The stakes and scaled features lie within this of 0. Networks learn sooner from them than from tiny numbers."""
 
 _FIELDS = (*CARD_FIELDS, "street", *SEAT_FIELDS, *SINGLE_FIELDS, *HISTORY_FIELDS, *STAKE_FIELDS, *DETAIL_FIELDS)
 OFFSETS = np.dtype([(name, np.uint16) for name in _FIELDS], align=True)
@@ -28,6 +37,15 @@ _PAID, _FIRST_RAISE, _LAST_RAISE, _RAISES, _CHECKED = range(0, STREETS * len(HIS
 def write_observation(table: Record, observer: int, at: Record, out: np.ndarray) -> None:
     """Fill the plain fields of a zeroed vector."""
     write_priced_observation(table, observer, prices_for(table, observer), at, out)
+
+
+@compiled
+def write_whole_observation(table: Record, turns: Record, observer: int, at: Record, out: np.ndarray) -> None:
+    """And the details too, if the layout has them."""
+    prices = prices_for(table, observer)
+    write_priced_observation(table, observer, prices, at, out)
+    if at.shown:
+        write_details(table, turns, observer, prices, at, out)
 
 
 @inlined
@@ -108,3 +126,43 @@ def _seat_at(observer: int, place: int, players: int) -> int:
 def _flag(truth: bool) -> np.float32:
     """A cast would be compiled as a branch, which the processor cannot predict."""
     return _FLAGS[np.uint8(truth)]
+
+
+@compiled
+def write_details(table: Record, turns: Record, observer: int, prices: Prices, at: Record, out: np.ndarray) -> None:
+    """What follows the hand features: the stakes against the pot, every move in order, and the cards shown."""
+    _write_stakes(table, observer, prices, at, out)
+    write_turns(table, turns, observer, at, out)
+    seats = shown_seats(table) & ~(1 << observer)
+    while seats:
+        hole, start = table.seats[lowest(seats)].hole, at.shown + (place_of(table, observer, lowest(seats)) - 1) * CARDS
+        while hole:
+            out[start + lowest(hole)] = 1
+            hole = without_lowest(hole)
+        seats = without_lowest(seats)
+
+
+@inlined
+def _write_stakes(table: Record, observer: int, prices: Prices, at: Record, out: np.ndarray) -> None:
+    player, (owed, least, most) = table.seats[observer], prices
+    pot, deepest_rival, round_raises, rival_raises = owed, 0, 0, 0
+    matched = chips_in(table, observer) + owed if owed else table.pot
+    for seat in range(table.rules.players):
+        is_rival, raises = (seat != observer) & has(table.live, seat), 0
+        for street in range(STREETS):
+            raises += table.raises[seat, street]
+        pot += min(chips_in(table, seat), matched)
+        round_raises += table.raises[seat, table.street]
+        rival_raises += is_rival * raises
+        deepest_rival = max(deepest_rival, is_rival * (table.seats[seat].stack + table.seats[seat].bet))
+    called, per_pot = player.bet + owed, 1 / max(pot, table.rules.big_blind)
+    behind = max(min(player.stack - owed, deepest_rival - called), 0)
+
+    out[at.pot_size] = min(-math.log(np.float32(per_pot * table.rules.big_blind)) - 2, WIDEST)
+    out[at.stack_to_pot] = min(math.log(np.float32(1 + behind * per_pot)) - 2, WIDEST)
+    out[at.facing_bet], out[at.call_to_pot] = owed > 0, WIDEST * owed * per_pot
+    out[at.round_raises], out[at.rival_raises] = min(round_raises, WIDEST), min(rival_raises / 2, WIDEST)
+    out[at.least_to_pot] = min(max(least - called, 0) * per_pot, WIDEST)
+    out[at.most_to_pot] = min(max(most - called, 0) * per_pot, WIDEST)
+    with_chips = table.live & ~table.all_in | 1 << observer
+    out[at.acts_last] = next_seat(with_chips, observer) == next_seat(with_chips, table.button)

@@ -12,8 +12,8 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
+from omaha_env.engine.compiling.jit import Record, compiled, entry, inlined, scratch_record
 from omaha_env.engine.dealing import RUNOUT_STREAM, stream_start
-from omaha_env.engine.jit import Record, compiled, entry, inlined, scratch_record
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, rank_row
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, PREFLOP, all_dead_chips, board_set, chips_in, face_up_on
 from omaha_env.engine.streams import draw_cards, new_stream

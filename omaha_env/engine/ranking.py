@@ -1,7 +1,7 @@
 """The best high and low hands from exactly two hole cards and three board cards. Larger values win."""
 
 from omaha_env.engine.bits import RANKS, SUITS, lowest_rank, ranks_in_suit, size, without_lowest
-from omaha_env.engine.jit import compiled, entry, inlined
+from omaha_env.engine.compiling.jit import compiled, entry, inlined
 from omaha_env.engine.lookup import ACE, STRAIGHT_SETS, lookup
 
 

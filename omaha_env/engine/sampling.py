@@ -3,8 +3,8 @@
 import numpy as np
 
 from omaha_env.engine.bits import size
-from omaha_env.engine.jit import DirectEntry, numbers_from, threaded_entry, unsigned
-from omaha_env.engine.vectors import PLACES, places_above
+from omaha_env.engine.compiling.jit import DirectEntry, numbers_from, threaded_entry, unsigned
+from omaha_env.engine.compiling.vectors import PLACES, places_above
 
 _MEMBERS = np.array([np.argsort(1 - (byte >> np.arange(8) & 1), kind="stable") for byte in range(256)], np.uint8)
 """Of each set of eight, in order."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.bits import has, size
-from omaha_env.engine.jit import Record, inlined
+from omaha_env.engine.compiling.jit import Record, inlined
 from omaha_env.limits import MAX_SEATS
 
 BOARD_CARDS = 5

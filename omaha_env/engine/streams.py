@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.bits import CARDS, size
-from omaha_env.engine.jit import Record, compiled, inlined, scratch_record
+from omaha_env.engine.compiling.jit import Record, compiled, inlined, scratch_record
 
 STREAM = np.dtype([("position", np.uint64)], align=True)
 new_stream = scratch_record(STREAM)

@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_env.engine.betting import CALL_ORDER, pot_after_call
 from omaha_env.engine.bits import has
-from omaha_env.engine.jit import Record, inlined
+from omaha_env.engine.compiling.jit import Record, inlined
 from omaha_env.engine.state import MAX_SEATS, STREETS, place_of
 
 TURNS_KEPT, RAISES_KEPT = 6, 48

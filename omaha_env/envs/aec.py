@@ -8,24 +8,26 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from omaha_env.checks import flag, instance_of, seed_number, unknown, whole_number
-from omaha_env.engine import desk, single
-from omaha_env.engine.odds import odds_for
+from omaha_env.engine import one_table
+from omaha_env.engine.features.odds import odds_for
+from omaha_env.engine.one_table import ILLEGAL
 from omaha_env.engine.state import NOBODY, TABLE
 from omaha_env.envs.spaces import action_space, observation_space, state_space
 from omaha_env.game.actions import ActionMenu, action_number
-from omaha_env.game.hand import Hand, copy_table
-from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
+from omaha_env.game.hand import Hand, View, hand_at, opened
 from omaha_env.game.observation import VERSION, Layout
-from omaha_env.game.player_view import View
-from omaha_env.game.rules import Game, changed_rules, empty_tables
+from omaha_env.game.options import DEFAULT_RUNOUTS, deepest_stack, table_options
+from omaha_env.game.rules import Game, changed_rules
 from omaha_env.game.sessions import Sessions
+from omaha_env.game.state import ONLY_TABLE, copy_table
+from omaha_env.game.structure import empty_tables
 from omaha_env.game.tables import SHARED_OPTIONS
+from omaha_env.kernels import hand_record, layout_record, menu_record, move_log, turns_record
 from omaha_env.pickling import SameRelease
 from omaha_env.render.modes import RENDER_FPS, RENDER_MODES, Renderer
 
 Observation = dict[str, np.ndarray]
 _PLAIN_ACTIONS = int, np.int64
-_ONLY_TABLE = np.zeros(1, np.int64)
 
 
 class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
@@ -82,15 +84,15 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         self.version = self.layout.version
         self._renderer = Renderer(render_mode, render_seat, rules.players)
         self.render_mode = self._renderer.mode
-        self._house = make_house(rules, stack_range, reward, all_in_ev, runouts)
-        rebuy, deepest, self._session = flag("rebuy", rebuy), deepest_stack(self._house), None
+        self._options = table_options(rules, stack_range, reward, all_in_ev, runouts)
+        rebuy, deepest, self._session = flag("rebuy", rebuy), deepest_stack(self._options), None
         if session_hands is not None:
             self._session = Sessions(rules, 1, session_hands, rebuy, carry_stacks)
             deepest = self._session.deepest_stack(deepest)
         self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
-        self._desk = np.zeros(1, desk.DESK)
-        self._desk["house"], self._desk["menu"] = self._house, self.menu._record
-        self._desk["offsets"], self._desk["first_feature"] = self.layout._offsets, self.layout._plain_size
+        self._record = np.zeros(1, one_table.ENV)
+        self._record["options"], self._record["menu"] = self._options, menu_record(self.menu)
+        self._record["offsets"], self._record["first_feature"] = layout_record(self.layout), self.layout.plain_size
 
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -103,6 +105,8 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         self.finished_hands: list[Hand] = []
         """In a session, all its finished hands so far. A step finishes several if the blinds put players all-in."""
         self._hand: Hand | None = None
+        self._table, self._log = empty_tables(rules), list[one_table.LoggedMove]()
+        """The hand's own record and moves. Steps work on these, which is quicker than asking the hand."""
         self._actor = NOBODY
         self._moves_seen = 0
         self._mask, self._payoffs = np.zeros(self.menu.size, np.int8), np.zeros(rules.players)
@@ -131,15 +135,15 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         `options` may fix the "button", and the "holes" and "board" or the "deck", as for `Hand`.
         """
         if seed is None and self._hand is not None and not (options or self.rules.start):
-            hand = Hand._at(self.rules, np.frombuffer(bytearray(TABLE.itemsize), TABLE))  # np.empty is far slower
-            actor = desk.deal_next.call(self._hand._table, hand._table, self._desk, self._mask)
-            self._hand, self._moves_seen = hand, 0
+            table = np.frombuffer(bytearray(TABLE.itemsize), TABLE)  # np.empty is far slower
+            actor = one_table.env_deal.call(self._table, table, self._record, self._mask)
+            self._table, self._log, self._moves_seen = table, [], 0
+            self._hand = hand_at(self.rules, table, self._log)
         else:
-            hand = Hand._at(self.rules, self._table_before(seed))
-            actor = self._deal_chosen(hand, options) if options else self._deal(hand, NOBODY)
-            self._take_up(hand)
+            self._take_up(hand := self._deal(seed, options or {}))
+            actor = hand.actor
         if self._session:
-            self._session.start(hand._table, _ONLY_TABLE)
+            self._session.start(self._table, ONLY_TABLE)
 
         self.previous_hand, self.finished_hands = None, []
         self.agents = self.possible_agents.copy()
@@ -161,15 +165,15 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         if self.terminations[agent] or self.truncations[agent]:
             self._retire(agent, action)
             return
-        number, actor = int(action) if type(action) in _PLAIN_ACTIONS else action_number(action), desk.ILLEGAL  # type: ignore[arg-type]
-        if len(hand._log) != self._moves_seen:
+        number, actor = int(action) if type(action) in _PLAIN_ACTIONS else action_number(action), ILLEGAL  # type: ignore[arg-type]
+        if len(self._log) != self._moves_seen:
             raise ValueError("a move was made in the environment's hand directly; try moves in hand.copy(), or reset()")
         if 0 <= number < len(self._mask):
-            actor, move = desk.take_action.call(hand._table, self._desk, number, self._mask)
-        if actor == desk.ILLEGAL:
+            actor, move = one_table.env_step.call(self._table, self._record, number, self._mask)
+        if actor == ILLEGAL:
             self.menu.move(hand, action)  # type: ignore[arg-type]  # raises, listing the legal actions
 
-        hand._log.append(move)
+        self._log.append(move)
         self._moves_seen += 1
         self.infos[agent] = {"action_mask": self._idle}
         self._cumulative_rewards[agent] = 0.0
@@ -187,13 +191,13 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         if seat is None:
             self._refuse(agent)
         hand, seen = self._hand or self.hand, self._blank.copy()
-        if len(hand._log) != self._moves_seen:
-            seen = self.layout._observe(hand, seat)
+        if len(self._log) != self._moves_seen:
+            seen = self.layout.observe(hand, seat)
         elif self.layout.features:
             odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-            desk.observe_with_features.call(hand._table, self._desk, odds, seat, seen)
+            one_table.env_observe_with_features.call(self._table, self._record, odds, seat, seen)
         else:
-            desk.observe.call(hand._table, self._desk, seat, seen)
+            one_table.env_observe.call(self._table, self._record, seat, seen)
         mask = self._mask if seat == self._actor else self._no_actions
         return {"observation": seen, "action_mask": mask.copy()}
 
@@ -241,32 +245,30 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
     def _refuse(self, agent: Any) -> NoReturn:
         raise unknown("agent", agent, self._seats)
 
-    def _table_before(self, seed: int | None) -> np.ndarray:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if self._hand:
+            self._table, self._log = hand_record(self._hand), move_log(self._hand)
+
+    def _deal(self, seed: int | None, options: dict[str, Any]) -> Hand:
         if seed is None and self._hand is not None:
-            return copy_table(self._hand._table)
-        table = empty_tables(self.rules)
-        single.seed(table, seed_number(seed), NOBODY)
-        return table
-
-    def _deal(self, hand: Hand, button: int) -> int:
-        actor = single.deal(hand._table, self._house, button)
-        return hand._open()._field("actor") if self.rules.start else actor
-
-    def _deal_chosen(self, hand: Hand, options: dict[str, Any]) -> int:
+            table = copy_table(self._table)
+        else:
+            one_table.seed(table := empty_tables(self.rules), seed_number(seed), NOBODY)
         instance_of("options", options, Mapping)
         button = options.get("button")
         button = NOBODY if button is None else whole_number("button", button, 0, self.rules.players - 1)
-        actor = self._deal(hand, button)
-        if actor == NOBODY:
+        one_table.deal(table, self._options, button)
+        if (hand := opened(hand_at(self.rules, table, []))).is_over:
             raise ValueError(f"with the button on seat {button} the blinds leave nobody a decision")
-        hand._fix_cards(options.get("holes"), options.get("board"), options.get("deck"))
-        return actor
+        return hand.with_cards(options.get("holes"), options.get("board"), options.get("deck")) if options else hand
 
     def _take_up(self, hand: Hand) -> None:
-        self._hand, self._moves_seen, self._mask[:] = hand, len(hand._log), 0
-        single.mask(hand._table, self.menu._record, self._mask)
+        self._hand, self._table, self._log = hand, hand_record(hand), move_log(hand)
+        self._moves_seen, self._mask[:] = len(self._log), 0
+        one_table.mask(self._table, menu_record(self.menu), self._mask)
         if not self.layout.plain:
-            self._desk["turns"] = hand._turns()
+            self._record["turns"] = turns_record(hand)
 
     def _give_turn(self, actor: int) -> None:
         self._actor = actor
@@ -275,15 +277,15 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
 
     def _finish_hand(self, hand: Hand) -> None:
         self._actor = NOBODY
-        self._pay(hand)
+        self._pay(self._table)
         if self._session:
             self._continue_session(self._session, hand)
         else:
             self.terminations = self._all_finished.copy()
             self.agent_selection = self.agents[0]
 
-    def _pay(self, hand: Hand) -> None:
-        desk.payoffs.call(hand._table, self._desk, self._payoffs)
+    def _pay(self, table: np.ndarray) -> None:
+        one_table.env_payoffs.call(table, self._record, self._payoffs)
         payoffs = self._payoffs.tolist()
         for agent in self.agents:
             self.rewards[agent] += payoffs[self._seats[agent]]
@@ -294,8 +296,8 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         while (following := _next_hand(session, hand)) and following.is_over:
             self.previous_hand, hand = hand, following
             self.finished_hands.append(hand)
-            self._pay(hand)
-        stacks = session.stacks_after(hand._table, _ONLY_TABLE)[0]
+            self._pay(hand_record(hand))
+        stacks = session.stacks_after(hand_record(hand), ONLY_TABLE)[0]
         one_left = np.count_nonzero(stacks) < 2
         for agent in self.agents:
             self.terminations[agent] = bool(one_left or not stacks[self._seats[agent]])
@@ -327,8 +329,8 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
 
 
 def _next_hand(session: Sessions, finished: Hand) -> Hand | None:
-    table = copy_table(finished._table)
-    return Hand._at(finished.rules, table)._open() if session.deal_on(table, _ONLY_TABLE)[0] else None
+    table = copy_table(hand_record(finished))
+    return opened(hand_at(finished.rules, table, [])) if session.deal_on(table, ONLY_TABLE)[0] else None
 
 
 env = OmahaEnv

@@ -12,8 +12,7 @@ from omaha_env.envs.aec import Observation, OmahaEnv
 from omaha_env.envs.masks import check_or_fold, replaces_illegal, waiting_mask
 from omaha_env.envs.spaces import Actions, action_space
 from omaha_env.game.actions import action_number
-from omaha_env.game.hand import Hand
-from omaha_env.game.player_view import View
+from omaha_env.game.hand import Hand, View
 from omaha_env.game.rules import Game
 
 Infos = dict[str, dict[str, Any]]

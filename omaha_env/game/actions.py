@@ -7,7 +7,7 @@ from typing import Any, Final
 import numpy as np
 
 from omaha_env.checks import as_list, flag, instance_of, shown, whole_number
-from omaha_env.engine import sampling, single
+from omaha_env.engine import one_table, sampling
 from omaha_env.engine.actions import (
     CALL_ACTION,
     EXACT_OFFSET,
@@ -92,7 +92,7 @@ class ActionMenu(OwnsArrays):
         if self.exact and (span := hand.raise_range) and span[1] + EXACT_OFFSET >= self.size:
             raise ValueError(f"this hand allows a raise to {span[1]}, beyond the menu's {self.size} exact actions")
         mask = np.zeros(self.size, np.int8)
-        single.mask(hand._table, self._record, mask)
+        one_table.mask(hand._table, self._record, mask)
         return mask
 
     def move(self, hand: Hand, action: int) -> Move:
@@ -120,7 +120,7 @@ class ActionMenu(OwnsArrays):
         return self.size, self.exact, self.pot_fractions
 
     def _preview(self, hand: Hand, action: int) -> Move:
-        return Move._from_engine(*single.preview_action(hand._table, self._record, action))
+        return Move._from_engine(*one_table.preview_action(hand._table, self._record, action))
 
     def _checked(self, hand: Hand, action: Any) -> int:
         mask, number = self.mask(hand), action_number(action)

@@ -1,25 +1,30 @@
 """Many tables played by amounts, and seen through any menu and layout. This is how unlike agents share them.
 
-Nothing here checks its input. `rows` are int64 table numbers, and an *order* is FOLD_ORDER, CALL_ORDER or the amount
-to raise to.
+Only `checked_rows` and `checked_actions` check their input. `rows` are int64 table numbers, and an *order* is
+FOLD_ORDER, CALL_ORDER or the amount to raise to.
 """
 
 import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from omaha_env.engine import batch, single, stepping
-from omaha_env.engine.crew import Crew
-from omaha_env.engine.describing import MEMO
+from omaha_env.checks import whole_numbers
+from omaha_env.engine import many_tables, one_table
+from omaha_env.engine.compiling.thread_pool import ThreadPool
+from omaha_env.engine.features.observing import MEMO
 from omaha_env.engine.state import NOBODY, TABLE, as_bytes
 from omaha_env.engine.turns import TURNS
 from omaha_env.game.actions import ActionMenu
-from omaha_env.game.hand import LACKS_MOVES, Hand, copy_table, opening_of, opening_orders
-from omaha_env.game.house import fixed_stacks
+from omaha_env.game.buffers import BufferPool
+from omaha_env.game.hand import Hand, hand_at
 from omaha_env.game.observation import Layout
-from omaha_env.game.recycling import Recycler
-from omaha_env.game.rules import Rules, empty_tables
+from omaha_env.game.opening import opening_of, opening_orders
+from omaha_env.game.options import fixed_stacks
+from omaha_env.game.rules import Rules
+from omaha_env.game.sessions import Sessions
+from omaha_env.game.state import LACKS_MOVES, copy_table
+from omaha_env.game.structure import empty_tables
 from omaha_env.pickling import OwnsArrays
 
 # Ctrl-C is noticed only between compiled calls, so one call takes at most so many tables, and ranks so many hands.
@@ -29,22 +34,28 @@ _TABLES_PER_CALL, _RANKINGS_PER_CALL = 2**16, 2**22
 class Dealer(OwnsArrays):
     """With `keep_moves`, `hand_at` gives a hand's whole history. All but a plain layout need that or `keep_turns`."""
 
+    threads: ThreadPool | None = None
+    """For the hand features."""
+    sessions: Sessions | None = None
+    is_ready = False
+    """Whether hands have been dealt, and no step has been cut short since."""
+
     def __init__(
-        self, rules: Rules, count: int, house: np.ndarray, keep_moves: bool = False, keep_turns: bool = False
+        self, rules: Rules, count: int, options: np.ndarray, keep_moves: bool = False, keep_turns: bool = False
     ) -> None:
-        self.rules, self.house, self.records = rules, house, empty_tables(rules, count)
+        self.rules, self.options, self.records = rules, options, empty_tables(rules, count)
         self.keeps_moves = keep_moves or rules.start is not None
         self.turns = np.zeros(count * (self.keeps_moves or keep_turns), TURNS)
         self._log = np.zeros((count, 0), np.int64)
         self._logged = np.zeros(count, np.int32)
-        self.recycler, self._memos = Recycler(), np.zeros((0, 0), MEMO)
+        self.buffers, self._memos = BufferPool(), np.zeros((0, 0), MEMO)
 
     @classmethod
     def of(cls, hand: Hand) -> Self:
         """With a copy of one hand, which pays chips."""
-        house = fixed_stacks(hand.rules, hand.starting_stacks)
-        house["reward_unit"] = 1
-        dealer = cls(hand.rules, 1, house, keep_moves=hand._taken_at is None, keep_turns=hand._taken_turns is not None)
+        options = fixed_stacks(hand.rules, hand.starting_stacks)
+        options["reward_unit"] = 1
+        dealer = cls(hand.rules, 1, options, keep_moves=hand.has_all_moves, keep_turns=hand._taken_turns is not None)
         dealer.seat(0, hand)
         return dealer
 
@@ -56,12 +67,15 @@ class Dealer(OwnsArrays):
 
     def seed(self, rows: np.ndarray, seed: int, first_button: int = NOBODY) -> None:
         """Put these tables just before the first hands of their streams. By default the seed places the buttons."""
-        batch.seed(self.records, rows, seed, first_button)
+        many_tables.seed(self.records, rows, seed, first_button)
 
     def deal(self, rows: np.ndarray) -> None:
         """Move the button on, and deal a hand in which somebody has a decision."""
-        batch.deal(self.records, self.house, rows)
+        many_tables.deal(self.records, self.options, rows)
         self.begin(rows)
+        if self.sessions:
+            self.sessions.start(self.records, rows)
+        self.is_ready = True
 
     def begin(self, rows: np.ndarray) -> None:
         """Take up hands that have just been dealt, and in a spot play its line."""
@@ -71,11 +85,11 @@ class Dealer(OwnsArrays):
             opening = opening_of(self.rules)
             opening.deal(self.records, rows)
             for order in opening.orders:
-                batch.play_orders(self.records, self.turns, rows, np.full(len(rows), order), np.empty_like(rows))
+                many_tables.play_orders(self.records, self.turns, rows, np.full(len(rows), order), np.empty_like(rows))
 
     def restack(self, rows: np.ndarray, stacks: np.ndarray) -> None:
         """Give hands that have just been dealt other stacks. The blinds may then finish them."""
-        batch.restack(self.records, self.rules._forced, rows, stacks)
+        many_tables.restack(self.records, self.rules._forced, rows, stacks)
 
     def seat(self, row: int, hand: Hand) -> None:
         """Put a copy of `hand` on a table."""
@@ -83,19 +97,37 @@ class Dealer(OwnsArrays):
         if len(self.turns):
             as_bytes(self.turns)[row] = as_bytes(hand._turns())[0]
         if self.keeps_moves:
-            orders = hand._own_orders()
+            orders = hand.orders[len(opening_orders(self.rules)) :]
             self._make_room(len(orders))
             self._log[row, : len(orders)], self._logged[row] = orders, len(orders)
 
     def play(self, rows: np.ndarray, orders: np.ndarray) -> np.ndarray:
         """Returns who acts next at each table, which is NOBODY where the hand is over."""
         actors = np.empty(len(rows), np.int64)
-        batch.play_orders(self.records, self.turns, rows, orders, actors)
+        many_tables.play_orders(self.records, self.turns, rows, orders, actors)
         if self.keeps_moves and len(rows):
             places = self._logged[rows]
             self._make_room(places.max() + 1)
             self._log[rows, places], self._logged[rows] = orders, places + 1
         return actors
+
+    # Checking
+
+    def checked_rows(self, indices: Any) -> np.ndarray:
+        rows, count = whole_numbers("indices", indices), len(self.records)
+        if len(rows) and (rows[0] < 0 or rows[-1] >= count or (rows[1:] <= rows[:-1]).any()):
+            raise ValueError(f"indices must be table numbers from 0 to {count - 1}, in rising order, each once")
+        return rows
+
+    def checked_actions(self, menu: ActionMenu, masks: np.ndarray, rows: np.ndarray, actions: Any) -> np.ndarray:
+        """`masks` are those of all the tables."""
+        actions = whole_numbers("actions", actions, len(rows))
+        if (place := many_tables.first_illegal.call(masks, rows, actions)) >= 0:
+            try:
+                menu.move(self.hand_at(rows[place]), actions[place])
+            except ValueError as error:
+                raise ValueError(f"table {rows[place]}: {error}") from None
+        return actions
 
     # Looking
 
@@ -105,50 +137,48 @@ class Dealer(OwnsArrays):
     def prices(self, rows: np.ndarray) -> np.ndarray:
         """A row for each actor: the chips to call, and the least and the most raise, which are 0 if there is none."""
         prices = np.empty((len(rows), 3), np.int64)
-        batch.prices(self.records, rows, prices)
+        many_tables.list_prices(self.records, rows, prices)
         return prices
 
-    def observe(
-        self, layout: Layout, rows: np.ndarray, seats: np.ndarray, crew: Crew | None = None, remember: bool = True
-    ) -> np.ndarray:
+    def observe(self, layout: Layout, rows: np.ndarray, seats: np.ndarray, remember: bool = True) -> np.ndarray:
         """Zeros where the seat is NOBODY. To `remember` the hand features changes the dealer, as a move does."""
         if not layout.plain and not len(self.turns):
             raise ValueError(LACKS_MOVES)
         observations = np.zeros((len(rows), layout.size), np.float32)
-        batch.observe(self.records, self.turns, layout._offsets, rows, seats, observations)
+        many_tables.observe(self.records, self.turns, layout._offsets, rows, seats, observations)
         if not remember:
-            return layout._with_features(observations, crew)
-        return self.with_features(layout, rows, seats, observations, crew)
+            return layout._with_features(observations, self.threads)
+        return self.with_features(layout, rows, seats, observations)
 
     def with_features(
-        self, layout: Layout, rows: np.ndarray, seats: np.ndarray, observations: np.ndarray, crew: Crew | None = None
+        self, layout: Layout, rows: np.ndarray, seats: np.ndarray, observations: np.ndarray
     ) -> np.ndarray:
         """Fill them in, if the layout has them."""
         if not layout.features:
             return observations
         if not len(self._memos):
             self._memos = np.zeros((len(self.records), self.rules.players), MEMO)
-        return layout._with_features(observations, crew, (self._memos, rows, seats))
+        return layout._with_features(observations, self.threads, (self._memos, rows, seats))
 
     def masks(self, menu: ActionMenu, rows: np.ndarray) -> np.ndarray:
         """An exact menu must reach the deepest stack."""
         masks = np.zeros((len(rows), menu.size), np.int8)
-        batch.mask(self.records, menu._record, rows, masks)
+        many_tables.mask(self.records, menu._record, rows, masks)
         return masks
 
     def orders(self, menu: ActionMenu, rows: np.ndarray, actions: np.ndarray | None = None) -> np.ndarray:
         """What an action at each table means, or a row for each table with what all the menu's actions mean."""
         asked = np.tile(np.arange(menu.size), (len(rows), 1)) if actions is None else actions.reshape(-1, 1)
         orders = np.empty(asked.shape, np.int64)
-        batch.orders_of(self.records, menu._record, rows, asked, orders)
+        many_tables.orders_of(self.records, menu._record, rows, asked, orders)
         return orders if actions is None else orders.reshape(-1)
 
     def payoffs(self, rows: np.ndarray, runouts: int | None = None) -> np.ndarray:
-        """By seat and in the house's unit, if nobody bets again. By default the house decides the `runouts` too."""
-        runouts = self.house["runouts"].item() if runouts is None else runouts
-        payoffs, unit = np.empty((len(rows), self.rules.players)), self.house["reward_unit"].item()
+        """By seat and in the options' unit, if nobody bets again. By default they decide the `runouts` too."""
+        runouts = self.options["runouts"].item() if runouts is None else runouts
+        payoffs, unit = np.empty((len(rows), self.rules.players)), self.options["reward_unit"].item()
         for first in range(0, len(rows), size := self.tables_per_call(runouts)):
-            batch.payoffs(self.records, rows[first : first + size], runouts, unit, payoffs[first : first + size])
+            many_tables.payoffs(self.records, rows[first : first + size], runouts, unit, payoffs[first : first + size])
         return payoffs
 
     def tables_per_call(self, runouts: int) -> int:
@@ -159,7 +189,7 @@ class Dealer(OwnsArrays):
     def hand_at(self, row: int) -> Hand:
         if self.keeps_moves:
             return self.hand_after(row, self._log[row, : self._logged[row]].tolist())
-        hand = Hand._at(self.rules, copy_table(self.records[row : row + 1]))
+        hand = hand_at(self.rules, copy_table(self.records[row : row + 1]), [])
         if hand._field("acted") or hand._field("street"):
             hand._taken_at = copy_table(hand._table)
             hand._taken_turns = self.turns[row : row + 1].tobytes() or None
@@ -168,15 +198,16 @@ class Dealer(OwnsArrays):
     def hand_after(self, row: int, orders: list[int]) -> Hand:
         """The hand at a table as it was dealt or as its spot starts, after these moves."""
         table = copy_table(self.records[row : row + 1])
-        single.restart(table, self.rules._forced)
-        return Hand._at(self.rules, table)._play_orders([*opening_orders(self.rules), *orders])
+        one_table.restart(table, self.rules._forced)
+        return hand_at(self.rules, table, [])._replay([*opening_orders(self.rules), *orders])
 
     def copy(self, rows: np.ndarray) -> Self:
         twin = copy.copy(self)
         twin.records = as_bytes(self.records).take(rows, axis=0).view(TABLE)[:, 0]
         twin.turns = as_bytes(self.turns).take(rows, axis=0).view(TURNS)[:, 0] if len(self.turns) else self.turns
-        twin.recycler, twin._memos = Recycler(), np.zeros((0, 0), MEMO)
+        twin.buffers, twin._memos = BufferPool(), np.zeros((0, 0), MEMO)
         twin._log, twin._logged = self._log[rows], self._logged[rows]
+        twin.sessions = self.sessions and self.sessions.copy(rows)
         return twin
 
     def _make_room(self, moves: int) -> None:
@@ -186,4 +217,4 @@ class Dealer(OwnsArrays):
 
 def first_illegal(masks: np.ndarray, actions: np.ndarray) -> int:
     """The first row whose action its mask forbids, or -1."""
-    return stepping.first_illegal.call(masks, np.arange(len(masks), dtype=np.int64), actions)
+    return many_tables.first_illegal.call(masks, np.arange(len(masks), dtype=np.int64), actions)

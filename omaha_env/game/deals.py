@@ -1,20 +1,23 @@
-"""Turning the cards that a user fixes into the engine's record of them."""
+"""The cards that a user fixes: hole cards and a board, a stacked deck, or the boards of a hand that is run twice."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from omaha_env.checks import shown
+from omaha_env.cards import CARD_NAMES, UNKNOWN, Cards, card_set, check_distinct, parse_cards
+from omaha_env.checks import as_list, shown, whole_number
 from omaha_env.engine.bits import CARDS
 from omaha_env.engine.dealing import FIXED_CARDS
 from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.game.cards import UNKNOWN, Cards, card_set, check_distinct, parse_cards
-from omaha_env.game.rules import Rules
+from omaha_env.game.moves import STREETS, board_sizes
+from omaha_env.game.payout import Board
+from omaha_env.game.state import HandState
+from omaha_env.game.structure import Structure
 
 Holes = Sequence[Cards | None]
 
 
-def fixed_cards(rules: Rules, holes: Holes | None, board: Cards | None) -> np.ndarray:
+def fixed_cards(rules: Structure, holes: Holes | None, board: Cards | None) -> np.ndarray:
     """A FIXED_CARDS record. Seats and board places left out, `None` and `??` are dealt at random."""
     if holes is not None and (not isinstance(holes, Sequence) or isinstance(holes, str) or len(holes) > rules.players):
         raise ValueError(
@@ -31,7 +34,7 @@ def fixed_cards(rules: Rules, holes: Holes | None, board: Cards | None) -> np.nd
     return _record(hole_cards, board_cards)
 
 
-def stacked_deck(rules: Rules, deck: Cards, button: int) -> np.ndarray:
+def stacked_deck(rules: Structure, deck: Cards, button: int) -> np.ndarray:
     """The FIXED_CARDS that a dealer takes from `deck`, top card first. Past its end the cards are random."""
     cards = iter(parse_cards(deck, allow_unknown=True))
     burns = rules.players * rules.hole_cards + BOARD_CARDS + 4 <= CARDS
@@ -47,6 +50,33 @@ def stacked_deck(rules: Rules, deck: Cards, button: int) -> np.ndarray:
     record = _record(holes, burn_and_deal(3) + burn_and_deal(1) + burn_and_deal(1))
     record["burnt"] = card_set(burnt)
     return record
+
+
+def shared_cards(hand: HandState) -> int:
+    """How many board cards were face up when the betting ended."""
+    return board_sizes(hand.rules.courchevel)[STREETS.index(hand.street)]
+
+
+def further_boards(hand: HandState, times: int, fixed: Sequence[Cards | None]) -> tuple[Board, ...]:
+    """The boards after the first, for `Hand.run_out`."""
+    shared = shared_cards(hand)
+    if not hand.showdown_order or not (missing := BOARD_CARDS - shared):
+        raise ValueError("a hand is run more than once only at a showdown, after betting that ended before the river")
+    dealt = [card for cards in (*hand.holes, hand.board) for card in parse_cards(cards)]
+    times = whole_number("with the cards left, times", times, 1, 1 + (len(CARD_NAMES) - len(dealt)) // missing)
+    if (listed := as_list(fixed)) is None or len(listed) >= times:
+        raise ValueError(f"boards must be a list of at most {times - 1}, for those after the first, not {shown(fixed)}")
+    wanted = [parse_cards(cards, allow_unknown=True) for cards in [*listed, *[None] * (times - 1 - len(listed))]]
+    if any(len(cards) > missing for cards in wanted):
+        raise ValueError(f"the boards share their first {shared} cards, so give only the other {missing} of each")
+    check_distinct(dealt, *wanted)
+    rng = np.random.default_rng([hand._field("key"), hand._field("hand_number"), times])
+    deck = iter(rng.permutation(sorted({*range(len(CARD_NAMES))}.difference(dealt, *wanted))))
+    places = ([*cards, *[UNKNOWN] * missing][:missing] for cards in wanted)
+    return tuple(
+        (*hand.board[:shared], *(CARD_NAMES[next(deck) if card == UNKNOWN else card] for card in cards))
+        for cards in places
+    )
 
 
 def _record(holes: list[list[int]], board: list[int]) -> np.ndarray:

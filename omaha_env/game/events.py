@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from omaha_env.cards import HIDDEN
+from omaha_env.checks import whole_number
 from omaha_env.engine.betting import BET
-from omaha_env.engine.single import LoggedMove
-from omaha_env.game.cards import HIDDEN
+from omaha_env.engine.one_table import LoggedMove
 from omaha_env.game.moves import KINDS, STREETS, Move, board_sizes
-from omaha_env.game.stakes import blind_sizes, blinds_by_position
-
-if TYPE_CHECKING:
-    from omaha_env.game.hand import Hand
+from omaha_env.game.state import HandState
+from omaha_env.game.structure import blind_sizes, blinds_by_position
 
 FORCED_BETS = ("ante", "small blind", "big blind", "big-blind ante", "straddle", "post", "dead post")
 
@@ -59,23 +58,23 @@ def holes_in(events: Iterable[Event]) -> dict[int, tuple[str, ...]]:
     return {event.seat or 0: event.cards for event in events if event.kind in ("hole", "show")}
 
 
-def events_of(hand: "Hand", viewer: int | None) -> list[Event]:
-    story = _Story(hand)
-    story.opening(viewer)
+def events_of(hand: HandState, viewer: int | None) -> list[Event]:
+    log = _EventLog(hand)
+    log.opening(None if viewer is None else whole_number("seat", viewer, 0, hand.rules.players - 1))
     for street, moves in groupby(hand._log, itemgetter(1)):
-        story.board(STREETS[street])
-        story.betting(moves)
-    story.board(hand.street)
+        log.board(STREETS[street])
+        log.betting(moves)
+    log.board(hand.street)
     if hand.is_over:
-        story.ending()
-    return story.events
+        log.ending()
+    return log.events
 
 
-class _Story:
+class _EventLog:
     """It only keeps count. What is posted, whose turn it is and who wins all come from the engine."""
 
-    def __init__(self, hand: "Hand") -> None:
-        self._hand, self._start = hand, hand._beginning()
+    def __init__(self, hand: HandState) -> None:
+        self._hand, self._start = hand, hand.rewound(0)
         self._holes, self._board, self._sizes = hand.holes, hand.board, board_sizes(hand.rules.courchevel)
         self._stacks, self._bets = list(hand.starting_stacks), [0] * hand.rules.players
         self._pot = self._face_up = self._run = 0
@@ -83,8 +82,8 @@ class _Story:
         self.events: list[Event] = []
 
     def opening(self, viewer: int | None) -> None:
-        start, seats = self._start, self._hand._seated()
-        if self._hand._taken_at is None:
+        start, seats = self._start, self._hand.seated
+        if self._hand.has_all_moves:
             self._forced_bets(seats)
         else:
             self._stacks = [stack - chips for stack, chips in zip(self._stacks, start.invested, strict=True)]
@@ -143,7 +142,7 @@ class _Story:
                     for seat, chips in winners.items():
                         self._pay("award", seat, chips, index, half)
 
-    def _forced_bets(self, seats: list[int]) -> None:
+    def _forced_bets(self, seats: tuple[int, ...]) -> None:
         start = self._start
         invested, bets, big = start._by_seat("invested"), start._by_seat("bet"), start._field("big_blind_seat")
         blinds, dead = blinds_by_position(start.rules, len(seats)), start._dead_chips()

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
+from omaha_env.cards import CARD_NAMES, RANK_NAMES, SUIT_NAMES, Cards, card_set, check_distinct, parse_cards
 from omaha_env.engine.lookup import CATEGORIES, CATEGORY_STARTS, HAND_RANKS, LOW_SETS
 from omaha_env.engine.ranking import rank_hand
-from omaha_env.game.cards import CARD_NAMES, RANK_NAMES, SUIT_NAMES, Cards, card_set, check_distinct, parse_cards
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)

@@ -12,6 +12,13 @@ def board_sizes(courchevel: bool) -> tuple[int, ...]:
     return int(courchevel), 3, 4, 5
 
 
+def cards_by_street(board: tuple[str, ...], courchevel: bool) -> dict[str, tuple[str, ...]]:
+    """Those that came on each street so far."""
+    ends = board_sizes(courchevel)
+    spans = zip(STREETS, (0, *ends), ends, strict=False)
+    return {street: board[start:end] for street, start, end in spans if end <= len(board)}
+
+
 class Move(NamedTuple):
     """One player's decision. Blinds and antes are not moves."""
 

@@ -5,16 +5,18 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from omaha_env.checks import shown
-
-if TYPE_CHECKING:
-    from omaha_env.game.hand import Hand
+from omaha_env.game.display.wording import position, raise_verb
+from omaha_env.game.moves import STREETS
+from omaha_env.game.state import HandState
 
 MOVES_HELP = "write fold, check, call, raise 12, bet 2.5bb, pot, 1/2 pot, 75%, min, max or all-in (or f, x, c, r12)"
 ROUND_END = "round end"
+AnyHand = TypeVar("AnyHand", bound=HandState)
 
+_STREET_AFTER = {0: "preflop", 1: "preflop", 3: "flop", 4: "turn", 5: "river"}
 _END = r"(?![a-z])"
 _SHORT_END = r"(?=[fckxrb]*(?![a-z]))"  # single letters may run together, as in r6cc
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18}(?:\.\d{1,9})?|\.\d{1,9})(?![\d.]\d|\d)"
@@ -44,7 +46,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d.])\d{1,18},\d{1,2}(?:\s*(?:bb|%|x?\s*pot))
 _GAP = re.compile(r"(?:[\s,;>-]|\.(?!\d)|(?:then|and)(?![a-z]))*")
 
 
-class Written(NamedTuple):
+class WrittenMove(NamedTuple):
     """One move, or the mark between two rounds."""
 
     text: str
@@ -55,7 +57,7 @@ class Written(NamedTuple):
     amount: Fraction = Fraction(1)
 
 
-def read_moves(text: str) -> Iterator[Written]:
+def read_moves(text: str) -> Iterator[WrittenMove]:
     plain, position = unicodedata.normalize("NFKC", text).lower(), 0
     plain = re.sub(r"(?<![\d.,])0,(?=\d)", "0.", plain)  # no move has the size 0
     if doubt := _DECIMAL_COMMA.search(plain):
@@ -69,14 +71,14 @@ def read_moves(text: str) -> Iterator[Written]:
         position = token.end()
 
 
-def read_move(text: str) -> Written:
+def read_move(text: str) -> WrittenMove:
     moves = list(read_moves(text))
     if len(moves) != 1 or moves[0].kind == ROUND_END or text.lstrip().startswith("-"):
         raise ValueError(f"{shown(text)} is not one move: {MOVES_HELP}")
     return moves[0]
 
 
-def play_written(hand: "Hand", move: Written) -> None:
+def play_written(hand: HandState, move: WrittenMove) -> None:
     """Make the move for the actor, or raise a ValueError that says why it is illegal."""
     if move.kind == "fold":
         hand.fold()
@@ -90,46 +92,81 @@ def play_written(hand: "Hand", move: Written) -> None:
         hand.raise_to(_raise_amount(hand, move))
 
 
-def raise_verb(hand: "Hand") -> str:
-    return "raise" if any(hand.bets) else "bet"
+def play_line(hand: AnyHand, line: str) -> AnyHand:
+    """Make all its moves, with errors that say where it went wrong."""
+    for move in list(read_moves(line)):
+        made = hand.actions
+        if move.kind == ROUND_END:
+            _check_round_end(hand, move.text)
+        elif hand.actor is None:
+            raise ValueError(f"the hand is already over before move {len(made) + 1}, {move.text!r}")
+        else:
+            try:
+                play_written(hand, move)
+            except ValueError as error:
+                where = f"{position(hand, hand.actor)}, {hand.street}"
+                raise ValueError(f"move {len(made) + 1}, {move.text!r} ({where}): {error}") from None
+    return hand
 
 
-def _written(token: re.Match[str]) -> Written:
+def _check_round_end(hand: HandState, mark: str) -> None:
+    if hand.actor is None:
+        return
+    named = mark.rstrip(":").replace("-", "")
+    if any(move.street == hand.street for move in hand.actions) or (named in STREETS and named != hand.street):
+        raise ValueError(
+            f"{mark!r} after move {len(hand.actions)} starts a new round, but the {position(hand, hand.actor)} "
+            f"has still to act in the {hand.street} betting"
+        )
+
+
+def check_board(hand: HandState, given: int) -> None:
+    needed = len(hand.board)
+    if given == needed:
+        return
+    problem = f"the actions end in the {hand.street} betting, where the board has {needed or 'no'} card"
+    problem += f"{'' if needed == 1 else 's'}, not {given}"
+    if given > needed and _STREET_AFTER.get(given, hand.street) != hand.street:
+        problem += f"; give every move from the first up to the {_STREET_AFTER[given]}"
+    raise ValueError(problem)
+
+
+def _written(token: re.Match[str]) -> WrittenMove:
     text = token[0].strip()
     if token["street"]:
-        return Written(text, ROUND_END)
+        return WrittenMove(text, ROUND_END)
     if token["called"]:
-        return Written(text, "call", "chips", _number(token["called"]))
+        return WrittenMove(text, "call", "chips", _number(token["called"]))
     for kind in ("fold", "check", "call"):
         if token[kind]:
-            return Written(text, kind)
+            return WrittenMove(text, kind)
     if token["percent"]:
-        return Written(text, "raise", "pot", _number(token["percent"]) / 100)
+        return WrittenMove(text, "raise", "pot", _number(token["percent"]) / 100)
     if share := token["share"] or token["named_share"]:
-        return Written(text, "raise", "pot", Fraction(_NAMED_SHARES.get(share, share)))
+        return WrittenMove(text, "raise", "pot", Fraction(_NAMED_SHARES.get(share, share)))
     for unit in ("chips", "blinds"):
         if token[unit]:
-            return Written(text, "raise", unit, _number(token[unit]))
-    return Written(text, "raise", next((unit for unit in ("pot", "least", "most", "all_in") if token[unit]), None))
+            return WrittenMove(text, "raise", unit, _number(token[unit]))
+    return WrittenMove(text, "raise", next((unit for unit in ("pot", "least", "most", "all_in") if token[unit]), None))
 
 
 def _number(text: str) -> Fraction:
     return Fraction(text.replace(",", ""))
 
 
-def _price(hand: "Hand") -> int:
+def _price(hand: HandState) -> int:
     """What the actor has in for this round after a call."""
     return hand.bets[hand.actor or 0] + hand.to_call
 
 
-def _call_ends_betting(hand: "Hand") -> bool:
+def _call_ends_betting(hand: HandState) -> bool:
     """Whether a call is as far in as the actor can go, for want of own chips or of an opponent's."""
     stacks, bets = hand.stacks, hand.bets
     deepest_rival = max(stacks[seat] + bets[seat] for seat in hand.live if seat != hand.actor)
     return hand.to_call == stacks[hand.actor or 0] or deepest_rival <= _price(hand)
 
 
-def _raise_amount(hand: "Hand", move: Written) -> int:
+def _raise_amount(hand: HandState, move: WrittenMove) -> int:
     if hand.raise_range is None:
         passive = f"call {hand.to_call:,} or fold" if hand.to_call else "check"
         raise ValueError(f"no raise is possible here, only {passive}")

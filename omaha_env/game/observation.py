@@ -7,29 +7,35 @@ from typing import Any
 
 import numpy as np
 
+from omaha_env.cards import CARD_NAMES, card_set, names_in
 from omaha_env.checks import flag, instance_of, shown, whole_number
-from omaha_env.engine import single
+from omaha_env.engine import one_table
 from omaha_env.engine.bits import CARDS
-from omaha_env.engine.crew import ALONE, Crew
-from omaha_env.engine.cues import CUES
-from omaha_env.engine.describing import MEMO, write_features
-from omaha_env.engine.details import STAKE_FIELDS, WIDEST
-from omaha_env.engine.features import FEATURE_COUNT, FEATURES
-from omaha_env.engine.observation import CARD_FIELDS, HISTORY_FIELDS, OFFSETS, SEAT_FIELDS, SINGLE_FIELDS
-from omaha_env.engine.odds import odds_for
-from omaha_env.engine.outlook import OPPONENTS
-from omaha_env.engine.turns import TURNS_KEPT
-from omaha_env.game.cards import CARD_NAMES, card_set, names_in
-from omaha_env.game.hand import Hand
+from omaha_env.engine.compiling.thread_pool import ALONE, ThreadPool
+from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES
+from omaha_env.engine.features.observing import MEMO, write_features
+from omaha_env.engine.features.odds import odds_for
+from omaha_env.engine.features.prospects import OPPONENTS
+from omaha_env.engine.features.scaled import SCALED_FEATURES
+from omaha_env.engine.observation import (
+    CARD_FIELDS,
+    HISTORY_FIELDS,
+    OFFSETS,
+    SEAT_FIELDS,
+    SINGLE_FIELDS,
+    STAKE_FIELDS,
+    WIDEST,
+)
+from omaha_env.engine.turns import TURNS, TURNS_KEPT
+from omaha_env.game.hand import Hand, View
 from omaha_env.game.moves import STREETS
-from omaha_env.game.player_view import View
 from omaha_env.game.rebuilding import rebuilt_hand
 from omaha_env.game.rules import Game, Rules, as_rules
 
 VERSION = 1
 """Of the environment. It rises with any change to observations, actions or rewards."""
 _FEATURE_SHAPES = {name: FEATURES[name].shape for name in FEATURES.names or ()}
-_CUE_SHAPES = {name: CUES[name].shape for name in CUES.names or ()}
+_SCALED_SHAPES = {name: SCALED_FEATURES[name].shape for name in SCALED_FEATURES.names or ()}
 _CHIP_FIELDS = (
     *("stacks", "bets", "invested", "big_blind", "pot", "to_call", "least_raise", "most_raise"),
     *("paid", "first_raise", "last_raise"),
@@ -39,6 +45,7 @@ EQUITY_OPPONENTS = OPPONENTS
 _ROWS_PER_THREAD = 32
 Memos = tuple[np.ndarray, np.ndarray, np.ndarray]
 """MEMO records by table and seat, and the table and the seat of each observation."""
+_NO_TURNS = np.zeros(1, TURNS)
 _NO_MEMOS = np.zeros((0, 0), MEMO), np.zeros(0, np.int64), np.zeros(0, np.int64)
 
 
@@ -70,7 +77,7 @@ class Layout:
             for features in (False, True)
         }
         """Of every layout of this game, by its size."""
-        self._plain_size = min(self._kinds)
+        self.plain_size = min(self._kinds)
         self._details_start = self.size if self.plain else self.slices[STAKE_FIELDS[0]].start
         self._offsets = np.zeros(1, OFFSETS)
         for name in self.slices.keys() & set(OFFSETS.names or ()):
@@ -80,7 +87,7 @@ class Layout:
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
         """The least and the most that each number of an observation can be."""
         low, high = np.zeros(self.size, np.float32), np.ones(self.size, np.float32)
-        for name in self.slices.keys() & {*_CUE_SHAPES, *STAKE_FIELDS}:
+        for name in self.slices.keys() & {*_SCALED_SHAPES, *STAKE_FIELDS}:
             low[self.slices[name]], high[self.slices[name]] = -WIDEST, WIDEST
         return low, high
 
@@ -94,7 +101,11 @@ class Layout:
             )
         if seat is None:
             hand._check_running()
-        return self._observe(hand, whole_number("seat", hand.actor if seat is None else seat, 0, ours.players - 1))
+        seat = whole_number("seat", hand.actor if seat is None else seat, 0, ours.players - 1)
+        observation = np.zeros(self.size, np.float32)
+        one_table.observe(hand._table, _NO_TURNS if self.plain else hand._turns(), seat, self._offsets, observation)
+        self._with_features(observation[None])
+        return observation
 
     def state(self, hand: Hand) -> np.ndarray:
         """The full view: seat 0's observation, then the hole cards of each other seat. Undealt cards stay hidden."""
@@ -118,12 +129,12 @@ class Layout:
             out[:, -details:] = rows[:, -details:]
         elif not self.plain:
             reader = Layout(self.rules, plain=True)
-            for row, seen in zip(out, rows[:, : self._plain_size], strict=True):
+            for row, seen in zip(out, rows[:, : self.plain_size], strict=True):
                 if seen.any():
                     hand, seat = reader._rebuilt(seen)
-                    single.observe_details(hand._table, hand._turns(), seat, self._offsets, row)
+                    one_table.observe(hand._table, hand._turns(), seat, self._offsets, row)
             out[:, self.slices["shown"]] = 0  # the plain fields do not tell them
-        out[:, : self._plain_size] = rows[:, : self._plain_size]
+        out[:, : self.plain_size] = rows[:, : self.plain_size]
         return self._with_features(out).reshape(*source.shape[:-1], self.size)
 
     def view(self, observation: np.ndarray) -> View:
@@ -132,7 +143,7 @@ class Layout:
         cards = card_set(np.flatnonzero(seen[hole]).tolist())
         if seen.ndim != 1 or not cards:
             raise ValueError("view takes one observation, of a seat that was dealt in")
-        seen[hole] = seen[self._plain_size : self._details_start] = 0
+        seen[hole] = seen[self.plain_size : self._details_start] = 0
         public, seat = _rebuilt_once(self, seen.tobytes())
         hand = public.copy()
         hand._table["seats"]["hole"][0, seat] = cards
@@ -140,13 +151,13 @@ class Layout:
 
     def without_features(self, observations: np.ndarray) -> np.ndarray:
         """The plain fields, from one observation or a batch of any layout of this game."""
-        return self._checked(observations, *self._kinds)[..., : self._plain_size]
+        return self._checked(observations, *self._kinds)[..., : self.plain_size]
 
     def hand_features(self, observations: np.ndarray) -> np.ndarray:
         """The hand features of one observation or a batch, whether or not it came with them."""
         observations = self._checked(observations, *self._kinds)
         if self._kinds[observations.shape[-1]][0]:
-            return observations[..., self._plain_size : self._plain_size + FEATURE_COUNT]
+            return observations[..., self.plain_size : self.plain_size + FEATURE_COUNT]
         rows = np.require(observations, requirements=["C", "W"]).reshape(-1, observations.shape[-1])
         out = np.empty((len(rows), FEATURE_COUNT), np.float32)
         self._write_features(rows, out, 0, False)
@@ -189,25 +200,15 @@ class Layout:
         plain = state.get("plain", not state.get("version"))  # in pickles up to 0.2, version 0 stands for plain
         Layout.__init__(self, state["rules"], state["features"], plain=plain)
 
-    def _observe(self, hand: Hand, seat: int) -> np.ndarray:
-        observation = np.zeros(self.size, np.float32)
-        if self.plain:
-            single.observe(hand._table, seat, self._offsets, observation)
-        else:
-            single.observe_details(hand._table, hand._turns(), seat, self._offsets, observation)
-        if self.features:
-            self._with_features(observation[None])
-        return observation
-
     def _rebuilt(self, observation: np.ndarray) -> tuple[Hand, int]:
         return rebuilt_hand(self.rules, self.decode(observation))
 
     def _with_features(
-        self, observations: np.ndarray, crew: Crew | None = None, memos: Memos = _NO_MEMOS
+        self, observations: np.ndarray, threads: ThreadPool | None = None, memos: Memos = _NO_MEMOS
     ) -> np.ndarray:
         """Fill them in, if this layout has them."""
         if self.features:
-            self._write_features(observations, observations, self._plain_size, not self.plain, crew, memos)
+            self._write_features(observations, observations, self.plain_size, not self.plain, threads, memos)
         return observations
 
     def _write_features(
@@ -215,14 +216,13 @@ class Layout:
         observations: np.ndarray,
         out: np.ndarray,
         column: int,
-        with_cues: bool,
-        crew: Crew | None = None,
+        with_scaled: bool,
+        threads: ThreadPool | None = None,
         memos: Memos = _NO_MEMOS,
     ) -> None:
-        odds, board = odds_for(self.rules.hole_cards, self.rules.hi_lo), ALONE
-        if crew:
-            board = crew.board(len(out) // _ROWS_PER_THREAD)
-        write_features(board, len(out), (odds, self._offsets, observations, out, column, with_cues, *memos))
+        odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
+        queue = threads.queue(len(out) // _ROWS_PER_THREAD) if threads else ALONE
+        write_features(queue, len(out), (odds, self._offsets, observations, out, column, with_scaled, *memos))
 
     def _checked(self, observations: Any, *sizes: int) -> np.ndarray:
         if isinstance(observations, Mapping):
@@ -269,7 +269,7 @@ def _shapes(rules: Rules, features: bool, plain: bool) -> dict[str, tuple[int, .
         **(_FEATURE_SHAPES if features else {}),
     }
     if not plain:
-        shapes |= (_CUE_SHAPES if features else {}) | dict.fromkeys(STAKE_FIELDS, ())
+        shapes |= (_SCALED_SHAPES if features else {}) | dict.fromkeys(STAKE_FIELDS, ())
         shapes |= {"turn_calls": by_turn, "turn_raises": by_turn, "folded": by_street}
         shapes |= {"shown": (rules.players - 1, CARDS)}
     return shapes

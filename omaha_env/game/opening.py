@@ -1,44 +1,44 @@
 """A spot's `Start`, checked against its rules and ready to deal. A *place* counts seats from the button's left."""
 
-from typing import TYPE_CHECKING
+import dataclasses
+from functools import lru_cache
 
 import numpy as np
 
-from omaha_env.engine.opening import deal_spots
+from omaha_env.cards import UNKNOWN, card_set, names_in, parse_cards
+from omaha_env.engine.ranges.spots import deal_spots
 from omaha_env.engine.state import BOARD_CARDS
-from omaha_env.game.cards import UNKNOWN, card_set, names_in, parse_cards
-from omaha_env.game.lines import check_board, play_line
-from omaha_env.game.ranges import Range
-from omaha_env.game.ranges.dealer import Dealer
+from omaha_env.game.notation import check_board, play_line
 from omaha_env.game.start import Start
-
-if TYPE_CHECKING:
-    from omaha_env.game.hand import Hand
+from omaha_env.game.state import HandState
+from omaha_env.game.structure import Structure
+from omaha_env.ranges import Range
+from omaha_env.ranges.joint import JointRanges
 
 _MOST_WORK_PER_DEAL = 2**18  # about a millisecond
 _TRIES, _MOST_ROUNDS = 64, 2000
 
 
 class Opening:
-    def __init__(self, start: Start, plain: "Hand") -> None:
+    def __init__(self, start: Start, plain: HandState) -> None:
         """`plain` is a fresh hand of the same game without the start, with the button on the last seat."""
         rules = plain.rules
         play_line(plain, start.actions)
         if plain.is_over:
             raise ValueError("the hand is over after these actions, so nobody would ever act")
-        self.orders = plain._orders()
+        self.orders = plain.orders
         self.board = parse_cards(start.board, allow_unknown=True) or [UNKNOWN] * len(plain.board)
         check_board(plain, len(self.board))
         self.known = card_set(self.board)
         if start.ranges and len(start.ranges) != rules.players:
             raise ValueError(f"ranges needs one for each of the {rules.players} players, not {len(start.ranges)}")
         self.ranges = [Range(text, rules.hole_cards, rules.hi_lo) for text in start.ranges or ["*"] * rules.players]
-        dealer = Dealer(dict(enumerate(self.ranges)), self.known)
-        if not dealer.plan.work <= _MOST_WORK_PER_DEAL:
-            dealer.count(1, insist=False)  # which says so if it is never
+        joint = JointRanges(dict(enumerate(self.ranges)), self.known)
+        if not joint.plan.work <= _MOST_WORK_PER_DEAL:
+            joint.count(1, insist=False)  # which says so if it is never
             raise ValueError("these ranges fit together too rarely to deal: widen them")
         board = np.array([card_set([card]) for card in self.board] + [0] * (BOARD_CARDS - len(self.board)))
-        plan = dealer.plan
+        plan = joint.plan
         self._lists: dict[Range, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
         self._setup = rules._forced, np.array(rules.seat_stacks), board, plan.tables, np.array(plan.order)
 
@@ -92,3 +92,18 @@ class Opening:
             holdings, weights = hands.holdings(self.known)
             self._lists[hands] = holdings, weights, weights.cumsum()
         return self._lists[hands]
+
+
+@lru_cache(8)
+def opening_of(rules: Structure) -> Opening:
+    """Of a spot."""
+    assert rules.start
+    try:
+        return Opening(rules.start, HandState(dataclasses.replace(rules, start=None), seed=0))
+    except ValueError as error:
+        raise ValueError(f"[start] {error}") from None
+
+
+def opening_orders(rules: Structure) -> tuple[int, ...]:
+    """The moves with which every hand begins."""
+    return opening_of(rules).orders if rules.start else ()

@@ -5,14 +5,15 @@ The plain fields keep a player's first and last raise of a round. Any between ar
 
 from typing import Any
 
-from omaha_env.engine import single
+from omaha_env.engine import one_table
 from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
 from omaha_env.engine.turns import TURNS_KEPT
 from omaha_env.game.deals import fixed_cards
-from omaha_env.game.hand import Hand
-from omaha_env.game.house import fixed_stacks
+from omaha_env.game.hand import Hand, hand_at
 from omaha_env.game.moves import STREETS
-from omaha_env.game.rules import Rules, empty_tables
+from omaha_env.game.options import fixed_stacks
+from omaha_env.game.rules import Rules
+from omaha_env.game.structure import empty_tables
 from omaha_env.limits import MAX_CHIPS, MAX_MOVES
 
 Seen = dict[str, Any]
@@ -33,11 +34,11 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
         raise ValueError("this is no observation of a hand: it needs a button, and two players with chips")
     observer = players - 1 - seen["button"]
     places = [(seat - observer) % players for seat in range(players)]
-    hand = Hand._at(rules, empty_tables(rules))
-    single.deal(hand._table, fixed_stacks(rules, [chips[place] for place in places]), players - 1)
+    hand = hand_at(rules, empty_tables(rules), [])
+    one_table.deal(hand._table, fixed_stacks(rules, [chips[place] for place in places]), players - 1)
     holes, exposed = {0: seen["hole"], **seen.get("shown", {})}, seen.get("exposed", ())
     board = [*exposed, *(card for card in seen["flop"] if card not in exposed), *seen["turn"], *seen["river"]]
-    single.fix_cards(hand._table, fixed_cards(rules, [holes.get(place) for place in places], board))
+    one_table.fix_cards(hand._table, fixed_cards(rules, [holes.get(place) for place in places], board))
 
     for street in range(STREETS.index(seen["street"]) + 1):
         _Round(hand, seen, street, places).play()
@@ -70,7 +71,7 @@ class _Round:
             place = self._places[hand.actor]
             if (name, place) == (self._seen["street"], self._seen["actor"]) and not any(self._raises):
                 return
-            hand._play_orders([self._raise(place) or self._passive(hand.actor, place)])
+            hand._replay([self._raise(place) or self._passive(hand.actor, place)])
             self._turns[place] += 1
 
     def _raise(self, place: int) -> int | None:
@@ -81,7 +82,7 @@ class _Round:
         if "turn_raises" in self._seen and turn < TURNS_KEPT - 1:
             if not (share := self._seen["turn_raises"][self._street][turn][place]):
                 return None
-            return own.pop(0) or price + round(hand._pot_after_call() * share / (1 - share))
+            return own.pop(0) or price + round(hand.pot_after_call * share / (1 - share))
         # Raises only go up, so the smallest that is left comes next.
         smallest = min((amount for raises in self._raises for amount in raises if amount), default=0)
         if own[0] is not None:

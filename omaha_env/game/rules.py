@@ -1,111 +1,38 @@
-"""Which game is played: a validated, immutable configuration."""
+"""Which game is played: its rules from presets, files and dicts."""
 
 import dataclasses
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-import numpy as np
-
-from omaha_env.checks import as_list, flag, instance_of, one_of, shown, unknown, whole_number
-from omaha_env.engine.forks import cached_property
-from omaha_env.engine.state import MAX_SEATS, TABLE
+from omaha_env.checks import instance_of, one_of, shown, unknown
 from omaha_env.files import CONFIGS, read_config
-from omaha_env.game import stakes
+from omaha_env.game.opening import opening_of
 from omaha_env.game.start import Start
-from omaha_env.limits import MAX_BET_CAP, MAX_CHIPS
+from omaha_env.game.structure import Structure
 
-BETTING = ("pot-limit", "no-limit", "fixed-limit")
 PRESETS = tuple(sorted(path.stem for path in CONFIGS.glob("*.toml")))
 SPOTS = tuple(sorted(path.stem for path in (CONFIGS / "spots").glob("*.toml")))
 """The presets that start every hand in mid-play, and so have a table of their own."""
 GAME_FORMAT = 1
-_SEATS_BY_HOLE_CARDS = {4: 10, 5: 9, 6: 7}
 
 Game: TypeAlias = "str | os.PathLike[str] | Rules"
 """Wherever a game is asked for: a preset's name, a TOML file, or `Rules`."""
 
 
 @dataclasses.dataclass(frozen=True)
-class Rules:
-    """One game at one table. Amounts are whole chips.
+class Rules(Structure):
+    """One game at one table, with the fields of `Structure`. Amounts are whole chips.
 
     >>> Rules.preset("plo8", players=6).name
     'pot-limit Omaha hi-lo'
     """
 
-    players: int = 2
-    betting: str = "pot-limit"
-    """Or "no-limit" or "fixed-limit"."""
-    hi_lo: bool = False
-    hole_cards: int = 4
-    courchevel: bool = False
-    blinds: tuple[int, int] = (1, 2)
-    ante: int = 0
-    big_blind_ante: int = 0
-    straddle: int | Sequence[int] = 0
-    """Left of the big blind. Several go on from there, each larger than the last."""
-    stacks: int | Sequence[int] = 200
-    """One number, or one for each seat."""
-    bet_cap: int | None = 4
-    """The most bets in a fixed-limit round, or None for no cap."""
-    odd_chips: str = "first"
-    """Among tied hands they all go to the "first" left of the button, or are "spread" one each."""
-    dead_small_blind: bool = False
-    """No small blind is posted and the big blind sits left of the button, as after a player has left."""
-    start: Start | None = None
-    """Makes the game a spot, whose `stacks` then go by position as its ranges do. A dict of its fields will do."""
-    rake: float = 0
-    """The house's share of the called chips, in hands that see a flop. 0.05 is 5%."""
-    rake_cap: int | None = None
-    """The most rake in a hand, in chips."""
-    button_straddle: int = 0
-    posts: Sequence[int] = ()
-    """Live chips by position, from the button's left round to the button. Any above the big blind are a straddle."""
-    dead_posts: Sequence[int] = ()
-    """Likewise, chips that go into the main pot and count towards no call."""
-    bomb_pot: bool = False
-    """Everyone pays the `ante`, nobody a blind, and the betting begins on the flop."""
-    small_blind_first: bool = False
-    """With two players the button is the big blind, so the small blind acts first in every round."""
-    cash_drop: int = 0
-    """Chips that the house adds to the main pot. Only a `Hand` takes them."""
-
     def __post_init__(self) -> None:
-        clean: dict[str, Any] = {name: flag(name, getattr(self, name)) for name in _FLAGS}
-        clean |= {name: whole_number(name, getattr(self, name), 0, MAX_CHIPS) for name in _EXTRA_BETS}
-        clean["players"] = whole_number("players", self.players, 2, MAX_SEATS)
-        clean["hole_cards"] = whole_number("hole_cards", self.hole_cards, 4, 6)
-        clean["betting"] = one_of("betting", self.betting, BETTING)
-        clean["odd_chips"] = one_of("odd_chips", self.odd_chips, ("first", "spread"))
-        clean["blinds"] = _blinds(self.blinds)
-        clean["stacks"] = _stacks(self.stacks, clean["players"])
-        if self.bet_cap is not None:
-            clean["bet_cap"] = whole_number("bet_cap", self.bet_cap, 1, MAX_BET_CAP)
-        clean |= stakes.checked_fields(self, clean["players"])
-        if self.start is not None:
-            clean["start"] = Start.checked(self.start)
-        vars(self).update(clean)
-        self._check_combination()
+        super().__post_init__()
         if self.start:
-            self._check_start()
-
-    def _check_start(self) -> object:
-        """The package puts `hand.opening_of` here, since the check plays a `Hand`, which is built on these rules."""
-        raise NotImplementedError
-
-    def _check_combination(self) -> None:
-        seats = _SEATS_BY_HOLE_CARDS[self.hole_cards]
-        if self.players > seats:
-            raise ValueError(
-                f"the deck seats 2 to {seats} players with {self.hole_cards} hole cards, not {self.players}"
-            )
-        if self.courchevel and self.hole_cards != 5:
-            raise ValueError(f"courchevel is played with hole_cards=5, not {self.hole_cards}")
-        stakes.check_combination(self)
-        if self.dead_small_blind and self.players < 3:
-            raise ValueError("dead_small_blind needs three or more players")
+            opening_of(self)  # which refuses a spot that cannot be dealt
 
     @classmethod
     def preset(cls, game: Game, **changes: Any) -> Self:
@@ -164,63 +91,8 @@ class Rules:
         pairs = ((name, getattr(self, name), getattr(other, name)) for name in _GAME_FIELDS)
         return {name: (ours, theirs) for name, ours, theirs in pairs if ours != theirs}
 
-    @property
-    def big_blind(self) -> int:
-        return self.blinds[1]
-
-    @property
-    def straddles(self) -> tuple[int, ...]:
-        """From the big blind's left. The button's own is apart."""
-        return (self.straddle,) * bool(self.straddle) if isinstance(self.straddle, int) else tuple(self.straddle)
-
-    @property
-    def seat_stacks(self) -> tuple[int, ...]:
-        """The starting stack of each seat."""
-        return (self.stacks,) * self.players if isinstance(self.stacks, int) else tuple(self.stacks)
-
-    @property
-    def name(self) -> str:
-        """The game in words."""
-        family = (
-            "Courchevel"
-            if self.courchevel
-            else {4: "Omaha", 5: "five-card Omaha", 6: "six-card Omaha"}[self.hole_cards]
-        )
-        return f"{self.betting} {family}{' hi-lo' if self.hi_lo else ''}"
-
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS}
-
-    def _for_hand(self, stacks: int | tuple[int, ...], rake: float, rake_cap: int | None) -> Self:
-        """The same game with stacks and a rake that are known to be valid. Checking it all again takes far longer."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _empty_table=self._empty_table, _forced=self._forced, stacks=stacks)
-        if (rake, rake_cap) != (self.rake, self.rake_cap):
-            table = self._empty_records(1)
-            _set_rake(table["rules"], rake, rake_cap)
-            vars(twin).update(rake=rake, rake_cap=rake_cap, _empty_table=table.tobytes())
-        return twin
-
-    def _empty_records(self, count: int) -> np.ndarray:
-        return np.frombuffer(bytearray(self._empty_table) * count, TABLE)
-
-    @cached_property
-    def _empty_table(self) -> bytes:
-        table = np.zeros(1, TABLE)
-        record = table["rules"]
-        for name in ("players", "hole_cards", "hi_lo", "courchevel", "big_blind"):
-            record[name] = getattr(self, name)
-        _set_rake(record, self.rake, self.rake_cap)
-        record["betting"] = BETTING.index(self.betting)
-        record["bet_cap"] = (self.bet_cap or 0) if self.betting == "fixed-limit" else 0
-        if self.start and self.start.bet_cap:
-            record["bet_cap"] = self.start.bet_cap
-        record["spread_odd_chips"] = self.odd_chips == "spread"
-        return table.tobytes()
-
-    @cached_property
-    def _forced(self) -> np.ndarray:
-        return stakes.pack_forced_bets(self)
 
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Rules))
@@ -236,8 +108,6 @@ REAL_TABLE_FIELDS = (
     "cash_drop",
 )
 _OPTIONAL = {name: getattr(Rules, name) for name in ("start", *REAL_TABLE_FIELDS)}
-_FLAGS = ("hi_lo", "courchevel", "dead_small_blind", "bomb_pot", "small_blind_first")
-_EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle", "cash_drop")
 
 
 def changed_rules(game: Game, changes: Mapping[str, Any], options: Iterable[str]) -> Rules:
@@ -249,11 +119,6 @@ def changed_rules(game: Game, changes: Mapping[str, Any], options: Iterable[str]
 
 def as_rules(game: Game) -> Rules:
     return game if isinstance(game, Rules) else Rules.preset(game)
-
-
-def empty_tables(rules: Rules, count: int = 1) -> np.ndarray:
-    """Engine records for `count` tables of this game, with no hand dealt."""
-    return rules._empty_records(count)
 
 
 def _is_stored_spot(settings: Mapping[str, Any]) -> bool:
@@ -273,11 +138,6 @@ def _check_one_reading(start: Mapping[str, Any]) -> None:
             )
 
 
-def _set_rake(record: np.ndarray, rake: float, cap: int | None) -> None:
-    record["rake_parts"], record["rake_whole"] = stakes.rake_share(rake).as_integer_ratio()
-    record["rake_cap"] = MAX_SEATS * MAX_CHIPS if cap is None else cap
-
-
 def _game_file(name: str) -> Path:
     try:
         preset = one_of("game", name, (*PRESETS, *SPOTS))
@@ -286,20 +146,3 @@ def _game_file(name: str) -> Path:
         if name.lower().endswith(".toml") or os.path.isfile(name):  # noqa: PTH113 (it never raises)
             return Path(name)
         raise ValueError(f"{error}, or give a TOML file") from None
-
-
-def _blinds(blinds: Any) -> tuple[int, int]:
-    pair = as_list(blinds) or ()
-    if len(pair) != 2:
-        raise ValueError(f"blinds must be a small and a big blind, such as [1, 2], not {shown(blinds)}")
-    big = whole_number("blinds: the big blind", pair[1], 1, MAX_CHIPS)
-    return whole_number("blinds: the small blind", pair[0], 0, big), big
-
-
-def _stacks(stacks: Any, players: int) -> int | tuple[int, ...]:
-    if (listed := as_list(stacks)) is None:
-        return whole_number("stacks", stacks, 1, MAX_CHIPS)
-    each = tuple(whole_number("each of stacks", stack, 1, MAX_CHIPS) for stack in listed)
-    if len(each) != players:
-        raise ValueError(f"stacks must be one number, or one for each of the {players} players, not {len(each)}")
-    return each

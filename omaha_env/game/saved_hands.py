@@ -1,19 +1,17 @@
 """A `Hand` as a pickle holds it: its deal and its moves, which are played again as it loads."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from omaha_env.engine import single
+from omaha_env.cards import CARD_NAMES, card_set, names_in, parse_cards
+from omaha_env.engine import one_table
 from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
 from omaha_env.engine.turns import TURNS
-from omaha_env.game.cards import CARD_NAMES, card_set, names_in, parse_cards
 from omaha_env.game.moves import KINDS, STREETS
 from omaha_env.game.payout import seats_in
-from omaha_env.game.rules import empty_tables
-
-if TYPE_CHECKING:
-    from omaha_env.game.hand import Hand
+from omaha_env.game.state import HandState
+from omaha_env.game.structure import empty_tables
 
 HAND_FORMAT = 1
 _OWN_ATTRIBUTES = {"rules", "_table", "_log", "_taken_at", "_taken_turns", "_follower", "_further_boards"}
@@ -24,11 +22,11 @@ _TURNS_OF_0_2 = np.dtype(
 State = dict[str, Any]
 
 
-def saved(hand: "Hand") -> State:
+def saved(hand: HandState) -> State:
     return _described(vars(hand), hand.starting_stacks, TURNS)
 
 
-def restore(hand: "Hand", state: State) -> None:
+def restore(hand: HandState, state: State) -> None:
     """Fill in a hand that has no attributes yet."""
     try:
         if "_table" in state:  # release 0.2 pickled the record, and with it the names of its fields
@@ -74,7 +72,7 @@ def _starting_stacks(table: np.void) -> tuple[int, ...]:
     return tuple(stacks[: table["rules"]["players"]].tolist())
 
 
-def _deal(hand: "Hand", state: State) -> None:
+def _deal(hand: HandState, state: State) -> None:
     hand.rules = rules = state["rules"]
     hand._table, hand._log = (table := empty_tables(rules)), []
     stacks, button = state["starting_stacks"], state["button"]
@@ -84,18 +82,18 @@ def _deal(hand: "Hand", state: State) -> None:
     table["button"], table["board"] = button, parse_cards(state["board"])
     table["seats"]["stack"][0, : rules.players] = stacks
     table["seats"]["hole"][0, : rules.players] = [card_set(parse_cards(hole)) for hole in state["holes"]]
-    single.restart(table, rules._forced)
+    one_table.restart(table, rules._forced)
     if "position" in state:
         _fill(table, state["position"])
         hand._taken_at = hand.copy()._table
         hand._taken_turns = state["turns"] and _fill(np.zeros(1, TURNS), state["turns"]).tobytes()
 
 
-def _replay(hand: "Hand", state: State) -> None:
+def _replay(hand: HandState, state: State) -> None:
     for seat, street, kind, amount, all_in in state["moves"]:
         order = FOLD_ORDER if kind == "fold" else amount if kind in ("bet", "raise") else CALL_ORDER
         logged = seat, STREETS.index(street), KINDS.index(kind), amount, all_in
-        if hand.actor != seat or hand._play_orders([order])._log[-1] != logged:
+        if hand.actor != seat or hand._replay([order])._log[-1] != logged:
             raise ValueError("its moves do not fit its rules")
     if list(hand._by_seat("stack")) != state["stacks_behind"]:
         raise ValueError("its moves do not lead to its stacks")

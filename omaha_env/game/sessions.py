@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from omaha_env.checks import flag, whole_number
-from omaha_env.engine import batch
+from omaha_env.engine import many_tables
 from omaha_env.game.rules import Rules
 from omaha_env.limits import MAX_CHIPS, MAX_SESSION_HANDS
 from omaha_env.pickling import OwnsArrays
@@ -52,7 +52,7 @@ class Sessions(OwnsArrays):
         if not self._carry:
             return self.buy_ins[rows]
         payoffs = np.empty((len(rows), self._players))
-        batch.payoffs(records, rows, 0, 1.0, payoffs)
+        many_tables.payoffs(records, rows, 0, 1.0, payoffs)
         stacks = starting_stacks(records, rows) + payoffs.astype(np.int64)
         return np.where(stacks > 0, stacks, self.buy_ins[rows] * self._rebuy)
 
@@ -63,12 +63,12 @@ class Sessions(OwnsArrays):
         """
         stacks = self.stacks_after(records, rows)
         goes_on = (self.played[rows] + 1 < self.hands) & (np.count_nonzero(stacks, axis=1) > 1)
-        batch.deal_on(records, self._rules._forced, rows[goes_on], stacks[goes_on])
+        many_tables.deal_on(records, self._rules._forced, rows[goes_on], stacks[goes_on])
         self.played[rows[goes_on]] += 1
         return goes_on
 
 
 def starting_stacks(records: np.ndarray, rows: np.ndarray) -> np.ndarray:
     stacks = np.empty((len(rows), records[0]["rules"]["players"]), np.int64)
-    batch.starting_stacks(records, rows, stacks)
+    many_tables.starting_stacks(records, rows, stacks)
     return stacks

@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
+from omaha_env.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
 from omaha_env.checks import as_list, shown, unknown, whole_number
-from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
-from omaha_env.game.ranges import Range
-from omaha_env.game.ranges.typed import NOTATION, from_notation
 from omaha_env.limits import MAX_BET_CAP
+from omaha_env.ranges import Range
+from omaha_env.ranges.typed import NOTATION, from_notation
 
 
 @dataclasses.dataclass(frozen=True)

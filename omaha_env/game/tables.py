@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from omaha_env.checks import as_list, flag, seed_number, whole_number, whole_numbers
-from omaha_env.engine import stepping
+from omaha_env.engine import many_tables
 from omaha_env.engine.bits import CARDS
-from omaha_env.engine.crew import Crew
+from omaha_env.engine.compiling.thread_pool import ThreadPool
 from omaha_env.game.actions import ActionMenu
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.hand import Hand
-from omaha_env.game.house import DEFAULT_RUNOUTS, deepest_stack, make_house
 from omaha_env.game.observation import VERSION, Layout
+from omaha_env.game.options import DEFAULT_RUNOUTS, deepest_stack, table_options
 from omaha_env.game.rules import Game, changed_rules
 from omaha_env.game.sessions import Sessions
 from omaha_env.limits import MAX_MASK_CELLS, MAX_RUNOUTS, MAX_TABLES, MAX_THREADS
@@ -83,22 +83,22 @@ class Tables(SameRelease):
         **changes: Any,
     ) -> None:
         self.rules = rules = changed_rules(rules, changes, (*SHARED_OPTIONS, "auto_reset", "keep_moves"))
-        self._crew = Crew(whole_number("threads", threads, 1, MAX_THREADS))
-        house = make_house(rules, stack_range, reward, all_in_ev, runouts)
-        house["auto_reset"] = self._auto_reset = flag("auto_reset", auto_reset)
+        self._threads = ThreadPool(whole_number("threads", threads, 1, MAX_THREADS))
+        options = table_options(rules, stack_range, reward, all_in_ev, runouts)
+        options["auto_reset"] = self._auto_reset = flag("auto_reset", auto_reset)
         self.layout = Layout(rules, features, version, plain)
         self.version, count = self.layout.version, whole_number("the number of tables", count, 1, MAX_TABLES)
-        self.sessions, deepest = None, deepest_stack(house)
+        self.sessions, deepest = None, deepest_stack(options)
         if session_hands is not None:
             self.sessions = Sessions(rules, count, session_hands, rebuy, carry_stacks)
             deepest = self.sessions.deepest_stack(deepest)
         self.menu = ActionMenu(rules, pot_fractions, exact, deepest)
         self._resize(count)
-        self.dealer = Dealer(rules, count, house, flag("keep_moves", keep_moves), not self.layout.plain)
-        self._tables_per_call = self.dealer.tables_per_call(house["runouts"].item())
+        self.dealer = Dealer(rules, count, options, flag("keep_moves", keep_moves), not self.layout.plain)
+        self._tables_per_call = self.dealer.tables_per_call(options["runouts"].item())
         self._legal = np.zeros((count, self.menu.size), np.int8)
-        self._started = False
-        self._seed(seed, self._all)
+        self.dealer.threads, self.dealer.sessions = self._threads, self.sessions
+        self.dealer.seed(self._all, seed_number(seed))
 
     def __len__(self) -> int:
         return self.count
@@ -110,10 +110,10 @@ class Tables(SameRelease):
         chosen = self._all if indices is None else self._chosen(indices)
         with self._alone():
             if seed is not None:
-                self._seed(seed, chosen)
+                self.dealer.seed(chosen, seed_number(seed))
             if self._steps_in_one_pass:
-                return self._advance(chosen, np.full(len(chosen), stepping.NEW_HAND, np.int64))
-            self._deal(chosen)
+                return self._advance(chosen, np.full(len(chosen), many_tables.NEW_HAND, np.int64))
+            self.dealer.deal(chosen)
             return self._standing(chosen)
 
     def step(self, actions: Any, indices: Any = None) -> Step:
@@ -123,9 +123,8 @@ class Tables(SameRelease):
         """
         with self._alone():
             chosen = self._chosen(indices)
-            return (self._advance if self._steps_in_one_pass else self._play)(
-                chosen, self._legal_actions(actions, chosen)
-            )
+            actions = self.dealer.checked_actions(self.menu, self._legal, chosen, actions)
+            return self._advance(chosen, actions) if self._steps_in_one_pass else self._play(chosen, actions)
 
     def observe(self, seats: Any, indices: Any = None) -> np.ndarray:
         """What one seat sees at every table, or at those in `indices`, whether or not it is to act."""
@@ -133,14 +132,14 @@ class Tables(SameRelease):
         seats = whole_numbers("seats", seats, len(chosen))
         if ((seats < 0) | (seats >= self.rules.players)).any():
             raise ValueError(f"seats must be from 0 to {self.rules.players - 1}")
-        return self.dealer.observe(self.layout, chosen, seats, self._crew, remember=False)
+        return self.dealer.observe(self.layout, chosen, seats, remember=False)
 
     def state(self, indices: Any = None) -> np.ndarray:
         """The full view for centralised critics, a row for each table: seat 0's observation, then the others' cards."""
         chosen = self._chosen(indices)
         holes = self.dealer.records["seats"]["hole"][chosen, 1 : self.rules.players].astype("<i8")
         cards = np.unpackbits(holes[..., None].view(np.uint8), axis=2, count=CARDS, bitorder="little")
-        seen = self.dealer.observe(self.layout, chosen, np.zeros(len(chosen), np.int64), self._crew, remember=False)
+        seen = self.dealer.observe(self.layout, chosen, np.zeros(len(chosen), np.int64), remember=False)
         return np.concatenate([seen, cards.reshape(len(chosen), self.layout.state_size - self.layout.size)], axis=1)
 
     def current(self, indices: Any = None) -> Step:
@@ -171,10 +170,10 @@ class Tables(SameRelease):
         if len(rows) and not 0 <= rows.min() <= rows.max() < self.count:
             raise ValueError(f"indices must be table numbers from 0 to {self.count - 1}")
         twin = copy.copy(self)
-        twin._crew = Crew(self._crew.threads)
         twin._resize(len(rows))
         twin.dealer, twin._legal = self.dealer.copy(rows), self._legal[rows]
-        twin.sessions = self.sessions and self.sessions.copy(rows)
+        twin.sessions = twin.dealer.sessions
+        twin._threads = twin.dealer.threads = ThreadPool(self._threads.threads)
         return twin
 
     @classmethod
@@ -193,15 +192,15 @@ class Tables(SameRelease):
                 raise ValueError(f"hand {row} differs from the first in {', '.join(other)}")
             if hand.is_over and tables._auto_reset:
                 raise ValueError(f"hand {row} is over, so nobody can act; with auto_reset=False it waits for reset")
-            if tables.menu.exact and max(hand.starting_stacks) > deepest_stack(tables.dealer.house):
+            if tables.menu.exact and max(hand.starting_stacks) > deepest_stack(tables.dealer.options):
                 raise ValueError(f"hand {row} has a stack beyond the menu's {tables.menu.size} exact actions")
-            if tables.dealer.keeps_moves and hand._taken_at is not None:
+            if tables.dealer.keeps_moves and not hand.has_all_moves:
                 raise ValueError(f"hand {row} lacks its first moves, so they cannot be kept")
             tables.dealer.seat(row, hand)
             tables._legal[row] = tables.menu.mask(hand)
         if tables.sessions:
             tables.sessions.start(tables.dealer.records, tables._all)
-        tables._started = True
+        tables.dealer.is_ready = True
         return tables
 
     def _resize(self, count: int) -> None:
@@ -213,7 +212,7 @@ class Tables(SameRelease):
         self._all = np.arange(self.count, dtype=np.int64)
 
     def _check_started(self) -> None:
-        if not self._started:
+        if not self.dealer.is_ready:
             raise ValueError("no hands have been dealt yet, or a step was interrupted: call reset() first")
 
     def _index(self, index: int) -> int:
@@ -222,40 +221,17 @@ class Tables(SameRelease):
 
     def _chosen(self, indices: Any) -> np.ndarray:
         self._check_started()
-        if indices is None:
-            return self._all
-        chosen = whole_numbers("indices", indices)
-        if len(chosen) and (chosen[0] < 0 or chosen[-1] >= self.count or (chosen[1:] <= chosen[:-1]).any()):
-            raise ValueError(f"indices must be table numbers from 0 to {self.count - 1}, in rising order, each once")
-        return chosen
-
-    def _legal_actions(self, actions: Any, chosen: np.ndarray) -> np.ndarray:
-        actions = whole_numbers("actions", actions, len(chosen))
-        if (row := stepping.first_illegal.call(self._legal, chosen, actions)) >= 0:
-            try:
-                self.menu.move(self.hand_at(chosen[row]), actions[row])
-            except ValueError as error:
-                raise ValueError(f"table {chosen[row]}: {error}") from None
-        return actions
-
-    def _seed(self, seed: int | None, chosen: np.ndarray) -> None:
-        self.dealer.seed(chosen, seed_number(seed))
-
-    def _deal(self, chosen: np.ndarray) -> None:
-        self.dealer.deal(chosen)
-        if self.sessions:
-            self.sessions.start(self.dealer.records, chosen)
-        self._started = True
+        return self._all if indices is None else self.dealer.checked_rows(indices)
 
     def _standing(self, chosen: np.ndarray, remember: bool = True) -> Step:
         actors, self._legal[chosen] = self.dealer.actors(chosen), self.dealer.masks(self.menu, chosen)
-        observations = self.dealer.observe(self.layout, chosen, actors, self._crew, remember)
+        observations = self.dealer.observe(self.layout, chosen, actors, remember)
         return Step(observations, self._legal[chosen], actors, np.zeros((len(chosen), self.rules.players)), actors < 0)
 
     def _play(self, chosen: np.ndarray, actions: np.ndarray) -> Step:
         """A step in several passes, for tables that keep more than the engine does."""
         dealer, rewards, done = self.dealer, np.zeros((len(chosen), self.rules.players)), np.zeros(len(chosen), bool)
-        self._started = False  # and so it stays after Ctrl-C
+        self.dealer.is_ready = False  # and so it stays after Ctrl-C
         over = np.flatnonzero(dealer.play(chosen, dealer.orders(self.menu, chosen, actions)) < 0)
         while len(over):
             rewards[over] += dealer.payoffs(chosen[over])
@@ -263,7 +239,7 @@ class Tables(SameRelease):
             over = over[~done[over]]
             dealer.begin(chosen[over])
             over = over[dealer.actors(chosen[over]) < 0]
-        self._deal(chosen[done & self._auto_reset])
+        self.dealer.deal(chosen[done & self._auto_reset])
         return self._standing(chosen)._replace(reward=rewards, done=done)
 
     @property
@@ -274,30 +250,30 @@ class Tables(SameRelease):
         """A step in one compiled call."""
         rows, dealer = len(chosen), self.dealer
         outputs = (
-            dealer.recycler.empty(rows, self.layout.size),
+            dealer.buffers.empty(rows, self.layout.size),
             np.empty((rows, self.menu.size), _INT8),
             np.empty(rows, _INT64),
             np.empty((rows, self.rules.players)),
             np.empty(rows, _BOOL),
         )
-        setup = dealer.records, dealer.turns, dealer.house, self.menu._record, self.layout._offsets, self._legal
+        setup = dealer.records, dealer.turns, dealer.options, self.menu._record, self.layout._offsets, self._legal
         step, by_row = tuple.__new__(Step, outputs), (chosen, actions, *outputs)
         if rows <= (size := self._tables_per_call):
-            stepping.advance.call(self._crew.board(rows // _TABLES_PER_THREAD), rows, setup + by_row)
-            self._started = True
+            many_tables.advance.call(self._threads.queue(rows // _TABLES_PER_THREAD), rows, setup + by_row)
+            dealer.is_ready = True
             if self.layout.features:
-                dealer.with_features(self.layout, chosen, step.actor, step.observation, self._crew)
+                dealer.with_features(self.layout, chosen, step.actor, step.observation)
             return step
-        self._started = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
+        self.dealer.is_ready = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in by_row]
-            stepping.advance.call(self._crew.board(len(columns[0])), len(columns[0]), (*setup, *columns))
-            dealer.with_features(self.layout, columns[0], columns[4], columns[2], self._crew)
-        self._started = True
+            many_tables.advance.call(self._threads.queue(len(columns[0])), len(columns[0]), (*setup, *columns))
+            dealer.with_features(self.layout, columns[0], columns[4], columns[2])
+        self.dealer.is_ready = True
         return step
 
     def _alone(self) -> AbstractContextManager[Any]:
         """The lock to step under. Waiting for it would hide the fault: the actions were chosen for an earlier step."""
-        if self._crew.busy.locked():
+        if self._threads.busy.locked():
             raise ValueError("another thread is stepping these tables: give each thread its own, or use threads=")
-        return self._crew.busy
+        return self._threads.busy

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_env.engine import single
+from omaha_env.cards import CARD_NAMES, HIDDEN
+from omaha_env.engine import one_table
 from omaha_env.engine.dealing import FIXED_CARDS
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS
-from omaha_env.game.cards import CARD_NAMES, HIDDEN
-from omaha_env.game.hand import Hand
-from omaha_env.game.house import fixed_stacks
-from omaha_env.game.rules import empty_tables
+from omaha_env.game.hand import Hand, hand_at
+from omaha_env.game.options import fixed_stacks
+from omaha_env.game.structure import empty_tables
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.record import DEAL_BOARD, SHOW, Action, HandRecord
 
@@ -64,10 +64,10 @@ def _too_many(action: Action, size: int, held: tuple[str, ...]) -> str:
 def deal(record: HandRecord, cards: KnownCards) -> Hand:
     """The hand before its first move, with random stand-ins for unknown cards. Unlike `Hand`, it leaves seats empty."""
     table = empty_tables(record.rules)
-    single.seed(table, 0, 0)
-    single.deal(table, fixed_stacks(record.rules, record.stacks), record.seats[-1])
+    one_table.seed(table, 0, 0)
+    one_table.deal(table, fixed_stacks(record.rules, record.stacks), record.seats[-1])
     fixed = [sum(map(_BITS.__getitem__, hole)) for hole in cards.holes] + [0] * (MAX_SEATS - len(cards.holes))
     fixed += [_BITS[card] for card in cards.board] + [0] * (BOARD_CARDS - len(cards.board))
     fixed.append(sum(map(_BITS.__getitem__, cards.further)))
-    single.fix_cards(table, np.frombuffer(array("q", fixed), FIXED_CARDS))
-    return Hand._at(record.rules, table)
+    one_table.fix_cards(table, np.frombuffer(array("q", fixed), FIXED_CARDS))
+    return hand_at(record.rules, table, [])

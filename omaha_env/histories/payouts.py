@@ -28,7 +28,7 @@ def check_posts(record: HandRecord, payout: Payout, start: Hand) -> None:
 
 def check_payout(record: HandRecord, payout: Payout, hand: Hand) -> list[int]:
     """Raise ValueError unless a known way to take the deductions from the pots explains it. Returns the net chips."""
-    unraked = hand._without_rake()
+    unraked = hand.without_rake()
     by_board = unraked.pots_by_board
     pots = merged(by_board)
     collected = [in_chips(each, record.unit) for each in payout.collected]

@@ -1,15 +1,16 @@
 """Playing a record's actions on the engine, and refusing any that the rules forbid."""
 
-from omaha_env.engine import single
+from omaha_env.cards import HIDDEN
+from omaha_env.engine import one_table
 from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
 from omaha_env.engine.state import BOARD_CARDS, NOBODY
-from omaha_env.game.cards import HIDDEN
+from omaha_env.game.deals import shared_cards
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import FLOP, board_sizes
-from omaha_env.game.payout import shared_cards
 from omaha_env.histories.amounts import Amount, in_chips, spelt
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, SHOW, Action, HandRecord
+from omaha_env.kernels import hand_record, move_log
 
 
 def play_actions(record: HandRecord, hand: Hand) -> dict[int, int]:
@@ -31,6 +32,7 @@ def next_board_cards(dealt: int) -> str:
 class _Referee:
     def __init__(self, record: HandRecord, hand: Hand) -> None:
         self.record, self.hand = record, hand
+        self.table, self.log = hand_record(hand), move_log(hand)
         self.hole_counts = dict.fromkeys(record.seats, 0)
         self.board_count = 0
         self.unmatched: dict[int, int] = {}
@@ -38,7 +40,7 @@ class _Referee:
         self.has_begun = False
         self.may_check_idly = True
         self.checked_for_flop: set[int] = set()
-        self.actor, self.face_up, self.to_call, self.least, self.most = single.turn(hand._table)
+        self.actor, self.face_up, self.to_call, self.least, self.most = one_table.turn(hand_record(hand))
 
     def play(self, action: Action) -> None:
         seat = self.record.seats[action.player]
@@ -125,15 +127,13 @@ class _Referee:
         elif not (self.least <= (order := in_chips(action.amount, self.record.unit)) <= self.most and self.least):
             self._check_uncallable(seat, order)
             order = CALL_ORDER
-        move, (self.actor, self.face_up, self.to_call, self.least, self.most) = single.take_turn(
-            self.hand._table, order
-        )
-        self.hand._log.append(move)
+        move, (self.actor, self.face_up, self.to_call, self.least, self.most) = one_table.take_turn(self.table, order)
+        self.log.append(move)
 
     def _check_full_price(self, seat: int, called: Amount) -> None:
         """After a short blind a site may ask for its full price, and give back what nobody matched."""
         hand, unit = self.hand, self.record.unit
-        if called != min(hand._field("price") - hand.bets[seat], hand.stacks[seat]) * unit:
+        if called != min(hand_record(hand)["price"].item() - hand.bets[seat], hand.stacks[seat]) * unit:
             raise ValueError(f"{self.record.player(seat)} has {spelt(self.to_call, unit)} to call, not {called:,}")
 
     def _check_uncallable(self, seat: int, chips: int) -> None:
@@ -153,14 +153,16 @@ class _Referee:
 
 def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
     """Sites allow a raise that no opponent has the chips to call, and give it back. The engine offers only the call."""
-    price, seat = hand._field("price"), hand.actor or 0
+    price, seat = hand_record(hand)["price"].item(), hand.actor or 0
     most = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
     limit = most[seat]
     if hand.rules.betting == "pot-limit":
-        limit = min(limit, price + hand._pot_after_call())
+        limit = min(limit, price + hand.pot_after_call)
     elif hand.rules.betting == "fixed-limit":
-        limit = min(limit, price + hand._field("raise_size"))
+        limit = min(limit, price + hand_record(hand)["raise_size"].item())
     least = min(
-        hand._field("full_bet" if hand.rules.betting == "fixed-limit" else "price") + hand._field("raise_size"), limit
+        hand_record(hand)["full_bet" if hand.rules.betting == "fixed-limit" else "price"].item()
+        + hand_record(hand)["raise_size"].item(),
+        limit,
     )
     return price < least <= chips <= limit and all(most[other] <= price for other in hand.live if other != seat)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from omaha_env.cards import HIDDEN
 from omaha_env.checks import one_of, whole_number
-from omaha_env.game.cards import HIDDEN
+from omaha_env.game.deals import shared_cards
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import STREETS, Move
-from omaha_env.game.payout import shared_cards
 from omaha_env.histories.amounts import spelt
 from omaha_env.histories.dealing import KnownCards, deal, known_cards
 from omaha_env.histories.errors import HandError, place
@@ -153,7 +153,7 @@ def _contenders(hand: Hand) -> list[int]:
 
 def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
     """Why the board that `hand` shows is not the record's, unless it no longer matters."""
-    face_up = hand._field("face_up")
+    face_up = len(hand.board)
     if len(known) >= face_up and HIDDEN not in known[:face_up]:
         return None
     if hand.is_over and not _contenders(hand):

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
+from omaha_env.cards import HIDDEN
 from omaha_env.checks import printable
-from omaha_env.game.cards import HIDDEN
+from omaha_env.game.display.wording import game_title, halves_shown, pot_title
 from omaha_env.game.events import Event
 from omaha_env.game.hand_value import evaluate
 from omaha_env.game.moves import PREFLOP, STREETS
-from omaha_env.game.wording import game_title, halves_shown, pot_title
 from omaha_env.histories.amounts import speller
 from omaha_env.histories.errors import place
 from omaha_env.histories.replay import Replay

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from omaha_env.checks import instance_of, one_of, shown
 from omaha_env.files import atomic_write
+from omaha_env.game.display.text import seat_names
 from omaha_env.game.hand import Hand
-from omaha_env.game.text import seat_names
 from omaha_env.histories.phh import writing as phh
 from omaha_env.histories.pokerstars import writing as pokerstars
 
@@ -54,6 +54,6 @@ def _named(item: NamedHand) -> tuple[Hand, Sequence[str]]:
         raise ValueError(f"each item must be a Hand, or a Hand and its players' names, not {shown(item)}")
     if names is not None and (isinstance(names, str) or len(names) != hand.rules.players):
         raise ValueError(f"names must be a list with one for each of the {hand.rules.players} seats: {shown(names)}")
-    if hand._taken_at is not None:
+    if not hand.has_all_moves:
         raise ValueError("this hand was taken from Tables in mid-play, so it lacks its earlier moves; use deal_at")
     return hand, seat_names(hand, None) if names is None else names

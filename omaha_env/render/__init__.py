@@ -1,1 +1,1 @@
-"""Pictures of a hand, and the environments' render modes."""
+"""The environments' render modes."""

@@ -1,7 +1,5 @@
 """An environment's render modes. Pillow and pygame are imported only when a picture is wanted."""
 
-import base64
-import io
 import warnings
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +7,12 @@ import numpy as np
 
 from omaha_env.checks import one_of, whole_number
 from omaha_env.extras import MissingExtraError
-from omaha_env.game.text import describe_table
+from omaha_env.game.display.text import describe_table
+from omaha_env.game.hand import Hand
 from omaha_env.render.window import NoDisplayError, Window
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-    from omaha_env.game.hand import Hand
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 RENDER_FPS = 2
@@ -31,7 +28,7 @@ class Renderer:
         self._text_only = False
         self._unfinished: Hand | None = None
 
-    def render(self, hand: "Hand") -> Any:
+    def render(self, hand: Hand) -> Any:
         if self.mode == "rgb_array":
             return np.array(_picture(hand, self.viewer))
         if self.mode != "human":
@@ -51,7 +48,7 @@ class Renderer:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_window": None}
 
-    def _show(self, hand: "Hand") -> None:
+    def _show(self, hand: Hand) -> None:
         if self._window is None and not self._text_only:
             try:
                 self._window = Window(1 / RENDER_FPS)
@@ -64,14 +61,7 @@ class Renderer:
             print(describe_table(hand, self.viewer), end="\n\n")
 
 
-def notebook_display(hand: "Hand", **_: Any) -> dict[str, Any]:
-    """The hand in each form that a notebook may show, by MIME type."""
-    png = io.BytesIO()
-    _picture(hand, None).save(png, "PNG")
-    return {"text/plain": describe_table(hand), "image/png": base64.b64encode(png.getvalue()).decode()}
-
-
-def _picture(hand: "Hand", viewer: int | None) -> "Image":
-    from omaha_env.render.picture import draw_table
+def _picture(hand: Hand, viewer: int | None) -> "Image":
+    from omaha_env.game.display.picture import draw_table
 
     return draw_table(hand, viewer)

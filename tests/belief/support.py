@@ -7,7 +7,7 @@ import numpy as np
 
 from omaha_agents import advise
 from omaha_env import Hand, Rules
-from omaha_env.game.cards import CARD_NAMES, names_in
+from omaha_env.cards import CARD_NAMES, names_in
 
 BOARD = "Kd8c5s4hQd"
 # Few ranks, so that hands tie, quarter each other and share cards.

@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from omaha_agents import advise, load
-from omaha_agents.belief.lines import line_of, played_on, rewound
 from omaha_agents.belief.ranges import move_likelihoods
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
 from omaha_env import ActionMenu, Hand, Rules
-from omaha_env.game.cards import CARD_NAMES, card_set, parse_cards
-from omaha_env.game.lines import play_line
+from omaha_env.cards import CARD_NAMES, card_set, parse_cards
+from omaha_env.game.notation import play_line
 from tests.belief.support import after, answers
 from tests.support import play_out
 
@@ -29,8 +28,8 @@ def test_the_tree_has_every_line_of_the_engine_once(rules):
 
     def walk(hand, sequences):
         if hand.is_over:
-            return ends.append((line_of(hand), sequences))
-        node, seat = tree.nodes[line_of(hand)], hand.actor
+            return ends.append((hand.orders, sequences))
+        node, seat = tree.nodes[hand.orders], hand.actor
         decisions.append(node)
         assert (node.seat, node.sequences) == (seat, sequences)
         for row, move in zip(range(node.rows.start, node.rows.stop), menu.legal_moves(hand).values(), strict=True):
@@ -38,7 +37,7 @@ def test_the_tree_has_every_line_of_the_engine_once(rules):
 
     walk(root, (0,) * rules.players)
     leaves = tree.leaves()
-    found = [(line_of(leaves.hand(row)), tuple(own)) for row, own in enumerate(tree.ends.T.tolist())]
+    found = [(leaves.hand(row).orders, tuple(own)) for row, own in enumerate(tree.ends.T.tolist())]
     assert len(decisions) == len(tree.nodes) > 20 and sorted(found) == sorted(ends)
     for seat, size in enumerate(tree.sizes):
         rows = [row for node in decisions if node.seat == seat for row in range(node.rows.start, node.rows.stop)]
@@ -70,7 +69,7 @@ def test_the_likelihoods_are_the_agents_own_chances(name, rules):
         found = move_likelihoods(reader_for(agent), hand, holdings_of(hand.holes))
         for made, (move, (seat, chances)) in enumerate(zip(hand.actions, found, strict=True)):
             assert seat == move.seat
-            assert chances[seat] == pytest.approx(answers(agent, rewound(hand, made))[move], abs=1e-4)
+            assert chances[seat] == pytest.approx(answers(agent, hand.rewound(made))[move], abs=1e-4)
 
 
 def test_a_range_keeps_the_hands_that_the_policy_never_folds_to_a_tiny_bet():
@@ -89,7 +88,7 @@ def test_a_bot_that_thinks_in_moves_is_shown_the_views_of_a_match():
             return "call"
 
     rules, shown = Rules(3, stacks=2000), []
-    hand = played_on(Hand(rules, seed=0, button=0), [0, 0, 0, 2, 5, 9, 14, 20, 27, 35, 44, 54, 65, 77, 90, 104, 119])
+    hand = Hand(rules, seed=0, button=0).play_orders([0, 0, 0, 2, 5, 9, 14, 20, 27, 35, 44, 54, 65, 77, 90, 104, 119])
     agent, holding = load(Watcher, rules), holdings_of([hand.holes[hand.actor]])
     reader, states = reader_for(agent), PublicStates.of(hand)
     answers(agent, hand)
@@ -100,5 +99,5 @@ def test_a_bot_that_thinks_in_moves_is_shown_the_views_of_a_match():
 
 def test_a_hand_is_rewound_and_played_on_without_being_changed():
     hand = play_out(Hand(Rules(4), seed=3), random.Random(3))
-    line, moves = line_of(hand), hand.actions
-    assert played_on(rewound(hand, 2), line[2:]).payoffs == hand.payoffs and hand.actions == moves
+    line, moves = hand.orders, hand.actions
+    assert hand.rewound(2).play_orders(line[2:]).payoffs == hand.payoffs and hand.actions == moves

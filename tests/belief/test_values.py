@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from omaha_agents import load
-from omaha_agents.belief.lines import played_on
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.responses import AgainstAgent
 from omaha_agents.belief.showdowns import HeadsUpShowdowns, MultiwayShowdowns
@@ -28,10 +27,10 @@ def test_showdown_values_are_the_engines_payoffs(players, hands, hi_lo, house):
     root, menu, lines = Hand(rules, seed=0), ActionMenu(rules), []
     for _ in range(24):
         line = ()
-        while not (hand := played_on(root, line)).is_over:
+        while not (hand := root.copy().play_orders(line)).is_over:
             line += (int(rng.choice([0, *PublicStates.of(hand).legal_orders(menu)[0]])),)
         lines.append(line)
-    assert players == 2 or any(len(played_on(root, line).pots) > 1 for line in lines)
+    assert players == 2 or any(len(root.copy().play_orders(line).pots) > 1 for line in lines)
 
     showdowns = spot_showdowns(rules)
     reaches = [rng.random((len(lines), len(weights))) for weights in showdowns.weights]
@@ -39,7 +38,7 @@ def test_showdown_values_are_the_engines_payoffs(players, hands, hi_lo, house):
     for places, _, hand in dealt:
         for leaf, line in enumerate(lines):
             chances = [reach[leaf, place] for reach, place in zip(reaches, places, strict=True)]
-            for seat, chips in enumerate(played_on(hand, line).payoffs):
+            for seat, chips in enumerate(hand.copy().play_orders(line).payoffs):
                 wanted[seat][leaf, places[seat]] += chips * math.prod(chances) / chances[seat]
     payoffs = showdowns.payoffs(PublicStates.of(root).following(lines))
     for seat in range(players):

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from omaha_env import Hand, Rules, Tables, equity, sample_actions
-from omaha_env.engine import crew
+from omaha_env.engine.compiling import thread_pool
 from omaha_env.engine.state import TABLE
 from omaha_env.game.dealer import first_illegal
 from tests.support import BUTTON_ON_SEAT_1
@@ -221,7 +221,7 @@ def test_masks_are_drawn_from_as_any_other_weights_are(width):
 
 @pytest.mark.parametrize("count", [64, 65, 127, 1000])
 def test_helpers_that_spin_sleep_or_have_left_do_every_row_once(count, monkeypatch):
-    monkeypatch.setattr(crew, "_IDLE_SECONDS", 0.003)
+    monkeypatch.setattr(thread_pool, "_IDLE_SECONDS", 0.003)
     alone, shared = Tables("plo", count, seed=0), Tables("plo", count, seed=0, threads=3)
     rng, step = np.random.default_rng(count), alone.reset()
     shared.reset()
@@ -242,25 +242,25 @@ def test_threads_may_look_at_the_same_tables_at_once():
 def test_a_helper_stays_for_a_step_that_began_as_it_was_leaving(monkeypatch):
     in_use = [0, 1]
 
-    def serve(board, member, spins):
-        board[crew._IN_USE] = in_use.pop()
+    def serve(queue, member, spins):
+        queue[thread_pool._IN_USE] = in_use.pop()
 
-    monkeypatch.setattr(crew, "_serve", serve)
-    monkeypatch.setattr(crew, "_IDLE_SECONDS", 0)
+    monkeypatch.setattr(thread_pool, "_serve", serve)
+    monkeypatch.setattr(thread_pool, "_IDLE_SECONDS", 0)
     bell = threading.Event()
     bell.set()
-    crew.Crew(2)._help(1, bell)
+    thread_pool.ThreadPool(2)._help(1, bell)
     assert not in_use
 
 
 def test_ctrl_c_while_the_first_reset_compiles_loses_no_helper_and_starts_no_table(monkeypatch):
     tables = Tables("plo", 64, seed=0, threads=2)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(crew, "_serve", mock.Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(thread_pool, "_serve", mock.Mock(side_effect=KeyboardInterrupt))
         tables.reset()
     with pytest.raises(ValueError, match="call reset"):
         tables.current()
-    assert tables._crew._resting == {1}
+    assert tables._threads._resting == {1}
     assert same(run(tables, 3), run(Tables("plo", 64, seed=0), 3))
 
 

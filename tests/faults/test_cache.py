@@ -9,7 +9,7 @@ import time
 import numpy as np
 import pytest
 
-from omaha_env.engine import cache
+from omaha_env.engine.compiling import cache
 from tests.support import python
 
 KERNEL = """

@@ -10,8 +10,8 @@ from omaha_agents.envs.solo import SoloTables
 from omaha_agents.play import loop
 from omaha_agents.policies import archive
 from omaha_env import ActionMenu, Rules, Tables, env, equity
-from omaha_env.engine import equity as showdowns
-from omaha_env.engine import stepping
+from omaha_env.engine import many_tables
+from omaha_env.engine.ranges import equity as showdowns
 from omaha_env.game import dealer
 from tests.support import omaha
 from tests.training.support import TINY
@@ -62,9 +62,9 @@ def test_long_work_comes_back_to_python_often_enough_for_ctrl_c(monkeypatch):
         return tables.step(np.ones(50, int))
 
     whole = shoved()
-    advance = stepping.advance.call
+    advance = many_tables.advance.call
     monkeypatch.setattr(dealer, "_RANKINGS_PER_CALL", 2**15)
-    monkeypatch.setattr(stepping.advance, "call", lambda *given: sizes.append(given[1]) or advance(*given))
+    monkeypatch.setattr(many_tables.advance, "call", lambda *given: sizes.append(given[1]) or advance(*given))
     sizes.clear()
     np.testing.assert_equal(shoved(), whole)
     assert max(sizes) == 8

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from omaha_env import phh
-from omaha_env.game.cards import CARD_NAMES, parse_cards
+from omaha_env.cards import CARD_NAMES, parse_cards
 from tests.phh.support import FIXTURES, hand_text, saved
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)

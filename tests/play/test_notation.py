@@ -5,8 +5,8 @@ import pytest
 
 from omaha_agents.advice.hands import described_hand
 from omaha_env import Hand, Rules
+from omaha_env.game.display.wording import position
 from omaha_env.game.notation import play_written, read_moves
-from omaha_env.game.wording import position
 from tests.support import GAMES, play_out, random_rules
 
 

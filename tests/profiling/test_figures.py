@@ -12,8 +12,8 @@ from scipy.stats import binomtest
 from omaha_agents import AgentError, profile
 from omaha_agents.belief.kinds import Strengths, by_shape, by_strength
 from omaha_env import SPOTS, Hand, Range, Rules, evaluate
+from omaha_env.cards import card_set, parse_cards
 from omaha_env.engine.ranking import rank_hand
-from omaha_env.game.cards import card_set, parse_cards
 from tests.profiling.bots import ByTheBook, Tilter
 from tests.support import GAMES, real_table_rules
 

@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from omaha_env import equity
-from omaha_env.game.cards import CARD_NAMES, CARDS, RANKS, SUITS
+from omaha_env.cards import CARD_NAMES, CARDS, RANKS, SUITS
 
 OPPONENTS, HANDS, SHOWDOWNS = 5, 20_000, 2_500
 POINTS_PER_POT = 10**6

@@ -6,7 +6,7 @@ import pytest
 
 from omaha_env import Range, equity, showdown_equity
 from omaha_env.game.cards import CARD_NAMES
-from omaha_env.game.ranges import dealer, planning
+from omaha_env.ranges import joint, planning
 from tests.ranges import brute_force
 from tests.support import omaha_here
 
@@ -67,7 +67,7 @@ def test_every_way_of_dealing_has_the_right_chances(listed, contested, monkeypat
     kept = board + "AcAdAhAs KcKdKhKs QdQhQs Jh 9h9s"
     question = {"hands": hands, "board": board, "dead": [card for card in CARD_NAMES if card not in kept]}
     truth = equity(**question, samples=None)
-    monkeypatch.setattr(dealer, "best_plan", one_plan)
+    monkeypatch.setattr(joint, "best_plan", one_plan)
     assert_close(equity(**question, samples=60_000), truth.shares)
 
 
@@ -82,7 +82,7 @@ def test_samples_agree_with_exact_answers(cards):
 def test_errors_are_honest_when_boards_share_a_deal(monkeypatch):
     hands = [*map(written, crowded_ranges(3, 12))]
     truth = equity(hands, "2c7d", samples=None).shares[0]
-    monkeypatch.setattr(dealer.Dealer, "pace", lambda *_: (16, 1024))
+    monkeypatch.setattr(joint.Dealer, "pace", lambda *_: (16, 1024))
     results = [equity(hands, "2c7d", samples=2005, seed=seed) for seed in range(300)]
     scores = [(result.shares[0] - truth) / result.standard_error[0] for result in results]
     assert abs(np.mean(scores)) < 0.2
@@ -146,7 +146,7 @@ def test_percentages_follow_the_game():
 )
 def test_bad_questions_are_refused(question, cause, monkeypatch):
     monkeypatch.setattr(planning, "_REHEARSED_WORK", planning._REHEARSED_WORK[:2])
-    monkeypatch.setattr(dealer, "MAX_SEARCH_STEPS", 2**26)
+    monkeypatch.setattr(joint, "MAX_SEARCH_STEPS", 2**26)
     with pytest.raises(ValueError, match=cause):
         equity(**question)
 

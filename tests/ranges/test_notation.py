@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from omaha_env import Range
 from omaha_env.game.cards import CARD_NAMES
-from omaha_env.game.ranges import evaluation
+from omaha_env.ranges import evaluation
 from tests.ranges import brute_force
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from omaha_env import Range
-from omaha_env.game.ranges import ordering
+from omaha_env.ranges import ordering
 
 GAMES = {
     (4, False): ("AsAhKsKh", "2s2h2d2c"),

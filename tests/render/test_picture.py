@@ -8,11 +8,12 @@ import pytest
 from PIL import Image
 
 from omaha_env import Hand, Rules, env
-from omaha_env.game.view import view_of
-from omaha_env.render import pieces
-from omaha_env.render.picture import HEIGHT, WIDTH, arrange, draw_table
-from omaha_env.render.pieces import chips_text
-from omaha_env.render.shapes import corner
+from omaha_env.game.display import pieces
+from omaha_env.game.display.picture import HEIGHT, WIDTH, arrange
+from omaha_env.game.display.pieces import chips_text
+from omaha_env.game.display.shapes import corner
+from omaha_env.game.display.snapshot import snapshot_of
+from omaha_env.render.picture import draw_table
 from tests.support import GAMES, play_out, random_move, random_rules
 
 TABLES = [(cards, players) for cards, most in ((4, 10), (5, 9), (6, 7)) for players in range(2, most + 1)]
@@ -40,7 +41,7 @@ def test_nothing_overlaps_at_the_most_crowded(cards, players):
     hand = Hand(Rules(players, "no-limit", hi_lo=True, hole_cards=cards, stacks=stacks), seed=players)
     while not hand.is_over:
         hand.raise_to(hand.raise_range[1]) if hand.raise_range else hand.check_or_call()
-    view = view_of(hand, None, AWKWARD_NAMES[:players])
+    view = snapshot_of(hand, None, AWKWARD_NAMES[:players])
     for chips in ({"won_high": 88_888_888}, {"won_high": 0, "won_low": 0, "bet": 88_888_888}):
         seats = tuple(seat._replace(**chips) for seat in view.seats)
         for button in range(players):
@@ -57,7 +58,7 @@ def test_no_hidden_card_changes_a_pixel(game):
             random_move(hand, rng)
     for _ in range(2):
         assert pixels(hand, viewer) == pixels(hand.redeal(viewer, seed=2), viewer)
-        assert_tidy(view_of(hand, viewer))
+        assert_tidy(snapshot_of(hand, viewer))
         play_out(hand, rng)
 
 
@@ -67,7 +68,7 @@ def test_every_board_is_drawn(runs):
     while not hand.is_over:
         hand.check_or_call()
     hand.run_out(runs)
-    view = view_of(hand)
+    view = snapshot_of(hand)
     assert_tidy(view)
     other = view._replace(further_boards=(*view.further_boards[:-1], view.further_boards[-1][::-1]))
     assert pieces.board(view).tobytes() != pieces.board(other).tobytes()
@@ -83,7 +84,7 @@ def test_a_mucked_hand_stays_hidden():
     hand = Hand("plo", seed=0)
     while not hand.is_over:
         hand.check_or_call()
-    assert view_of(hand, 0).seats[1].cards == hand.holes[1]
+    assert snapshot_of(hand, 0).seats[1].cards == hand.holes[1]
     hand.muck(1)
     assert pixels(hand, 0) == pixels(hand.redeal(0, seed=1), 0)
 
@@ -94,7 +95,7 @@ def test_side_pots_are_shown_before_the_hand_is_over():
     hand.check_or_call()
     hand.check_or_call()
     hand.raise_to(5)
-    view = view_of(hand, 0)
+    view = snapshot_of(hand, 0)
     assert {title: pot.amount for title, pot in view.pots.items()} == {"Main pot": 32, "Side pot 1": 40}
     assert (view.pot, hand.actor, hand.invested) == (77, 2, (10, 37, 30))
 
@@ -104,7 +105,7 @@ def test_a_seat_that_was_left_is_empty():
     game.reset(seed=0)
     while all(game.hand.holes):
         game.step(None if game.terminations[game.agent_selection] else 1)
-    view = view_of(game.hand)
+    view = snapshot_of(game.hand)
     assert [len(seat.cards) for seat in view.seats] == [0, 4, 4]
     assert_tidy(view)
 

@@ -45,7 +45,7 @@ def to_ohh(hand, totals=(), uncalled_is_won=False):
     """A chip is a cent. `totals` are the moves whose amount is the round's total."""
     rules, rounds, before = hand.rules, [{"street": "Preflop", "actions": []}], hand.starting_stacks
     pots = [{"number": number, "chips": pot.amount, "rake": 0, "wins": []} for number, pot in enumerate(hand.pots)]
-    for pot, unraked in zip(pots, hand._without_rake().pots, strict=True):
+    for pot, unraked in zip(pots, hand.without_rake().pots, strict=True):
         pot["rake"], pot["chips"] = unraked.amount - pot["chips"], unraked.amount
     for event in hand.events():
         if event.kind == "board" and event.street == "preflop":

@@ -82,7 +82,7 @@ def test_cards_swapped_between_any_two_who_are_paid_differently(tmp_path):
         for one, other in itertools.combinations(hand.live, 2):
             swapped = [*holes]
             swapped[one], swapped[other] = holes[other], holes[one]
-            twin = Hand(hand.rules, 0, hand.button, swapped, hand.board)._play_orders(hand._orders())
+            twin = Hand(hand.rules, 0, hand.button, swapped, hand.board).play_orders(hand.orders)
             if len(hand.boards) == 1 and max(abs(a - b) for a, b in zip(twin.payoffs, hand.payoffs, strict=True)) > 1:
                 first, second = (" ".join(holes[seat]) for seat in (one, other))
                 assert not is_checked(text.replace(first, "@").replace(second, first).replace("@", second))

@@ -13,7 +13,7 @@ from omaha_agents.solving.kernels.lanes import HANDS, exp, load, store, total
 from omaha_agents.solving.kernels.payoffs import RANGE, write_payoff
 from omaha_agents.solving.walk import Regularisation, Walker
 from omaha_env import ActionMenu, Hand, Rules
-from omaha_env.game.cards import names_in
+from omaha_env.cards import names_in
 from omaha_env.kernels import hand_record
 from tests.solving.support import as_policy, random_layers
 from tests.support import GAMES, play_out

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from omaha_env import Hand, Range, Rules
-from omaha_env.game.cards import card_set, names_in, parse_cards
+from omaha_env.cards import card_set, names_in, parse_cards
 from tests.belief.support import after as after
 from tests.belief.support import answers as answers
 from tests.belief.support import value

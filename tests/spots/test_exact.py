@@ -15,7 +15,7 @@ from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.cfr import Cfr
 from omaha_env import ActionMenu, Hand, Rules
-from omaha_env.game.cards import names_in
+from omaha_env.cards import names_in
 from tests.bots.support import OddRaiser
 from tests.spots.support import (
     SMALL,

@@ -10,8 +10,8 @@ from omaha_agents.advice.answer import Advice, Choice, advice_for
 from omaha_agents.advice.hands import check_undecided, described_hand, recorded_hand
 from omaha_agents.bots.program import closing
 from omaha_env import Hand, Rules
+from omaha_env.cards import Cards
 from omaha_env.checks import shown
-from omaha_env.game.cards import Cards
 from omaha_env.game.rules import Game, as_rules
 
 __all__ = ["Advice", "Choice", "advise"]

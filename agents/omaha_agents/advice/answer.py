@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
-from omaha_agents.belief.lines import played_on
 from omaha_agents.belief.pots import pots_after_call
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.play import asking
 from omaha_env import ActionMenu, Hand, Move, equity
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.house import rake_on
-from omaha_env.game.wording import position
+from omaha_env.game.display.wording import position
+from omaha_env.game.options import rake_on
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
 ADVICE_FORMAT = 1
@@ -114,7 +113,7 @@ def _choices(agent: Agent, hand: Hand) -> tuple[Choice, ...]:
     choices = {action: Choice(action, "", move, 0.0) for action, move in moves.items() if action <= ActionMenu.CALL}
     for order, chance in zip(orders.tolist(), chances.tolist(), strict=True):
         action = {FOLD_ORDER: ActionMenu.FOLD, CALL_ORDER: ActionMenu.CALL}.get(order, order + ActionMenu.EXACT_OFFSET)
-        choices[action] = Choice(action, "", played_on(hand, [order]).actions[-1], chance)
+        choices[action] = Choice(action, "", hand.move_of(order), chance)
     return tuple(sorted(choices.values()))
 
 

@@ -5,10 +5,10 @@ import os
 from collections.abc import Sequence
 
 from omaha_env import Hand, Rules, phh
+from omaha_env.cards import CARD_NAMES, HIDDEN, Cards, check_distinct, parse_cards
 from omaha_env.checks import shown
-from omaha_env.game.cards import CARD_NAMES, HIDDEN, Cards, check_distinct, parse_cards
-from omaha_env.game.hand import opening_orders
-from omaha_env.game.lines import check_board, play_line
+from omaha_env.game.notation import check_board, play_line
+from omaha_env.game.opening import opening_orders
 
 
 def described_hand(rules: Rules, hole: Cards, board: Cards, actions: str | Sequence[str]) -> Hand:
@@ -30,7 +30,9 @@ def described_hand(rules: Rules, hole: Cards, board: Cards, actions: str | Seque
     # The betting says whose turn it is, and only then can the cards be given to that seat.
     rehearsal = (_in_spot if opening_orders(rules) else _from_start)(rules, line, len(board_cards))
     holes = [_text(hole_cards) if seat == rehearsal.actor else None for seat in range(rules.players)]
-    return Hand(rules, seed=0, holes=holes, board=_text(board_cards))._play_orders(rehearsal._own_orders())
+    return Hand(rules, seed=0, holes=holes, board=_text(board_cards)).play_orders(
+        rehearsal.orders[len(opening_orders(rehearsal.rules)) :]
+    )
 
 
 def _from_start(rules: Rules, line: str, board_cards: int) -> Hand:

@@ -1,12 +1,11 @@
 """A batch of decisions in the terms that scripted players think in."""
 
-from functools import cached_property
-
 import numpy as np
 
 from omaha_agents.agent import Agent
 from omaha_env import ActionMenu
-from omaha_env.game.house import rake_on
+from omaha_env.forks import cached_property
+from omaha_env.game.options import rake_on
 
 
 class Situations:

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from omaha_env.game.cards import CARDS, RANKS, SUITS
+from omaha_env.cards import CARDS, RANKS, SUITS
 
 # By rank, deuce first.
 _PAIR_POINTS = np.array([1, 1.5, 2, 3, 4, 5, 6.5, 8, 10, 12, 14, 17, 21])

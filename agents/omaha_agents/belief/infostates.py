@@ -1,7 +1,6 @@
 """Information states: all that one seat knows of a batch of heads-up hands against an agent, and nothing more."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from omaha_agents.belief.pots import HeadsUpPot
 from omaha_agents.belief.readers import Prepared, StrategyReader
 from omaha_agents.belief.states import PublicStates
 from omaha_env import ActionMenu
+from omaha_env.forks import cached_property
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import NOBODY
 

@@ -8,7 +8,7 @@ from omaha_agents.baselines.starting_hands import STRAIGHTS
 from omaha_agents.belief.cards import card_flags
 from omaha_agents.belief.ranges import RankedRange
 from omaha_env import Layout, Range, Rules, evaluate
-from omaha_env.game.cards import RANK_NAMES, RANKS, SUITS, names_in
+from omaha_env.cards import RANK_NAMES, RANKS, SUITS, names_in
 
 Kinds = dict[str, np.ndarray]
 """For each name, which hands belong to it."""

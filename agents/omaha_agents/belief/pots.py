@@ -6,7 +6,7 @@ import numpy as np
 
 from omaha_agents.belief.states import PublicStates
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.house import rake_on
+from omaha_env.game.options import rake_on
 from omaha_env.kernels import NOBODY
 
 

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from omaha_agents.belief.kernels.holdings import draw_holdings, rank_holdings
-from omaha_agents.belief.lines import line_of, rewound
 from omaha_agents.belief.readers import StrategyReader
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.translation import nearest
 from omaha_env import Hand
-from omaha_env.game.hand import opening_orders
+from omaha_env.game.opening import opening_orders
 
 
 class RankedRange(NamedTuple):
@@ -61,8 +60,8 @@ def move_likelihoods(reader: StrategyReader, hand: Hand, holdings: np.ndarray) -
     its ranges allow for that. A raise of a size that the agent lacks counts as its nearest.
     """
     first = len(opening_orders(hand.rules))
-    if line := line_of(hand)[first:]:
-        states = PublicStates.of(rewound(hand, first)).following([line[:made] for made in range(len(line))])
+    if line := hand.orders[first:]:
+        states = PublicStates.of(hand.rewound(first)).following([line[:made] for made in range(len(line))])
         answers = reader.moves(states.showing(PublicStates.of(hand).boards), [holdings] * len(line))
         for seat, order, chances in zip(states.actors.tolist(), line, answers, strict=True):
             yield seat, list(chances.values())[nearest(order, list(chances))]

@@ -25,8 +25,8 @@ from omaha_agents.policies.network import widths_of
 from omaha_agents.policies.solved import played
 from omaha_agents.translation import nearest
 from omaha_env import Hand, Rules
-from omaha_env.game.cards import names_in
-from omaha_env.kernels import CALL_ORDER, FIELDS, hand_record, odds_for
+from omaha_env.cards import names_in
+from omaha_env.kernels import CALL_ORDER, FIELDS, fill_features, hand_record, odds_for
 
 _ROWS_AT_ONCE, _RANGE_AT_ONCE = 2048, 4096  # keeps the work in the processor's cache
 
@@ -102,7 +102,7 @@ class ObservationReader(StrategyReader):
             observations = cardless.take(places[part], axis=0)
             write_holes(holdings[part], layout.slices["hole"].start, observations)
             try:
-                answers[part] = ask(self._agent, layout._with_features(observations), masks.take(places[part], axis=0))
+                answers[part] = ask(self._agent, fill_features(layout, observations), masks.take(places[part], axis=0))
             except AgentError as error:
                 error.row = None if error.row is None else first + error.row
                 raise

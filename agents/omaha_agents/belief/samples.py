@@ -9,7 +9,7 @@ from omaha_agents.belief.infostates import InfoStates
 from omaha_agents.belief.kernels.holdings import write_copies, write_replies
 from omaha_agents.belief.kernels.runouts import play_runouts
 from omaha_agents.belief.ranges import random_holdings
-from omaha_env.game.hand import opening_of
+from omaha_env.game.opening import opening_of
 
 
 class Streams(NamedTuple):

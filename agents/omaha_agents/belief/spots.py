@@ -4,8 +4,8 @@ from omaha_agents.belief.cards import merged, substitutes_in
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.showdowns import ExactShowdowns, HeadsUpShowdowns, MultiwayShowdowns
 from omaha_env import Hand, Rules
-from omaha_env.game.cards import HIDDEN
-from omaha_env.game.hand import opening_of
+from omaha_env.cards import HIDDEN
+from omaha_env.game.opening import opening_of
 
 
 def why_not_a_river(rules: Rules) -> str | None:

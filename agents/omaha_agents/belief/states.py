@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from omaha_agents.belief.cards import card_sets
 from omaha_agents.belief.kernels.payoffs import write_payoffs
 from omaha_agents.belief.lines import Orders
 from omaha_env import ActionMenu, Hand, Layout, Rules
+from omaha_env.forks import cached_property
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import BOARD_CARDS, hand_record
 

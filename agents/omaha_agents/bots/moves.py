@@ -32,7 +32,7 @@ class MoveAgent(Adapter):
         chances: dict[int, float] = {}
         try:
             for move, chance in _mixture(answer).items():
-                order = _order(view._hand, move)
+                order = _order(view.to_hand(), move)
                 chances[order] = chances.get(order, 0) + chance
         except ValueError as error:
             if forgiving:
@@ -57,7 +57,7 @@ class MoveAgent(Adapter):
         if self.menu.exact:
             return order + ActionMenu.EXACT_OFFSET
         raises = {
-            action: move for action, move in self.menu.legal_moves(view._hand).items() if action > ActionMenu.CALL
+            action: move for action, move in self.menu.legal_moves(view.to_hand()).items() if action > ActionMenu.CALL
         }
         return min(raises, key=lambda action: abs(math.log(raises[action].amount / order)))
 
@@ -76,6 +76,5 @@ def _mixture(answer: Any) -> dict[Any, float]:
 def _order(hand: Hand, move: Any) -> int:
     if not isinstance(move, Move) and (not isinstance(move, str) or len(move) > _LONGEST_MOVE):
         raise ValueError('an answer is one move, such as "call" or "raise to 12", or a dict of moves and probabilities')
-    trial = hand.copy()
-    trial.apply(move)
-    return trial._orders()[-1]
+    hand.apply(move)
+    return hand.orders[-1]

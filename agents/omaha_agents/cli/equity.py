@@ -31,8 +31,8 @@ def equity(
     Put a range in single quotes if it has $, !, * or brackets: omaha equity 'AA$ds' '15%!AA'
     """
     import omaha_env
-    from omaha_env.game.cards import CARD_NAMES, UNKNOWN
-    from omaha_env.game.ranges.reading import read_hands
+    from omaha_env.cards import CARD_NAMES, UNKNOWN
+    from omaha_env.ranges.reading import read_hands
 
     rules = None if game is None else omaha_env.Rules.preset(game)
     hi_lo, hole_cards = (rules.hi_lo, rules.hole_cards) if rules else (False, None)

@@ -76,7 +76,7 @@ def match(
 def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, **keywords: Any) -> None:
     from omaha_agents import evaluation
     from omaha_env.checks import printable
-    from omaha_env.game.text import describe_table
+    from omaha_env.game.display.text import describe_table
 
     try:
         with bots_on_stderr():

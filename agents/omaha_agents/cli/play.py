@@ -41,7 +41,7 @@ def play(
     from omaha_agents.cli.table.game import TerminalGame, table_names
     from omaha_agents.cli.table.saving import HandSaver
     from omaha_agents.loading import load
-    from omaha_env.game.wording import game_title
+    from omaha_env.game.display.wording import game_title
 
     agents = agents or []
     outputs.check_outputs(save_hands, overwrite=overwrite, agents=agents, game=game)

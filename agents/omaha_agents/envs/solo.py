@@ -83,6 +83,7 @@ class SoloTables(OwnsArrays):
         self._uncollected = np.zeros(self.count, bool)
         """Where an episode has ended before the learner's first decision, and waits for its one step."""
         self._truncated = np.zeros(self.count, bool)
+        self._masks = np.zeros((self.count, self.menu.size), np.int8)
         self._others = Opponents(tables)
         self._playing = False
         self._restart(seed, self._chosen(None))
@@ -113,7 +114,7 @@ class SoloTables(OwnsArrays):
             self._check_playing()
         chosen = self._chosen(indices)
         if seed is not None:
-            self.tables._seed(seed, chosen)
+            self.tables.dealer.seed(chosen, seed_number(seed))
             self._restart(seed_number(seed), chosen)
             self._others.seed(self._rng, afresh=True)
         self._deal(chosen)
@@ -129,13 +130,15 @@ class SoloTables(OwnsArrays):
         chosen, dealer = self._chosen(indices), self.tables.dealer
         deciding = ~self._uncollected[chosen]
         actions, tables = whole_numbers("actions", actions, len(chosen))[deciding], chosen[deciding]
-        dealer.play(tables, dealer.orders(self.menu, tables, self.tables._legal_actions(actions, tables)))
+        dealer.play(
+            tables, dealer.orders(self.menu, tables, dealer.checked_actions(self.menu, self._masks, tables, actions))
+        )
         return self._play_on(chosen, has_acted=True, final_observation=final_observation)
 
     def action_masks(self) -> np.ndarray:
         """The learner's legal actions at every table."""
         self._check_playing()
-        masks = self.tables._legal.copy()
+        masks = self._masks.copy()
         masks[self._uncollected] = waiting_mask(self.menu.size)
         return masks
 
@@ -152,7 +155,7 @@ class SoloTables(OwnsArrays):
             raise ValueError("no hands are in play: call reset() first")
 
     def _chosen(self, indices: Any) -> np.ndarray:
-        return np.arange(self.count) if indices is None else self.tables._chosen(indices)
+        return np.arange(self.count) if indices is None else self.tables.dealer.checked_rows(indices)
 
     def _restart(self, seed: int, tables: np.ndarray) -> None:
         self._rng = np.random.default_rng(seed)
@@ -163,7 +166,7 @@ class SoloTables(OwnsArrays):
         self.seats[tables] = self._rng.integers(self.rules.players, size=len(tables)) if fixed is None else fixed
         self._others.draw_seats(tables, self.seats[tables], self._rng)
         self._unpaid_hands[tables] = self._unpaid[tables] = 0
-        self.tables._deal(tables)
+        self.tables.dealer.deal(tables)
 
     def _play_on(self, chosen: np.ndarray, has_acted: bool, final_observation: bool = True) -> SoloStep:
         """Let the opponents move, and deal again as needed, until each chosen table waits for the learner."""
@@ -195,8 +198,8 @@ class SoloTables(OwnsArrays):
 
         if has_acted:
             step.reward[~step.done], self._unpaid[chosen[~step.done]] = self._unpaid[chosen[~step.done]], 0
-        self.tables._legal[chosen] = dealer.masks(self.menu, chosen)
-        seen = dealer.observe(self.layout, chosen, self.seats[chosen], self.tables._crew)
+        self._masks[chosen] = dealer.masks(self.menu, chosen)
+        seen = dealer.observe(self.layout, chosen, self.seats[chosen])
         return step._replace(observation=seen, action_mask=self.action_masks()[chosen])
 
     def _finish_hands(self, tables: np.ndarray, played: np.ndarray, step: SoloStep, rows: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ import numpy as np
 
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.house import make_house
+from omaha_env.game.options import table_options
 
 _RAW_CHUNK_HANDS, _DUPLICATE_CHUNK_HANDS = 4096, 2048
 _CHUNK_MASK_CELLS = 200_000  # bounds memory when a menu has an action for every amount
@@ -121,4 +121,4 @@ def _chance(schedule: Schedule, chunk: int) -> tuple[np.ndarray, np.ndarray]:
 
 @lru_cache(1)
 def _house(rules: Rules) -> np.ndarray:
-    return make_house(rules, None, "chips", False, 1)
+    return table_options(rules)

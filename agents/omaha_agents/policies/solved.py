@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, wi
 from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import whole_number
+from omaha_env.forks import cached_property
 from omaha_env.game.moves import STREETS
 
 _TINY_PRICE = 0.05  # of the pot after a call

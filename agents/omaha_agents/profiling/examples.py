@@ -4,8 +4,8 @@ from itertools import groupby
 from typing import NamedTuple, Self
 
 from omaha_env import Hand, Move
-from omaha_env.game.hand import opening_orders
-from omaha_env.game.wording import position
+from omaha_env.game.display.wording import position
+from omaha_env.game.opening import opening_orders
 
 
 class Example(NamedTuple):

@@ -24,9 +24,9 @@ from omaha_agents.profiling.decisions import (
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.sparring import Partners
 from omaha_env import Hand, Rules
-from omaha_env.game.cards import CARD_NAMES, names_in
+from omaha_env.cards import CARD_NAMES, names_in
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.house import make_house
+from omaha_env.game.options import table_options
 from omaha_env.kernels import NOBODY
 
 _OWN_SEATS = 0.7  # seats that the agent fills in its own play, for each hand of the profile
@@ -55,7 +55,7 @@ class Sample:
 
     def __init__(self, agent: Agent, plan: ProfilePlan, advance: Callable[[int], None]) -> None:
         self.plan, self._agent, self._advance, self._dealt = plan, agent, advance, 0
-        self._house = make_house(plan.rules, None, "chips", False, 1)
+        self._house = table_options(plan.rules)
         self._decisions = [np.zeros(0, DECISION)]
         self._moves: list[tuple[np.ndarray, np.ndarray]] = []
         for part, hands in plan.parts.items():
@@ -66,7 +66,7 @@ class Sample:
 
     def example(self, decision: np.void) -> Example:
         orders = [int(order) for hands, made in self._moves for order in made[hands == decision["hand"]]]
-        hand = Hand(self.plan.rules, seed=0, button=int(decision["button"]))._play_orders(
+        hand = Hand(self.plan.rules, seed=0, button=int(decision["button"])).play_orders(
             orders[: decision["moves_before"]]
         )
         board = [CARD_NAMES[card] for card in decision["cards"][: len(hand.board)]]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from omaha_agents.reports import figures, matches
 from omaha_env.files import atomic_write
-from omaha_env.game.wording import capitalised
+from omaha_env.game.display.wording import capitalised
 
 if TYPE_CHECKING:
     import jinja2

@@ -11,8 +11,8 @@ from omaha_agents.profiling.habits import ALL
 from omaha_agents.profiling.result import Profile
 from omaha_agents.reports.pages import write_html
 from omaha_agents.reports.reproducing import reproduction_of
+from omaha_env.game.display.wording import capitalised
 from omaha_env.game.moves import STREETS
-from omaha_env.game.wording import capitalised
 
 _SUMMARY = {
     "Before the flop, how often it": {

@@ -12,8 +12,8 @@ from omaha_agents.evaluation.results import AgentResult, MatchResult, Standing, 
 from omaha_agents.reports.matches import generations_in_words, method_in_words
 from omaha_agents.shell import command_line
 from omaha_env import PRESETS, SPOTS, Rules
+from omaha_env.game.display.wording import game_title
 from omaha_env.game.rules import GAME_FORMAT
-from omaha_env.game.wording import game_title
 
 if TYPE_CHECKING:
     from omaha_agents.profiling import AgentProfile

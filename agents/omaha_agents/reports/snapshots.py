@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from omaha_env import Hand, evaluate
+from omaha_env.game.display.wording import capitalised, halves_shown, pot_title
 from omaha_env.game.events import FORCED_BETS, Event
 from omaha_env.game.hand_value import HandValue
 from omaha_env.game.moves import Pot
-from omaha_env.game.wording import capitalised, halves_shown, pot_title
 
 _POSTS = {"ante": "an ante of", "post": "a live blind of", "dead post": "a dead blind of"}
 _LASTING_NOTES = ("fold", "muck", "all-in")
@@ -61,7 +61,7 @@ def snapshots_of(
 class _SnapshotTaker:
     def __init__(self, hand: Hand, amount: Callable[[float], str], unknown: frozenset[str]) -> None:
         self._hand, self._amount, self._unknown, seats = hand, amount, unknown, hand.rules.players
-        self._so_far = hand._beginning()  # the engine is asked for the side pots of each street
+        self._so_far = hand.rewound(0)  # the engine is asked for the side pots of each street
         self._pots, self._shown, self._winning = list[int](), list[int](), list[str]()
         self._is_settling = False
         opening, boards = (LogLine(None, "Preflop"),), ((),) * len(hand.boards)
@@ -188,9 +188,9 @@ class _SnapshotTaker:
 
     def _pots_after(self, event: Event, is_swept: bool) -> tuple[tuple[str, int], ...]:
         if is_swept and event.kind != "board" and not self._is_settling:
-            self._is_settling, self._pots = True, _amounts([self._so_far._without_rake().pots])
+            self._is_settling, self._pots = True, _amounts([self._so_far.without_rake().pots])
         elif event.kind == "board" and not self._so_far.is_over:
-            self._pots = _amounts([self._so_far._gathered_pots()])
+            self._pots = _amounts([self._so_far.gathered_pots])
         if event.kind == "rake":
             self._pots = _amounts(self._hand.pots_by_board)
         elif event.kind == "award":

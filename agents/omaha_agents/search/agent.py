@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.belief.lines import Orders, line_of, rewound
+from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.readers import StrategyReader, reader_for
 from omaha_agents.belief.states import PublicStates
@@ -21,7 +21,8 @@ from omaha_agents.search.observations import probabilities_from
 from omaha_agents.search.ranges import river_ranges
 from omaha_agents.translation import nearest
 from omaha_env import ActionMenu, Hand, Layout
-from omaha_env.game.cards import card_set, parse_cards
+from omaha_env.cards import card_set, parse_cards
+from omaha_env.forks import cached_property
 from omaha_env.game.moves import RIVER, STREETS
 from omaha_env.game.rules import Game
 from omaha_env.kernels import CALL_ORDER
@@ -110,8 +111,8 @@ class SearchAgent(Agent):
         return lru_cache(_RIVERS_KEPT)(partial(_River, reader_for(self._blueprint), self.menu))
 
     def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
-        line, earlier = line_of(hand), sum(move.street != STREETS[RIVER] for move in hand.actions)
-        river = self._river_at(_Keyed(rewound(hand, earlier), (hand.starting_stacks, hand.board, line[:earlier])))
+        line, earlier = hand.orders, sum(move.street != STREETS[RIVER] for move in hand.actions)
+        river = self._river_at(_Keyed(hand.rewound(earlier), (hand.starting_stacks, hand.board, line[:earlier])))
         orders, by_group = river.strategy(hand.actor or 0, line[earlier:])
         groups = river.groups.of(RankedRange.of(holdings, card_set(parse_cards(hand.board)), self.rules.hi_lo))
         chances = by_group[:, groups].astype(float)

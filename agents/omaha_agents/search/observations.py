@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from omaha_agents.belief.lines import Orders, hand_behind
+from omaha_agents.belief.lines import Orders
 from omaha_agents.translation import nearest_actions
 from omaha_env import ActionMenu, Hand, Layout
 from omaha_env.kernels import CARDS
@@ -23,7 +23,7 @@ def probabilities_from(strategy: RangeStrategy, menu: ActionMenu, layout: Layout
     public = np.ascontiguousarray(seen[:, hole.stop :]).view(np.uint32)
     _, firsts, states = np.unique(public @ _HASH_FACTORS[: public.shape[1]], return_index=True, return_inverse=True)
     for state, first in enumerate(firsts):
-        hand, rows = hand_behind(layout.view(seen[first])), np.flatnonzero(states == state)
+        hand, rows = layout.view(seen[first]).to_hand(), np.flatnonzero(states == state)
         orders, chances = strategy(hand, holdings[rows])
         for action, chance in zip(nearest_actions(menu, hand, orders), chances, strict=True):
             probabilities[rows, action] += chance

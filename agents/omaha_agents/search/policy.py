@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from omaha_agents.belief.cards import canonical
-from omaha_agents.belief.lines import Orders, line_of
+from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.spots import river_of
 from omaha_agents.belief.tree import BettingTree, Node
@@ -16,7 +16,8 @@ from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_agents.search.observations import probabilities_from
 from omaha_agents.translation import nearest
 from omaha_env import ActionMenu, Hand, Layout, Rules
-from omaha_env.game.hand import opening_of, opening_orders
+from omaha_env.forks import cached_property
+from omaha_env.game.opening import opening_of, opening_orders
 from omaha_env.kernels import CALL_ORDER, CARDS
 
 
@@ -86,7 +87,7 @@ class SpotPolicy(StoredPolicy):
     def _node(self, hand: Hand) -> Node | None:
         """None if the nearest line has ended, as after an all-in that stands for a smaller raise."""
         line = Orders()
-        for order in line_of(hand)[len(opening_orders(hand.rules)) :]:
+        for order in hand.orders[len(opening_orders(hand.rules)) :]:
             if (node := self.tree.nodes.get(line)) is None:
                 return None
             line += (node.orders[nearest(order, node.orders)],)

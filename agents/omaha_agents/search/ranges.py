@@ -7,8 +7,8 @@ import numpy as np
 from omaha_agents.belief.ranges import RankedRange, move_likelihoods, percentiles, random_holdings
 from omaha_agents.belief.readers import StrategyReader
 from omaha_env import Hand
-from omaha_env.game.cards import card_set, parse_cards
-from omaha_env.game.hand import opening_of
+from omaha_env.cards import card_set, parse_cards
+from omaha_env.game.opening import opening_of
 
 _POOL, _SAMPLE = 12_000, 2400
 _TOP_DENSITY, _TOP_POWER = 5, 6  # large pots are played with the best hands, so those are drawn more often

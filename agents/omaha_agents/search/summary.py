@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.belief.kinds import by_showdown
-from omaha_agents.belief.lines import played_on
 from omaha_agents.belief.spots import merged_showdowns, river_of
 from omaha_agents.search.policy import SpotPolicy
-from omaha_env.game.wording import position
+from omaha_env.game.display.wording import position
 
 _RAREST_LINE = 0.005
 
@@ -47,13 +46,13 @@ def decisions_of(policy: SpotPolicy) -> list[Decision]:
         masses = np.maximum(own * showdowns.met(node.seat, theirs), 0)
         if masses.sum() < _RAREST_LINE * showdowns.deals:
             continue
-        hand, strategy = played_on(root, line), policy.strategies[node.seat][node.rows]
+        hand, strategy = root.copy().play_orders(line), policy.strategies[node.seat][node.rows]
         rows = [
             KindStrategy(name, float(mass / masses.sum()), tuple((strategy[:, among] @ masses[among] / mass).tolist()))
             for name, among in kinds[node.seat].items()
             if (mass := masses[among].sum()) > 5e-4 * masses.sum()
         ]
-        moves = tuple(str(played_on(hand, [order]).actions[-1]) for order in node.orders)
+        moves = tuple(str(hand.move_of(order)) for order in node.orders)
         made = tuple(map(str, hand.actions[len(root.actions) :]))
         decisions.append(
             Decision(made, position(hand, node.seat), float(masses.sum() / showdowns.deals), moves, tuple(rows))

@@ -19,7 +19,7 @@ from omaha_agents.runs.settings import (
     whole,
 )
 from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
-from omaha_env.game.house import make_house
+from omaha_env.game.options import table_options
 from omaha_env.limits import MAX_THREADS
 
 DEFAULT_DEALS = 100_000
@@ -135,7 +135,7 @@ class SolveConfig(RunConfig):
             raise ValueError("only CFR, on a heads-up river spot, knows its exploitability and so can have a target")
         if self.start_game and not self.start:
             raise ValueError("start_game says which game the agent in start plays, and no start is given")
-        make_house(rules, self.stack_range, "chips", False, 1)
+        table_options(rules, self.stack_range)
 
 
 RECIPES = SolveConfig.recipes()

@@ -15,8 +15,8 @@ from omaha_agents.belief.ranges import percentiles, ranked
 from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools
 from omaha_agents.solving.kernels.lanes import HANDS
 from omaha_env import Rules
-from omaha_env.game.cards import card_set
-from omaha_env.game.hand import opening_of
+from omaha_env.cards import card_set
+from omaha_env.game.opening import opening_of
 from omaha_env.kernels import BOARD_CARDS, CARDS
 
 _POOL = 768

@@ -13,8 +13,8 @@ from omaha_agents.solving.kernels import learning, sampling
 from omaha_agents.solving.kernels.balance import add_balance
 from omaha_agents.solving.kernels.walks import empty_walks
 from omaha_env import ActionMenu
-from omaha_env.game.hand import opening_orders
 from omaha_env.game.moves import board_sizes
+from omaha_env.game.opening import opening_orders
 from omaha_env.kernels import (
     BOARD_CARDS,
     STREAM,

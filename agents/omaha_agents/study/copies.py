@@ -15,7 +15,7 @@ from typing import NamedTuple, SupportsFloat
 
 from omaha_agents.study.money import is_stated, money_of
 from omaha_env import phh
-from omaha_env.game.cards import HIDDEN
+from omaha_env.cards import HIDDEN
 from omaha_env.histories.amounts import MAX_DECIMALS
 from omaha_env.histories.errors import place
 from omaha_env.histories.pokerstars.writing import is_ours, safe_names
@@ -109,7 +109,7 @@ def _deals_recur(replays: list[phh.Replay]) -> bool:
 
 def _table(replay: phh.Replay) -> object:
     start, names = replay._start, safe_names(replay.names)
-    seats, stacks = start._seated(), start.starting_stacks
+    seats, stacks = start.seated, start.starting_stacks
     amounts = _amounts(replay, [start.rules.big_blind, start.pot, *(stacks[seat] for seat in seats)])
     return start.rules.name, [names[seat] for seat in seats], amounts
 
@@ -121,7 +121,7 @@ def _claims(replay: phh.Replay, money: str) -> list[str]:
     number = _number(replay) if fields else ""
     # Beside a site's own number these prove nothing, as formats differ over time zones and fees.
     loose = [fields.get(name) for name in _OCCASION]
-    loose.append(replay.net and _amounts(replay, [replay.net[seat] / replay.unit for seat in replay._start._seated()]))
+    loose.append(replay.net and _amounts(replay, [replay.net[seat] / replay.unit for seat in replay._start.seated]))
     sizes = _amounts(replay, [move.amount for move in moves])
     return [
         site,
@@ -143,7 +143,7 @@ def _number(replay: phh.Replay) -> str:
 
 def _holes(replay: phh.Replay) -> list[str]:
     """From the left of the button, and empty where a card is unknown."""
-    holes = (replay.known_holes[seat] for seat in replay._start._seated())
+    holes = (replay.known_holes[seat] for seat in replay._start.seated)
     return ["" if HIDDEN in hole else "".join(sorted(hole)) for hole in holes]
 
 

@@ -15,9 +15,9 @@ from omaha_agents.study.ledger import nets_of
 from omaha_agents.study.reading import known_turns, table_kind
 from omaha_agents.study.result import Disagreement, Option, Problems
 from omaha_env import Hand, Move, phh
-from omaha_env.game.cards import HIDDEN
+from omaha_env.cards import HIDDEN
 from omaha_env.game.dealer import Dealer
-from omaha_env.game.house import fixed_stacks
+from omaha_env.game.options import fixed_stacks
 from omaha_env.histories.errors import place
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
@@ -75,7 +75,7 @@ def _same_kind(orders: np.ndarray, move: Move) -> np.ndarray:
 def _options(hand: Hand, orders: np.ndarray, chances: np.ndarray) -> tuple[Option, ...]:
     moves = defaultdict[str, float](float)
     for order, chance in zip(orders[chances > 0].tolist(), chances[chances > 0].tolist(), strict=True):
-        moves[move_text(hand.copy()._play_orders([order]).actions[-1], hand.rules.big_blind)] += chance
+        moves[move_text(hand.move_of(order), hand.rules.big_blind)] += chance
     ranked = Counter(moves).most_common()
     return tuple(Option(*each) for each in ranked[:1] + [each for each in ranked[1:] if each[1] >= _LEAST_OPTION])
 

@@ -19,6 +19,7 @@ from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.study.reading import table_kind
 from omaha_env import Rules, phh
 from omaha_env.checks import seed_number
+from omaha_env.game.structure import with_stakes
 from omaha_env.histories.phh.stakes import EXTENSION
 
 _AGENTS_KEPT = 16
@@ -61,7 +62,7 @@ class Judges:
 def rules_known_to_players(replay: phh.Replay) -> Rules:
     """A site states the chips that it took and not its rule, and those would give away how the hand ends."""
     rules = replay._start.rules
-    return rules if EXTENSION in replay.fields else rules._for_hand(rules.seat_stacks, 0.0, None)
+    return rules if EXTENSION in replay.fields else with_stakes(rules, rules.seat_stacks, 0.0, None)
 
 
 def _ignores_stakes(agent: Agent) -> bool:

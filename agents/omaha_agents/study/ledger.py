@@ -11,6 +11,7 @@ from omaha_agents.evaluation.results.intervals import RunningRate
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, seat_positions
 from omaha_agents.study.reading import table_kind
 from omaha_env import Hand, phh
+from omaha_env.kernels import hand_record
 
 POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
 
@@ -37,7 +38,7 @@ class Ledger:
             self._events.update(events)
             self._hi_lo_events.update(events if rules.hi_lo else ())
         if replay.checked or rules.rake:
-            paid = contributions(hand._table, rules.players)[0].tolist()
+            paid = contributions(hand_record(hand), rules.players)[0].tolist()
             house = max(rules.cash_drop - float((sum(replay.net or ()) - replay._from_cash_outs) / replay.unit), 0.0)
             self.rake += house / rules.big_blind * sum(paid[seat] for seat in seats) / max(sum(paid), 1)
             self.rake_hands += len(seats)
@@ -65,7 +66,7 @@ def _betting_events(hand: Hand, seat: int) -> Counter[str]:
         elif move.seat == seat:
             stayed = move.kind != "fold"
             events |= Counter(decided=1, entered=attack or move.kind == "call", raised=attack)
-            if raises == 1 and (attack or hand._beginning()._play_orders(hand._orders()[:number]).raise_range):
+            if raises == 1 and (attack or hand.rewound(number).raise_range):
                 events.update(could_three_bet=1, three_bet=attack)
         raises += attack
     events["flops"] = stayed and len(hand.board) >= 3

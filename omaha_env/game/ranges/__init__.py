@@ -1,5 +1,1 @@
-"""Ranges of starting hands: their notation, the hands in them, and dealing from several at once."""
-
-from omaha_env.game.ranges.weighted import Range
-
-__all__ = ["Range"]
+"""Only the path under which release 0.2 pickled a `Range`."""

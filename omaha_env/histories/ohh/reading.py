@@ -9,8 +9,8 @@ from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Any
 
+from omaha_env.cards import CARD_NAMES
 from omaha_env.checks import printable, shown
-from omaha_env.game.cards import CARD_NAMES
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.histories.errors import HandError, Skipped
 from omaha_env.histories.ohh.money import READINGS, Betting, StatedPot, WrittenMove, pay, stated_pots

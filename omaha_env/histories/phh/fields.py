@@ -10,6 +10,7 @@ from typing import Any
 from omaha_env.checks import flag, shown, whole_number
 from omaha_env.engine.state import MAX_SEATS
 from omaha_env.game.rules import Rules
+from omaha_env.game.structure import with_stakes
 from omaha_env.histories.amounts import INFINITE, Amount, amount, in_chips, unit_for
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.phh.notation import parse_actions
@@ -207,7 +208,7 @@ def _table_rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -
         if len(_KNOWN_RULES) >= _MOST_KNOWN_RULES:
             _KNOWN_RULES.clear()
         rules = _KNOWN_RULES[key] = _rules(stakes, stacks, extension)
-    return rules._for_hand(stacks[0] if len({*stacks}) == 1 else tuple(stacks), rules.rake, rules.rake_cap)
+    return with_stakes(rules, stacks[0] if len({*stacks}) == 1 else tuple(stacks), rules.rake, rules.rake_cap)
 
 
 def _rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:

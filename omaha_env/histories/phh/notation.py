@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from omaha_env.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
 from omaha_env.checks import shown
-from omaha_env.game.cards import CARD_NAMES, HIDDEN, UNKNOWN, parse_cards
 from omaha_env.histories.amounts import Amount, amount
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.record import DEAL_BOARD, DEAL_HOLE, MUCK, RAISE, SHOW, Action

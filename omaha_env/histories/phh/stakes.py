@@ -5,8 +5,8 @@ from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from omaha_env.checks import shown
-from omaha_env.game.rules import BETTING, Rules
-from omaha_env.game.stakes import blind_sizes, blinds_by_position
+from omaha_env.game.rules import Rules
+from omaha_env.game.structure import BETTING, blind_sizes, blinds_by_position
 
 EXTENSION = "_omaha_env"
 """The field for what PHH lacks: a `format` version, and any rule that the standard fields do not imply."""

@@ -27,7 +27,7 @@ def _table(hand: Hand, names: Sequence[str]) -> str:
 
 
 def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
-    rules, stacks, seats = hand.rules, hand.starting_stacks, hand._seated()
+    rules, stacks, seats = hand.rules, hand.starting_stacks, hand.seated
     stakes = stakes_of(rules, len(seats))
     fields = {
         "variant": stakes.variant,
@@ -54,7 +54,7 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     return fields | {EXTENSION: {"format": FORMAT if is_new else 1} | unsaid}
 
 
-def _actions(hand: Hand, seats: list[int]) -> Iterator[str]:
+def _actions(hand: Hand, seats: Sequence[int]) -> Iterator[str]:
     """Forced bets and payments follow from the other fields."""
     players: dict[int | None, str] = {seat: f"p{number}" for number, seat in enumerate(seats, 1)}
     for event in hand.events():

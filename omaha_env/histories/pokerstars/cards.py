@@ -2,8 +2,8 @@
 
 import re
 
+from omaha_env.cards import CARD_NAMES
 from omaha_env.checks import shown
-from omaha_env.game.cards import CARD_NAMES
 
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _NAMES = frozenset(CARD_NAMES)

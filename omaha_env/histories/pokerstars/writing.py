@@ -96,7 +96,7 @@ class _Text:
             raise ValueError(f"PokerStars text holds at most {len(_RUNS)} boards; write this hand as PHH")
         self._hand, self._names, self._events = hand, safe_names(names), hand.events()
         self._holes, self._boards, self._pots = hand.holes, hand.boards, hand.pots
-        self._seats = sorted(hand._seated())
+        self._seats = sorted(hand.seated)
         self._runs = [f"{word} " for word in _RUNS[: len(self._boards)]] if len(self._boards) > 1 else [""]
 
     def lines(self) -> Iterator[str]:

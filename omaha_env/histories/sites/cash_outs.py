@@ -4,13 +4,13 @@ import dataclasses
 from collections.abc import Iterator
 from decimal import Decimal
 
-from omaha_env.game.cards import HIDDEN
+from omaha_env.cards import HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import RIVER, STREETS, Pot, board_sizes
-from omaha_env.game.showdown_equity import equity
 from omaha_env.histories.amounts import in_chips, spelt
 from omaha_env.histories.replay import Replay
 from omaha_env.histories.sites.hand import CashOut, SiteHand
+from omaha_env.ranges.equity import equity
 
 _MOST_FEE = 0.03  # where none is stated. GGPoker takes up to 2%
 _PRECISION = 1e-4  # of a site's own equities

@@ -6,10 +6,11 @@ from decimal import ROUND_UP, Decimal
 from functools import lru_cache
 from typing import Any
 
+from omaha_env.cards import HIDDEN
 from omaha_env.checks import shown
-from omaha_env.game.cards import HIDDEN
 from omaha_env.game.moves import board_sizes
 from omaha_env.game.rules import Rules
+from omaha_env.game.structure import with_stakes
 from omaha_env.histories.amounts import Amount, amount, in_chips, unit_for
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, RAISE, Action, HandRecord, Payout
 from omaha_env.histories.replay import Replay, replay_record
@@ -83,7 +84,7 @@ def _unit(amounts: set[Amount], is_money: bool) -> Decimal:
 def _rules(stacks: list[int], fields: dict[str, Any], rake: float, rake_cap: int | None) -> Rules:
     if min(stacks) < 1:
         raise ValueError("a player with no chips is in the hand")
-    return _table_rules(len(stacks), **fields)._for_hand(tuple(stacks), rake, rake_cap)
+    return with_stakes(_table_rules(len(stacks), **fields), tuple(stacks), rake, rake_cap)
 
 
 @lru_cache(256)

@@ -27,8 +27,8 @@ from omaha_agents.reports.figures import counted
 from omaha_env import Hand, Rules
 from omaha_env.checks import printable, shown
 from omaha_env.game.dealer import Dealer
+from omaha_env.game.display.snapshot import snapshot_of
 from omaha_env.game.moves import STREETS, board_sizes
-from omaha_env.game.view import view_of
 
 _QUIT, _HELP, _HINT, _SCORE = ("q", "quit", "exit"), ("?", "h", "help"), ("hint", "advise"), ("s", "score")
 _HINT_SAMPLES = 20_000
@@ -85,9 +85,9 @@ class TerminalGame:
                 turn = next(turns)
             if hand.actor == YOU:
                 self._ask_user(hand)
-                turn.orders[0] = hand._orders()[-1]
+                turn.orders[0] = hand.orders[-1]
             else:
-                hand._play_orders(turn.orders.tolist())
+                hand.play_orders(turn.orders.tolist())
             told = self._tell(hand, told)
         self._settle(hand)
         with bots_on_stderr():
@@ -110,14 +110,14 @@ class TerminalGame:
             self._record.add(hand)
             self._record.save(lazily=not self._typed)
         if hand.showdown_order:
-            out.print(screen.table_panel(view_of(hand, YOU, self.names)))
+            out.print(screen.table_panel(snapshot_of(hand, YOU, self.names)))
         for line in screen.result_lines(hand, self.names):
             out.print(line)
         out.print(screen.score_line(hand.payoffs[YOU], self._totals[YOU], self._played))
 
     def _ask_user(self, hand: Hand) -> None:
         self._hands_unasked = 0
-        out.print(screen.table_panel(view_of(hand, YOU, self.names)))
+        out.print(screen.table_panel(snapshot_of(hand, YOU, self.names)))
         while True:
             out.print(screen.offer(hand))
             answer = self._read("Your move: ")

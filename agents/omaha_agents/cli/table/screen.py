@@ -13,9 +13,9 @@ from omaha_agents.cli.console import new_table, out
 from omaha_agents.cli.table.cards import cards_text, has_colour, tall_cards
 from omaha_agents.reports.figures import counted
 from omaha_env import Hand, Move
-from omaha_env.game import wording
-from omaha_env.game.notation import raise_verb
-from omaha_env.game.view import SeatView, TableView
+from omaha_env.game.display import wording
+from omaha_env.game.display.snapshot import SeatSnapshot, TableSnapshot
+from omaha_env.game.display.wording import raise_verb
 
 YOU = 0
 """The user's seat."""
@@ -40,7 +40,7 @@ def width() -> int:
     return min(out.width, _WIDEST)
 
 
-def table_panel(view: TableView) -> Panel:
+def table_panel(view: TableSnapshot) -> Panel:
     """The opponents clockwise from the user, then the felt with the board and the pots, then the user."""
     mine, *theirs = _seat_lines(view)
     rows: list[RenderableType] = [*theirs, _felt(view), mine]
@@ -51,7 +51,7 @@ def table_panel(view: TableView) -> Panel:
 
 def forced_line(hand: Hand, names: Sequence[str]) -> Text:
     """A dead post is set apart, since it counts towards no call."""
-    start = hand._beginning()  # a spot's line comes after them
+    start = hand.rewound(0)  # a spot's line comes after them
     dead = {event.seat: f" ({event.amount:,} dead)" for event in start.events() if event.kind == "dead post"}
     posted = [f"{chips:,} from {names[seat]}{dead.get(seat, '')}" for seat, chips in enumerate(start.invested) if chips]
     return Text(f"{'Bomb pot' if hand.rules.bomb_pot else 'Forced bets'}: {', '.join(posted)}", "dim")
@@ -115,7 +115,7 @@ def _signed(chips: int) -> Text:
     return Text(f"{chips:+,}" if chips else "0", "green" if chips > 0 else "red" if chips else "")
 
 
-def _seat_lines(view: TableView) -> list[Text]:
+def _seat_lines(view: TableSnapshot) -> list[Text]:
     """A line for each seat with the columns aligned. Where that is too wide, the chips go on a second line."""
     room = width() - 4
     name_width = min(max(Text(player.name).cell_len for player in view.seats), _NAME_WIDTH)
@@ -136,7 +136,7 @@ def _seat_lines(view: TableView) -> list[Text]:
     return [Text("" if fits else "\n  ").join(pair) for pair in halves]
 
 
-def _status(player: SeatView) -> Text:
+def _status(player: SeatSnapshot) -> Text:
     if player.won:
         return Text(f"wins {player.won:,}", f"bold {_HIGH}")
     if player.out:
@@ -145,7 +145,7 @@ def _status(player: SeatView) -> Text:
     return Text(", ".join(notes + ["all-in"] * player.all_in), _HIGH if player.bet else "")
 
 
-def _felt(view: TableView) -> RenderableType:
+def _felt(view: TableSnapshot) -> RenderableType:
     pots = [f"{title.lower()} {pot.amount:,}" for title, pot in view.pots.items()]
     lines = [Text.assemble((f"Pot {view.pot:,}", "bold"), f" ({', '.join(pots)})" if len(pots) > 1 else "")]
     if view.board:

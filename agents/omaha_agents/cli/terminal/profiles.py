@@ -9,7 +9,7 @@ from omaha_agents.profiling import AgentProfile, Profile
 from omaha_agents.reports.figures import whole_percent
 from omaha_agents.reports.profiles import Bar, BarChart, hands_in_words, notes_on, sections_of
 from omaha_env.checks import printable
-from omaha_env.game.wording import game_title
+from omaha_env.game.display.wording import game_title
 
 # A character and a style for each part of a bar.
 _PARTS = {"fold": ("·", "dim"), "check": ("░", "cyan"), "call": ("▒", "yellow"), "raise": ("█", "red")}

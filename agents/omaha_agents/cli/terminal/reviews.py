@@ -10,7 +10,7 @@ from omaha_agents.reports import reviews as wording
 from omaha_agents.reports.figures import signed
 from omaha_agents.study.betting import amount
 from omaha_agents.study.result import Disagreement, Review
-from omaha_env.game.wording import capitalised
+from omaha_env.game.display.wording import capitalised
 
 _HANDS_NAMED = _OPTIONS_SHOWN = 3
 

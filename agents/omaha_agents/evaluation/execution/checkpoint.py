@@ -161,7 +161,7 @@ def _from_format_1(chunk: dict[str, Any], schedule: Schedule) -> dict[str, Any]:
         (hand,) = schedule.replay([Log(number, ())])
         for action in actions:
             schedule.menu.play(hand, action)
-        largest.append((pot, Log(number, hand._orders())))
+        largest.append((pot, Log(number, list(hand.orders))))
     samples, mean, squares = chunk["winnings"]
     return chunk | {"largest": largest, "slips": [0] * schedule.agents, "by_hand": [samples, [mean], [squares]]}
 

@@ -79,7 +79,7 @@ def position_names(rules: Rules) -> tuple[str, ...]:
 
 def seat_positions(hand: Hand) -> dict[int, str]:
     """By seat. Empty seats have none."""
-    *others, button = hand._seated()
+    *others, button = hand.seated
     names = _names_for(len(others) + 1, hand.rules.dead_small_blind, hand.rules.small_blind_first)
     return dict(zip([button, *others], names, strict=True))
 
