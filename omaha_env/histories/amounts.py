@@ -10,6 +10,7 @@ from omaha_env.limits import MAX_CHIPS
 
 Amount: TypeAlias = int | Decimal
 
+ZERO = Decimal(0)
 MAX_DECIMALS = 6
 FLOAT_NOISE = Decimal("1e-9")
 INFINITE = Decimal("inf")
@@ -39,7 +40,7 @@ def amount(name: str, value: Any, exact: bool = True) -> Amount:
 
 def unit_for(amounts: Iterable[Amount]) -> Decimal:
     """What one chip is worth: 1 if all amounts are whole, and otherwise a cent or their finest decimal place."""
-    places = [-int(each.as_tuple().exponent) for each in amounts if isinstance(each, Decimal)]
+    places = [-int(each.as_tuple().exponent) for each in amounts if type(each) is Decimal]
     if not places:
         return _WHOLE
     return Decimal(10) ** -max(_CENT_DECIMALS, *(count for count in places if count <= MAX_DECIMALS), 0)

@@ -1,6 +1,7 @@
 """Checking a finished hand against what a site paid. Sites agree on who wins, but not on which pot pays the rake."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
 from typing import TypeAlias
@@ -8,7 +9,7 @@ from typing import TypeAlias
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import Pot
 from omaha_env.game.payout import merged
-from omaha_env.histories.amounts import in_chips, spelt
+from omaha_env.histories.amounts import in_chips
 from omaha_env.histories.record import HandRecord, Payout
 
 MOST_RAKE = Fraction(15, 100)
@@ -20,54 +21,46 @@ Span: TypeAlias = tuple[int, int]
 """The fewest and the most chips."""
 
 
-def check_posts(record: HandRecord, payout: Payout, start: Hand) -> None:
-    for seat, posted, due in zip(record.seats, payout.posted, start.invested, strict=True):
-        if posted != due * record.unit:
-            raise ValueError(f"{record.player(seat)} posts {posted:,}, where {spelt(due, record.unit)} is due")
-
-
-def check_payout(record: HandRecord, payout: Payout, hand: Hand) -> list[int]:
-    """Raise ValueError unless a known way to take the deductions from the pots explains it. Returns the net chips."""
+def check_payout(record: HandRecord, payout: Payout, hand: Hand) -> tuple[list[str], tuple[Decimal, ...]]:
+    """Like `check_result`. It agrees if a known way to take the deductions from the pots explains it."""
     unraked = hand.without_rake()
     by_board = unraked.pots_by_board
-    pots = merged(by_board)
-    collected = [in_chips(each, record.unit) for each in payout.collected]
+    pots, paid = merged(by_board), [payout.collected.get(name, 0) for name in record.names]
+    collected = [in_chips(each, record.unit) for each in paid]
     rake = (total := sum(pot.amount for pot in pots)) - sum(collected)
     _check_total(record, payout, total, rake)
     for left in _after_rake(record, payout, pots, rake):
-        due = _winnings(by_board, left, len(collected), payout.odd_chips_in_order)
+        due = _winnings(by_board, left, len(collected), payout.is_from_pokerstars)
         if all(least <= chips <= most for chips, (least, most) in zip(collected, due, strict=True)):
-            won = _won(pots, record.seats)
-            return [net - ours + theirs for net, ours, theirs in zip(unraked.payoffs, won, collected, strict=True)]
-    won = _won(hand.pots, record.seats)
-    wrong = [
-        f"{record.player(seat)} wins {spelt(ours, record.unit)}, not {spelt(theirs, record.unit)}"
-        for seat, ours, theirs in zip(record.seats, won, collected, strict=True)
-        if ours != theirs
-    ]
-    raise ValueError(f"the replay does not pay what the site did: {'; '.join(wrong) or 'its pots differ'}")
+            break
+    else:
+        wrong = [
+            f"{record.player(seat)} wins {record.spelt(ours)}, not {record.spelt(theirs)}"
+            for seat, theirs in enumerate(collected)
+            if (ours := won_from(hand.pots, seat)) != theirs
+        ]
+        raise ValueError(f"the replay does not pay what the site did: {'; '.join(wrong) or 'its pots differ'}")
+    net = tuple([payoff - won_from(pots, seat) + collected[seat] for seat, payoff in enumerate(unraked.payoffs)])
+    notes = []
+    if net != hand.payoffs:
+        winners = ", ".join(f"{name} {chips:,}" for name, chips in zip(record.names, paid, strict=True) if chips)
+        notes.append(f"The site divides the rake or the odd chips in its own way, and pays {winners}.")
+    return notes, tuple(chips * record.unit for chips in net)
 
 
-def _won(pots: Sequence[Pot], seats: list[int]) -> list[int]:
-    won = [0] * len(seats)
-    for pot in pots:
-        for seat, chips in (*pot.high.items(), *pot.low.items()):
-            won[seat] += chips
-    return won
+def won_from(pots: Sequence[Pot], seat: int) -> int:
+    return sum([pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots])
 
 
 def _check_total(record: HandRecord, payout: Payout, pots: int, rake: int) -> None:
-    fee = 0 if payout.deducted is None else _MOST_FEE * record.rules.big_blind
-    if payout.deducted is not None and rake != in_chips(payout.deducted, record.unit):
+    beyond_fee = rake - _MOST_FEE * record.rules.big_blind
+    if rake != in_chips(payout.deducted, record.unit):
         fault = f" and keeps {payout.deducted:,}"
-    elif rake and (
-        not 0 < rake < pots or (rake > 1 and (rake - fee) * MOST_RAKE.denominator > MOST_RAKE.numerator * pots)
-    ):
+    elif rake and (not 0 < rake < pots or beyond_fee > MOST_RAKE * pots):
         fault = ", which no rake explains"
     else:
         return
-    paid = spelt(pots - rake, record.unit)
-    raise ValueError(f"the pots hold {spelt(pots, record.unit)}, and the site pays {paid}{fault}")
+    raise ValueError(f"the pots hold {record.spelt(pots)}, and the site pays {record.spelt(pots - rake)}{fault}")
 
 
 def _winnings(by_board: Sequence[Sequence[Pot]], amounts: list[Span], players: int, in_order: bool) -> list[Span]:

@@ -1,11 +1,13 @@
 """What a file of any format says of one hand, in the engine's terms."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise, takewhile
 from typing import Generic, NamedTuple, TypeVar
 
 from omaha_env.game.rules import Rules
-from omaha_env.histories.amounts import Amount
+from omaha_env.histories.amounts import ZERO, Amount, spelt
 from omaha_env.histories.errors import HandError, Source
 
 DEAL_HOLE, DEAL_BOARD, FOLD, CALL, RAISE, SHOW = "dh", "db", "f", "cc", "cbr", "sm"
@@ -36,20 +38,20 @@ class Action(NamedTuple):
     """What a check or call added, where the format says."""
 
 
-class Payout(NamedTuple):
-    """What a site says that it took and paid. Lists are by player."""
+@dataclass
+class Payout:
+    """What a site says that it kept and paid."""
 
-    posted: list[Amount]
-    collected: list[Amount]
-    """From the pots, so without an uncalled bet."""
-    deducted: Amount | None
+    collected: dict[str, Decimal] = field(default_factory=dict)
+    """By name, from all the pots, after deductions and without an uncalled bet."""
+    deducted: Decimal = ZERO
     """The rake and any other fees together."""
-    pots: list[Amount]
-    """All after their deductions or all before, main pot first, or empty."""
-    jackpot: Amount = 0
+    jackpot: Decimal = ZERO
     """The part of `deducted` that is not rake."""
-    odd_chips_in_order: bool = False
-    """Whether the site is known to give them to the high hand, and to the first from the button's left."""
+    pots: list[Decimal] = field(default_factory=list)
+    """All after their deductions or all before, main pot first, if they are stated."""
+    is_from_pokerstars: bool = False
+    """That site is known to give odd chips to the high hand, and to the first from the button's left."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class HandRecord:
     is_coarse: bool = False
     """Whether `unit` is a guess at the table's smallest chip, which then has to explain the result alone."""
     trims_antes: bool = True
+    posted: list[Decimal] | None = None
+    """By player, the forced bets that a site says were paid."""
     payout: Payout | None = None
     unmatched: dict[int, int] | None = None
     """By seat, the part of a raise that nobody had the chips to call. The referee finds these."""
@@ -85,3 +89,19 @@ class HandRecord:
     def player(self, seat: int) -> str:
         """What the file calls `seat`."""
         return self.names[seat] if self.payout else f"p{self.seats.index(seat) + 1}"
+
+    def spelt(self, chips: int) -> str:
+        """As the file would count them."""
+        return spelt(chips, self.unit)
+
+
+def straddles_in_turn(later: Sequence[int]) -> tuple[list[int], int] | None:
+    """The `straddle` and `button_straddle` of `Rules`, from what each seat after the big blind straddles for, or 0.
+
+    None unless they go on from the big blind or end on the button, each larger than the last. Others are `posts`.
+    """
+    straddles = list(takewhile(bool, later))
+    button = later[-1] if len(later) > len(straddles) else 0
+    in_turn = [*straddles, button] if button else straddles
+    fits = [*filter(None, later)] == in_turn and all(one < other for one, other in pairwise(in_turn))
+    return (straddles, button) if fits else None

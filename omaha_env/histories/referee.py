@@ -7,7 +7,7 @@ from omaha_env.engine.state import BOARD_CARDS, NOBODY
 from omaha_env.game.deals import shared_cards
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import FLOP, board_sizes
-from omaha_env.histories.amounts import Amount, in_chips, spelt
+from omaha_env.histories.amounts import Amount, in_chips
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, SHOW, Action, HandRecord
 from omaha_env.kernels import hand_record, move_log
@@ -22,6 +22,12 @@ def play_actions(record: HandRecord, hand: Hand) -> dict[int, int]:
         except ValueError as error:
             raise HandError(str(error), action.source) from None
     return referee.unmatched
+
+
+def check_posts(record: HandRecord, start: Hand) -> None:
+    for seat, (posted, due) in enumerate(zip(record.posted or (), start.invested, strict=True)):
+        if posted != due * record.unit:
+            raise ValueError(f"{record.player(seat)} posts {posted:,}, where {record.spelt(due)} is due")
 
 
 def next_board_cards(dealt: int) -> str:
@@ -132,17 +138,17 @@ class _Referee:
 
     def _check_full_price(self, seat: int, called: Amount) -> None:
         """After a short blind a site may ask for its full price, and give back what nobody matched."""
-        hand, unit = self.hand, self.record.unit
-        if called != min(hand_record(hand)["price"].item() - hand.bets[seat], hand.stacks[seat]) * unit:
-            raise ValueError(f"{self.record.player(seat)} has {spelt(self.to_call, unit)} to call, not {called:,}")
+        hand, record = self.hand, self.record
+        if called != min(self.table["price"].item() - hand.bets[seat], hand.stacks[seat]) * record.unit:
+            raise ValueError(f"{record.player(seat)} has {record.spelt(self.to_call)} to call, not {called:,}")
 
     def _check_uncallable(self, seat: int, chips: int) -> None:
-        player, unit = self.record.player(seat), self.record.unit
+        player, spelt = self.record.player(seat), self.record.spelt
         if self.least:
-            allowed = " to ".join(spelt(limit, unit) for limit in sorted({self.least, self.most}))
-            raise ValueError(f"{player}'s bet or raise must come to {allowed}, not {spelt(chips, unit)}")
+            allowed = " to ".join(spelt(limit) for limit in sorted({self.least, self.most}))
+            raise ValueError(f"{player}'s bet or raise must come to {allowed}, not {spelt(chips)}")
         if self.record.is_ours or not _is_uncallable_raise(self.hand, chips):
-            passive = f"call {spelt(self.to_call, unit)}" if self.to_call else "check"
+            passive = f"call {spelt(self.to_call)}" if self.to_call else "check"
             raise ValueError(f"{player} may not raise now, only {passive} or fold")
         self.unmatched[seat] = chips - self.hand.bets[seat] - self.to_call
 
@@ -153,16 +159,10 @@ class _Referee:
 
 def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
     """Sites allow a raise that no opponent has the chips to call, and give it back. The engine offers only the call."""
-    price, seat = hand_record(hand)["price"].item(), hand.actor or 0
-    most = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
-    limit = most[seat]
-    if hand.rules.betting == "pot-limit":
-        limit = min(limit, price + hand.pot_after_call)
-    elif hand.rules.betting == "fixed-limit":
-        limit = min(limit, price + hand_record(hand)["raise_size"].item())
-    least = min(
-        hand_record(hand)["full_bet" if hand.rules.betting == "fixed-limit" else "price"].item()
-        + hand_record(hand)["raise_size"].item(),
-        limit,
-    )
-    return price < least <= chips <= limit and all(most[other] <= price for other in hand.live if other != seat)
+    price, full_bet, raise_size = (hand_record(hand)[name].item() for name in ("price", "full_bet", "raise_size"))
+    all_in = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
+    betting, seat = hand.rules.betting, hand.actor or 0
+    limits = {"pot-limit": price + hand.pot_after_call, "fixed-limit": price + raise_size, "no-limit": all_in[seat]}
+    most = min(limits[betting], all_in[seat])
+    least = min((full_bet if betting == "fixed-limit" else price) + raise_size, most)
+    return price < least <= chips <= most and all(all_in[other] <= price for other in hand.live if other != seat)

@@ -12,12 +12,10 @@ from omaha_env.checks import one_of, whole_number
 from omaha_env.game.deals import shared_cards
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import STREETS, Move
-from omaha_env.histories.amounts import spelt
 from omaha_env.histories.dealing import KnownCards, deal, known_cards
 from omaha_env.histories.errors import HandError, place
-from omaha_env.histories.payouts import check_posts
 from omaha_env.histories.record import SHOW, HandRecord
-from omaha_env.histories.referee import next_board_cards, play_actions
+from omaha_env.histories.referee import check_posts, next_board_cards, play_actions
 from omaha_env.histories.results import check_result
 
 
@@ -48,7 +46,7 @@ class Replay:
     _end: Hand
     _is_invented: bool
     """Whether `_end` shows a board or pays a pot by cards that the record lacks."""
-    _from_cash_outs: Decimal = Decimal(0)
+    from_cash_outs: Decimal = Decimal(0)
     """The part of the sum of `net` that was won or lost beside the pots."""
 
     @property
@@ -57,6 +55,11 @@ class Replay:
         if self._is_invented:
             raise HandError(self.unfinished or "", None, self.file, self.label)
         return self._end.copy()
+
+    @property
+    def start(self) -> Hand:
+        """A copy of the hand before its first move."""
+        return self._start.copy()
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -76,7 +79,7 @@ class Replay:
         count = whole_number("the number of moves", moves, -len(played), len(played))
         if count == len(played):
             return self
-        hand = self._start.copy()
+        hand = self.start
         for move in played[:count]:
             hand.apply(move)
         gap = _board_gap(hand, self.known_board)
@@ -99,8 +102,8 @@ def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, labe
     """Raises ValueError for a hand that is wrong. One that is only incomplete comes back as `unfinished`."""
     cards = known_cards(record)
     start = deal(record, cards)
-    if record.payout:
-        check_posts(record, record.payout, start)
+    if record.posted:
+        check_posts(record, start)
     hand = start.copy()
     if unmatched := play_actions(record, hand):
         record = dataclasses.replace(record, unmatched=unmatched)
@@ -110,7 +113,7 @@ def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, labe
     if hand.is_over and not gap:
         gap, notes, net = _settle(record, hand, cards)
     if unknown := record.unknown_stacks:
-        players, stack = ", ".join(map(record.player, unknown)), spelt(record.stacks[unknown[0]], record.unit)
+        players, stack = ", ".join(map(record.player, unknown)), record.spelt(record.stacks[unknown[0]])
         notes.append(f"The record has no stack for {players}. In its place stands {stack}, which no bet reaches.")
     actor = hand.actor
     unfinished = gap or (None if actor is None else f"truncated: {record.player(actor)} is still to act")

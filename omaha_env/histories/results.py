@@ -15,14 +15,7 @@ _UNRAKED = "The replay takes no rake."
 def check_result(record: HandRecord, hand: Hand) -> tuple[list[str], tuple[Decimal, ...]]:
     """Raise ValueError unless the record agrees with `hand`. Returns notes on any allowance, and `Replay.net`."""
     if record.payout:
-        net = check_payout(record, record.payout, hand)
-        paid = ", ".join(
-            f"{name} {chips:,}" for name, chips in zip(record.names, record.payout.collected, strict=True) if chips
-        )
-        notes = [f"The site divides the rake or the odd chips in its own way, and pays {paid}."] * (
-            tuple(net) != hand.payoffs
-        )
-        return notes, tuple(chips * record.unit for chips in net)
+        return check_payout(record, record.payout, hand)
     _check_antes(record, hand)
     if not record.winnings and not record.is_coarse:
         exact = tuple([chips * record.unit for chips in hand.payoffs])

@@ -9,7 +9,7 @@ from omaha_agents.reports.matches import statistic_figures
 from omaha_agents.reports.names import short_names
 from omaha_agents.reports.pages import write_html
 from omaha_agents.reports.replays import CaptionedHand, replay_of
-from omaha_agents.study.betting import amount
+from omaha_agents.study.disagreements import amount
 from omaha_agents.study.money import CHIPS
 from omaha_agents.study.result import Review, Winnings
 from omaha_env import phh

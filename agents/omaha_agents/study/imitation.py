@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.study.copies import sightings
+from omaha_agents.study.duplicates import occurrences
 from omaha_agents.study.money import is_named, listed, not_played_for, ranked
-from omaha_agents.study.reading import Files, Names, OnError, known_turns, replays, seats_of, table_kind
+from omaha_agents.study.reading import Files, SeenPlayers, known_turns, replays, seats_of, table_kind
 from omaha_agents.study.result import Problems
 from omaha_env import ActionMenu, Hand, Layout, Move, Rules
 from omaha_env.checks import instance_of
 from omaha_env.game.observation import checked_version
 from omaha_env.game.rules import Game
+from omaha_env.histories.reading import Handler
 
 
 class Decisions(NamedTuple):
@@ -41,7 +42,7 @@ def decisions(
     plain: bool = False,
     features: bool | None = None,
     menu: ActionMenu | None = None,
-    on_error: OnError | None = None,
+    on_error: Handler | None = None,
 ) -> Decisions:
     """Every recorded decision whose player's cards are known, as the environment would have shown it.
 
@@ -62,15 +63,15 @@ def decisions(
         instance_of("menu", menu, ActionMenu)
     wanted = None if game is None else Rules.preset(game, **({} if players is None else {"players": players}))
     asked = list(money) if isinstance(money, Collection) and not isinstance(money, str) else [money]
-    bad, names, kinds, moneys = Problems(), Names(), Counter[str](), Counter[str]()
+    bad, names, kinds, moneys = Problems(), SeenPlayers(), Counter[str](), Counter[str]()
     rows: list[tuple[np.ndarray, np.ndarray, int, bool, int]] = []
     layout, chosen, hands = None, set[str](), dict[int, int]()
-    read = replays(files, on_error or bad.add, lambda _: None, unfinished=True)
-    for seen in sightings(read, lambda replay: seats_of(replay, player)):
-        if not (seen.seats or seen.turns):
+    read = replays(files, on_error or bad.add, None, unfinished=True)
+    for seen in occurrences(read, lambda replay: seats_of(replay, player)):
+        if not (seen.new_seats or seen.new_turns):
             names.add(seen.replay)
             continue
-        rules, is_new = seen.replay._start.rules, not seen.earlier_seats
+        rules, is_new = seen.replay.start.rules, not seen.earlier_seats
         kinds[table_kind(rules)] += is_new
         if (wanted and wanted.game_differences(rules)) or players not in (None, rules.players):
             continue
@@ -81,15 +82,9 @@ def decisions(
         if len(chosen) > 1:
             continue  # only to count the kinds for the error
         layout, menu = layout or Layout(rules, features, plain=plain), menu or ActionMenu(rules)
-        rows += [
-            (
-                layout.observe(hand),
-                menu.mask(hand),
-                *_nearest(menu, hand, move),
-                hands.setdefault(seen.hand, len(hands)),
-            )
-            for _, hand, move in known_turns(seen.replay, seen.turns)
-        ]
+        for _, hand, move in known_turns(seen.replay, seen.new_turns):
+            number = hands.setdefault(seen.hand_id, len(hands))
+            rows.append((layout.observe(hand), menu.mask(hand), *_nearest(menu, hand, move), number))
     if not kinds:
         raise names.missing(player) if names else bad.nothing_read()
     if moneys and not chosen:

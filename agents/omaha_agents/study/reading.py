@@ -3,23 +3,21 @@
 import difflib
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 from omaha_env import Hand, Move, Rules, phh
 from omaha_env.checks import shown
-from omaha_env.histories.reading import read_together
+from omaha_env.histories.reading import Handler, Progress, read_together
 
 Files: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-Progress: TypeAlias = Callable[[float, float], object]
-OnError: TypeAlias = Callable[[phh.HandError], object]
 
 _NAMES_KEPT, _NAMES_LISTED = 10_000, 8
 
 
 def replays(
-    files: Files, on_error: OnError, on_skip: OnError, progress: Progress | None = None, unfinished: bool = False
+    files: Files, on_error: Handler, on_skip: Handler | None, progress: Progress | None = None, unfinished: bool = False
 ) -> Iterator[phh.Replay]:
     """The good hands of all the files, in whatever order those are given. A file that holds none is one bad hand."""
     paths = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
@@ -32,7 +30,7 @@ def replays(
 
 def seats_of(replay: phh.Replay, player: str | None) -> list[int]:
     """Several, if a bot of a match had more than one seat. None stands for everyone."""
-    stacks = replay._start.starting_stacks
+    stacks = replay.start.starting_stacks
     return [seat for seat, name in enumerate(replay.names) if stacks[seat] and player in (name, None)]
 
 
@@ -41,7 +39,7 @@ def known_turns(replay: phh.Replay, firsts: Mapping[int, int]) -> Iterator[tuple
 
     The hand is played on afterwards, so it must be copied to be kept.
     """
-    moves, hand = replay.moves, replay._start.copy()
+    moves, hand = replay.moves, replay.start
     wanted = {number for number, move in enumerate(moves) if number >= firsts.get(move.seat, len(moves))}
     for number, move in enumerate(moves[: max(wanted, default=-1) + 1]):
         if number in wanted and hand.board == replay.known_board[: len(hand.board)]:
@@ -53,7 +51,7 @@ def table_kind(rules: Rules) -> str:
     return f"{rules.name} with {rules.players} players"
 
 
-class Names:
+class SeenPlayers:
     """Who was at the tables, for the error when the wanted player was not."""
 
     def __init__(self) -> None:

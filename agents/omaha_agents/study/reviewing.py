@@ -7,16 +7,17 @@ from numbers import Real
 from typing import Any
 
 from omaha_agents.loading import PRETRAINED
-from omaha_agents.study.copies import sightings
-from omaha_agents.study.critic import Critic
-from omaha_agents.study.judges import Judges
-from omaha_agents.study.ledger import POSITIONS, Ledger
+from omaha_agents.study.disagreements import Comparison
+from omaha_agents.study.duplicates import occurrences
+from omaha_agents.study.judging_agents import JudgingAgents
 from omaha_agents.study.money import is_named, is_real, not_played_for, ranked
-from omaha_agents.study.reading import Files, Names, Progress, replays, seats_of
+from omaha_agents.study.reading import Files, SeenPlayers, replays, seats_of
 from omaha_agents.study.result import Problems, Review, Winnings
+from omaha_agents.study.tracker import POSITIONS, Tracker
 from omaha_env import phh
 from omaha_env.checks import shown, whole_number
 from omaha_env.histories.errors import place
+from omaha_env.histories.reading import Progress
 
 MOST_LISTED = 1000
 _HEROES_NAMED = 3
@@ -54,50 +55,48 @@ def review(
         name = replay.fields.get("hero") if player is None else player
         return seats_of(replay, name) if isinstance(name, str) else []
 
-    names, bad, skipped, duplicates, absent = Names(), Problems(), Problems(), Problems(), 0
+    names, bad, skipped, duplicates, absent = SeenPlayers(), Problems(), Problems(), Problems(), 0
     with contextlib.ExitStack() as programs:
-        judges = Judges(agent, seed, programs)
-        ledgers, critics = (
-            defaultdict[str, Ledger](Ledger),
-            defaultdict[str, Critic](lambda: Critic(judges, top, below)),
-        )
-        for seen in sightings(replays(files, bad.add, skipped.add, progress), own_seats):
-            if seen.seats:
-                ledgers[seen.money].add(seen.replay, seen.seats)
-                absent -= bool(seen.original and not seen.earlier_seats)  # the first copy did not name the player
-            elif seen.original:
-                duplicates.add(f"{place(seen.replay.file, seen.replay.label)}: a copy of {seen.original}")
+        judges = JudgingAgents(agent, seed, programs)
+        trackers = defaultdict[str, Tracker](Tracker)
+        comparisons = defaultdict[str, Comparison](lambda: Comparison(judges, top, below))
+        for seen in occurrences(replays(files, bad.add, skipped.add, progress), own_seats):
+            if seen.new_seats:
+                trackers[seen.money].add(seen.replay, seen.new_seats)
+                absent -= bool(seen.copy_of and not seen.earlier_seats)  # the first copy did not name the player
+            elif seen.copy_of:
+                duplicates.add(f"{place(seen.replay.file, seen.replay.label)}: a copy of {seen.copy_of}")
             else:
                 absent += 1
                 names.add(seen.replay)
-            if (seen.seats or seen.turns) and _may_be_chosen(seen.money, money, ledgers):
-                critics[seen.money].judge(seen)
-    if not ledgers:
+            if (seen.new_seats or seen.new_turns) and _may_be_chosen(seen.money, money, trackers):
+                comparisons[seen.money].add(seen)
+    if not trackers:
         raise names.missing(player) if names else (bad if bad.count else skipped).nothing_read()
-    hands = Counter({kind: ledger.total.seats for kind, ledger in ledgers.items()})
+    hands = Counter({kind: tracker.total.seats for kind, tracker in trackers.items()})
     if not (chosen := next((kind for kind in ranked(hands) if _may_be_chosen(kind, money, hands)), None)):
         raise not_played_for(money, hands)
-    ledger, critic, heroes = ledgers[chosen], critics[chosen], ledgers[chosen].names
+    tracker, comparison, heroes = trackers[chosen], comparisons[chosen], trackers[chosen].names
     named = [name for name, _ in heroes.most_common(_HEROES_NAMED)] + ["others"] * (len(heroes) > _HEROES_NAMED)
-    tables = sorted(ledger.tables.items(), key=lambda table: -table[1].seats)
+    tables = sorted(tracker.tables.items(), key=lambda table: -table[1].seats)
     return Review(
         player=" / ".join(named),
         agent=judges.name,
         money=chosen,
-        winnings=Winnings.of(ledger.total),
-        other_money={kind: Winnings.of(ledgers[kind].total) for kind in ranked(hands) if kind != chosen},
-        rake=ledger.rake if ledger.rake_hands else None,
-        rake_hands=ledger.rake_hands,
-        positions={name: Winnings.of(ledger.positions[name]) for name in POSITIONS if name in ledger.positions},
+        winnings=Winnings.of(tracker.total),
+        other_money={kind: Winnings.of(trackers[kind].total) for kind in ranked(hands) if kind != chosen},
+        rake=tracker.rake if tracker.rake_hands else None,
+        rake_hands=tracker.rake_hands,
+        positions={name: Winnings.of(tracker.positions[name]) for name in POSITIONS if name in tracker.positions},
         tables={name: Winnings.of(sums) for name, sums in tables},
-        statistics=ledger.statistics(),
-        judged=critic.judged,
-        agreement=critic.agreement / critic.judged if critic.judged else None,
+        statistics=tracker.statistics(),
+        judged=comparison.judged,
+        agreement=comparison.agreement / comparison.judged if comparison.judged else None,
         below=float(below),
-        disputed=critic.disputed,
-        disagreements=critic.disagreements,
-        unfit=dict(critic.unfit),
-        unknown_cards=critic.unknown_cards,
+        disputed=comparison.disputed,
+        disagreements=comparison.disagreements,
+        unfit=dict(comparison.unfit),
+        unknown_cards=comparison.unknown_cards,
         without_player=absent,
         duplicates=duplicates,
         skipped=skipped,

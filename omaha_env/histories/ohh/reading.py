@@ -9,11 +9,10 @@ from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Any
 
-from omaha_env.cards import CARD_NAMES
 from omaha_env.checks import printable, shown
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.histories.errors import HandError, Skipped
-from omaha_env.histories.ohh.money import READINGS, Betting, StatedPot, WrittenMove, pay, stated_pots
+from omaha_env.histories.ohh.money import READINGS, Betting, StatedMove, StatedPot, pay, stated_pots
 from omaha_env.histories.ohh.objects import KEY, Object, items, money, objects, player, value
 from omaha_env.histories.record import Entry
 from omaha_env.histories.sites.hand import (
@@ -26,6 +25,7 @@ from omaha_env.histories.sites.hand import (
     Seat,
     SiteHand,
     SiteMove,
+    face_up,
 )
 
 _GAME = re.compile(r"(?:(?P<before>[456])cards?)?(?:omaha|plo|courchevel)(?P<after>[456])?(?:hi|(?P<low>hilo|hl|8))?")
@@ -38,8 +38,6 @@ _LIVE = (SMALL_BLIND, BIG_BLIND, STRADDLE)
 _CARD_ACTIONS = ("dealtcards", "dealtcard", "showscards", "muckscards")
 _ADD_TO_POT = ("addtopot", "addedtopot")
 _ASIDE = ("addedchips", "addtostack", "sitsdown", "standsup")  # chips that are added play from the next hand
-_CARDS = {name.lower(): name for name in CARD_NAMES}
-_FACE_DOWN = ("", "?", "??", "x", "xx")
 _NOT_MONEY = ("XXX", "PPC")
 
 
@@ -49,7 +47,7 @@ def recognises(head: str) -> bool:
 
 def entries(text: str) -> Iterator[Entry[SiteHand]]:
     """Each hand is labelled with its `game_number`, or else with its place in the file."""
-    habit = _Habit()
+    convention = _SiteConvention()
     for place, (source, end) in enumerate(objects(text), 1):
         if isinstance(source, HandError):
             yield Entry(str(place), source, end)
@@ -57,13 +55,13 @@ def entries(text: str) -> Iterator[Entry[SiteHand]]:
         number = source.get("game_number")
         label = (printable(str(number)[:100]) if type(number) in (str, int) else "") or str(place)
         try:
-            hand = _hand(source, habit)
+            hand = _hand(source, convention)
         except ValueError as error:
             hand = HandError(str(error))
         yield Entry(label, hand, end)
 
 
-class _Habit:
+class _SiteConvention:
     """A raise that nobody calls fits several readings, so it is read like the same site's last clear hand."""
 
     def __init__(self) -> None:
@@ -81,29 +79,29 @@ class _Habit:
         return min(tried, key=lambda each: each.misfit(pots))
 
 
-def _hand(source: Object, habit: _Habit) -> SiteHand | HandError:
-    if not (omaha := _GAME.fullmatch(_plain(game := value(source, "game_type", str)))):
+def _hand(source: Object, convention: _SiteConvention) -> SiteHand | HandError:
+    if not (omaha := _GAME.fullmatch(_normalised(game := value(source, "game_type", str)))):
         return Skipped(f"{shown(game)} is not Omaha")
     limit: Object = value(source, "bet_limit", dict)
-    if _plain(betting := value(limit, "bet_type", str)) not in _BETTING:
+    if _normalised(betting := value(limit, "bet_type", str)) not in _BETTING:
         raise ValueError(f"bet_type must be PL, NL or FL, not {shown(betting)}")
     names, seats = _players(source, money(limit, "bet_cap"))
     ante, small = money(source, "ante_amount"), money(source, "small_blind_amount")
     big = money(source, "big_blind_amount", required=True)
     blinds = (small, big) if big else (ante, ante)  # a bomb pot may state none
     hand = SiteHand({}, blinds, value(source, "dealer_seat", int), seats, fields=_fields(source, names))
-    play = _Play(hand, names, items(source, "rounds", required=True))
-    if play.has_double_board():
+    rounds = _Rounds(hand, names, items(source, "rounds", required=True))
+    if rounds.has_double_board():
         return Skipped("betting on two boards at once is not supported")
-    hand.boards = play.boards()
-    hand.game = {"betting": _BETTING[_plain(betting)], "hi_lo": bool(omaha["low"])}
+    hand.boards = rounds.boards()
+    hand.game = {"betting": _BETTING[_normalised(betting)], "hi_lo": bool(omaha["low"])}
     hand.game |= {
-        "hole_cards": max(play.hole_cards, 4 + play.is_courchevel, int(omaha["before"] or omaha["after"] or 4)),
-        "courchevel": play.is_courchevel,
+        "hole_cards": max(rounds.hole_cards, 4 + rounds.is_courchevel, int(omaha["before"] or omaha["after"] or 4)),
+        "courchevel": rounds.is_courchevel,
     }
     pots = stated_pots(source, names, hand)
-    chosen = habit.choose(hand.fields.get("venue"), partial(Betting, hand, play.moves, ante), pots)
-    hand.steps = chosen.steps
+    chosen = convention.choose(hand.fields.get("venue"), partial(Betting, hand, rounds.moves, ante), pots)
+    hand.moves = chosen.moves
     hand.mucked |= chosen.folded_all_in
     pay(hand, pots, chosen)
     return hand
@@ -148,14 +146,14 @@ def _fields(source: Object, names: dict[int, str]) -> dict[str, Any]:
     return fields
 
 
-class _Play:
+class _Rounds:
     """Goes through the rounds. Posts and cards go into the hand, and moves wait until their amounts are understood."""
 
     def __init__(self, hand: SiteHand, names: dict[int, str], rounds: list[Object]) -> None:
         self._hand, self._names, self._street, self._count = hand, names, 0, 0
         self._deals: list[list[tuple[str, ...]]] = [[] for _ in STREETS]
         self._late: list[Post] = []
-        self.moves, self.hole_cards = list[WrittenMove](), 0
+        self.moves, self.hole_cards = list[StatedMove](), 0
         for each in rounds:
             self._round(each)
         self._add_late_posts()
@@ -165,7 +163,7 @@ class _Play:
         return bool(self._deals[0])
 
     def has_double_board(self) -> bool:
-        return any(len(deals) > 1 for deals in self._deals[: 1 + self.moves[-1].step.street]) if self.moves else False
+        return any(len(deals) > 1 for deals in self._deals[: 1 + self.moves[-1].move.street]) if self.moves else False
 
     def boards(self) -> list[tuple[str, ...]]:
         """A street that is dealt once is shared. A round has its new cards, or with some writers all so far."""
@@ -185,7 +183,7 @@ class _Play:
         return boards
 
     def _round(self, source: Object) -> None:
-        street = _plain(told := value(source, "street", str))
+        street = _normalised(told := value(source, "street", str))
         if street in STREETS:
             self._street = STREETS.index(street)
             cards, deals = _cards(source), self._deals[self._street]
@@ -202,7 +200,7 @@ class _Play:
                 raise ValueError(f"action {self._count} ({street}): {error}") from None
 
     def _action(self, source: Object) -> None:
-        hand, kind = self._hand, _plain(told := value(source, "action", str))
+        hand, kind = self._hand, _normalised(told := value(source, "action", str))
         if kind in _ASIDE:
             return
         if kind == "playeradjustment":  # outside the pots, like a bonus
@@ -227,8 +225,8 @@ class _Play:
             chips = Decimal(0) if kind in ("fold", "check") else money(source, "amount", required=True)
             if kind in _MOVES:
                 text = f"{name}: {told} {chips:f}" if chips else f"{name}: {told}"
-                step = SiteMove((self._count, text), self._street, name, _MOVES[kind], chips)
-                self.moves.append(WrittenMove(step, source.get("is_allin") is True))
+                move = SiteMove((self._count, text), self._street, name, _MOVES[kind], chips)
+                self.moves.append(StatedMove(move, source.get("is_allin") is True))
             elif chips:
                 self._post(name, kind, chips)
 
@@ -259,16 +257,10 @@ class _Play:
 
 def _cards(source: Object) -> tuple[str, ...]:
     """Those that are face up."""
-    cards = []
-    for card in _listed_cards(source):
-        spelt = card.lower().replace("10", "t") if isinstance(card, str) else None
-        if spelt in _CARDS:
-            cards.append(_CARDS[spelt])
-        elif spelt not in _FACE_DOWN:
-            raise ValueError(f"{shown(card)} is not a card")
+    cards = face_up([card if isinstance(card, str) else shown(card) for card in _listed_cards(source)])
     if len({*cards}) < len(cards):
         raise ValueError(f"a card is there twice in {shown(' '.join(cards))}")
-    return tuple(cards)
+    return cards
 
 
 def _listed_cards(source: Object) -> list[Any]:
@@ -277,5 +269,5 @@ def _listed_cards(source: Object) -> list[Any]:
 
 
 @lru_cache(256)
-def _plain(word: str) -> str:
+def _normalised(word: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", word).lower())

@@ -5,6 +5,7 @@ import dataclasses
 import math
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from omaha_env.checks import flag, shown, whole_number
@@ -28,13 +29,18 @@ from omaha_env.histories.replay import Replay, replay_record
 from omaha_env.limits import MAX_CHIPS
 
 _USUAL_DEPTH = 100  # big blinds
-_KNOWN_RULES: dict[tuple[Any, ...], Rules] = {}
-_MOST_KNOWN_RULES, _LONGEST_KEY = 256, 1000
+
+
+class _Extension(dict[str, Any]):
+    """The rules in our own field. It is hashed as it is spelt, so that `1` is never taken for `true`."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(repr(self))
 
 
 def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
     """Raises ValueError for a hand that is wrong. One that is only incomplete comes back as `unfinished`."""
-    record = read_record(fields)
+    record = _record(fields)
     try:
         return replay_record(record, fields, file, label)
     except ValueError as error:
@@ -49,7 +55,7 @@ def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
 def _other_readings(record: HandRecord, fields: Mapping[str, Any]) -> Iterator[HandRecord]:
     """PHH says neither who gets odd chips nor how small a chip the table had. That is less than a big blind."""
     yield _with_spread_chips(record)
-    coarse = read_record(fields, coarse=True)
+    coarse = _record(fields, coarse=True)
     if coarse.unit > record.unit and coarse.rules.big_blind > 1:
         yield from (coarse, _with_spread_chips(coarse))
 
@@ -58,7 +64,7 @@ def _with_spread_chips(record: HandRecord) -> HandRecord:
     return dataclasses.replace(record, rules=dataclasses.replace(record.rules, odd_chips="spread"))
 
 
-def read_record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
+def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
     """With `coarse`, a chip is the largest that all the amounts allow."""
     variant = known_variant(_required(fields, "variant"))
     listed = _required(fields, "starting_stacks")
@@ -73,11 +79,7 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
     actions = parse_actions(_required(fields, "actions"), players)
     finishing = _stacks(fields, "finishing_stacks", players, exact=False) if "finishing_stacks" in fields else None
     winnings = _amounts(fields, "winnings", players, exact=False) if "winnings" in fields else None
-    if (
-        finishing
-        and None in starting + finishing
-        and [stack is None for stack in finishing] != [stack is None for stack in starting]
-    ):
+    if finishing and [stack is None for stack in finishing] != [stack is None for stack in starting]:
         raise ValueError("a stack that is inf must be so in both starting_stacks and finishing_stacks")
     staked: list[Amount] = [*antes, *map(abs, blinds), *[action.amount for action in actions if action.amount]]  # type: ignore[list-item]
     amounts = [*filter(None, (*starting, *staked, *bets.values(), *(finishing or ()), *(winnings or ())))]
@@ -96,8 +98,9 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
     least_bet = min(bets.values())
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
-    ante_chips, blind_chips = ([in_chips(bet, unit) if bet else 0 for bet in forced] for forced in (antes, blinds))
-    rules = _table_rules(Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit)), stacks, extension or {})
+    ante_chips, blind_chips = (tuple([in_chips(bet, unit) if bet else 0 for bet in each]) for each in (antes, blinds))
+    stakes = Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit))
+    rules = _table_rules(stakes, stacks, extension or _Extension())
     trims_antes = flag("ante_trimming_status", fields.get("ante_trimming_status", False))
     if trims_antes and rules.dead_posts and extension is None:
         raise ValueError("uneven antes are dead chips, which are not supported with ante_trimming_status = true")
@@ -110,9 +113,7 @@ def read_record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
         actions=actions,
         finishing_stacks=finishing,
         winnings=winnings if winnings and any(winnings) else None,  # converters write zeros for "not known"
-        unknown_stacks=tuple(seat for seat, stack in zip(seats, starting, strict=True) if stack is None)
-        if deep
-        else (),
+        unknown_stacks=tuple([seat for seat, stack in zip(seats, starting, strict=True) if stack is None]),
         is_coarse=coarse,
         is_ours=extension is not None,
         trims_antes=trims_antes,
@@ -165,12 +166,12 @@ def _forced_bets(fields: Mapping[str, Any], name: str, players: int) -> list[Amo
     ]
 
 
-def _extension(fields: Mapping[str, Any]) -> dict[str, Any] | None:
+def _extension(fields: Mapping[str, Any]) -> _Extension | None:
     if EXTENSION not in fields:
         return None
     if not isinstance(fields[EXTENSION], dict):
         raise ValueError(f"{EXTENSION} must be a table, not {shown(fields[EXTENSION])}")
-    settings = dict(fields[EXTENSION])
+    settings = _Extension(fields[EXTENSION])
     version = settings.pop("format", None)
     if version not in range(1, FORMAT + 1):
         raise ValueError(f"{EXTENSION} has format {shown(version)}; this release reads formats up to {FORMAT}")
@@ -199,19 +200,16 @@ def _names(fields: Mapping[str, Any], seats: list[int], seat_count: int) -> tupl
     return tuple(by_seat)
 
 
-def _table_rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:
+def _table_rules(stakes: Stakes, stacks: list[int], extension: _Extension) -> Rules:
     """A file's hands mostly differ in nothing but their stacks, so the rest is checked once."""
-    if "stacks" in extension or min(stacks) <= 0 or len(settings := repr(extension)) > _LONGEST_KEY:
-        return _rules(stakes, stacks, extension)
-    key = stakes.variant, stakes.least_bet, settings, *stakes.antes, *stakes.blinds
-    if (rules := _KNOWN_RULES.get(key)) is None:
-        if len(_KNOWN_RULES) >= _MOST_KNOWN_RULES:
-            _KNOWN_RULES.clear()
-        rules = _KNOWN_RULES[key] = _rules(stakes, stacks, extension)
+    if "stacks" in extension or min(stacks) <= 0:
+        return _rules(stakes, tuple(stacks), extension)
+    rules = _rules(stakes, (MAX_CHIPS,) * len(stacks), extension)
     return with_stakes(rules, stacks[0] if len({*stacks}) == 1 else tuple(stacks), rules.rake, rules.rake_cap)
 
 
-def _rules(stakes: Stakes, stacks: list[int], extension: dict[str, Any]) -> Rules:
+@lru_cache(256)
+def _rules(stakes: Stakes, stacks: tuple[int, ...], extension: _Extension) -> Rules:
     implied = implied_rules(stakes, stacks)
     small, big = implied["blinds"]
     unsupported_blinds = ValueError(

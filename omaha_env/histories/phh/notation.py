@@ -41,8 +41,9 @@ def parse_actions(entries: Any, players: int) -> list[Action]:
 
 
 def _action(number: int, text: str, players: int) -> Action | None:
+    read = _recent_meaning if len(text) <= _LONGEST_MOVE else _meaning
     try:
-        meaning = _plain_cards(text, players) or _meaning(text, players)
+        meaning = _plain_cards(text, players) or read(text, players)
     except ValueError as error:
         raise HandError(str(error), (number, text)) from None
     return tuple.__new__(Action, ((number, text), *meaning, None)) if meaning else None
@@ -83,6 +84,9 @@ def _meaning(text: str, players: int) -> Meaning | None:
         case [_, "sd" | "pb", *_]:
             raise ValueError("Omaha has no draws or bring-ins")
     raise ValueError("not an action; write d dh pN CARDS, d db CARDS, pN f, pN cc, pN cbr AMOUNT or pN sm [CARDS]")
+
+
+_recent_meaning = lru_cache(2**12)(_meaning)
 
 
 def _player(word: str, players: int) -> int:

@@ -1,12 +1,12 @@
 """How `Rules` and PHH's fields for the game and its forced bets map to each other."""
 
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from omaha_env.checks import shown
 from omaha_env.game.rules import Rules
 from omaha_env.game.structure import BETTING, blind_sizes, blinds_by_position
+from omaha_env.histories.record import straddles_in_turn
 
 EXTENSION = "_omaha_env"
 """The field for what PHH lacks: a `format` version, and any rule that the standard fields do not imply."""
@@ -29,8 +29,8 @@ class Stakes(NamedTuple):
     """PHH's own fields, in chips. The lists start left of the button, but heads-up at the button, who is p2."""
 
     variant: str
-    antes: list[int]
-    blinds: list[int]
+    antes: tuple[int, ...]
+    blinds: tuple[int, ...]
     least_bet: int
 
 
@@ -68,7 +68,7 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
     blinds, big_blind_at = _implied_blinds(stakes)
     dead = [chips - min(stakes.antes) for chips in _turned(stakes.antes)]
     big_blind_ante, dead[big_blind_at] = dead[big_blind_at], 0
-    by_position = {"posts": _turned(blinds.pop("posts")), "dead_posts": dead}
+    by_position: dict[str, Sequence[int]] = {"posts": _turned(blinds.pop("posts")), "dead_posts": dead}
     empty_seats = [0] * (len(stacks) - len(dead))
     return {
         **game,
@@ -77,7 +77,7 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
         **blinds,
         "ante": min(stakes.antes),
         "big_blind_ante": big_blind_ante,
-        **{name: chips + empty_seats if any(chips) else [] for name, chips in by_position.items()},
+        **{name: [*chips, *empty_seats] if any(chips) else [] for name, chips in by_position.items()},
         "bet_cap": "none" if game["betting"] == "fixed-limit" else Rules.bet_cap,
         "odd_chips": Rules.odd_chips,
         "cash_drop": Rules.cash_drop,
@@ -96,17 +96,10 @@ def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
     small, big = (
         (second, first) if small_blind_first else (0 if dead_small_blind else first, stakes.blinds[big_blind_at])
     )
-    later = stakes.blinds[2 - dead_small_blind :]
-    straddles = list(takewhile(lambda chips: chips > 0, later))
-    button = max(later[-1], 0) if len(later) > len(straddles) else 0
-    in_turn = [least, *straddles, *[button] * bool(button)]
-    posts = [max(-chips, 0) for chips in stakes.blinds]
-    if (
-        max(small, big) > least
-        or [least, *(chips for chips in later if chips > 0)] != in_turn
-        or any(one >= other for one, other in pairwise(in_turn))
-    ):
-        posts, straddles, button = [abs(chips) * (not 0 <= chips <= least) for chips in stakes.blinds], [], 0
+    later = [max(chips, 0) for chips in stakes.blinds[2 - dead_small_blind :]]
+    in_turn = max(small, big) <= least and not any(0 < chips <= least for chips in later) and straddles_in_turn(later)
+    straddles, button = in_turn or ([], 0)
+    posts = [max(-chips, 0) if in_turn or chips <= least else chips for chips in stakes.blinds]
     if bomb_pot or dead_small_blind or not 0 <= small <= least:
         small = least // 2 if small >= 0 else min(least // 2, -small - 1)
     return {
@@ -120,6 +113,6 @@ def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
     }, int(small_blind_first or (bool(others) and not dead_small_blind))
 
 
-def _turned(chips: list[int]) -> list[int]:
+def _turned(chips: Sequence[int]) -> tuple[int, ...]:
     """Between the order of the players and that of PHH's lists, either way."""
-    return chips[::-1] if len(chips) == 2 else chips
+    return tuple(chips[::-1] if len(chips) == 2 else chips)

@@ -2,7 +2,7 @@
 
 import re
 from decimal import ROUND_DOWN, Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from omaha_env.histories.errors import Skipped
 from omaha_env.histories.pokerstars.amounts import MONEY, currency, number
@@ -29,18 +29,13 @@ _VENUES = {"Poker": "GGPoker", "Run": "Run It Once"}
 _CARDS = {"five": 5, "six": 6, "courchevel": 5, "big o": 5, "4": 4, "5": 5, "6": 6}
 
 
-class Header(NamedTuple):
-    hand: SiteHand
-    cap: Decimal | None
-    """The most that a player can put into the hand, at a capped table."""
-
-
-def read_header(header: re.Match[str]) -> Header | Skipped:
+def read_header(header: re.Match[str]) -> tuple[SiteHand, Decimal | None]:
+    """The hand so far, and at a capped table the most that a player can put into it."""
     text = re.sub(r"\{[^{}]*\}", "", header.string[header.end() :])  # braces hold a club's name
     games = list(_GAME.finditer(text))
     # The last one, since the name of a tournament or of a mixed game comes first and may mention any other.
     if not games or not (game := games[-1])["family"]:
-        return Skipped("another game")
+        raise Skipped("another game")
     date = _DATE.search(text, game.end())
     rest = text[game.start() : date.start() if date else None]
     if not (stakes := _STAKES.search(rest, len(game[0]))):
@@ -57,9 +52,9 @@ def read_header(header: re.Match[str]) -> Header | Skipped:
     fields = _fields(header, text[: game.start()], rest[stakes.start() :].partition(")")[0], date)
     hand = SiteHand(rules, (number(stakes[1]), number(stakes[2])), button=0, fields=fields)
     # Converters from other sites borrow the name, but do not give Eastern Time.
-    hand.is_from_pokerstars = fields["venue"] == "PokerStars" and text.endswith((" ET", " ET]", " (ET)"))
+    hand.payout.is_from_pokerstars = fields["venue"] == "PokerStars" and text.endswith((" ET", " ET]", " (ET)"))
     cap = _CAP.search(rest, stakes.end())
-    return Header(hand, number(cap[1]) if cap else None)
+    return hand, number(cap[1]) if cap else None
 
 
 def limit_blinds(hand: SiteHand) -> tuple[Decimal, Decimal]:

@@ -3,9 +3,9 @@
 import re
 
 from omaha_env.histories.pokerstars.amounts import MONEY
-from omaha_env.histories.pokerstars.summary import RUNS
-from omaha_env.histories.sites.hand import ANTE, BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE
+from omaha_env.histories.sites.hand import ANTE, BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, face_up
 
+RUNS = ("FIRST", "SECOND", "THIRD", "FOURTH")
 TABLE = re.compile(r"Table (?:ID )?'(.*)'(?: (\d\d?)-[Mm]ax)?")
 BUTTON = re.compile(r"Seat #(\d\d?) is the button")
 SEAT = re.compile(rf"Seat (\d\d?): (.+) \({MONEY}(?: in chips\b|\)$)")
@@ -41,3 +41,9 @@ RETURN = re.compile(rf"RETURN {MONEY}")
 COLLECTED = re.compile(rf":? collected {MONEY} from (?:the )?((?:main |side )?pot(?:-\d\d?)?)")
 CASHED_OUT = re.compile(rf":? cashed out the hand for {MONEY}(?: \| Cash Out Fee {MONEY})?", re.IGNORECASE)
 MOVES_CHIPS = re.compile(r"(?:: (?:posts|calls|bets|raises|straddle)| collected) ")
+_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+
+
+def cards_in(text: str) -> tuple[str, ...]:
+    """Those that are face up, from all the square brackets."""
+    return face_up(" ".join(_BRACKETS.findall(text)).replace(",", " ").split())

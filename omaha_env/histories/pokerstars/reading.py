@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from omaha_env.histories.errors import TOO_LONG, HandError, Skipped
-from omaha_env.histories.pokerstars.header import HEADER, Header, limit_blinds, read_header
+from omaha_env.histories.pokerstars.body import BodyReader
+from omaha_env.histories.pokerstars.header import HEADER, limit_blinds, read_header
 from omaha_env.histories.pokerstars.ledger import Ledger
-from omaha_env.histories.pokerstars.play import Play
-from omaha_env.histories.pokerstars.summary import read_summary
 from omaha_env.histories.record import Entry
 from omaha_env.histories.sites.hand import SiteHand
 from omaha_env.limits import MAX_HAND_CHARACTERS
@@ -60,30 +60,27 @@ def _lines(text: str) -> Iterator[tuple[str, int]]:
             yield part[glued.start() if glued else 0 :].rstrip(), start
 
 
-def _parse(first: re.Match[str], body: list[str], size: int) -> SiteHand | HandError:
+def _parse(header: re.Match[str], body: list[str], size: int) -> SiteHand | HandError:
     try:
-        header = read_header(first)
-    except ValueError as error:
-        return HandError(str(error), (1, first.string))
-    if isinstance(header, Skipped):
-        return header
-    if size > MAX_HAND_CHARACTERS:
-        return HandError(TOO_LONG)
-    if any(not _is_chat(cancel.string) for cancel in map(_CANCELLED.match, body) if cancel):
-        return Skipped("cancelled")
-    try:
-        return _read(header, body)
+        hand, cap = read_header(header)
+        if size > MAX_HAND_CHARACTERS:
+            return HandError(TOO_LONG)
+        if any(not _is_chat(cancel.string) for cancel in map(_CANCELLED.match, body) if cancel):
+            return Skipped("cancelled")
+        return _read(hand, cap, body)
     except HandError as error:
         return error
+    except ValueError as error:  # the other lines name themselves
+        return HandError(str(error), (1, header.string))
 
 
 def _is_chat(line: str) -> bool:
     return line.endswith('"') and ' said, "' in line
 
 
-def _read(header: Header, body: list[str]) -> SiteHand:
-    hand, ledger, in_summary = header.hand, Ledger(), False
-    play = Play(hand, ledger, body)
+def _read(hand: SiteHand, cap: Decimal | None, body: list[str]) -> SiteHand:
+    ledger, in_summary = Ledger(hand), False
+    reader = BodyReader(hand, ledger, body)
     for source in enumerate(body, start=2):
         line = source[1]
         if not line or _is_chat(line):
@@ -92,21 +89,21 @@ def _read(header: Header, body: list[str]) -> SiteHand:
             if _SUMMARY.match(line):
                 in_summary = True
             elif in_summary:
-                read_summary(source, hand, ledger)
+                ledger.read_summary(source)
             else:
-                play.read(source)
+                reader.read(source)
         except ValueError as error:
             raise HandError(str(error), source) from None
         if len(hand.posts) > _MOST_POSTS:
             raise HandError(f"a hand has at most {_MOST_POSTS} blinds and antes", source)
-    if play.is_double_board:
+    if reader.is_double_board:
         raise Skipped("a double-board game")
-    ledger.settle(hand)
+    ledger.settle()
     if hand.game["betting"] == "fixed-limit":
         hand.blinds = limit_blinds(hand)
-    if cap := ledger.put_in(play.capped) if play.capped else header.cap:
+    if cap := ledger.paid.of(reader.capped) if reader.capped else cap:
         hand.seats = [seat._replace(stack=min(seat.stack, cap)) for seat in hand.seats]
-    if heroes := play.dealt_face_up if len(play.dealt_face_up) == 1 else play.dealt_face_up & {"Hero"}:
+    if heroes := reader.dealt_face_up if len(reader.dealt_face_up) == 1 else reader.dealt_face_up & {"Hero"}:
         hand.fields["hero"] = min(heroes)
     sizes = {len(cards) for cards in hand.holes.values() if len(cards) >= 4}
     if hand.game["hole_cards"] == 4 and sizes in ({5}, {6}) and hand.fields["venue"] != "PokerStars":

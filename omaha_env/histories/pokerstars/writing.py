@@ -13,6 +13,7 @@ from omaha_env.game.hand import Hand
 from omaha_env.game.hand_value import HandValue, evaluate
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.game.rules import Rules
+from omaha_env.histories.pokerstars.lines import RUNS
 
 _START = datetime(2020, 1, 1)  # trackers need some time
 _FIRST_NUMBER, _NUMBERS = 5 * 10**11, 4 * 10**11  # twelve digits like the site's own, and well past them
@@ -20,7 +21,6 @@ _TABLE, _CURRENCY = "omaha-env", "USD"
 _HASHED_HANDS = 100
 _LONGEST_NAME = 60
 _LIMITS = {"pot-limit": "Pot Limit", "no-limit": "No Limit", "fixed-limit": "Limit"}
-_RUNS = ("FIRST", "SECOND", "THIRD", "FOURTH")
 _TIMES = ("twice", "three times", "four times")
 _RANKS = ("Deuce", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King", "Ace")
 _POSTS = {"small blind": "small blind", "big blind": "big blind", "straddle": "straddle", "post": "big blind"}
@@ -92,12 +92,12 @@ class _Text:
     def __init__(self, hand: Hand, names: Sequence[str]) -> None:
         if not hand.is_over:
             raise ValueError("PokerStars text holds only finished hands; write this one as PHH")
-        if len(hand.boards) > len(_RUNS):
-            raise ValueError(f"PokerStars text holds at most {len(_RUNS)} boards; write this hand as PHH")
+        if len(hand.boards) > len(RUNS):
+            raise ValueError(f"PokerStars text holds at most {len(RUNS)} boards; write this hand as PHH")
         self._hand, self._names, self._events = hand, safe_names(names), hand.events()
         self._holes, self._boards, self._pots = hand.holes, hand.boards, hand.pots
         self._seats = sorted(hand.seated)
-        self._runs = [f"{word} " for word in _RUNS[: len(self._boards)]] if len(self._boards) > 1 else [""]
+        self._runs = [f"{word} " for word in RUNS[: len(self._boards)]] if len(self._boards) > 1 else [""]
 
     def lines(self) -> Iterator[str]:
         hand, stacks = self._hand, self._hand.starting_stacks

@@ -2,12 +2,12 @@
 
 import dataclasses
 from collections.abc import Iterator
-from decimal import Decimal
 
 from omaha_env.cards import HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import RIVER, STREETS, Pot, board_sizes
-from omaha_env.histories.amounts import in_chips, spelt
+from omaha_env.histories.amounts import ZERO, in_chips, spelt
+from omaha_env.histories.payouts import won_from
 from omaha_env.histories.replay import Replay
 from omaha_env.histories.sites.hand import CashOut, SiteHand
 from omaha_env.ranges.equity import equity
@@ -22,13 +22,13 @@ def with_cash_outs(site: SiteHand, replay: Replay) -> Replay:
         return replay
     net, notes = list(replay.net), list(replay.notes)
     for name, sale in site.cashed_out.items():
-        seat, won = replay.names.index(name), site.collected.get(name, Decimal(0))
+        seat, won = replay.names.index(name), site.payout.collected.get(name, ZERO)
         if sale.paid != won or sale.fee:
             _check(site, replay, seat, sale)
         net[seat] += sale.paid - won
         notes.append(f"{name} cashed out for {sale.paid:,}, which `net` counts in place of what the cards won.")
     return dataclasses.replace(
-        replay, net=tuple(net), notes=tuple(notes), _from_cash_outs=sum(net) - sum(replay.net, Decimal(0))
+        replay, net=tuple(net), notes=tuple(notes), from_cash_outs=sum(net) - sum(replay.net, ZERO)
     )
 
 
@@ -36,13 +36,13 @@ def _check(site: SiteHand, replay: Replay, seat: int, sale: CashOut) -> None:
     hand, name, unit = replay.hand, replay.names[seat], replay.unit
     if seat not in hand.showdown_order or hand.street == STREETS[RIVER]:
         raise ValueError(f"{name} cashes out, and is not in an all-in with cards to come")
-    if not 0 <= sale.paid <= sum(site.collected.values()):
+    if not 0 <= sale.paid <= sum(site.payout.collected.values()):
         raise ValueError(f"{name} cashes out for {sale.paid:,}, which is not a part of the pot")
     if sale.is_insurance or any(HIDDEN in replay.known_holes[each] for each in hand.showdown_order):
         return
     pots, slack = hand.pots, 0
-    if len(site.pots) == len(pots) and sum(site.pots) == sum(site.collected.values()):
-        amounts = [in_chips(pot, unit) for pot in site.pots]
+    if len(site.payout.pots) == len(pots) and sum(site.payout.pots) == sum(site.payout.collected.values()):
+        amounts = [in_chips(pot, unit) for pot in site.payout.pots]
         pots = tuple(pot._replace(amount=amount) for pot, amount in zip(pots, amounts, strict=True))
     elif len(pots) > 1:
         slack = hand.rake
@@ -64,7 +64,7 @@ def _values(hand: Hand, seat: int, pots: tuple[Pot, ...], is_at_once: bool) -> I
         main, *sides = (pot.amount * _share(hand, seat, pot, size) for pot in pots)
         yield main + sum(sides)
         if not is_at_once:
-            yield main + sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots[1:])
+            yield main + won_from(pots[1:], seat)
 
 
 def _share(hand: Hand, seat: int, pot: Pot, board_cards: int) -> float:

@@ -1,12 +1,19 @@
 """One hand as a site tells it. Each format's parser fills this in, and knows no rule of poker."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from omaha_env.cards import CARD_NAMES
+from omaha_env.checks import shown
+from omaha_env.histories.amounts import ZERO
 from omaha_env.histories.errors import Source
+from omaha_env.histories.record import Payout
 
 ANTE, SMALL_BLIND, BIG_BLIND, STRADDLE, DEAD = "ante", "small blind", "big blind", "straddle", "dead"
+_CARDS = frozenset(CARD_NAMES)
+_FACE_DOWN = re.compile(r"[?*#Xx_-]{0,2}")
 
 
 class Seat(NamedTuple):
@@ -30,7 +37,7 @@ class SiteMove(NamedTuple):
     name: str
     kind: str
     """One of "fold", "check", "call" and "raise", which is a bet too."""
-    amount: Decimal = Decimal(0)
+    amount: Decimal = ZERO
     """The chips that a call adds, or the total that a raise comes to."""
 
 
@@ -54,24 +61,28 @@ class SiteHand:
     seats: list[Seat] = field(default_factory=list)
     """Those who neither post nor act were not dealt in."""
     posts: list[Post] = field(default_factory=list)
-    cash_drop: Decimal = Decimal(0)
-    steps: list[SiteMove] = field(default_factory=list)
+    cash_drop: Decimal = ZERO
+    moves: list[SiteMove] = field(default_factory=list)
     holes: dict[str, set[str]] = field(default_factory=dict)
     """Whichever cards the text reveals, anywhere."""
     mucked: set[str] = field(default_factory=set)
     """Those who gave up at the showdown."""
     boards: list[tuple[str, ...]] = field(default_factory=list)
     """Each with the cards that it shares."""
-    collected: dict[str, Decimal] = field(default_factory=dict)
-    """From all the pots, after deductions and without an uncalled bet."""
-    deducted: Decimal | None = None
-    """The rake and any other fees together, if they are stated."""
-    pots: list[Decimal] = field(default_factory=list)
-    """All after their deductions or all before, main pot first, if they are stated."""
-    jackpot: Decimal = Decimal(0)
-    """The part of `deducted` that is not rake."""
+    payout: Payout = field(default_factory=Payout)
     cashed_out: dict[str, CashOut] = field(default_factory=dict)
-    is_from_pokerstars: bool = False
-    """Whether the site itself wrote it, whose way with odd chips is known."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Whatever else is told, under PHH's names: `venue`, `event`, `table`, `currency` and so on."""
+
+
+def face_up(words: list[str]) -> tuple[str, ...]:
+    """The cards among `words` that are not face down, in any letter case and with 10 or T."""
+    if _CARDS.issuperset(words):
+        return tuple(words)
+    cards = []
+    for word in words:
+        if (card := word.replace("10", "T").capitalize()) in _CARDS:
+            cards.append(card)
+        elif not _FACE_DOWN.fullmatch(word):
+            raise ValueError(f"{shown(word)} is not a card")
+    return tuple(cards)

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 from omaha_env.histories.amounts import in_chips
-from omaha_env.histories.sites.hand import ANTE, BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand
+from omaha_env.histories.record import straddles_in_turn
+from omaha_env.histories.sites.contributions import Contributions
+from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand
 
 
 class Posts:
@@ -14,7 +15,7 @@ class Posts:
         """`seats` go from the left of the button."""
         self._hand, self._unit, self._names = hand, unit, [seat.name for seat in seats]
         self._stacks = {seat.name: in_chips(seat.stack, unit) for seat in seats}
-        self._antes, self._blinds, self._live, self._dead = (defaultdict[str, int](int) for _ in range(4))
+        self.paid, self._blinds = Contributions(int), defaultdict[str, int](int)
         self._kinds = kinds = {(post.name, post.kind) for post in hand.posts}
         bigs = [name for name in self._names if (name, BIG_BLIND) in kinds]
         first, last = self._names[0], self._names[-1]
@@ -31,26 +32,23 @@ class Posts:
             due = self._names[(self._names.index(self._small) + 1) % len(seats)]
             self._big = due if self._is_out_of_chips(due) else self._big
 
-    def total(self, name: str) -> int:
-        return self._antes[name] + self._live[name] + self._dead[name]
-
     def rules(self, short_straddles: bool) -> dict[str, Any]:
         """With `short_straddles`, one that is all-in fell short of twice the last blind."""
         names, (small, big) = self._names, (in_chips(blind, self._unit) for blind in self._hand.blinds)
         others = [name for name in names if name != self._big]
-        all_pay_ante = all(self._antes[name] for name in others)
-        ante = self._usual(others, self._antes, max(self._antes.values()) * all_pay_ante)
+        all_pay_ante = all(self.paid.antes[name] for name in others)
+        ante = self._usual(others, self.paid.antes, max(self.paid.antes.values()) * all_pay_ante)
         rules: dict[str, Any] = {"ante": ante, "cash_drop": in_chips(self._hand.cash_drop, self._unit)}
         if self._big is None:
-            if any(self._live.values()) or not ante:
+            if any(self.paid.live.values()) or not ante:
                 raise ValueError("nobody posts the big blind")
             return rules | {"blinds": (small, big), "bomb_pot": True}
         big = self._usual([self._big], self._blinds, big)
         small = self._usual([self._small], self._blinds, small) if self._small else small * (len(names) > 2)
-        dead = {name: self._dead[name] + max(self._antes[name] - ante, 0) for name in names}
+        dead = {name: self.paid.dead[name] + max(self.paid.antes[name] - ante, 0) for name in names}
         rules |= {"blinds": (min(small, big), big), "big_blind_ante": dead.pop(self._big)}
         rules["dead_posts"] = tuple([dead.get(name, 0) for name in names])
-        posts = {name: self._live[name] for name in names}
+        posts = {name: self.paid.live[name] for name in names}
         for name in filter(None, (self._small, self._big)):
             posts[name] *= (name, STRADDLE) in self._kinds
         if len(names) == 2:
@@ -59,7 +57,7 @@ class Posts:
             rules |= {"dead_small_blind": self._small is None} | self._straddles(posts, big, short_straddles)
         for name in names:  # an all-in that only matches another straddle fell short of a larger one
             while (
-                self.total(name) == self._stacks[name]
+                self.paid.of(name) == self._stacks[name]
                 and posts[name] > big
                 and [*posts.values()].count(posts[name]) > 1
             ):
@@ -71,34 +69,25 @@ class Posts:
         sizes, last = {}, big
         for name, chips in posts.items():
             if chips > big or (short_straddles and (name, STRADDLE) in self._kinds):
-                is_short = short_straddles and self.total(name) == self._stacks[name]
+                is_short = short_straddles and self.paid.of(name) == self._stacks[name]
                 sizes[name] = last = max(chips, 2 * last * is_short)
-        later, straddlers = self._names[self._names.index(self._big or "") + 1 :], [*sizes]
-        button = straddlers.pop() if straddlers != later[: len(sizes)] and straddlers[-1:] == later[-1:] else None
-        if straddlers != later[: len(straddlers)] or any(one >= other for one, other in pairwise(sizes.values())):
+        later = self._names[self._names.index(self._big or "") + 1 :]
+        if sizes.keys() - later or not (in_turn := straddles_in_turn([sizes.get(name, 0) for name in later])):
             return {}
         posts.update(dict.fromkeys(sizes, 0))
-        return {
-            "straddle": tuple([sizes[name] for name in straddlers]),
-            "button_straddle": sizes[button] if button else 0,
-        }
+        return {"straddle": tuple(in_turn[0]), "button_straddle": in_turn[1]}
 
     def _is_out_of_chips(self, name: str) -> bool:
         """Whether the ante left nothing for a blind."""
-        return self._antes[name] == self._stacks[name]
+        return self.paid.antes[name] == self._stacks[name]
 
     def _count(self, post: Post) -> None:
         chips = in_chips(post.amount, self._unit)
-        if post.kind == ANTE:
-            self._antes[post.name] += chips
-        elif post.kind == DEAD or (post.kind == SMALL_BLIND and post.name != self._small):
-            self._dead[post.name] += chips
-        elif post.kind == STRADDLE:
-            self._live[post.name] = chips
-        else:
-            self._live[post.name] += chips
+        kind = DEAD if post.kind == SMALL_BLIND and post.name != self._small else post.kind
+        self.paid.post(post.name, kind, chips)
+        if kind in (SMALL_BLIND, BIG_BLIND):
             self._blinds[post.name] += chips
 
     def _usual(self, names: list[str], paid: dict[str, int], otherwise: int) -> int:
         """What these players had to pay, which only those who have chips left show."""
-        return min([paid[name] for name in names if self.total(name) < self._stacks[name]], default=otherwise)
+        return min([paid[name] for name in names if self.paid.of(name) < self._stacks[name]], default=otherwise)

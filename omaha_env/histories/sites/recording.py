@@ -11,7 +11,7 @@ from omaha_env.checks import shown
 from omaha_env.game.moves import board_sizes
 from omaha_env.game.rules import Rules
 from omaha_env.game.structure import with_stakes
-from omaha_env.histories.amounts import Amount, amount, in_chips, unit_for
+from omaha_env.histories.amounts import amount, in_chips, unit_for
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, RAISE, Action, HandRecord, Payout
 from omaha_env.histories.replay import Replay, replay_record
 from omaha_env.histories.sites.cash_outs import with_cash_outs
@@ -42,26 +42,30 @@ def _other_readings(hand: SiteHand) -> Iterator[dict[str, Any]]:
     """No site says that an all-in straddle fell short, or that its pots were split in steps of five cents."""
     if any(post.kind == STRADDLE for post in hand.posts):
         yield {"short_straddles": True}
-    if hand.is_from_pokerstars and "currency" in hand.fields and hand.fields.get("year", 0) <= _LAST_YEAR_OF_NICKELS:
+    if (
+        hand.payout.is_from_pokerstars
+        and "currency" in hand.fields
+        and hand.fields.get("year", 0) <= _LAST_YEAR_OF_NICKELS
+    ):
         yield {"chip": Decimal("0.05")}
 
 
 def _record(hand: SiteHand, short_straddles: bool = False, chip: Decimal | None = None) -> HandRecord:
-    seats = _dealt_in(hand)
+    seats, payout = _dealt_in(hand), hand.payout
     names = [seat.name for seat in seats]
-    if strangers := {*hand.collected, *hand.cashed_out} - {*names}:
+    if strangers := {*payout.collected, *hand.cashed_out} - {*names}:
         raise ValueError(f"{shown(min(strangers))} is paid, and was not in the hand")
-    if hand.deducted and "event" in hand.fields and "currency" not in hand.fields:
-        raise ValueError(f"the house keeps {hand.deducted:,}, and a tournament's pots pay no rake")
-    amounts = {*hand.blinds, hand.cash_drop, *hand.collected.values(), *hand.pots, hand.deducted or 0}
-    amounts.update([seat.stack for seat in seats], [each.amount for each in (*hand.posts, *hand.steps)])  # type: ignore[attr-defined]
+    if payout.deducted and "event" in hand.fields and "currency" not in hand.fields:
+        raise ValueError(f"the house keeps {payout.deducted:,}, and a tournament's pots pay no rake")
+    amounts = {*hand.blinds, hand.cash_drop, *payout.collected.values(), *payout.pots, payout.deducted}
+    amounts.update([seat.stack for seat in seats], [post.amount for post in hand.posts])
+    amounts.update([move.amount for move in hand.moves])
     unit = _unit(amounts, "currency" in hand.fields)
     if chip and not any(each % chip for each in amounts - {seat.stack for seat in seats}):
         unit = chip
     stacks = [in_chips(seat.stack, unit) for seat in seats]
     posts = Posts(hand, seats, unit)
-    rules = _rules(stacks, hand.game | posts.rules(short_straddles), *_rake(hand, unit))
-    posted, collected = [posts.total(name) * unit for name in names], [hand.collected.get(name, 0) for name in names]
+    rules = _rules(stacks, hand.game | posts.rules(short_straddles), *_rake(payout, unit))
     return HandRecord(
         rules=rules,
         seats=list(range(len(seats))),
@@ -69,11 +73,12 @@ def _record(hand: SiteHand, short_straddles: bool = False, chip: Decimal | None 
         names=tuple(names),
         unit=unit,
         actions=list(_actions(hand, names, rules)),
-        payout=Payout([*posted], [*collected], hand.deducted, [*hand.pots], hand.jackpot, hand.is_from_pokerstars),
+        posted=[posts.paid.of(name) * unit for name in names],
+        payout=payout,
     )
 
 
-def _unit(amounts: set[Amount], is_money: bool) -> Decimal:
+def _unit(amounts: set[Decimal], is_money: bool) -> Decimal:
     """Whole dollars are still split to the cent."""
     if is_money and 0 <= min(amounts) <= max(amounts) <= MAX_CHIPS and not any(each % _CENT for each in amounts):
         return _CENT
@@ -94,7 +99,7 @@ def _table_rules(players: int, **fields: Any) -> Rules:
 
 def _dealt_in(hand: SiteHand) -> list[Seat]:
     """From the left of the button, which is where the first blind sits, whoever holds the button."""
-    playing = {each.name for each in hand.posts} | {each.name for each in hand.steps}
+    playing = {each.name for each in hand.posts} | {each.name for each in hand.moves}
     seats = sorted(
         (seat for seat in hand.seats if seat.name in playing), key=lambda seat: (seat.number <= hand.button, seat)
     )
@@ -106,7 +111,7 @@ def _dealt_in(hand: SiteHand) -> list[Seat]:
     if len(names) < 2:
         raise ValueError("fewer than two players are in the hand")
     blinds = [post for post in hand.posts if post.kind in (SMALL_BLIND, BIG_BLIND)]
-    if len(names) == 2 and (opener := next((step.name for step in hand.steps if step.street), None)):
+    if len(names) == 2 and (opener := next((move.name for move in hand.moves if move.street), None)):
         return seats if opener == names[0] else seats[::-1]  # whatever is said of the button
     if len(names) == 2 or not blinds:
         return seats
@@ -118,12 +123,12 @@ def _dealt_in(hand: SiteHand) -> list[Seat]:
     return seats[first:] + seats[:first]
 
 
-def _rake(hand: SiteHand, unit: Decimal) -> tuple[float, int | None]:
+def _rake(payout: Payout, unit: Decimal) -> tuple[float, int | None]:
     """Sites state the chips and not their rule, so this is a share and a cap that take just those."""
-    if not hand.deducted:
+    if not payout.deducted:
         return 0.0, None
-    share = (hand.deducted / (hand.deducted + sum(hand.collected.values()))).quantize(Decimal("0.001"), ROUND_UP)
-    return min(float(share), MAX_RAKE), in_chips(hand.deducted, unit)
+    share = payout.deducted / (payout.deducted + sum(payout.collected.values()))
+    return min(float(share.quantize(Decimal("0.001"), ROUND_UP)), MAX_RAKE), in_chips(payout.deducted, unit)
 
 
 def _actions(hand: SiteHand, names: list[str], rules: Rules) -> Iterator[Action]:
@@ -133,7 +138,7 @@ def _actions(hand: SiteHand, names: list[str], rules: Rules) -> Iterator[Action]
         hidden = [HIDDEN] * (rules.hole_cards - len(cards))
         yield Action((0, f"{name} holds {' '.join(cards)}"), DEAL_HOLE, player, (*cards, *hidden))
     board, dealt, sizes = hand.boards[0] if hand.boards else (), 0, board_sizes(rules.courchevel)
-    for source, street, name, kind, chips in hand.steps:
+    for source, street, name, kind, chips in hand.moves:
         if sizes[street] > dealt:
             yield from _deal(board[dealt : sizes[street]])
             dealt = sizes[street]
@@ -146,7 +151,7 @@ def _actions(hand: SiteHand, names: list[str], rules: Rules) -> Iterator[Action]
         yield from _deal(tuple(card for place, card in enumerate(further) if board[place : place + 1] != (card,)))
     for player, name in enumerate(names):
         is_hidden = len(hand.holes.get(name, ())) < rules.hole_cards
-        if (is_hidden or name in hand.mucked) and not hand.collected.get(name) and hand.collected:
+        if (is_hidden or name in hand.mucked) and not hand.payout.collected.get(name) and hand.payout.collected:
             yield Action((0, f"{name} mucks"), MUCK, player)
 
 

@@ -8,7 +8,7 @@ from omaha_agents.cli.table.cards import cards_text
 from omaha_agents.cli.terminal.tables import drawn, spelt
 from omaha_agents.reports import reviews as wording
 from omaha_agents.reports.figures import signed
-from omaha_agents.study.betting import amount
+from omaha_agents.study.disagreements import amount
 from omaha_agents.study.result import Disagreement, Review
 from omaha_env.game.display.wording import capitalised
 

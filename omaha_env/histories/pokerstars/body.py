@@ -4,23 +4,23 @@ import re
 from decimal import Decimal
 
 from omaha_env.checks import shown
+from omaha_env.histories.errors import Source
 from omaha_env.histories.pokerstars import lines
 from omaha_env.histories.pokerstars.amounts import number
-from omaha_env.histories.pokerstars.cards import cards_in
-from omaha_env.histories.pokerstars.ledger import Ledger, Source, Sums
-from omaha_env.histories.pokerstars.summary import RUNS
-from omaha_env.histories.sites.hand import ANTE, BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand, SiteMove
+from omaha_env.histories.pokerstars.ledger import Ledger
+from omaha_env.histories.pokerstars.lines import RUNS, cards_in
+from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, SMALL_BLIND, Post, Seat, SiteHand, SiteMove
 from omaha_env.limits import MAX_SEATS
 
 
-class Play:
+class BodyReader:
     def __init__(self, hand: SiteHand, ledger: Ledger, body: list[str]) -> None:
         self.hand, self.ledger, self._body = hand, ledger, body
         self.capped: str | None = None
         """A player who reached the table's cap."""
         self.is_double_board = False
         self.dealt_face_up: set[str] = set()
-        self._street, self._bets = 0, Sums()
+        self._street, self._paid, self._bets = 0, ledger.paid, ledger.paid.bets
         self._stacks: dict[str, Decimal] = {}
         self._longest_first: list[str] = []
         self._folded: set[str] = set()
@@ -82,7 +82,8 @@ class Play:
             raise ValueError("these cards do not continue the board")
         boards[run] = board
         if not run and street > self._street:
-            self._street, self._bets = street, Sums()
+            self._street = street
+            self._bets.clear()
 
     def _with_lost_card(self, cards: tuple[str, ...], size: int) -> tuple[str, ...]:
         """PokerStars sometimes leaves a card out of a street's line, and has it in the summary."""
@@ -133,7 +134,7 @@ class Play:
         return True
 
     def _post(self, name: str, words: str, chips: Decimal) -> None:
-        if self.hand.steps:
+        if self.hand.moves:
             raise ValueError(f"{shown(name)} posts after the betting has begun")
         posts = self.hand.posts
         if words == lines.BOTH_BLINDS:
@@ -147,12 +148,7 @@ class Play:
         if kind == SMALL_BLIND and not is_late and any(post.kind == BIG_BLIND for post in posts):
             is_late = not self._sits_before(name, next(post.name for post in posts if post.kind == BIG_BLIND))
         posts.append(Post(name, DEAD if is_late else kind, chips))
-        if kind == ANTE:
-            self.ledger.antes[name] += chips
-        elif kind == DEAD or is_late:
-            self.ledger.dead[name] += chips
-        else:
-            self._add(name, chips - self._bets[name] * (kind == STRADDLE))
+        self._paid.post(*posts[-1])
 
     def _sits_before(self, name: str, other: str) -> bool:
         """Whether `name` comes before `other` from the button's left, as the small blind does."""
@@ -165,47 +161,45 @@ class Play:
             self._revive_post(name, added)
         total = self._bets[name] + added
         if bet[1] == "calls" or (bet[1] != "bets" and total <= max(self._bets.values())):
-            self._step(SiteMove(source, self._street, name, "call", added))
+            self._add_move(SiteMove(source, self._street, name, "call", added))
         else:
-            self._step(SiteMove(source, self._street, name, "raise", total))
-        self._add(name, added)
+            self._add_move(SiteMove(source, self._street, name, "raise", total))
+        self._paid.bet(name, added)
 
     def _revive_post(self, name: str, called: Decimal) -> None:
         """A small blind out of turn is dead at PokerStars. Elsewhere the price of a call may show that it is live."""
-        dead = Post(name, DEAD, self.ledger.dead[name])
+        dead = Post(name, DEAD, self._paid.dead[name])
         completes = not self._bets[name] and called + dead.amount == max(self._bets.values())
-        if completes and dead in self.hand.posts and self.ledger.put_in(name) + called < self._stacks[name]:
+        if completes and dead in self.hand.posts and self._paid.of(name) + called < self._stacks[name]:
             self.hand.posts[self.hand.posts.index(dead)] = dead._replace(kind=BIG_BLIND)
-            self._add(name, self.ledger.dead.pop(name))
+            self._paid.bet(name, self._paid.dead.pop(name))
 
     def _pass(self, name: str, kind: str, source: Source) -> None:
         if kind == "fold" and name in self._folded:
             return  # GGPoker repeats a fold for a player who leaves
-        if kind == "fold" and (self._is_showdown or self.ledger.put_in(name) == self._stacks[name]):
+        if kind == "fold" and (self._is_showdown or self._paid.of(name) == self._stacks[name]):
             self.hand.mucked.add(name)  # an absent player is folded even when all-in
         elif kind == "fold" or not self._is_idle(name):
-            self._step(SiteMove(source, self._street, name, kind))
+            self._add_move(SiteMove(source, self._street, name, kind))
         if kind == "fold":
             self._folded.add(name)
 
     def _is_idle(self, name: str) -> bool:
         """Some apps go on writing checks when no bet is possible."""
-        put_in, stacks = self.ledger.put_in, self._stacks
+        put_in, stacks = self._paid.of, self._stacks
         if name in self._folded or put_in(name) >= stacks[name]:
             return True
         others = (each for each in stacks if each != name and each not in self._folded)
         return (
-            self._street > 0 and not any(0 < put_in(each) < stacks[each] for each in others) and not self._bets.total()
+            self._street > 0
+            and not any(0 < put_in(each) < stacks[each] for each in others)
+            and not sum(self._bets.values())
         )
 
-    def _step(self, step: SiteMove) -> None:
+    def _add_move(self, move: SiteMove) -> None:
         self._has_begun = True
-        self.is_double_board |= len(self.hand.boards) > 1 and step.kind != "fold"
-        self.hand.steps.append(step)
-
-    def _add(self, name: str, chips: Decimal) -> None:
-        self._bets[name] += chips
-        self.ledger.live[name] += chips
+        self.is_double_board |= len(self.hand.boards) > 1 and move.kind != "fold"
+        self.hand.moves.append(move)
 
     def _give_back(self, name: str, chips: Decimal, source: Source) -> None:
         self.ledger.returned[name] += chips

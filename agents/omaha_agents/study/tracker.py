@@ -11,18 +11,17 @@ from omaha_agents.evaluation.results.intervals import RunningRate
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, seat_positions
 from omaha_agents.study.reading import table_kind
 from omaha_env import Hand, phh
+from omaha_env.histories.payouts import won_from
 from omaha_env.kernels import hand_record
 
 POSITIONS = ("UTG", *(f"UTG+{place}" for place in range(1, 7)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
 
 
-class Ledger:
+class Tracker:
     def __init__(self) -> None:
         self.total, self.names = RunningRate(), Counter[str]()
-        self.positions, self.tables = (
-            defaultdict[str, RunningRate](RunningRate),
-            defaultdict[str, RunningRate](RunningRate),
-        )
+        self.positions = defaultdict[str, RunningRate](RunningRate)
+        self.tables = defaultdict[str, RunningRate](RunningRate)
         self.rake, self.rake_hands = 0.0, 0
         self._events, self._hi_lo_events = Counter[str](), Counter[str]()
 
@@ -39,7 +38,7 @@ class Ledger:
             self._hi_lo_events.update(events if rules.hi_lo else ())
         if replay.checked or rules.rake:
             paid = contributions(hand_record(hand), rules.players)[0].tolist()
-            house = max(rules.cash_drop - float((sum(replay.net or ()) - replay._from_cash_outs) / replay.unit), 0.0)
+            house = max(rules.cash_drop - float((sum(replay.net or ()) - replay.from_cash_outs) / replay.unit), 0.0)
             self.rake += house / rules.big_blind * sum(paid[seat] for seat in seats) / max(sum(paid), 1)
             self.rake_hands += len(seats)
 
@@ -54,7 +53,8 @@ class Ledger:
 
 def nets_of(replay: phh.Replay) -> list[float]:
     """By seat, in big blinds."""
-    return [float(net / replay.unit) / replay._start.rules.big_blind for net in replay.net or ()]
+    big_blind = replay.start.rules.big_blind
+    return [float(net / replay.unit) / big_blind for net in replay.net or ()]
 
 
 def _betting_events(hand: Hand, seat: int) -> Counter[str]:
@@ -77,7 +77,7 @@ def _showdown_events(hand: Hand, seat: int) -> Counter[str]:
     if seat not in hand.showdown_order:
         return Counter()
     pots = [pot for pot in hand.pots if seat in pot.eligible]
-    taken, reach = sum(pot.high.get(seat, 0) + pot.low.get(seat, 0) for pot in pots), sum(pot.amount for pot in pots)
+    taken, reach = won_from(pots, seat), sum(pot.amount for pot in pots)
     return Counter(
         showdowns=1, wins=taken > 0, scoops=taken == reach, quarters=taken > 0 and abs(taken - reach / 4) < 1
     )

@@ -24,33 +24,35 @@ _OPENING_HANDS = 32
 _OCCASION = ("table", "year", "month", "day", "time")
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     """A record of a hand, with what it adds to the earlier ones. Two players' files each show other cards."""
 
     replay: phh.Replay
-    hand: int
+    hand_id: int
     """The same in all the records of a hand."""
     money: str
-    original: str | None
+    copy_of: str | None
     """Where the hand was first read, unless that is here."""
-    seats: list[int]
+    new_seats: list[int]
     """The wanted seats that no earlier record had."""
     earlier_seats: int
     """How many those had."""
-    turns: dict[int, int]
+    new_turns: dict[int, int]
     """The wanted seats whose cards are known, each with the first move that no earlier record showed with them."""
 
 
-class _Filed(NamedTuple):
-    hand: int
+class _Remembered(NamedTuple):
+    """What is kept of a record, to compare later ones with."""
+
+    hand_id: int
     money: str
     place: str
-    claims: list[str]
+    facts: list[str]
     shown: dict[str, int]
     """For each wanted player, how many moves it shows with that player's cards."""
 
 
-def sightings(replays: Iterable[phh.Replay], wanted: Callable[[phh.Replay], list[int]]) -> Iterator[Sighting]:
+def occurrences(replays: Iterable[phh.Replay], wanted: Callable[[phh.Replay], list[int]]) -> Iterator[Occurrence]:
     """`replays` come file by file, and `wanted` gives the seats that matter in each."""
     with contextlib.closing(sqlite3.connect("")) as index:  # it spills to a temporary file, so memory stays flat
         index.executescript("CREATE TABLE hands (key, file, label, filed); CREATE INDEX keys ON hands (key)")
@@ -60,27 +62,31 @@ def sightings(replays: Iterable[phh.Replay], wanted: Callable[[phh.Replay], list
                 "SELECT filed FROM hands WHERE key IN (?, ?) AND (file != ? OR label = ?) ORDER BY rowid",
                 (keys[0], keys[-1], *(source := (ascii(replay.file), ascii(replay.label)))),
             )
-            sighting, filed = _compared(replay, number, wanted(replay), (_Filed(*json.loads(row)) for (row,) in rows))
-            if not sighting.original or sighting.seats or sighting.turns:
+            occurrence, filed = _compared(
+                replay, number, wanted(replay), (_Remembered(*json.loads(row)) for (row,) in rows)
+            )
+            if not occurrence.copy_of or occurrence.new_seats or occurrence.new_turns:
                 text = json.dumps(filed)
                 index.executemany("INSERT INTO hands VALUES (?, ?, ?, ?)", [(key, *source, text) for key in keys])
-            yield sighting
+            yield occurrence
 
 
-def _compared(replay: phh.Replay, number: int, seats: list[int], alike: Iterable[_Filed]) -> tuple[Sighting, _Filed]:
+def _compared(
+    replay: phh.Replay, number: int, seats: list[int], alike: Iterable[_Remembered]
+) -> tuple[Occurrence, _Remembered]:
     money, names, moves = money_of(replay), safe_names(replay.names), len(replay.moves)
     shown = {names[seat]: moves * (HIDDEN not in replay.known_holes[seat]) for seat in seats}
-    own, before = (
-        _Filed(number, money, place(replay.file, replay.label), _claims(replay, money), shown),
-        dict[str, int](),
-    )
-    earlier = [each for each in alike if all(map(_agree, each.claims, own.claims))]
+    own = _Remembered(number, money, place(replay.file, replay.label), _facts(replay, money), shown)
+    before: dict[str, int] = {}
+    earlier = [each for each in alike if all(map(_agree, each.facts, own.facts))]
     for name, count in itertools.chain.from_iterable(each.shown.items() for each in earlier):
         before[name] = max(before.get(name, 0), count)
     first = earlier[0] if earlier else own
     new = [seat for seat in seats if names[seat] not in before]
     turns = {seat: start for seat in seats if (start := before.get(names[seat], 0)) < shown[names[seat]]}
-    return Sighting(replay, first.hand, first.money, first.place if earlier else None, new, len(before), turns), own
+    return Occurrence(
+        replay, first.hand_id, first.money, first.place if earlier else None, new, len(before), turns
+    ), own
 
 
 def _with_keys(replays: Iterable[phh.Replay]) -> Iterator[tuple[phh.Replay, list[bytes]]]:
@@ -108,20 +114,20 @@ def _deals_recur(replays: list[phh.Replay]) -> bool:
 
 
 def _table(replay: phh.Replay) -> object:
-    start, names = replay._start, safe_names(replay.names)
+    start, names = replay.start, safe_names(replay.names)
     seats, stacks = start.seated, start.starting_stacks
     amounts = _amounts(replay, [start.rules.big_blind, start.pot, *(stacks[seat] for seat in seats)])
     return start.rules.name, [names[seat] for seat in seats], amounts
 
 
-def _claims(replay: phh.Replay, money: str) -> list[str]:
+def _facts(replay: phh.Replay, money: str) -> list[str]:
     """Each is empty where the record does not say, and short where it stops early."""
     fields, moves = {} if is_ours(replay.fields) else replay.fields, replay.moves
     site = re.sub(r"\W", "", str(fields.get("venue", ""))).casefold()
     number = _number(replay) if fields else ""
     # Beside a site's own number these prove nothing, as formats differ over time zones and fees.
     loose = [fields.get(name) for name in _OCCASION]
-    loose.append(replay.net and _amounts(replay, [replay.net[seat] / replay.unit for seat in replay._start.seated]))
+    loose.append(replay.net and _amounts(replay, [replay.net[seat] / replay.unit for seat in replay.start.seated]))
     sizes = _amounts(replay, [move.amount for move in moves])
     return [
         site,
@@ -133,8 +139,8 @@ def _claims(replay: phh.Replay, money: str) -> list[str]:
     ]
 
 
-def _agree(claim: str, other: str) -> bool:
-    return claim.startswith(other) or other.startswith(claim)
+def _agree(fact: str, other: str) -> bool:
+    return fact.startswith(other) or other.startswith(fact)
 
 
 def _number(replay: phh.Replay) -> str:
@@ -143,7 +149,7 @@ def _number(replay: phh.Replay) -> str:
 
 def _holes(replay: phh.Replay) -> list[str]:
     """From the left of the button, and empty where a card is unknown."""
-    holes = (replay.known_holes[seat] for seat in replay._start.seated)
+    holes = (replay.known_holes[seat] for seat in replay.start.seated)
     return ["" if HIDDEN in hole else "".join(sorted(hole)) for hole in holes]
 
 

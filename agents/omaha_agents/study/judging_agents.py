@@ -25,7 +25,7 @@ from omaha_env.histories.phh.stakes import EXTENSION
 _AGENTS_KEPT = 16
 
 
-class Judges:
+class JudgingAgents:
     """Programs that it starts are stopped when `programs` closes."""
 
     def __init__(self, agent: Any, seed: int | None, programs: contextlib.ExitStack) -> None:
@@ -61,7 +61,7 @@ class Judges:
 
 def rules_known_to_players(replay: phh.Replay) -> Rules:
     """A site states the chips that it took and not its rule, and those would give away how the hand ends."""
-    rules = replay._start.rules
+    rules = replay.start.rules
     return rules if EXTENSION in replay.fields else with_stakes(rules, rules.seat_stacks, 0.0, None)
 
 
