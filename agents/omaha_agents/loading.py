@@ -22,7 +22,6 @@ from omaha_agents.policies.pretrained import (
     GENERATIONS,
     PRETRAINED,
     newest_generation,
-    pretrained_fits,
     pretrained_policy,
 )
 from omaha_agents.policies.stored import POLICY_FILE, StoredPolicy
@@ -31,8 +30,6 @@ from omaha_agents.search.agent import SEARCH, SearchAgent
 from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
 from omaha_env.checks import one_of, unknown
 from omaha_env.game.rules import Game, as_rules
-
-__all__ = ["BASELINES", "PRETRAINED", "load", "pretrained_fits"]
 
 _BASELINES: dict[str, type[Agent]] = {
     "fold": FoldAgent,

@@ -1,9 +1,8 @@
 import pytest
 
 from omaha_agents import BASELINES, load, match
-from omaha_agents.loading import pretrained_fits
 from omaha_agents.policies import Policy
-from omaha_agents.policies.pretrained import SHIPPED
+from omaha_agents.policies.pretrained import SHIPPED, pretrained_fits
 from omaha_agents.training import Config
 from omaha_env import Rules
 from tests.support import ROOT

@@ -9,6 +9,7 @@ from omaha_agents import loading
 from omaha_agents.advice.answer import Advice, Choice, advice_for
 from omaha_agents.advice.hands import check_undecided, described_hand, recorded_hand
 from omaha_agents.bots.program import closing
+from omaha_agents.policies.pretrained import PRETRAINED, pretrained_fits
 from omaha_env import Hand, Rules
 from omaha_env.cards import Cards
 from omaha_env.checks import shown
@@ -73,4 +74,4 @@ def advise(
 
 
 def default_agent(rules: Rules) -> str:
-    return loading.PRETRAINED if loading.pretrained_fits(rules) else "equity"
+    return PRETRAINED if pretrained_fits(rules) else "equity"

@@ -30,7 +30,7 @@ class Opponents(Seats, OwnsArrays):
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
         self.agents: tuple[Agent, ...] = ()
-        self._shares, self._copied = np.ones(1), list[bool]()
+        self._cumulative_shares, self._copied = np.ones(1), list[bool]()
         self._copies: list[tuple[Agent, list[Agent]]] = []
         """Each agent, with who plays for it in each seat."""
         self._lineups = np.zeros((tables.count, tables.rules.players), np.int64)
@@ -44,7 +44,7 @@ class Opponents(Seats, OwnsArrays):
         pool = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
         if not pool:
             raise ValueError("opponents must be an agent or a list of at least one")
-        shares, dealer = _shares(weights, len(pool)), self._tables.dealer
+        shares, dealer = _cumulative_shares(weights, len(pool)), self._tables.dealer
         agents = tuple(load(opponent, self._tables.rules) for opponent in pool)
         for agent in agents:
             if agent.has_memory and not self._tables.sessions:
@@ -58,7 +58,7 @@ class Opponents(Seats, OwnsArrays):
                 raise ValueError("such an opponent needs the moves so far: make the environment with keep_moves=True")
             dealer.keep_moves()
         self.close()
-        self.agents, self._shares = agents, shares
+        self.agents, self._cumulative_shares = agents, shares
         self._copied = [self._needs_copies(*pair) for pair in zip(pool, agents, strict=True)]
         self._lineups[self._lineups != CALLER] %= len(agents)
 
@@ -76,7 +76,7 @@ class Opponents(Seats, OwnsArrays):
 
     def draw_seats(self, tables: np.ndarray, learners: np.ndarray, rng: np.random.Generator) -> None:
         """For new episodes at these tables, in which the learner has these seats."""
-        lineups = rng.choice(len(self._shares), (len(tables), self._lineups.shape[1]), p=self._shares)
+        lineups = self._cumulative_shares.searchsorted(rng.random((len(tables), self._lineups.shape[1])), "right")
         lineups[np.arange(len(tables)), learners] = CALLER
         self._lineups[tables], self.places[tables] = lineups, self._by_agent.mixed(lineups).places
         if self._listeners:
@@ -115,11 +115,12 @@ class Opponents(Seats, OwnsArrays):
         return self._listeners[row, seat]
 
 
-def _shares(weights: Any, count: int) -> np.ndarray:
+def _cumulative_shares(weights: Any, count: int) -> np.ndarray:
     try:
         shares = np.ones(count) if weights is None else np.asarray(weights, np.float64)
     except (TypeError, ValueError):
         shares = np.empty(0)
     if shares.shape != (count,) or not ((shares >= 0).all() and 0 < shares.sum() < np.inf):
         raise ValueError(f"weights must be {count} numbers, none negative and not all 0, not {shown(weights)}")
-    return shares / shares.sum()
+    sums = (shares / shares.sum()).cumsum()
+    return sums / sums[-1]

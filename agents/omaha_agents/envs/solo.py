@@ -84,7 +84,7 @@ class SoloTables(OwnsArrays):
         """Where an episode has ended before the learner's first decision, and waits for its one step."""
         self._truncated = np.zeros(self.count, bool)
         self._masks = np.zeros((self.count, self.menu.size), np.int8)
-        self._others = Opponents(tables)
+        self._opponents = Opponents(tables)
         self._playing = False
         self._restart(seed, self._chosen(None))
         self.set_opponents(opponents, weights)
@@ -94,12 +94,12 @@ class SoloTables(OwnsArrays):
 
     @property
     def opponents(self) -> tuple[Agent, ...]:
-        return self._others.agents
+        return self._opponents.agents
 
     def set_opponents(self, opponents: Any, weights: Sequence[float] | None = None) -> None:
         """Change the opponents. A seat in mid-hand passes to the agent at the same place in the new list."""
-        self._others.choose(opponents, weights, self._playing)
-        self._others.seed(self._rng, afresh=False)
+        self._opponents.choose(opponents, weights, self._playing)
+        self._opponents.seed(self._rng, afresh=False)
 
     def set_seat(self, seat: int | None) -> None:
         """Fix the learner's seat from the next episode on, or with None have it drawn for each."""
@@ -116,7 +116,7 @@ class SoloTables(OwnsArrays):
         if seed is not None:
             self.tables.dealer.seed(chosen, seed_number(seed))
             self._restart(seed_number(seed), chosen)
-            self._others.seed(self._rng, afresh=True)
+            self._opponents.seed(self._rng, afresh=True)
         self._deal(chosen)
         return self._play_on(chosen, has_acted=False)
 
@@ -138,9 +138,7 @@ class SoloTables(OwnsArrays):
     def action_masks(self) -> np.ndarray:
         """The learner's legal actions at every table."""
         self._check_playing()
-        masks = self._masks.copy()
-        masks[self._uncollected] = waiting_mask(self.menu.size)
-        return masks
+        return self._masks.copy()
 
     def deciding(self) -> np.ndarray:
         """The tables at which the learner's next action will be played."""
@@ -148,7 +146,7 @@ class SoloTables(OwnsArrays):
 
     def close(self) -> None:
         """Stop any opponents' programs."""
-        self._others.close()
+        self._opponents.close()
 
     def _check_playing(self) -> None:
         if not self._playing:
@@ -164,7 +162,7 @@ class SoloTables(OwnsArrays):
     def _deal(self, tables: np.ndarray) -> None:
         fixed, self._uncollected[tables] = self.seat, False
         self.seats[tables] = self._rng.integers(self.rules.players, size=len(tables)) if fixed is None else fixed
-        self._others.draw_seats(tables, self.seats[tables], self._rng)
+        self._opponents.draw_seats(tables, self.seats[tables], self._rng)
         self._unpaid_hands[tables] = self._unpaid[tables] = 0
         self.tables.dealer.deal(tables)
 
@@ -174,7 +172,7 @@ class SoloTables(OwnsArrays):
         step = _blank_step(len(chosen), self.layout.size * final_observation)
 
         def deal_on(tables: np.ndarray) -> None:
-            over = chosen.searchsorted(tables[dealer.actors(tables) < 0])
+            over = chosen.searchsorted(tables.compress(dealer.actors(tables) < 0))
             while len(over):
                 played = ~step.done[over] & has_acted
                 if final_observation:
@@ -187,20 +185,23 @@ class SoloTables(OwnsArrays):
                     raise ValueError(
                         f"the learner had no decision in {_MOST_REDEALS} hands running: give it more chips"
                     )
-                self._deal(chosen[over[dealt]])
+                if len(again := over[dealt]):
+                    self._deal(chosen[again])
                 over = over[(dealt | ~ended) & (dealer.actors(chosen[over]) < 0)]
 
         self._playing = False  # and it stays so if an opponent raises, which leaves the tables between turns
         deal_on(chosen)
-        for _ in play_turns(dealer, self._others, chosen, after_turn=deal_on):
+        for _ in play_turns(dealer, self._opponents, chosen, after_turn=deal_on):
             pass
         self._playing = True
 
         if has_acted:
-            step.reward[~step.done], self._unpaid[chosen[~step.done]] = self._unpaid[chosen[~step.done]], 0
-        self._masks[chosen] = dealer.masks(self.menu, chosen)
-        seen = dealer.observe(self.layout, chosen, self.seats[chosen])
-        return step._replace(observation=seen, action_mask=self.action_masks()[chosen])
+            playing = chosen[goes_on := ~step.done]
+            step.reward[goes_on], self._unpaid[playing] = self._unpaid[playing], 0
+        masks = dealer.masks(self.menu, chosen)
+        masks[self._uncollected[chosen]] = waiting_mask(self.menu.size)
+        self._masks[chosen] = masks
+        return step._replace(observation=dealer.observe(self.layout, chosen, self.seats[chosen]), action_mask=masks)
 
     def _finish_hands(self, tables: np.ndarray, played: np.ndarray, step: SoloStep, rows: np.ndarray) -> np.ndarray:
         """Returns where that ends an episode. Those that the learner has `played` go into these `rows` of `step`."""
@@ -224,7 +225,7 @@ class SoloTables(OwnsArrays):
         self._unpaid_hands[tables] += 1
         if not sessions:
             return np.ones(len(tables), bool)
-        self._others.show_ends(tables.tolist(), dealer.hand_at)
+        self._opponents.show_ends(tables.tolist(), dealer.hand_at)
         stacks = sessions.stacks_after(dealer.records, tables)
         could_go_on = (stacks[own] > 0) & (np.count_nonzero(stacks, axis=1) > 1)
         goes_on = could_go_on.copy()

@@ -9,8 +9,9 @@ from omaha_agents.agent import Agent
 from omaha_agents.bots.commands import public_name
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.spelling import spelling_of
-from omaha_agents.loading import PRETRAINED, game_for, load, meant, names_attribute
+from omaha_agents.loading import game_for, load, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
+from omaha_agents.policies.pretrained import PRETRAINED
 from omaha_agents.search.agent import SearchAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown

@@ -29,6 +29,7 @@ class Lines:
         self.numbers, self._seats = numbers, seats
         self.paths = paths
         """The branch taken at the flop, the turn and the river. All 0 is the hand as it was dealt."""
+        self.as_dealt: np.ndarray = (paths == 0).all(axis=1)
         self.payoffs = np.zeros((len(numbers), schedule.rules.players))
         """Of the lines that have ended, once `play` is through."""
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from omaha_agents.evaluation.entrants import enter, match_rules
-from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint, CheckpointDefaults
 from omaha_agents.evaluation.execution.chunks import Job, Outcome
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
@@ -62,15 +62,15 @@ def match(
     """
     from omaha_env.histories import writing  # slow to import, and the rest of this package has no use for it
 
-    begun = Begun.of(checkpoint)
-    rules = match_rules(begun.game(game), players, agents)
+    defaults = CheckpointDefaults.of(checkpoint)
+    rules = match_rules(defaults.game(game), players, agents)
     options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
     if hands_format is not None and save_hands is None:
         raise ValueError("a format of hands needs a file to save the hands in")
     hands_format = writing.checked_format(hands_format)
-    entrants = enter(agents, rules, *begun, move_seconds, seed=options.seed)
+    entrants = enter(agents, rules, *defaults, move_seconds, seed=options.seed)
     settings = options.settings_for(entrants, hands)
     contest = Contest(entrants, range(len(entrants)), settings, hands)
     with open_pool(entrants, workers, ray) as pool:

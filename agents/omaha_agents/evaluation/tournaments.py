@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.evaluation.entrants import Entrant, count_agents, enter
-from omaha_agents.evaluation.execution.checkpoint import Begun, Checkpoint
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint, CheckpointDefaults
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.options import MatchOptions
@@ -54,11 +54,11 @@ def tournament(
     and `precision` are for each match. Its own agents decide whether a match has reruns or sessions.
     """
     count = count_agents(agents, MAX_ENTRANTS, "tournament")
-    begun = Begun.of(checkpoint)
-    game = game_for(begun.game(game), agents)
+    defaults = CheckpointDefaults.of(checkpoint)
+    game = game_for(defaults.game(game), agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
-    entrants, contests = enter(agents, rules, *begun, move_seconds, seed=options.seed), []
+    entrants, contests = enter(agents, rules, *defaults, move_seconds, seed=options.seed), []
     for lineup in [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, options.seed)]:
         own = options.settings_for([entrants[place] for place in lineup], hands)
         contests.append(Contest(entrants, lineup, _own_seed(own, lineup), hands))
@@ -113,7 +113,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
     mixed: list[list[AgentResult]] = [[] for _ in entrants]
     for contest, match in zip(contests, matches, strict=True):
         lineup = contest.lineup
-        events[list(lineup)] += contest.tally.events
+        events[list(lineup)] += contest.totals.events
         for place, agent in zip(lineup, match.agents, strict=True):
             (paired if len(lineup) == 2 else mixed)[place].append(agent)
         if len(lineup) == 2:

@@ -9,7 +9,7 @@ import numpy as np
 from omaha_agents.agent import AgentError
 from omaha_agents.bots.moves import SLIP
 from omaha_agents.play.asking import Choices, consult, draw_orders
-from omaha_agents.play.seating import CALLER, Seats
+from omaha_agents.play.seating import Seats
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import NOBODY, choose
 from omaha_env.limits import MAX_MOVES
@@ -55,7 +55,7 @@ def play_turns(
         dealer: The tables, with their hands dealt.
         seats: Who sits at them.
         rows: The tables to play, if not all.
-        dice: From some tables and the turn's number to a uniform number for each, by which the move there is drawn
+        dice: From a turn's tables and its number to a uniform number for each, by which the move there is drawn
             from the bot's probabilities. Without dice each bot draws its own moves.
         forgiving: With dice, whether an illegal answer counts as a check or fold.
         one_round: Whether a table also stops as its betting round ends.
@@ -68,7 +68,7 @@ def play_turns(
         goes_on = actors != NOBODY
         if streets is not None:
             goes_on &= dealer.records["street"][rows] == streets[rows]
-        rows, actors = rows[goes_on], actors[goes_on]
+        rows, actors = rows.compress(goes_on), actors.compress(goes_on)
         if not len(rows):
             return
         if number > MAX_MOVES and number - first_turns[rows].min() > MAX_MOVES:
@@ -77,19 +77,16 @@ def play_turns(
                 "or in fixed limit a bet_cap"
             )
 
-        turn, uniforms = Turn(rows, actors, np.full(len(rows), WAIT), []), None
-        if dice:
-            uniforms, is_bot = np.empty(len(rows)), seats.places[rows, actors] != CALLER
-            uniforms[is_bot] = dice(rows[is_bot], number)
-        _ask_bots(dealer, seats, turn, uniforms, forgiving)
+        turn = Turn(rows, actors, np.full(len(rows), WAIT), [])
+        _ask_bots(dealer, seats, turn, dice(rows, number) if dice else None, forgiving)
         yield turn
 
         moves = turn.orders != WAIT
-        if not len(rows := rows[moves]):
+        if not len(rows := rows.compress(moves)):
             return
-        actors = dealer.play(rows, turn.orders[moves])
+        actors = dealer.play(rows, turn.orders.compress(moves))
         if after_turn:
-            first_turns[rows[actors == NOBODY]] = number + 1
+            first_turns[rows.compress(actors == NOBODY)] = number + 1
             after_turn(rows)
             actors = dealer.actors(rows)
 

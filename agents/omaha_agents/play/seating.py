@@ -45,19 +45,21 @@ class Seats(contextlib.AbstractContextManager):
 
     def mixed(self, lineups: np.ndarray) -> "Seats":
         """Tables that share these bots. For each of their seats `lineups` has the table to take it from, or CALLER."""
-        return Seats(self.bots, np.where(lineups == CALLER, CALLER, self.places[lineups, np.arange(lineups.shape[1])]))
+        players = lineups.shape[1]
+        places = self.places.take(lineups * players + np.arange(players))
+        return Seats(self.bots, np.where(lineups == CALLER, CALLER, places))
 
     def take(self, rows: np.ndarray) -> "Seats":
-        return Seats(self.bots, self.places[rows])
+        return Seats(self.bots, self.places.take(rows, axis=0))
 
     def bot_at(self, row: int, seat: int) -> Agent | None:
         return None if (place := self.places[row, seat]) == CALLER else self.bots[place]
 
     def by_bot(self, rows: np.ndarray, seats: np.ndarray) -> Iterator[tuple[Agent, np.ndarray]]:
         """Each bot that has some of these seats, and which of them, so that it gets its decisions in one batch."""
-        places = self.places[rows, seats]
-        for place in np.flatnonzero(np.bincount(places - CALLER)[1:]).tolist():
-            yield self.bots[place], np.flatnonzero(places == place)
+        places = self.places.take(rows * self.places.shape[1] + seats)
+        for place in np.bincount(places - CALLER)[1:].nonzero()[0].tolist():
+            yield self.bots[place], (places == place).nonzero()[0]
 
     def show_ends(self, rows: Iterable[int], hand_at: Callable[[int], Hand]) -> None:
         """Show the finished hands at these tables to the bots that listen, each as its own seat saw it."""

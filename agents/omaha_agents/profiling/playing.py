@@ -125,8 +125,13 @@ class Sample:
         self, part: int, dealer: Dealer, seats: Seats, partners: Partners, rng: np.random.Generator
     ) -> None:
         raises = PreflopRaises(dealer)
-        turns = play_turns(dealer, seats, dice=lambda rows, _: rng.random(len(rows)), forgiving=self.plan.forgiving)
-        for moves, turn in enumerate(turns):
+
+        def dice(rows: np.ndarray, _: int) -> np.ndarray:
+            uniforms, is_agent = np.zeros(len(rows)), seats.places[rows, dealer.actors(rows)] != CALLER
+            uniforms[is_agent] = rng.random(is_agent.sum())
+            return uniforms
+
+        for moves, turn in enumerate(play_turns(dealer, seats, dice=dice, forgiving=self.plan.forgiving)):
             asked = turn.orders != WAIT
             turn.orders[~asked] = partners.orders(turn.rows)[~asked]
             if len(rows := turn.rows[asked]):

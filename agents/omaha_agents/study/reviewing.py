@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from omaha_agents.loading import PRETRAINED
+from omaha_agents.policies.pretrained import PRETRAINED
 from omaha_agents.study.disagreements import Comparison
 from omaha_agents.study.duplicates import occurrences
 from omaha_agents.study.judging_agents import JudgingAgents

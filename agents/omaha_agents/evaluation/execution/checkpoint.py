@@ -61,7 +61,8 @@ class Checkpoint:
             self._make_folder()
             saved = {"settings": wanted, "fingerprints": prints, "pretrained": newest_generation(settings.rules)}
             _write(path, saved)
-        self._check_writable()
+        if not os.access(self._folder, os.W_OK):
+            raise PermissionError(f"cannot write to the checkpoint folder {self._folder}")
         if found and saved != found:
             _write(path, saved)
         self._identity = _identity(saved)
@@ -79,7 +80,7 @@ class Checkpoint:
         return Outcome(MatchTotals.from_dict(saved if "slips" in saved else _from_format_1(saved, job.schedule)), [])
 
     def save(self, job: Job, result: Outcome) -> None:
-        _write(self._path(job), result.tally.to_dict() | {"chunk": self._mark(job)})
+        _write(self._path(job), result.totals.to_dict() | {"chunk": self._mark(job)})
 
     def _mark(self, job: Job) -> str:
         """Which chunk of which checkpoint this is, so that a file from elsewhere is not taken for it."""
@@ -111,10 +112,6 @@ class Checkpoint:
         if any(not path.name.startswith(".") for path in self._folder.iterdir()):
             raise ValueError(f"{self._folder} holds other files, and no checkpoint: name a new or an empty folder")
 
-    def _check_writable(self) -> None:
-        if not os.access(self._folder, os.W_OK):
-            raise PermissionError(f"cannot write to the checkpoint folder {self._folder}")
-
     def _check_same(
         self, saved: dict[str, Any], wanted: dict[str, Any], prints: list[dict[str, Any]], entrants: Sequence[Entrant]
     ) -> None:
@@ -138,7 +135,7 @@ class Checkpoint:
                 )
 
 
-class Begun(NamedTuple):
+class CheckpointDefaults(NamedTuple):
     """What names and defaults meant when a checkpoint was begun."""
 
     pretrained: str | None = None

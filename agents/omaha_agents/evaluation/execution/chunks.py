@@ -11,6 +11,7 @@ from omaha_agents.evaluation.luck.ledger import less_fitted_luck, play_with_ledg
 from omaha_agents.evaluation.played import Played, orders_of
 from omaha_agents.evaluation.results.totals import MatchTotals
 from omaha_agents.evaluation.schedule import Log, Schedule
+from omaha_agents.play.asking import listens
 from omaha_agents.play.seating import Seats, seated, seeded
 from omaha_env.game.sessions import Sessions
 
@@ -28,7 +29,7 @@ class Job(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    tally: MatchTotals
+    totals: MatchTotals
     logs: list[Log]
     """Of each hand, if the job asked for them."""
 
@@ -62,7 +63,7 @@ def play_in_order(
     ):
         for hands in numbers:
             parts.append(played := play(dealt := Lines.dealt(schedule, hands, seats, stacks)))
-            if schedule.session_hands:
+            if schedule.session_hands and any(map(listens, agents)):
                 _show_ends(seats, dealt, played)
             if bank:
                 stacks = bank.stacks_after(played.records, np.arange(len(hands)))

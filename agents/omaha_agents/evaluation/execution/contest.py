@@ -1,4 +1,4 @@
-"""One match in progress: the chunks that it needs, their running tally, and its result."""
+"""One match in progress: the chunks that it needs, their running totals, and its result."""
 
 import itertools
 import math
@@ -49,7 +49,7 @@ class Contest:
         self.hands = 0
         self.expected_hands = self.most_hands if settings.precision is None else self._least_hands
         """How many hands the match will have, as far as can be told by now."""
-        self.tally: MatchTotals
+        self.totals: MatchTotals
 
     def jobs(self, keep_logs: bool = False) -> Iterator[Job]:
         """The chunks in order, until the match is over."""
@@ -58,13 +58,13 @@ class Contest:
                 return
             yield Job(self.schedule, self.lineup, hands, keep_logs)
 
-    def add(self, tally: MatchTotals) -> None:
+    def add(self, totals: MatchTotals) -> None:
         """Count the next chunk."""
-        self.tally = self.tally.joined(tally) if self.hands else tally
-        self.hands += tally.winnings.samples * self._sample_hands
+        self.totals = self.totals.joined(totals) if self.hands else totals
+        self.hands += totals.winnings.samples * self._sample_hands
         if self.settings.precision is None:
             return
-        widest = float(self._intervals(self.tally.winnings).max())
+        widest = float(self._intervals(self.totals.winnings).max())
         shortfall = widest / self.settings.precision
         needed = self.hands * shortfall * shortfall
         if self._open_ended and self.hands >= self._least_hands and needed > MAX_HANDS:
@@ -83,31 +83,31 @@ class Contest:
         return tuple(self.entrants[agent].label for agent in self.schedule.seating(number))
 
     def result(self) -> MatchResult:
-        tally, rules = self.tally, self.settings.rules
+        totals, rules = self.totals, self.settings.rules
         agents = []
         for index, entrant in enumerate(self.entrants):
-            positions = {name: self._rate(tally.positions, index, at) for at, name in enumerate(position_names(rules))}
+            positions = {name: self._rate(totals.positions, index, at) for at, name in enumerate(position_names(rules))}
             agents.append(
                 AgentResult(
                     entrant.name,
                     entrant.label,
-                    **vars(self._rate(tally.winnings, index)),
-                    counted=self._rate(tally.counted, index),
-                    statistics=Statistics.from_counts(tally.events[index], rules.hi_lo),
+                    **vars(self._rate(totals.winnings, index)),
+                    counted=self._rate(totals.counted, index),
+                    statistics=Statistics.from_counts(totals.events[index], rules.hi_lo),
                     positions=positions,
                     generation=entrant.agent.generation,
                     by_hand=self._by_hand(index),
-                    slips=int(tally.slips[index]),
+                    slips=int(totals.slips[index]),
                     slow=entrant.is_slow,
-                    rake=self._rate(tally.rake, index) if tally.rake else None,
+                    rake=self._rate(totals.rake, index) if totals.rake else None,
                 )
             )
-        hands = self.schedule.replay(log for _, log in tally.largest)
+        hands = self.schedule.replay(log for _, log in totals.largest)
         largest = tuple(
             PlayedHand(log.number + 1, pot, self.labels(log.number), hand)
-            for (pot, log), hand in zip(tally.largest, hands, strict=True)
+            for (pot, log), hand in zip(totals.largest, hands, strict=True)
         )
-        decisions, in_reruns = tally.decisions.tolist()
+        decisions, in_reruns = totals.decisions.tolist()
         request = Request(tuple(entrant.spelling for entrant in self.entrants), self.most_hands)
         return MatchResult(
             self.settings, self.hands, tuple(agents), self._curve(), largest, decisions, in_reruns, request
@@ -115,12 +115,12 @@ class Contest:
 
     def lead(self) -> Rate:
         """How far the first agent's rate is above the mean of all. Without rake that is its rate."""
-        return self._rate(self.tally.lead or self.tally.winnings, 0)
+        return self._rate(self.totals.lead or self.totals.winnings, 0)
 
     def _by_hand(self, agent: int) -> tuple[Span, ...]:
         edges = span_edges(self.settings.session_hands).tolist() if self.settings.session_hands else []
         return tuple(
-            Span(**vars(self._rate(self.tally.by_hand, span, agent)), first=start + 1, last=end)
+            Span(**vars(self._rate(self.totals.by_hand, span, agent)), first=start + 1, last=end)
             for span, (start, end) in enumerate(itertools.pairwise(edges))
         )
 
@@ -134,7 +134,7 @@ class Contest:
         return Rate(*(round(float(figure), 10) + 0.0 for figure in figures))
 
     def _curve(self) -> Curve:
-        points = np.vstack([np.zeros(len(self.lineup) + 1), self.tally.curve]) * len(self.lineup)
+        points = np.vstack([np.zeros(len(self.lineup) + 1), self.totals.curve]) * len(self.lineup)
         hands, winnings = points[:, 0], points[:, 1:].T
-        band = np.outer(self._intervals(self.tally.winnings) / 100, np.sqrt(hands * self.hands))
+        band = np.outer(self._intervals(self.totals.winnings) / 100, np.sqrt(hands * self.hands))
         return Curve(hands.astype(int).tolist(), winnings.round(3).tolist(), band.round(3).tolist())

@@ -28,7 +28,7 @@ def run_contests(
         except Misplay as error:
             misplay = getattr(error, "cause", error)  # Ray wraps what a task raises
             raise match_error(misplay, by_lineup[job.lineup]) from misplay.__cause__
-        by_lineup[job.lineup].add(outcome.tally)
+        by_lineup[job.lineup].add(outcome.totals)
         if progress:
             progress(
                 sum(each.hands for each in contests), sum(max(each.expected_hands, each.hands) for each in contests)

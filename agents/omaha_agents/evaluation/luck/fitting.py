@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_agents.evaluation.schedule import Schedule
 
-_DOUBT = 30
+_PRIOR_DEALS = 30
 """The first guess counts for as much as this many deals."""
 
 
@@ -25,7 +25,7 @@ def fitted_luck(schedule: Schedule, values: np.ndarray, terms: np.ndarray, first
     products = of_others(np.einsum("daj,da->dj", inputs, targets))
     products -= np.einsum("daj,da->dj", of_others(inputs), of_others(targets)) / others
     diagonal = np.arange(len(first_guess))
-    gram[:, diagonal, diagonal] *= 1 + _DOUBT / others
+    gram[:, diagonal, diagonal] *= 1 + _PRIOR_DEALS / others
     gram[:, diagonal, diagonal] += schedule.rules.big_blind**2  # for terms that are hardly ever other than 0
     weights = first_guess + np.linalg.solve(gram, products[..., None])[..., 0]
     return np.einsum("hsj,hj->hs", terms, weights.repeat(schedule.agents * schedule.sample_deals, axis=0))

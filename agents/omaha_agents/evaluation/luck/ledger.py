@@ -80,7 +80,7 @@ class _Ledger:
         self._rake = np.zeros_like(dealt.payoffs) if dealt.schedule.rules.rake and dealt.schedule.reruns else None
 
     def add_turn(self, lines: Lines, turn: Turn) -> None:
-        real = np.flatnonzero(~lines.paths[turn.rows].any(axis=1))
+        real = np.flatnonzero(lines.as_dealt[turn.rows])
         self._rerun_decisions += len(turn.rows) - len(real)
         if len(real):
             hands = self._numbers.searchsorted(lines.numbers[turn.rows[real]])
@@ -88,7 +88,7 @@ class _Ledger:
             self._turns.append(PlayedTurn(hands, *(column[real] for column in columns)))
 
     def add_round(self, lines: Lines, weights: np.ndarray, values: np.ndarray, terms: np.ndarray) -> None:
-        hands, real = self._numbers.searchsorted(lines.numbers), ~lines.paths.any(axis=1)
+        hands, real = self._numbers.searchsorted(lines.numbers), lines.as_dealt
         as_bytes(self._records)[hands[real]] = as_bytes(lines.records)[real]
         self._payoffs[hands[real]] = lines.payoffs[real]
         present, starts = np.unique(hands, return_index=True)  # a hand's lines lie together
