@@ -22,10 +22,7 @@ class Policy(StoredPolicy):
     KIND: ClassVar = "policy"
     FORMAT: ClassVar = 1
 
-    rules: Rules
-    menu: ActionMenu
     layers: Layers = dataclasses.field(repr=False)
-    training: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
     def logits(self, inputs: np.ndarray) -> np.ndarray:
         """A row for each action."""
@@ -64,7 +61,7 @@ class Policy(StoredPolicy):
             width = len(biases)
         if width != menu.size:
             raise ValueError(f"the network has {width} outputs for {menu.size} actions")
-        return cls(rules, menu, layers, dict(header["training"]))
+        return cls(rules, menu, layers, training=dict(header["training"]))
 
 
 def masked_softmax(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:

@@ -27,12 +27,9 @@ class SolvedPolicy(StoredPolicy):
     KIND: ClassVar = "solved policy"
     FORMAT: ClassVar = 1
 
-    rules: Rules
-    menu: ActionMenu
     layers: Mapping[str, np.ndarray] = dataclasses.field(repr=False)
     """float16, in the shapes of `layer_shapes`."""
     least_players: int
-    training: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
     @property
     def seats(self) -> range:
@@ -83,7 +80,9 @@ class SolvedPolicy(StoredPolicy):
             if arrays[name].shape != shapes.get(name):
                 raise ValueError(f"layer {name} has shape {arrays[name].shape}, not {shapes.get(name)}")
         least_players = whole_number("least_players", header["least_players"], 2, rules.players)
-        return cls(rules, menu, {name: arrays[name] for name in shapes}, least_players, dict(header["training"]))
+        return cls(
+            rules, menu, {name: arrays[name] for name in shapes}, least_players, training=dict(header["training"])
+        )
 
 
 def decision_logits(

@@ -1,5 +1,6 @@
 """What every kind of policy has: the game that it is for, and a file."""
 
+import dataclasses
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -18,13 +19,14 @@ Player: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From a batch of observations and masks to probabilities."""
 
 
+@dataclasses.dataclass(frozen=True, eq=False)
 class StoredPolicy(ABC):
     KIND: ClassVar[str]
     FORMAT: ClassVar[int]
 
     rules: Rules
     menu: ActionMenu
-    training: Mapping[str, Any]
+    training: Mapping[str, Any] = dataclasses.field(default_factory=dict, kw_only=True)
     """How it was made. Play does not depend on this."""
 
     @abstractmethod

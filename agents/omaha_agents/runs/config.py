@@ -42,8 +42,6 @@ class RunConfig:
     COMMAND: ClassVar[str]
     ACTIVITY: ClassVar[str]
     """The folder of its recipes, and the word for it in a run folder."""
-    STEPS: ClassVar[str]
-    """What its steps are."""
 
     game: Text = "plo"
     rules: Table[dict[Any, Any]] = dataclasses.field(default_factory=dict)
@@ -104,7 +102,8 @@ class RunConfig:
 
     @property
     def step_name(self) -> str:
-        return self.STEPS
+        """What its steps are."""
+        return "decisions"
 
     @property
     def step_limit(self) -> int | None:

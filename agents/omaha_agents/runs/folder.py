@@ -6,7 +6,8 @@ import os
 import platform
 import re
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ class RunFolder:
 
     def __init__(self, path: str | os.PathLike[str], resume: bool = False, overwrite: bool = False) -> None:
         self.path, self._resume, self._overwrite = Path(path), resume, overwrite
+        self._events = f"events.out.tfevents.{time.time_ns()}"  # new, since a kill may have torn the end of the last
         self._write_in(self.path)
         if (self.path / _SAVED).is_dir():
             with self._locked():
@@ -134,6 +136,20 @@ class RunFolder:
     def write_record(self, record: dict[str, Any]) -> None:
         with atomic_write(self.record) as file:
             file.write(json.dumps({"format": RUN_FORMAT, **record}, indent=1).encode() + b"\n")
+
+    def write_scalars(self, steps: int, scalars: Mapping[str, float]) -> None:
+        """Append one event for TensorBoard. Its own writer uses a thread, where a full disk would not stop the run."""
+        from tensorboard.compat.proto.event_pb2 import Event
+        from tensorboard.summary.writer.record_writer import RecordWriter
+
+        values = [{"tag": tag, "simple_value": value} for tag, value in scalars.items()]
+        event, path = Event(wall_time=time.time(), step=steps, summary={"value": values}), self.logs / self._events
+        try:
+            self.logs.mkdir(exist_ok=True)
+            with path.open("ab") as file:
+                RecordWriter(file).write(event.SerializeToString())
+        except OSError as error:
+            raise OSError(error.errno, f"cannot write {path}: {error.strerror}") from None
 
     def _write_in(self, home: Path) -> None:
         self.config = home / CONFIG_FILE

@@ -21,7 +21,6 @@ from omaha_agents.loading import load_lending
 from omaha_agents.policies.archive import damaged, read_archive, write_archive
 from omaha_agents.runs.config import RunConfig
 from omaha_agents.runs.folder import RunFolder, versions
-from omaha_agents.runs.logs import write_scalars
 from omaha_agents.runs.run import Run, Score
 from omaha_agents.showing import draw_curve
 
@@ -79,7 +78,6 @@ def run_rounds(learner: Learner, config: RunConfig, folder: RunFolder, watch: Ca
         public_name(name): unshared(load_lending(folder.opponent(name, config), rules, menu))
         for name in config.match_opponents
     }
-    events = f"events.out.tfevents.{time.time_ns()}"  # a new file, since a kill may have torn the end of the last
 
     def publish(policy: Any, redraw: bool) -> None:
         """Write the files that follow from the checkpoint, so that resuming mends any that a kill left behind."""
@@ -119,8 +117,7 @@ def run_rounds(learner: Learner, config: RunConfig, folder: RunFolder, watch: Ca
 
             _save(learner, run, folder.checkpoint)
             publish(policy, redraw=bool(results))
-            scalars = learner.statistics() | results | {"time/seconds": run.seconds}
-            write_scalars(folder.logs / events, run.steps, scalars)
+            folder.write_scalars(run.steps, learner.statistics() | results | {"time/seconds": run.seconds})
             folder.replace_old_run()
             run.is_replacing = False
             watch(run)

@@ -28,15 +28,12 @@ class SpotPolicy(StoredPolicy):
     KIND: ClassVar = "spot policy"
     FORMAT: ClassVar = 1
 
-    rules: Rules
-    menu: ActionMenu
     substitutes: np.ndarray = dataclasses.field(repr=False)
     """For each card, the set of those that can take its place."""
     holdings: tuple[np.ndarray, ...] = dataclasses.field(repr=False)
     """By seat: the canonical hands, in rising order."""
     strategies: tuple[np.ndarray, ...] = dataclasses.field(repr=False)
     """By seat, sequence and canonical hand."""
-    training: Mapping[str, Any] = dataclasses.field(default_factory=dict)
 
     @property
     def game(self) -> str:
@@ -103,7 +100,7 @@ class SpotPolicy(StoredPolicy):
         cls, rules: Rules, menu: ActionMenu, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
     ) -> Self:
         holdings, strategies = ((arrays[f"{name}_0"], arrays[f"{name}_1"]) for name in ("holdings", "strategy"))
-        policy = cls(rules, menu, arrays["kinds"], holdings, strategies, dict(header["training"]))
+        policy = cls(rules, menu, arrays["kinds"], holdings, strategies, training=dict(header["training"]))
         if (policy.substitutes.dtype, policy.substitutes.shape) != (np.int64, (CARDS,)):
             raise ValueError("its kinds of card are not one for each card")
         opening = opening_of(rules)

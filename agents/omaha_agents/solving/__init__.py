@@ -2,7 +2,7 @@
 
 - `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a river spot.
 - `starting`: the network that a run begins with.
-- `learner`: one update of that network, by the `optimiser`, from the gradients of a few batches.
+- `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches.
 - `walk`: the gradient of one batch, from sampled lines of betting on its `deals`. `kernels` has the compiled parts.
 """
 
@@ -12,6 +12,7 @@ from typing import Any
 
 from omaha_agents.runs.config import ConfigSource
 from omaha_agents.runs.launch import prepare
+from omaha_agents.runs.loop import run_rounds
 from omaha_agents.runs.run import Run
 from omaha_agents.solving.config import RECIPES, SolveConfig
 
@@ -36,14 +37,12 @@ def solve(
     A heads-up spot on one river is solved by CFR, until its exploitability is under `target` percent of the pot.
     """
     settings, folder = prepare(SolveConfig, config, out, resume, overwrite, changes)
-    from omaha_agents.runs.loop import run_rounds
-
     if settings.is_exact:
         from omaha_agents.solving.exact import ExactSolver
 
         return run_rounds(ExactSolver(settings), settings, folder, watch)
-    from omaha_agents.solving.learner import thread_map
     from omaha_agents.solving.solver import NetworkSolver
+    from omaha_agents.solving.updates import thread_map
 
     with thread_map(settings.threads) as map_batches:
         return run_rounds(NetworkSolver(settings, folder.resumes(), map_batches), settings, folder, watch)

@@ -72,7 +72,6 @@ class SolveConfig(RunConfig):
 
     COMMAND: ClassVar = "solve"
     ACTIVITY: ClassVar = "solving"
-    STEPS: ClassVar = "deals"
 
     checkpoint_every: Annotated[int, whole(1)] = 40
     least_players: Annotated[int, whole(2, MAX_PLAYERS)] | None = None
@@ -107,7 +106,7 @@ class SolveConfig(RunConfig):
 
     @property
     def step_name(self) -> str:
-        return "iterations" if self.is_exact else self.STEPS
+        return "iterations" if self.is_exact else "deals"
 
     @property
     def step_limit(self) -> int | None:

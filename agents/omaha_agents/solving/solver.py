@@ -15,9 +15,9 @@ from omaha_agents.runs.loop import Learner
 from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_agents.solving.config import SolveConfig
 from omaha_agents.solving.deals import Seating
-from omaha_agents.solving.learner import Map, RangeLearner, UpdateSettings
 from omaha_agents.solving.optimiser import Tensors
 from omaha_agents.solving.starting import StartingPoint
+from omaha_agents.solving.updates import Map, NetworkPair, UpdateSettings
 from omaha_agents.solving.walk import DEALS, Regularisation
 from omaha_env import Rules
 
@@ -40,13 +40,13 @@ class NetworkSolver(Learner):
         self._seating = Seating(rules, config.least_players or rules.players, config.stack_range, config.own_stacks)
         # A run that is under way needs its start no more, and that may have moved.
         self._start = None if resumes else StartingPoint(config)
-        self._learner: RangeLearner
+        self._networks: NetworkPair
         self._latest: UpdateSettings
 
     def begin_round(self, run: Run, rng: np.random.Generator) -> None:
         if not run.steps:
-            self._learner = self._new_learner((self._start or StartingPoint(self._config)).layers(rng), self._seating)
-            self._learner.warm_up()
+            self._networks = self._new_networks((self._start or StartingPoint(self._config)).layers(rng), self._seating)
+            self._networks.warm_up()
 
     def update(self, run: Run, rng: np.random.Generator) -> int:
         method, progress = self._config.method, run.progress
@@ -56,24 +56,24 @@ class NetworkSolver(Learner):
         self._latest = UpdateSettings(
             2 * max(round(deals / DEALS / 2), 1), rate, method.weight_decay, regularisation, method.lag
         )
-        return run.steps + self._learner.update(self._latest, rng)
+        return run.steps + self._networks.update(self._latest, rng)
 
     def end_round(self, run: Run, rng: np.random.Generator) -> None:
         """A network that has overflowed must not replace a sound one."""
-        if not all(layer.half().isfinite().all() for layer in self._learner.slow.values()):
+        if not all(layer.half().isfinite().all() for layer in self._networks.slow.values()):
             raise ValueError(f"the network overflowed at deal {run.steps:,}: lower learning_rate")
 
     def policy(self) -> SolvedPolicy:
-        layers = {name: layer.half().numpy() for name, layer in self._learner.slow.items()}
+        layers = {name: layer.half().numpy() for name, layer in self._networks.slow.items()}
         return SolvedPolicy(self._seating.rules, self._config.menu(), layers, self._seating.least_players)
 
     def state(self) -> dict[str, np.ndarray]:
-        return self._learner.state()
+        return self._networks.state()
 
     def restore(self, arrays: Mapping[str, np.ndarray], run: Run) -> None:
         layers = {name: torch.tensor(arrays[f"fast/{name}"]) for name in LAYERS}
-        self._learner = self._new_learner(layers, self._seating)
-        self._learner.restore(arrays)
+        self._networks = self._new_networks(layers, self._seating)
+        self._networks.restore(arrays)
 
     def statistics(self) -> dict[str, float]:
         return {
@@ -105,13 +105,13 @@ class NetworkSolver(Learner):
 
     def _learned_response(self, rules: Rules, hands: int) -> tuple[float, float]:
         """`exploit` is for two. At a larger table, one seat learns against the rest, and is scored on other deals."""
-        frozen, rng = self._learner.slow, np.random.default_rng(self._config.match_seed)
-        rival = self._new_learner(frozen, Seating(rules, rules.players, None, 0), frozen)
+        frozen, rng = self._networks.slow, np.random.default_rng(self._config.match_seed)
+        rival = self._new_networks(frozen, Seating(rules, rules.players, None, 0), frozen)
         batches = max(hands // _HANDS_PER_RESPONSE_BATCH, 3)
         for _ in range(batches * 2 // 3):
             rival.update(_RESPONSE, rng)
         gains = Moments.of(100 * rival.gains(max(batches // 3, 2), rng))
         return float(gains.mean), float(gains.ci95(widest=np.inf))
 
-    def _new_learner(self, layers: Tensors, seating: Seating, opponents: Tensors | None = None) -> RangeLearner:
-        return RangeLearner(layers, seating, self._config.menu(), self._config.method.walks, self._map, opponents)
+    def _new_networks(self, layers: Tensors, seating: Seating, opponents: Tensors | None = None) -> NetworkPair:
+        return NetworkPair(layers, seating, self._config.menu(), self._config.method.walks, self._map, opponents)

@@ -7,6 +7,7 @@ from typing import Any
 from omaha_agents.bots.program import closing
 from omaha_agents.runs.config import ConfigSource
 from omaha_agents.runs.launch import prepare
+from omaha_agents.runs.loop import run_rounds
 from omaha_agents.runs.run import Run, Score
 from omaha_agents.training.config import RECIPES, Config
 from omaha_env.extras import require
@@ -35,7 +36,6 @@ def train(
     if not folder.resumes():
         settings.check_checkpoint_size()
     require("sb3_contrib", "train")
-    from omaha_agents.runs.loop import run_rounds
     from omaha_agents.training.learner import PpoLearner, borrowed_globals
 
     with borrowed_globals(settings.threads):

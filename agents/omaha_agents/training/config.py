@@ -80,7 +80,6 @@ class Config(RunConfig):
 
     COMMAND: ClassVar = "train"
     ACTIVITY: ClassVar = "training"
-    STEPS: ClassVar = "decisions"
 
     steps: Annotated[int, whole(1, 10**15)] = 10_000_000
     against: Text | None = None

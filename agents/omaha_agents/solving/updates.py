@@ -24,8 +24,6 @@ _LARGE_BLOCK_BYTES = 30 * 2**20
 
 
 class UpdateSettings(NamedTuple):
-    """The settings of one update."""
-
     batches: int
     learning_rate: float
     weight_decay: float
@@ -33,7 +31,7 @@ class UpdateSettings(NamedTuple):
     lag: float
 
 
-class RangeLearner:
+class NetworkPair:
     """Given `opponents`, it learns a best response to them and not self-play. Threads never change its results."""
 
     def __init__(
