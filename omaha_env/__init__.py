@@ -11,6 +11,7 @@ from omaha_env.game.moves import Move, Pot
 from omaha_env.game.observation import Layout
 from omaha_env.game.rules import PRESETS, SPOTS, Rules
 from omaha_env.game.tables import Step, Tables
+from omaha_env.old_pickles import register_old_paths
 from omaha_env.ranges import Range
 from omaha_env.ranges.equity import Equity, equity
 
@@ -39,3 +40,4 @@ __all__ = [
 ]
 
 register_all()
+register_old_paths()

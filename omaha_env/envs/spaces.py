@@ -42,11 +42,8 @@ def read_label(space: spaces.Discrete) -> tuple[Rules, ActionMenu] | None:
     return rules, ActionMenu(rules, fractions, fractions is None, int(space.n) - ActionMenu.EXACT_OFFSET - 1)
 
 
-def vector_space(layout: Layout | int) -> spaces.Box:
-    """Of a layout's observations, or of so many numbers from 0 to 1."""
-    if isinstance(layout, Layout):
-        return spaces.Box(*layout.bounds, dtype=np.float32)
-    return spaces.Box(0, 1, (layout,), np.float32)
+def vector_space(layout: Layout) -> spaces.Box:
+    return spaces.Box(*layout.bounds, dtype=np.float32)
 
 
 def state_space(layout: Layout) -> spaces.Box:
@@ -54,5 +51,5 @@ def state_space(layout: Layout) -> spaces.Box:
     return spaces.Box(np.pad(low, cards), np.pad(high, cards, constant_values=1), dtype=np.float32)
 
 
-def observation_space(layout: Layout | int, actions: int) -> spaces.Dict:
+def observation_space(layout: Layout, actions: int) -> spaces.Dict:
     return spaces.Dict({"observation": vector_space(layout), "action_mask": spaces.Box(0, 1, (actions,), np.int8)})

@@ -46,7 +46,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d.])\d{1,18},\d{1,2}(?:\s*(?:bb|%|x?\s*pot))
 _GAP = re.compile(r"(?:[\s,;>-]|\.(?!\d)|(?:then|and)(?![a-z]))*")
 
 
-class WrittenMove(NamedTuple):
+class TypedMove(NamedTuple):
     """One move, or the mark between two rounds."""
 
     text: str
@@ -57,7 +57,7 @@ class WrittenMove(NamedTuple):
     amount: Fraction = Fraction(1)
 
 
-def read_moves(text: str) -> Iterator[WrittenMove]:
+def read_moves(text: str) -> Iterator[TypedMove]:
     plain, position = unicodedata.normalize("NFKC", text).lower(), 0
     plain = re.sub(r"(?<![\d.,])0,(?=\d)", "0.", plain)  # no move has the size 0
     if doubt := _DECIMAL_COMMA.search(plain):
@@ -71,14 +71,14 @@ def read_moves(text: str) -> Iterator[WrittenMove]:
         position = token.end()
 
 
-def read_move(text: str) -> WrittenMove:
+def read_move(text: str) -> TypedMove:
     moves = list(read_moves(text))
     if len(moves) != 1 or moves[0].kind == ROUND_END or text.lstrip().startswith("-"):
         raise ValueError(f"{shown(text)} is not one move: {MOVES_HELP}")
     return moves[0]
 
 
-def play_written(hand: HandState, move: WrittenMove) -> None:
+def play_written(hand: HandState, move: TypedMove) -> None:
     """Make the move for the actor, or raise a ValueError that says why it is illegal."""
     if move.kind == "fold":
         hand.fold()
@@ -131,23 +131,23 @@ def check_board(hand: HandState, given: int) -> None:
     raise ValueError(problem)
 
 
-def _written(token: re.Match[str]) -> WrittenMove:
+def _written(token: re.Match[str]) -> TypedMove:
     text = token[0].strip()
     if token["street"]:
-        return WrittenMove(text, ROUND_END)
+        return TypedMove(text, ROUND_END)
     if token["called"]:
-        return WrittenMove(text, "call", "chips", _number(token["called"]))
+        return TypedMove(text, "call", "chips", _number(token["called"]))
     for kind in ("fold", "check", "call"):
         if token[kind]:
-            return WrittenMove(text, kind)
+            return TypedMove(text, kind)
     if token["percent"]:
-        return WrittenMove(text, "raise", "pot", _number(token["percent"]) / 100)
+        return TypedMove(text, "raise", "pot", _number(token["percent"]) / 100)
     if share := token["share"] or token["named_share"]:
-        return WrittenMove(text, "raise", "pot", Fraction(_NAMED_SHARES.get(share, share)))
+        return TypedMove(text, "raise", "pot", Fraction(_NAMED_SHARES.get(share, share)))
     for unit in ("chips", "blinds"):
         if token[unit]:
-            return WrittenMove(text, "raise", unit, _number(token[unit]))
-    return WrittenMove(text, "raise", next((unit for unit in ("pot", "least", "most", "all_in") if token[unit]), None))
+            return TypedMove(text, "raise", unit, _number(token[unit]))
+    return TypedMove(text, "raise", next((unit for unit in ("pot", "least", "most", "all_in") if token[unit]), None))
 
 
 def _number(text: str) -> Fraction:
@@ -166,7 +166,7 @@ def _call_ends_betting(hand: HandState) -> bool:
     return hand.to_call == stacks[hand.actor or 0] or deepest_rival <= _price(hand)
 
 
-def _raise_amount(hand: HandState, move: WrittenMove) -> int:
+def _raise_amount(hand: HandState, move: TypedMove) -> int:
     if hand.raise_range is None:
         passive = f"call {hand.to_call:,} or fold" if hand.to_call else "check"
         raise ValueError(f"no raise is possible here, only {passive}")

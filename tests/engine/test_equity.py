@@ -3,8 +3,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from omaha_env import equity, showdown_equity
+from omaha_env import equity
 from omaha_env.game.cards import CARD_NAMES
+from omaha_env.ranges import equity as showdown_equity
 from tests.engine import brute_force
 
 HANDS = ["AsAh2s3h", "KdKcQdJc", "Ad2c5s6s"]

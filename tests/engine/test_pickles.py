@@ -1,6 +1,8 @@
 import copy
 import pickle
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -70,3 +72,9 @@ def test_a_pickle_holds_no_record():
 def test_what_cannot_be_read_rightly_is_refused(change, cause):
     with pytest.raises(ValueError, match=cause):
         Hand.__new__(Hand).__setstate__(play(Hand("plo", 0), "c c").__getstate__() | change)
+
+
+def test_the_paths_of_release_0_2_are_found_before_the_package_is_imported():
+    names = ["game.ranges.range\nRange", "game.player_view\nView", "game.showdown_equity\nEquity", "engine.crew\nCrew"]
+    reference = ("".join(f"comaha_env.{name}\n" for name in names) + ".").encode()
+    subprocess.run([sys.executable, "-c", f"import pickle; pickle.loads({reference!r})"], check=True)

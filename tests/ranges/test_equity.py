@@ -4,8 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from omaha_env import Range, equity, showdown_equity
+from omaha_env import Range, equity
 from omaha_env.game.cards import CARD_NAMES
+from omaha_env.ranges import equity as showdown_equity
 from omaha_env.ranges import joint, planning
 from tests.ranges import brute_force
 from tests.support import omaha_here
