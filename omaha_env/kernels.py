@@ -13,6 +13,7 @@ from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER, play, raise_range, 
 from omaha_env.engine.bits import (
     ALL_RANKS,
     CARDS,
+    DECK,
     DEUCES,
     RANKS,
     SUITS,
@@ -57,6 +58,7 @@ from omaha_env.engine.state import (
     board_set,
     chips_in,
     face_up_on,
+    held_cards,
 )
 from omaha_env.engine.streams import STREAM, draw_cards, new_stream, random_bits, subkey
 
@@ -79,6 +81,7 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "menu_record", "table_records", "move_log", "turns_record", "fill_features",
     # The table
     "BOARD_CARDS", "FLOP", "MAX_SEATS", "NOBODY", "PREFLOP", "RIVER", "STREETS", "board_set", "chips_in", "face_up_on",
+    "held_cards",
     # Betting
     "CALL_ACTION", "CALL_ORDER", "FOLD_ACTION", "FOLD_ORDER", "LEAST_ACTION", "MAX_ACTIONS",
     "order_of", "play", "raise_range", "start_hand", "to_call", "write_mask", "write_observation",
@@ -86,7 +89,7 @@ __all__ = [  # noqa: RUF022 (grouped by subject)
     "cut_pots", "new_showdown", "pay_pot", "uncontested_winnings", "write_even_shares",
     "write_winnings",
     # Sets of cards and seats
-    "ALL_RANKS", "CARDS", "DEUCES", "RANKS", "SUITS",
+    "ALL_RANKS", "CARDS", "DECK", "DEUCES", "RANKS", "SUITS",
     "cards_at", "count_of_rank", "has", "highest", "lowest", "lowest_rank", "ranks_in_suit", "size", "without_lowest",
     # Hands
     "FEATURES", "FIELDS", "FLUSH", "LOW_SETS", "STRAIGHT", "STRAIGHT_SETS",

@@ -5,11 +5,11 @@ Burns are not drawn: nobody sees them, so they change no probability.
 
 import numpy as np
 
-from omaha_env.engine.bits import CARDS, has, lowest, next_seat, size
+from omaha_env.engine.bits import CARDS, DECK, has, lowest, next_seat, size
 from omaha_env.engine.compiling.jit import Record, compiled, inlined, scratch_record
 from omaha_env.engine.forced import FORCED, start_hand
-from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, shown_seats
-from omaha_env.engine.streams import new_stream, random_below, random_bits, subkey
+from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, held_cards, shown_seats
+from omaha_env.engine.streams import draw_cards, new_stream, random_below, random_bits, subkey
 
 FIXED_CARDS = np.dtype(
     [("holes", np.int64, MAX_SEATS), ("board", np.int64, BOARD_CARDS), ("burnt", np.int64)], align=True
@@ -35,6 +35,7 @@ TABLE_OPTIONS = np.dtype(
 CARD_STREAM, STACK_STREAM, RUNOUT_STREAM = range(3)
 _STACK_DRAWS = 100
 _FIRST_BUTTON_KEY = -3  # hands count a key's children up from 0, and matches take -1 and -2
+_NEXT_TRY_KEY, _BOARD_KEY = -2, -3  # children of a card stream's start, of which a spot's ranges take -1
 
 
 @inlined
@@ -70,6 +71,30 @@ def deal_cards(table: Record, fixed: Record, start: np.uint64) -> None:
     for position in range(BOARD_CARDS):
         table.board[position] = lowest(fixed.board[position]) if fixed.board[position] else cards[dealt]
         dealt += np.uint64(fixed.board[position] == 0)
+
+
+@compiled
+def deal_allowed_cards(table: Record, fixed: Record, start: np.uint64) -> None:
+    """Likewise, with a board of the cards that can come, unless the `fixed` ones leave too few of them."""
+    deal_cards(table, fixed, start)
+    if not table.rules.never_comes:
+        return
+    gone, missing = table.rules.never_comes | fixed.burnt, 0
+    for seat in range(table.rules.players):
+        gone |= fixed.holes[seat]
+    for position in range(BOARD_CARDS):
+        gone, missing = gone | fixed.board[position], missing + (fixed.board[position] == 0)
+    if size(DECK & ~gone) < missing:
+        return
+    while size(DECK & ~gone & ~held_cards(table)) < missing:
+        start = subkey(start, _NEXT_TRY_KEY)
+        deal_cards(table, fixed, start)
+    stream, gone = new_stream(), gone | held_cards(table)
+    stream.position = subkey(start, _BOARD_KEY)
+    for position in range(BOARD_CARDS):
+        if not fixed.board[position]:
+            card = draw_cards(stream, gone, 1)
+            table.board[position], gone = lowest(card), gone | card
 
 
 @compiled
@@ -129,7 +154,7 @@ def deal_unseen(table: Record, observer: int, seed: int, gone: int) -> None:
     for position in range(table.face_up):
         fixed.board[position] = 1 << table.board[position]
     table.key, table.hand_number = subkey(seed, -1), 0  # and so unlike those of a table with this seed
-    deal_cards(table, fixed, stream_start(table, CARD_STREAM))
+    deal_allowed_cards(table, fixed, stream_start(table, CARD_STREAM))
 
 
 @compiled

@@ -9,7 +9,7 @@ from omaha_env.engine.compiling.jit import DirectEntry, Record, compiled, entry,
 from omaha_env.engine.dealing import (
     CARD_STREAM,
     TABLE_OPTIONS,
-    deal_cards,
+    deal_allowed_cards,
     deal_hand,
     deal_playable_hand,
     deal_unseen,
@@ -58,7 +58,7 @@ def restart(tables: np.ndarray, forced: np.ndarray) -> None:
 
 @entry
 def fix_cards(tables: np.ndarray, fixed: np.ndarray) -> None:
-    deal_cards(tables[0], fixed[0], stream_start(tables[0], CARD_STREAM))
+    deal_allowed_cards(tables[0], fixed[0], stream_start(tables[0], CARD_STREAM))
 
 
 @entry

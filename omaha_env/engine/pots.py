@@ -15,7 +15,16 @@ from omaha_env.engine.bits import (
 from omaha_env.engine.compiling.jit import Record, compiled, entry, inlined, scratch_record
 from omaha_env.engine.dealing import RUNOUT_STREAM, stream_start
 from omaha_env.engine.ranking import best_high, best_low, flush_suit, rank_row
-from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, PREFLOP, all_dead_chips, board_set, chips_in, face_up_on
+from omaha_env.engine.state import (
+    BOARD_CARDS,
+    MAX_SEATS,
+    PREFLOP,
+    all_dead_chips,
+    board_set,
+    chips_in,
+    face_up_on,
+    held_cards,
+)
 from omaha_env.engine.streams import draw_cards, new_stream
 
 SHOWDOWN = np.dtype(
@@ -192,11 +201,11 @@ def _pay_pots(table: Record, board: int, showdown: Record) -> None:
 @compiled
 def _pay_runouts(table: Record, known: int, runouts: int, showdown: Record) -> int:
     """Pay the pots on every board that starts with `known` cards, or on `runouts` random ones if that is fewer."""
-    board = gone = board_set(table, known)
-    for seat in range(table.rules.players):
-        gone |= table.seats[seat].hole
-    unseen, missing = DECK & ~gone, BOARD_CARDS - known
-    boards = 1
+    board, missing = board_set(table, known), BOARD_CARDS - known
+    gone = board | held_cards(table)
+    if size(DECK & ~gone & ~table.rules.never_comes) >= missing:  # as always, unless it is taken back before its spot
+        gone |= table.rules.never_comes
+    unseen, boards = DECK & ~gone, 1
     for drawn in range(missing):
         boards = boards * (size(unseen) - drawn) // (drawn + 1)
 

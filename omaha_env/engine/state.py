@@ -16,6 +16,7 @@ RULES = np.dtype(
     [
         ("big_blind", np.int64),
         ("rake_cap", np.int64),
+        ("never_comes", np.int64),  # the cards that a spot's `to_come` keeps off the board
         ("rake_parts", np.int32),  # the rake is so many of the whole
         ("rake_whole", np.int32),
         ("bet_cap", np.uint8),  # 0: none
@@ -90,6 +91,15 @@ def board_set(table: Record, count: int) -> int:
     cards = 0
     for position in range(count):
         cards |= 1 << table.board[position]
+    return cards
+
+
+@inlined
+def held_cards(table: Record) -> int:
+    """Everyone's hole cards, folded or not."""
+    cards = 0
+    for seat in range(table.rules.players):
+        cards |= table.seats[seat].hole
     return cards
 
 

@@ -63,15 +63,18 @@ def further_boards(hand: HandState, times: int, fixed: Sequence[Cards | None]) -
     if not hand.showdown_order or not (missing := BOARD_CARDS - shared):
         raise ValueError("a hand is run more than once only at a showdown, after betting that ended before the river")
     dealt = [card for cards in (*hand.holes, hand.board) for card in parse_cards(cards)]
-    times = whole_number("with the cards left, times", times, 1, 1 + (len(CARD_NAMES) - len(dealt)) // missing)
+    can_come = {*(parse_cards(start.to_come) if (start := hand.rules.start) and start.to_come else range(CARDS))}
+    times = whole_number("with the cards left, times", times, 1, 1 + len(can_come.difference(dealt)) // missing)
     if (listed := as_list(fixed)) is None or len(listed) >= times:
         raise ValueError(f"boards must be a list of at most {times - 1}, for those after the first, not {shown(fixed)}")
     wanted = [parse_cards(cards, allow_unknown=True) for cards in [*listed, *[None] * (times - 1 - len(listed))]]
     if any(len(cards) > missing for cards in wanted):
         raise ValueError(f"the boards share their first {shared} cards, so give only the other {missing} of each")
     check_distinct(dealt, *wanted)
+    for card in {card for cards in wanted for card in cards} - can_come - {UNKNOWN}:
+        raise ValueError(f"these cards do not fit the spot, whose to_come lacks {CARD_NAMES[card]}")
     rng = np.random.default_rng([hand._field("key"), hand._field("hand_number"), times])
-    deck = iter(rng.permutation(sorted({*range(len(CARD_NAMES))}.difference(dealt, *wanted))))
+    deck = iter(rng.permutation(sorted(can_come.difference(dealt, *wanted))))
     places = ([*cards, *[UNKNOWN] * missing][:missing] for cards in wanted)
     return tuple(
         (*hand.board[:shared], *(CARD_NAMES[next(deck) if card == UNKNOWN else card] for card in cards))

@@ -23,6 +23,8 @@ class Start:
     """From the button's left round to the button. By default all hands are random."""
     bet_cap: int | None = None
     """The most bets and raises in a round, whatever the betting limit, to keep the game small."""
+    to_come: str = ""
+    """The only cards that the rest of the board can bring, each as likely unless somebody holds it. By default any."""
 
     def __post_init__(self) -> None:
         cards = parse_cards(self.board, allow_unknown=True)
@@ -31,7 +33,12 @@ class Start:
             raise ValueError(f"actions must be text such as 'r6 c / x x', not {shown(self.actions)}")
         if ranges is None or not all(isinstance(each, str | Range) for each in ranges):
             raise ValueError(f'ranges must be a list of texts such as ["AA", "15%"], not {shown(self.ranges)}')
+        try:
+            to_come = parse_cards(self.to_come)
+        except ValueError as error:
+            raise ValueError(f"to_come: {error}") from None
         vars(self).update(
+            to_come="".join(CARD_NAMES[card] for card in to_come),
             board="".join(HIDDEN if card == UNKNOWN else CARD_NAMES[card] for card in cards),
             actions="; ".join(moves),
             ranges=tuple(each.text if isinstance(each, Range) else each for each in ranges),
@@ -57,7 +64,7 @@ class Start:
 
     def to_dict(self) -> dict[str, Any]:
         fields = {"board": self.board, "actions": self.actions, "ranges": list(self.ranges)}
-        extras = {"bet_cap": self.bet_cap, "notation": self.ranges and NOTATION}
+        extras = {"bet_cap": self.bet_cap, "to_come": self.to_come, "notation": self.ranges and NOTATION}
         return fields | {name: value for name, value in extras.items() if value}
 
     __getstate__ = to_dict

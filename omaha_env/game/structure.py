@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from omaha_env.cards import card_set, parse_cards
 from omaha_env.checks import as_list, flag, one_of, shown, whole_number
+from omaha_env.engine.bits import DECK
 from omaha_env.engine.forced import FORCED
 from omaha_env.engine.state import TABLE
 from omaha_env.forks import cached_property
@@ -125,6 +127,8 @@ class Structure:
         record["bet_cap"] = (self.bet_cap or 0) if self.betting == "fixed-limit" else 0
         if self.start and self.start.bet_cap:
             record["bet_cap"] = self.start.bet_cap
+        if self.start and self.start.to_come:
+            record["never_comes"] = DECK & ~card_set(parse_cards(self.start.to_come))
         record["spread_odd_chips"] = self.odd_chips == "spread"
         return table.tobytes()
 

@@ -16,7 +16,7 @@ def on_the_river(line="", hole="AhQc4d3s", other=None, game="plo"):
     return play(Hand(game, seed=0, holes=[hole, other], board=BOARD), f"{TO_THE_RIVER} {line}")
 
 
-@pytest.mark.parametrize("name", SPOTS)
+@pytest.mark.parametrize("name", [name for name in SPOTS if name.startswith("river")])
 def test_it_is_near_an_equilibrium_where_that_can_be_told(name):
     assert (
         exploit("search", name, exact=True).percent_of_pot

@@ -9,6 +9,7 @@ from omaha_env.kernels import (
     draw_cards,
     entry,
     face_up_on,
+    held_cards,
     lowest,
     new_stream,
     random_bits,
@@ -40,9 +41,7 @@ def redeal_boards(tables: np.ndarray, branches: np.ndarray) -> None:
         table.key = subkey(subkey(table.key, _BOARDS), branches[row] * STREETS + table.street)
         stream.position = subkey(table.key, 0)
         kept = face_up_on(table, table.street - 1)
-        gone = board_set(table, kept)
-        for seat in range(table.rules.players):
-            gone |= table.seats[seat].hole
+        gone = board_set(table, kept) | held_cards(table) | table.rules.never_comes
         for position in range(kept, BOARD_CARDS):
             card = draw_cards(stream, gone, 1)
             table.board[position] = lowest(card)
