@@ -62,7 +62,7 @@ def test_every_way_of_dealing_has_the_right_chances(listed, contested, monkeypat
     def one_plan(ranges, gone):
         parts = planning.live_parts(ranges, gone)
         tables, _ = planning._listed_tables(parts[:listed], gone, contested, range(3))
-        return planning.Plan((0, 1, 2), (*tables, *planning._dealt_tables(parts[listed:])), 1, 1e-9, 1)
+        return planning.DealingPlan((0, 1, 2), (*tables, *planning._dealt_tables(parts[listed:])), 1, 1e-9, 1)
 
     hands, board = ["AA@30,KK,99", "A,QQ@10", "K@40,J9,AQ@5"], "2c7d8hTsJs"
     kept = board + "AcAdAhAs KcKdKhKs QdQhQs Jh 9h9s"
@@ -83,7 +83,7 @@ def test_samples_agree_with_exact_answers(cards):
 def test_errors_are_honest_when_boards_share_a_deal(monkeypatch):
     hands = [*map(written, crowded_ranges(3, 12))]
     truth = equity(hands, "2c7d", samples=None).shares[0]
-    monkeypatch.setattr(joint.Dealer, "pace", lambda *_: (16, 1024))
+    monkeypatch.setattr(joint.JointRanges, "pace", lambda *_: (16, 1024))
     results = [equity(hands, "2c7d", samples=2005, seed=seed) for seed in range(300)]
     scores = [(result.shares[0] - truth) / result.standard_error[0] for result in results]
     assert abs(np.mean(scores)) < 0.2

@@ -75,7 +75,7 @@ def test_a_best_response_shows_its_leaks_and_where_the_money_comes_from(browser,
         leak.sentence for leak in result.leaks
     ]
     assert len(page.texts("#leaks .choices button")) == len(result.leaks) > 1
-    assert sum(figures(page, "#sources td b")) == pytest.approx(3 * round(result.bb_per_100, 1))
+    assert sum(figures(page, "#sources .main")) == pytest.approx(3 * round(result.bb_per_100, 1))
     assert "always folding loses 75" in page.texts("#verdict")[0]
 
 
@@ -101,7 +101,7 @@ def test_namesakes_are_told_apart_and_too_close_to_call(chromium, written):
     page = chromium.open(written(tournament(["call", "call", "call"], hands=4)))
     assert page.texts(".close-call") == ["Too close to call: call, call (2) and call (3)."]
     assert page.texts("#ranking .rank") == ["1-3"] * 3
-    assert page.texts("#ranking .weight") == ["33% (0-100%)"] * 3
+    assert page.texts("#ranking td").count("33% (0-100%)") == 3
 
 
 def test_names_stay_text_and_keep_the_page_in_shape(chromium, written):

@@ -1,10 +1,10 @@
 """PPO on Stable-Baselines3. It needs the `train` extra, which is imported only when a run starts."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from typing import Any
 
-from omaha_agents.bots.program import closing
 from omaha_agents.runs.config import ConfigSource
 from omaha_agents.runs.launch import prepare
 from omaha_agents.runs.loop import run_rounds
@@ -40,5 +40,5 @@ def train(
 
     with borrowed_globals(settings.threads):
         learner = PpoLearner(settings, lambda name: folder.opponent(name, settings))
-        with closing(learner.league.fixed):
+        with contextlib.closing(learner):
             return run_rounds(learner, settings, folder, watch)

@@ -127,6 +127,10 @@ class PpoLearner(Learner):
         self.model.num_timesteps = run.steps
         self.league.restore(arrays)
 
+    def close(self) -> None:
+        """Stop the programs at the tables, where each seat has a copy of its own."""
+        self._env.close()
+
     @torch.no_grad()
     def _has_diverged(self) -> bool:
         network, seen = self.model.policy, torch.as_tensor(self.model._last_obs, device=self.model.device)
