@@ -1,11 +1,12 @@
 """Small spots, and answers for them by plain enumeration over the engine's hands."""
 
 import itertools
+import math
 
 import numpy as np
 
 from omaha_env import Hand, Range, Rules
-from omaha_env.cards import card_set, names_in, parse_cards
+from omaha_env.cards import CARD_NAMES, card_set, names_in, parse_cards
 from tests.belief.support import after as after
 from tests.belief.support import answers as answers
 from tests.belief.support import value
@@ -13,8 +14,8 @@ from tests.belief.support import value
 CHECKED_DOWN = "r6 c / x x / x x"
 
 
-def spot(board, *ranges, actions=CHECKED_DOWN, bet_cap=None, **rules):
-    start = {"board": board, "actions": actions, "ranges": list(ranges), "bet_cap": bet_cap}
+def spot(board, *ranges, actions=CHECKED_DOWN, bet_cap=None, to_come="", **rules):
+    start = {"board": board, "actions": actions, "ranges": list(ranges), "bet_cap": bet_cap, "to_come": to_come}
     return Rules(**{"stacks": 18} | rules, start=start)
 
 
@@ -43,18 +44,22 @@ SMALL = {
 }
 
 
+def left_to_come(rules, holes, board):
+    cards = parse_cards(rules.start.to_come) or range(52)
+    return [CARD_NAMES[card] for card in cards if CARD_NAMES[card] not in {*board}.union(*holes)]
+
+
 def deals(rules):
-    """Each pair of hands that can be dealt, with its chance."""
-    board = card_set(parse_cards(rules.start.board))
-    listed = [
-        zip(*Range(text, rules.hole_cards, rules.hi_lo).holdings(board), strict=True) for text in rules.start.ranges
-    ]
-    pairs = {
-        (names_in(int(first)), names_in(int(second))): weight * other
-        for (first, weight), (second, other) in itertools.product(*map(list, listed))
-        if not first & second
-    }
-    return {holes: weight / sum(pairs.values()) for holes, weight in pairs.items()}
+    """All the hands that can be dealt together, with their chance."""
+    known = parse_cards(rules.start.board)
+    ranges = (Range(text, rules.hole_cards, rules.hi_lo).holdings(card_set(known)) for text in rules.start.ranges)
+    found = {}
+    for deal in itertools.product(*(zip(*each, strict=True) for each in ranges)):
+        holes = tuple(names_in(int(hand)) for hand, _ in deal)
+        fits = len(set().union(*holes)) == rules.players * rules.hole_cards
+        if fits and len(left_to_come(rules, holes, names_in(card_set(known)))) >= 5 - len(known):
+            found[holes] = math.prod(weight for _, weight in deal)
+    return {holes: weight / sum(found.values()) for holes, weight in found.items()}
 
 
 def best_response(agent, rules, seat, menu):

@@ -4,25 +4,22 @@ import json
 from functools import partial
 
 import numpy as np
-import pyspiel
 import pytest
-from open_spiel.python import policy as spiel_policy
 from open_spiel.python.algorithms import discounted_cfr, expected_game_score, exploitability
 
 from omaha_agents import AgentError, advise, exploit, load, match, solve
-from omaha_agents.belief.spots import merged_showdowns, spot_showdowns
+from omaha_agents.belief.spots import spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.cfr import Cfr
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.cards import names_in
 from tests.bots.support import OddRaiser
+from tests.spots.openspiel import as_openspiel, spiel_table
 from tests.spots.support import (
     SMALL,
     after,
-    answers,
     best_response,
-    deals,
     spot,
 )
 from tests.support import omaha, omaha_here
@@ -52,7 +49,7 @@ def test_a_bot_that_thinks_in_moves_faces_every_amount():
 @pytest.mark.parametrize("hi_lo", [False, True])
 def test_merging_equal_cards_changes_no_value(hi_lo):
     rules = spot("Kh8h5c2d4h", "AA3,KKQ@30,A76h", "A32,QQJ,AsKQ", hi_lo=hi_lo)
-    each, merged = spot_showdowns(rules), merged_showdowns(rules)
+    each, merged = spot_showdowns(rules), spot_showdowns(rules, merge=True)
     assert len(merged.weights[0]) < len(each.weights[0]) / 3 and merged.deals == pytest.approx(each.deals)
     hand = after(after(Hand(rules, seed=0), "bet 3"), "call")
     for seat in range(2):
@@ -83,44 +80,6 @@ def test_the_textbook_river_has_its_closed_form(tmp_path):
     assert chance("QsQhJdTd", "x pot", "call 12 (all-in)") == pytest.approx(0.5, abs=0.01)
     # Against a caller the button bets only its sets and wins 6 chips, and the big blind just checks down.
     assert exploit("call", "river-textbook", exact=True).positions == pytest.approx({"BTN": 300, "BB": 0})
-
-
-def as_openspiel(rules, menu):
-    """The same tree in Gambit's format, with a hand for each information set."""
-    lines, sets = ['EFG 2 R "spot" { "big blind" "button" } ""'], [{}, {}]
-
-    def write(hand):
-        if hand.is_over:
-            lines.append(f't "" {len(lines)} "" {{ {hand.payoffs[0]} {hand.payoffs[1]} }}')
-            return
-        own, moves, key = sets[hand.actor], menu.legal_moves(hand), hand.view().key
-        number, _ = own.setdefault(key, (len(own) + 1, hand))
-        lines.append(
-            f'p "" {hand.actor + 1} {number} "" {{ {" ".join(f"{chr(34)}{action}{chr(34)}" for action in moves)} }} 0'
-        )
-        for move in moves.values():
-            write(after(hand, move))
-
-    chances = deals(rules)
-    lines.append(
-        'c "" 1 "" { ' + " ".join(f'"d{at}" {chance:.17f}' for at, chance in enumerate(chances.values())) + " } 0"
-    )
-    for holes in chances:
-        write(Hand(rules, seed=0, holes=holes))
-    return pyspiel.load_efg_game("\n".join(lines)), [dict(own.values()) for own in sets]
-
-
-def spiel_table(game, hands, agent):
-    table = spiel_policy.TabularPolicy(game)
-    for state in table.states:
-        seat = state.current_player()
-        hand = hands[seat][int(state.information_state_string().split("-")[2])]
-        by_move, moves = answers(agent, hand), agent.menu.legal_moves(hand)
-        for action in state.legal_actions():
-            table.policy_for_key(state.information_state_string())[action] = by_move[
-                moves[int(state.action_to_string(action))]
-            ]
-    return table
 
 
 @pytest.mark.parametrize("name", ["high", "odd chips"])
@@ -176,14 +135,15 @@ def test_a_solved_spot_plays_other_sizes_and_hands_and_refuses_other_games(tmp_p
     ("game", "message"),
     [
         ("plo", "this game is no spot"),
-        (spot("Kd8c3s", actions="r6 c"), "starts on the flop"),
-        (spot("Kd8c3s9h??"), "has random cards"),
-        (spot("Kd8c3s9h2d", actions="c c x/x x x/x x x", players=3), "has 3 players"),
+        (spot("", actions="r6"), "can end in 51,979,200 ways"),
+        (spot("Kd8c3s9h", actions="r6 c / x x"), "hands on its 48 boards"),
+        (spot("Kd8c3s9h2d", actions="c c x/x x x/x x x", players=3), "deals, and exact answers take up to"),
+        (spot("Kd8c3s", "AAKK", "QQJJ", actions="r6 c", bet_cap=1, stacks=60), "fewer cards to_come"),
         (spot("Kd8c3s9h2d", "AAKK", "QQJJ", stacks=200), "give the spot a bet_cap"),
     ],
 )
 def test_what_has_no_exact_answer_says_why(game, message, tmp_path, monkeypatch):
-    monkeypatch.setattr("omaha_agents.belief.tree.MAX_NODES", 500)
+    monkeypatch.setattr("omaha_agents.belief.tree.MAX_NODES", 2000)
     for work in (partial(exploit, "call", game), partial(solve, game, tmp_path)):
         with pytest.raises(ValueError, match=message):
             work(exact=True)

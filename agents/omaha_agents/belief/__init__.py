@@ -12,7 +12,8 @@ Ranges
 - `samples`: sampled ranges for a batch of hands on any street, and a hand's equity against them.
 - `cards` and `kinds`: cards that are interchangeable, and the names that players give to hands.
 
-Exact values on a river
+Exact values in a spot
+- `runouts`: the ways in which its board can end, which each give every hand a column of its own.
 - `showdowns`: what each hand wins against the other seats' ranges where a line ends. `spots` sets that up for a game.
 - `traversal`: those values, passed up a tree. `responses` does that against an agent.
 

@@ -1,4 +1,4 @@
-"""What each hand wins against the other seats' whole ranges on one river, with card removal, in high and hi-lo."""
+"""What each hand wins against the other seats' whole ranges, with card removal, in high and hi-lo."""
 
 import math
 from collections.abc import Sequence
@@ -6,22 +6,21 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from omaha_agents.belief.cards import NO_SUBSTITUTES
+from omaha_agents.belief.cards import NO_SUBSTITUTES, card_flags
+from omaha_agents.belief.kernels.payoffs import add_deal_values
 from omaha_agents.belief.kernels.sweeps import sweep, write_subsets
 from omaha_agents.belief.ranges import RankedRange
+from omaha_agents.belief.runouts import Runouts
 from omaha_agents.belief.states import PublicStates
 from omaha_env.kernels import CARDS, SUITS
 
-MAX_SUBSETS = 2**25
-"""Of all the hands of two seats. That admits two full ranges of four cards, or about a million hands of five."""
-MAX_DEALS = 2**20
-"""Of three seats or more: 100 hands each for three, and 10 for six."""
 WHOLE, HIGH, LOW = range(3)
 """A seat's net chips when neither hand has a low; and otherwise, those of the high half and what the low adds."""
 LOSE, TIE, WIN = range(3)
 _OUTCOMES = np.array([[1, 2], [2, 2], [3, 2]])  # as rankings, for seat 0
 _COUNTING = np.array([[[1.0] * 3, [1.0] * 3, [0.0] * 3]])  # payoffs that count the hands met
-_LANES = 32  # their totals then stay in the processor's cache
+_LANES, _DEAL_LANES = 32, 128  # their totals then stay in the processor's cache
+_ONE_BOARD = np.zeros(1, np.int64)
 
 Side = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -40,21 +39,23 @@ class Showdowns(Protocol):
 
 
 class ExactShowdowns(Showdowns, Protocol):
-    """Between ranges in which every hand is listed."""
+    """Between ranges in which every hand is listed. With cards to come, each "hand" is a column of `Runouts`."""
 
     ranges: Sequence[RankedRange]
     deals: float
     """The weight of all the ways to give each seat a hand."""
 
+    def met(self, seat: int, *reaches: np.ndarray) -> np.ndarray:
+        """By hand: how much of the other seats' `reaches` can be dealt with it."""
+
 
 class HeadsUpShowdowns:
-    """Its time grows with the hands, and not with their pairs. Each hand may stand for all its `substitutes`."""
+    """On one board. Its time grows with the hands, not their pairs. Each may stand for all its `substitutes`."""
 
     def __init__(self, ranges: Sequence[RankedRange], substitutes: np.ndarray = NO_SUBSTITUTES) -> None:
         self.ranges, self.substitutes, self.weights = ranges, substitutes, [hands.weights for hands in ranges]
         holdings = np.concatenate([hands.holdings for hands in ranges])
-        if len(holdings) > (most := MAX_SUBSETS >> (hole_cards := int(holdings[0]).bit_count())):
-            raise ValueError(f"these ranges have {len(holdings):,} hands in all, and exact answers take up to {most:,}")
+        hole_cards = int(holdings[0]).bit_count()
         write_subsets(holdings, substitutes, subsets := np.zeros((len(holdings), 1 << hole_cards), np.int64))
         distinct, numbers = np.unique(subsets.ravel(), return_inverse=True)
         self._signs = _signs(distinct, substitutes)
@@ -70,9 +71,8 @@ class HeadsUpShowdowns:
         first, second = np.stack([whole, *halves], axis=2)
         return np.array([first, second[..., ::-1]])
 
-    def met(self, seat: int, reach: np.ndarray) -> np.ndarray:
-        """By hand: how much of the other seat's `reach` shares no card with it."""
-        return self.values(seat, [reach[None]], _COUNTING)[0]
+    def met(self, seat: int, *reaches: np.ndarray) -> np.ndarray:
+        return self.values(seat, [reaches[0][None]], _COUNTING)[0]
 
     def values(self, seat: int, reaches: Sequence[np.ndarray], payoffs: np.ndarray) -> np.ndarray:
         (reach,), (whole, high, low) = reaches, payoffs.swapaxes(0, 1)
@@ -92,36 +92,82 @@ class HeadsUpShowdowns:
         return values
 
 
+class RunoutShowdowns:
+    """Heads-up on every run-out, by its chance. That is the higher, the more cards to come the two hands hold."""
+
+    payoffs = staticmethod(HeadsUpShowdowns.payoffs)
+
+    def __init__(self, ranges: Sequence[RankedRange], runouts: Runouts) -> None:
+        self.ranges, self.weights = ranges, [hands.weights for hands in ranges]
+        parts = [list(map(RankedRange, *(np.split(each, len(runouts)) for each in hands))) for hands in ranges]
+        self._boards = [HeadsUpShowdowns(pair) for pair in zip(*parts, strict=True)]
+        holdings, free = [own[0].holdings for own in parts], runouts.to_come.bit_count()
+        fits = [own & runouts.sets[:, None] == 0 for own in holdings]
+        held = [card_flags(own & runouts.to_come).sum(axis=1, dtype=np.int64) for own in holdings]
+        ways = np.array([runouts.count_among(free - count) for count in range(held[0].max() + held[1].max() + 1)])
+        chances = (ways > 0) / np.maximum(ways, 1)
+        self._shares = [
+            [
+                (fits[other] & (held[other] == count), fits[seat] * chances[held[seat] + count])
+                for count in {*held[other]}
+            ]
+            for seat, other in ((0, 1), (1, 0))
+        ]
+        """By seat, for each count of such cards: the other's hands that hold so many, and the chance beside its own."""
+        self.deals = float(self.weights[0] @ self.met(0, self.weights[1]))
+
+    def met(self, seat: int, *reaches: np.ndarray) -> np.ndarray:
+        return self.values(seat, [reaches[0][None]], _COUNTING)[0]
+
+    def values(self, seat: int, reaches: Sequence[np.ndarray], payoffs: np.ndarray) -> np.ndarray:
+        reach = reaches[0].reshape(len(payoffs), len(self._boards), len(self.weights[1 - seat]) // len(self._boards))
+        values = np.zeros((*reach.shape[:2], len(self.weights[seat]) // len(self._boards)), reach.dtype)
+        for row, board in enumerate(self._boards):
+            for members, chances in self._shares[seat]:
+                part = board.values(seat, [reach[:, row] * members[row]], payoffs)
+                values[:, row] += np.multiply(part, chances[row].astype(part.dtype), out=part)
+        return values.reshape(len(payoffs), len(self.weights[seat]))
+
+
 class MultiwayShowdowns:
     """For any number of seats. It lists every deal, since three hands may clash with each other in any way."""
 
-    def __init__(self, ranges: Sequence[RankedRange]) -> None:
+    def __init__(self, ranges: Sequence[RankedRange], boards: np.ndarray = _ONE_BOARD) -> None:
+        """`boards` has the set of cards of each run-out."""
         self.ranges, self.weights = ranges, [hands.weights for hands in ranges]
-        if (count := math.prod(map(len, self.weights))) > MAX_DEALS:
-            raise ValueError(f"these ranges make {count:,} deals, and exact answers take up to {MAX_DEALS:,}")
+        sizes = np.array(list(map(len, self.weights))) // len(boards)
         dealt, gone = np.zeros((0, 1), np.int64), np.zeros(1, np.int64)
-        for hands in ranges:
-            earlier, own = np.nonzero(gone[:, None] & hands.holdings == 0)
+        for hands, size in zip(ranges, sizes, strict=True):
+            earlier, own = np.nonzero(gone[:, None] & hands.holdings[:size] == 0)
             dealt, gone = np.vstack([dealt[:, earlier], own]), gone[earlier] | hands.holdings[own]
-        self._dealt = dealt  # by seat and deal: its hand
-        _, weights, high, low = np.stack([np.array(hands)[:, own] for hands, own in zip(ranges, dealt, strict=True)], 2)
-        self.deals = float(weights.prod(axis=1).sum())
+        runout, deal = np.nonzero(boards[:, None] & gone == 0)
+        self._chances, dealt = 1 / np.bincount(deal)[deal], dealt[:, deal] + sizes[:, None] * runout
+        self._firsts = np.cumsum([0, *sizes]) * len(boards)
+        self._dealt = np.ascontiguousarray(dealt.T + self._firsts[:-1])  # by deal and seat: its hand, among everyone's
         # Deals in which the hands rank alike are paid alike, so the engine pays each ranking once.
+        high, low = (np.concatenate(each)[self._dealt] for each in list(zip(*ranges, strict=True))[2:])
         places = np.hstack([(each[:, :, None] >= each[:, None]).sum(axis=2) * (each > 0) for each in (high, low)])
         keys = np.ascontiguousarray(places, np.int8).view(f"V{places.shape[1]}").ravel()
         _, examples, self._ranking_of = np.unique(keys, return_index=True, return_inverse=True)
         self._rankings = [each.copy() for each in np.hsplit(places[examples], 2)]
+        self.deals = float(self.weights[0] @ self.met(0, *self.weights[1:]))
 
     def payoffs(self, leaves: PublicStates) -> np.ndarray:
         """By seat, leaf and ranking."""
         return leaves.payoffs(*self._rankings).sum(axis=0)
 
+    def met(self, seat: int, *reaches: np.ndarray) -> np.ndarray:
+        return self.values(seat, [reach[None] for reach in reaches], np.ones((1, len(self._rankings[0]))))[0]
+
     def values(self, seat: int, reaches: Sequence[np.ndarray], payoffs: np.ndarray) -> np.ndarray:
-        values = np.empty((len(payoffs), len(self.weights[seat])), reaches[0].dtype)
-        others = np.delete(self._dealt, seat, 0)
-        for leaf, paid in enumerate(payoffs):
-            chances = math.prod(reach[leaf, hands] for reach, hands in zip(reaches, others, strict=True))
-            values[leaf] = np.bincount(self._dealt[seat], chances * paid[self._ranking_of], values.shape[1])
+        values = np.zeros((len(payoffs), len(self.weights[seat])), reaches[0].dtype)
+        by_seat = [*reaches[:seat], values, *reaches[seat:]]
+        for first in range(0, len(payoffs), _DEAL_LANES):
+            lanes = slice(first, first + _DEAL_LANES)
+            hands = np.ascontiguousarray(np.hstack([each[lanes] for each in by_seat]).T, float)
+            paid, product = np.ascontiguousarray(payoffs[lanes].T), np.empty(hands.shape[1])
+            add_deal_values(seat, self._dealt, self._chances, self._ranking_of, paid, product, hands)
+            values[lanes] = hands[self._firsts[seat] : self._firsts[seat + 1]].T
         return values
 
 

@@ -1,16 +1,21 @@
 """Values passed up a betting tree, for all of a seat's hands at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from omaha_agents.belief.kernels.sequences import gather
+from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.belief.showdowns import Showdowns
 from omaha_agents.belief.tree import BettingTree
+from omaha_env.kernels import RIVER
 
 
 class Traversal:
-    """Its values are counterfactual: chips, summed over the other seats' hands by how likely those are to get there."""
+    """Its values are counterfactual: chips, summed over the other seats' hands by how likely those are to get there.
+
+    A tree that starts before the river is that of a spot, and its "hands" are the columns of the spot's `Runouts`.
+    """
 
     def __init__(self, tree: BettingTree, showdowns: Showdowns) -> None:
         self.tree, self._showdowns, self._payoffs = tree, showdowns, showdowns.payoffs(tree.leaves())
@@ -34,6 +39,18 @@ class Traversal:
 
     def best_values(self, seat: int, values: np.ndarray) -> np.ndarray:
         """Turn `leaf_values` into each sequence's value with the best play from there on. Row 0 is the root's."""
-        for parent, first, end in self.tree.spans[seat][::-1].tolist():
-            values[parent] += values[first:end].max(axis=0)
+        for spans in self.upwards(seat, values):
+            for parent, first, end in spans[::-1].tolist():
+                values[parent] += values[first:end].max(axis=0)
         return values
+
+    def upwards(self, seat: int, values: np.ndarray) -> Iterator[np.ndarray]:
+        """The seat's spans for each street from the last, once its `values` there tell nothing of the cards to come."""
+        for street, spans, rows in self.tree.rounds[seat]:
+            if street < RIVER:
+                runouts_of(self.tree.root.rules).pool(street, values, rows)
+            yield spans
+
+    def pool(self, seat: int, strategy: np.ndarray) -> None:
+        """Make a strategy blind to the cards to come."""
+        list(self.upwards(seat, strategy))

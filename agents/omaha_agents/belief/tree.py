@@ -32,6 +32,17 @@ class Node(NamedTuple):
     """The seat's sequences that these moves make."""
     sequences: Sequences
     """Those that lead here."""
+    street: int
+
+
+class Round(NamedTuple):
+    """One seat's part in the betting of a street."""
+
+    street: int
+    spans: np.ndarray
+    """Its share of the seat's `spans`."""
+    rows: np.ndarray
+    """The sequences that end in it."""
 
 
 class BettingTree:
@@ -60,10 +71,13 @@ class BettingTree:
         self._finished_lines = [line for _, line, _ in finished]
         self.ends = np.array([ends for *_, ends in finished], np.int64).reshape(-1, len(self.sizes)).T.copy()
         """By seat and leaf: its sequence."""
-        spans: list[list[tuple[int, int, int]]] = [[] for _ in self.sizes]
-        for seat, _, rows, sequences in self.nodes.values():
-            spans[seat].append((sequences[seat], rows.start, rows.stop))
-        self.spans = [np.array(own, np.int64).reshape(-1, 3) for own in spans]
+        spans: list[list[tuple[int, int, int, int]]] = [[] for _ in self.sizes]
+        for seat, _, rows, sequences, street in self.nodes.values():
+            spans[seat].append((sequences[seat], rows.start, rows.stop, street))
+        listed = [np.array(own, np.int64).reshape(-1, 4) for own in spans]
+        self.rounds = list(map(_rounds, listed))
+        """By seat, with the last street first."""
+        self.spans = [own[:, :3].copy() for own in listed]
         """By seat, for compiled code: each node's parent sequence, and the first and the end of its own."""
 
     @classmethod
@@ -91,12 +105,22 @@ class BettingTree:
                 self.cuts[line] = sequences
                 continue
             first, self.sizes[seat] = self.sizes[seat], self.sizes[seat] + len(orders)
-            self.nodes[line] = Node(seat, tuple(orders), slice(first, self.sizes[seat]), sequences)
+            self.nodes[line] = Node(
+                seat, tuple(orders), slice(first, self.sizes[seat]), sequences, int(states.streets[row])
+            )
             parents += [row] * len(orders)
             for own, order in enumerate(orders, first):
                 children.append(((*line, order), (*sequences[:seat], own, *sequences[seat + 1 :])))
         last = np.array([line[-1] for line, _ in children], np.int64)
         return states.children(np.array(parents, np.int64), last), children
+
+
+def _rounds(nodes: np.ndarray) -> list[Round]:
+    streets = np.repeat(nodes[:, 3], nodes[:, 2] - nodes[:, 1])  # of each sequence but the empty one
+    return [
+        Round(street, nodes[nodes[:, 3] == street, :3].copy(), 1 + np.flatnonzero(streets == street))
+        for street in sorted({*nodes[:, 3].tolist()}, reverse=True)
+    ]
 
 
 def check_size(nodes: int, most: int | None = None) -> None:

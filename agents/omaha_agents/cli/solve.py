@@ -32,7 +32,7 @@ def solve(
         bool | None,
         typer.Option(
             "--exact/--no-exact",
-            help="CFR, or a network. By default CFR for a heads-up river spot.",
+            help="CFR, or a network. By default CFR for a spot that is small enough.",
             show_default=False,
         ),
     ] = None,

@@ -29,7 +29,8 @@ _UNSAVED, _SAVED = ".new-run", ".saved-run"
 """The folder of a run that replaces another, before and after its first checkpoint. The renaming is what counts."""
 _HEADING = "# The settings of a {} run, as `omaha {}` recorded them."
 _ANY_HEADING = re.compile(_HEADING.format(r"\w+", r"(\w+)").encode())
-_MAY_CHANGE = ("steps", "minutes", "device", "threads", "target", "matches", "game")  # the rules speak for the game
+# The rules speak for the game, and the checkpoint for `exact`.
+_MAY_CHANGE = ("steps", "minutes", "device", "threads", "target", "matches", "game", "exact")
 _PACKAGES = ("omaha-env", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 

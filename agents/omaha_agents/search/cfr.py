@@ -34,9 +34,10 @@ class Cfr:
             self.iterations += 1
             faded = self.iterations**_POSITIVE_POWER
             kept = np.array([_NEGATIVE_KEPT, faded / (faded + 1)], np.float32)
-            for seat, spans in enumerate(self.tree.spans):
+            for seat in self._seats:
                 values = self._traversal.leaf_values(seat, self._plans, self._weights, self._values[seat])
-                add_regrets(spans, self._strategies[seat], values, kept, self._scratch[seat], self._regrets[seat])
+                for spans in self._traversal.upwards(seat, values):
+                    add_regrets(spans, self._strategies[seat], values, kept, self._scratch[seat], self._regrets[seat])
                 self._follow_regrets(seat)
                 self._sums[seat] *= (1 - 1 / self.iterations) ** _AVERAGING_POWER
                 self._sums[seat] += self._plans[seat]
@@ -80,4 +81,5 @@ class Cfr:
 
     def _follow_regrets(self, seat: int) -> None:
         match_regrets(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
+        self._traversal.pool(seat, self._strategies[seat])  # or rounding could let the run-outs drift apart
         write_plan(self.tree.spans[seat], self._strategies[seat], self._plans[seat])

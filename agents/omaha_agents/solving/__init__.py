@@ -1,6 +1,6 @@
 """Regularised self-play, range against range. It needs the `train` extra, which is imported only when a run starts.
 
-- `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a river spot.
+- `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a spot.
 - `starting`: the network that a run begins with.
 - `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches.
 - `walk`: the gradient of one batch, from sampled lines of betting on its `deals`. `kernels` has the compiled parts.
@@ -10,11 +10,14 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from omaha_agents.policies.archive import read_archive
 from omaha_agents.runs.config import ConfigSource
+from omaha_agents.runs.folder import RunFolder
 from omaha_agents.runs.launch import prepare
-from omaha_agents.runs.loop import run_rounds
+from omaha_agents.runs.loop import CHECKPOINT_FORMAT, run_rounds
 from omaha_agents.runs.run import Run
 from omaha_agents.solving.config import RECIPES, SolveConfig
+from omaha_agents.solving.exact import ExactSolver
 
 __all__ = ["RECIPES", "SolveConfig", "solve"]
 
@@ -34,15 +37,25 @@ def solve(
     dict. `changes` replace its top-level keys, such as `minutes`, `threads`, `stack_range` or `start`, or the game's
     `players`, `stacks`, `rake` and `rake_cap`. `resume` and `watch` are as for `train`.
 
-    A heads-up spot on one river is solved by CFR, until its exploitability is under `target` percent of the pot.
+    A spot that is small enough is solved by CFR, until its exploitability is under `target` percent of the pot.
     """
     settings, folder = prepare(SolveConfig, config, out, resume, overwrite, changes)
+    if folder.resumes() and settings.game_rules().start and (was_exact := _was_exact(folder)) != settings.is_exact:
+        if changes.get("exact") is not None:
+            raise ValueError(
+                f"the run in {folder.path} began with {'CFR' if was_exact else 'a network'}, and must keep to it"
+            )
+        settings, folder = prepare(SolveConfig, config, out, resume, overwrite, changes | {"exact": was_exact})
     if settings.is_exact:
-        from omaha_agents.solving.exact import ExactSolver
-
         return run_rounds(ExactSolver(settings), settings, folder, watch)
     from omaha_agents.solving.solver import NetworkSolver
     from omaha_agents.solving.updates import thread_map
 
     with thread_map(settings.threads) as map_batches:
         return run_rounds(NetworkSolver(settings, folder.resumes(), map_batches), settings, folder, watch)
+
+
+def _was_exact(folder: RunFolder) -> bool:
+    """A run's checkpoint tells, since what is solved by CFR by default has changed between releases."""
+    also = {"solving checkpoint": CHECKPOINT_FORMAT}
+    return read_archive(folder.checkpoint, ExactSolver.CHECKPOINT, CHECKPOINT_FORMAT, also)[0]["kind"] not in also

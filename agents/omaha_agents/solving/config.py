@@ -1,9 +1,10 @@
 """The settings of a solving run."""
 
 import dataclasses
+from functools import lru_cache
 from typing import Annotated, ClassVar
 
-from omaha_agents.belief.spots import river_of, why_not_a_river
+from omaha_agents.belief.spots import check_solvable
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import (
     Flag,
@@ -19,6 +20,7 @@ from omaha_agents.runs.settings import (
     whole,
 )
 from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
+from omaha_env import ActionMenu, Rules
 from omaha_env.game.options import table_options
 from omaha_env.limits import MAX_THREADS
 
@@ -83,7 +85,7 @@ class SolveConfig(RunConfig):
     start_game: Text | None = None
     """The game whose `pretrained` policy that is, if not this one."""
     exact: Flag | None = None
-    """Whether to use CFR in place of a network. By default that is so for a heads-up spot on one river."""
+    """Whether to use CFR in place of a network. By default for a small enough spot, with no setting for a network."""
     target: Annotated[float, number(most=50, zero=False)] = 0.1
     """The exploitability at which CFR stops, in percent of the pot."""
     threads: Annotated[int, whole(1, MAX_THREADS)] = 1
@@ -94,7 +96,18 @@ class SolveConfig(RunConfig):
 
     @property
     def is_exact(self) -> bool:
-        return why_not_a_river(self.game_rules()) is None if self.exact is None else self.exact
+        if self.exact is not None:
+            return self.exact
+        for_network = self.start or self.network or self.method != MethodSettings()
+        return (self._has_target or not for_network) and not self._why_not_exact
+
+    @property
+    def _has_target(self) -> bool:
+        return self.target != SolveConfig.target
+
+    @property
+    def _why_not_exact(self) -> str | None:
+        return _why_not_solvable(self.game_rules(), tuple(self.menu().pot_fractions))
 
     @property
     def match_opponents(self) -> tuple[str, ...]:
@@ -128,13 +141,25 @@ class SolveConfig(RunConfig):
             raise ValueError(f"least_players is {self.least_players}, and the game has only {rules.players} players")
         if rules.start and self.least_players not in (None, rules.players):
             raise ValueError("a spot's line of betting needs all its players, so it takes no least_players")
-        if self.is_exact and river_of(rules) and self.start:
+        if self.is_exact and self._why_not_exact:
+            raise ValueError(self._why_not_exact)
+        if self.is_exact and self.start:
             raise ValueError("CFR starts afresh, so it takes no agent to start from; --no-exact trains a network")
-        if not self.is_exact and self.target != SolveConfig.target:
-            raise ValueError("only CFR, on a heads-up river spot, knows its exploitability and so can have a target")
+        if not self.is_exact and self._has_target:
+            cause = f": {self._why_not_exact}" if self.exact is None else ""
+            raise ValueError(f"only CFR knows its exploitability and so can have a target{cause}")
         if self.start_game and not self.start:
             raise ValueError("start_game says which game the agent in start plays, and no start is given")
         table_options(rules, self.stack_range)
+
+
+@lru_cache(8)
+def _why_not_solvable(rules: Rules, pot_fractions: tuple[float, ...]) -> str | None:
+    try:
+        check_solvable(rules, ActionMenu(rules, pot_fractions))
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 RECIPES = SolveConfig.recipes()

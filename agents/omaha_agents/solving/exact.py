@@ -1,20 +1,18 @@
-"""Solving a heads-up river spot with CFR. Its steps are iterations."""
+"""Solving a spot with CFR. Its steps are iterations."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
 
-from omaha_agents.belief.spots import merged_showdowns, river_of
-from omaha_agents.belief.tree import BettingTree
+from omaha_agents.belief.spots import spot_hands, spot_showdowns, spot_tree
 from omaha_agents.runs.loop import Learner
 from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_agents.search.cfr import Cfr
 from omaha_agents.search.policy import SpotPolicy
 from omaha_agents.solving.config import SolveConfig
+from omaha_env import Hand
 
-MAX_CELLS = 30_000_000
-"""Hands times sequences of moves, over both seats. They take about 60 bytes each."""
 _LEAST_ITERATIONS, _GROWTH = 10, 0.05  # in an update, which ends with the exploitability
 
 
@@ -23,15 +21,9 @@ class ExactSolver(Learner):
 
     def __init__(self, config: SolveConfig) -> None:
         self._config, self._rules = config, config.game_rules()
-        tree = BettingTree.of_menu(root := river_of(self._rules), config.menu())
-        self._showdowns = merged_showdowns(self._rules)
-        if (cells := int(np.dot(tree.sizes, [len(weights) for weights in self._showdowns.weights]))) > MAX_CELLS:
-            raise ValueError(
-                f"this spot's hands and betting make {cells:,} choices, over the limit of {MAX_CELLS:,}: narrow the "
-                "ranges, or use fewer pot_fractions or a lower bet_cap"
-            )
-        self._cfr = Cfr(tree, self._showdowns)
-        self._whole_pot = 100 * root.pot / self._rules.big_blind  # in bb/100
+        self._showdowns = spot_showdowns(self._rules, merge=True)
+        self._cfr = Cfr(spot_tree(self._rules, config.menu()), self._showdowns)
+        self._whole_pot = 100 * Hand(self._rules, seed=0).pot / self._rules.big_blind  # in bb/100
 
     def update(self, run: Run, rng: np.random.Generator) -> int:
         cfr, left = self._cfr, (self._config.step_limit or math.inf) - self._cfr.iterations
@@ -46,9 +38,8 @@ class ExactSolver(Learner):
         run.nearness = 1.0 if share < target else max(min(math.log(share) / math.log(target), 0.99), 0)
 
     def policy(self) -> SpotPolicy:
-        holdings = tuple(hands.holdings for hands in self._showdowns.ranges)
-        strategies = self._cfr.strategy(0), self._cfr.strategy(1)
-        return SpotPolicy(self._rules, self._config.menu(), self._showdowns.substitutes, holdings, strategies)
+        hands, strategies = spot_hands(self._rules, True), tuple(map(self._cfr.strategy, range(self._rules.players)))
+        return SpotPolicy(self._rules, self._config.menu(), hands.substitutes, hands.holdings, strategies)
 
     def state(self) -> dict[str, np.ndarray]:
         return self._cfr.state()

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from omaha_agents.belief.spots import why_not_a_river
 from omaha_agents.evaluation.results.intervals import Moments
 from omaha_agents.exploiting import exploit
 from omaha_agents.policies import SolvedPolicy
@@ -89,7 +88,7 @@ class NetworkSolver(Learner):
         """Its name, and its bb/100 with their interval."""
         if rules.players > 2:
             return "learned best response", *self._learned_response(rules, hands)
-        if not why_not_a_river(rules):
+        if rules.start:
             with contextlib.suppress(ValueError):  # the spot may be too large for that
                 return EXACT, exploit(self.policy(), rules, exact=True).bb_per_100, 0.0
         gain = exploit(self.policy(), rules, hands, self._config.match_seed).gain  # as for the other two

@@ -1,8 +1,17 @@
-"""What the engine pays at finished tables, for any way that the hands may rank."""
+"""What the engine pays at finished tables, for any way that the hands may rank, and its sum over deals."""
 
 import numpy as np
 
-from omaha_env.kernels import MAX_SEATS, chips_in, cut_pots, entry, new_showdown, pay_pot, scratch_record
+from omaha_env.kernels import (
+    MAX_SEATS,
+    chips_in,
+    cut_pots,
+    entry,
+    new_showdown,
+    pay_pot,
+    scratch_record,
+    threaded_entry,
+)
 
 _new_halves = scratch_record(np.dtype([(name, np.int64, MAX_SEATS) for name in ("high", "low")]))
 
@@ -23,3 +32,31 @@ def write_payoffs(tables: np.ndarray, highs: np.ndarray, lows: np.ndarray, out: 
             for seat in range(table.rules.players):
                 out[0, seat, row, ranking] = won.high[seat] - chips_in(table, seat)
                 out[1, seat, row, ranking] = won.low[seat]
+
+
+@threaded_entry
+def add_deal_values(
+    seat: int,
+    dealt: np.ndarray,
+    chances: np.ndarray,
+    rankings: np.ndarray,
+    paid: np.ndarray,
+    product: np.ndarray,
+    hands: np.ndarray,
+) -> None:
+    """Add what each deal pays the seat, times its chance and the reach of the others' hands, to the seat's hand.
+
+    `dealt` has a row of `hands` for each deal and seat. Those rows, and those of `paid` for each ranking, are by leaf.
+    """
+    for deal in range(len(dealt)):
+        chance, chips = chances[deal], paid[rankings[deal]]
+        for leaf in range(len(product)):
+            product[leaf] = chance * chips[leaf]
+        for other in range(dealt.shape[1]):
+            if other != seat:
+                reach = hands[dealt[deal, other]]
+                for leaf in range(len(product)):
+                    product[leaf] *= reach[leaf]
+        value = hands[dealt[deal, seat]]
+        for leaf in range(len(product)):
+            value[leaf] += product[leaf]
