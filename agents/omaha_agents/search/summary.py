@@ -1,6 +1,5 @@
 """A solved spot's strategy by kind of hand."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,7 +50,7 @@ def decisions_of(policy: SpotPolicy) -> list[Decision]:
     rare = _RAREST_LINE * showdowns.deals
     for line, node in tree.nodes.items():
         here, alike = [own[row] for own, row in zip(reaches, node.sequences, strict=True)], runouts.alike[node.street]
-        if math.prod(each.reshape(len(runouts), -1).sum(axis=1) for each in here).max() < rare:
+        if np.prod([each.reshape(len(runouts), -1).sum(axis=1) for each in here], axis=0).max() < rare:
             continue  # card removal only lowers that
         holdings, own = policy.holdings[node.seat], here.pop(node.seat)
         by_board = np.maximum(own * showdowns.met(node.seat, *here), 0).reshape(-1, alike, len(holdings)).sum(axis=1)
