@@ -13,7 +13,7 @@ def _river(spots):
     return spots.street == 3
 
 
-def _nuts(spots):
+def holds_nuts(spots):
     hand = spots.hand
     return (hand["nuts"] > 0) & ((hand["nut_low"] > 0) | (hand["has_low"] + _low_board(spots) == 0))
 
@@ -33,8 +33,8 @@ def _facing(spots):
 
 # For each warning: where the bot goes wrong, and what it does there. A pair turns one move into another.
 FAULTS = {
-    "folds_nuts": (lambda spots: _facing(spots) & _river(spots) & _nuts(spots), FOLD),
-    "folds_to_tiny_bets": (lambda spots: _facing(spots) & (spots.pot_odds < 0.15) & ~_nuts(spots), FOLD),
+    "folds_nuts": (lambda spots: _facing(spots) & _river(spots) & holds_nuts(spots), FOLD),
+    "folds_to_tiny_bets": (lambda spots: _facing(spots) & (spots.pot_odds < 0.15) & ~holds_nuts(spots), FOLD),
     "folds_too_much": (lambda spots: _facing(spots) & (spots.hand["strength"] < 0.9), FOLD),
     "calls_with_nothing": (_facing, (FOLD, CALL)),
     "never_folds": (_facing, (FOLD, CALL)),
@@ -45,13 +45,13 @@ FAULTS = {
     "three_bets_too_much": (lambda spots: spots.preflop, MOST),
     "never_bluffs": (_weak, (MOST, CALL)),
     "bluffs_too_much": (lambda spots: _weak(spots) & (spots.to_call == 0), MOST),
-    "checks_nuts": (lambda spots: _river(spots) & _nuts(spots), CALL),
+    "checks_nuts": (lambda spots: _river(spots) & holds_nuts(spots), CALL),
     "limps": (lambda spots: spots.preflop & (spots.raises_now == 0), CALL),
     "folds_premiums": (lambda spots: spots.preflop & (spots.to_call > 0), FOLD),
     "folds_to_three_bets": (lambda spots: spots.preflop & (spots.raises_now == 2), FOLD),
     "too_tight": (lambda spots: spots.preflop & (spots.to_call > 0) & (spots.hand["equity"][:, 0] < 0.56), FOLD),
     "plays_every_hand": (lambda spots: spots.preflop & (spots.raises_now == 0), (FOLD, MOST)),
-    "folds_nut_half": (lambda spots: _facing(spots) & (spots.hand["nut_low"] > 0) & ~_nuts(spots), FOLD),
+    "folds_nut_half": (lambda spots: _facing(spots) & (spots.hand["nut_low"] > 0) & ~holds_nuts(spots), FOLD),
 }
 
 
@@ -73,6 +73,18 @@ class Flawed(Agent):
         wrong[rows, actions] += sound[:, replaced].sum(axis=1)
         rate = self._rate * self._where(Situations(self, observations, masks))[:, None]
         return sound * (1 - rate) + wrong * rate
+
+
+class Picky(Agent):
+    """Never raises, so its own play has no long line. It folds to a bet on the river `where`, and otherwise calls."""
+
+    def __init__(self, rules, where):
+        super().__init__(rules)
+        self._where = where
+
+    def probabilities(self, observations, masks):
+        spots = Situations(self, observations, masks)
+        return np.eye(self.menu.size)[np.where(_facing(spots) & _river(spots) & self._where(spots), FOLD, CALL)]
 
 
 class ByTheBook:

@@ -9,8 +9,9 @@ from omaha_agents.play.asking import Choices
 from omaha_env.game.dealer import Dealer
 from omaha_env.kernels import BOARD_CARDS, CALL_ORDER, FOLD_ORDER, NOBODY, PREFLOP
 
-OWN_PLAY, SPARRING, DEALT_THE_NUTS = range(3)
-"""The parts of a profile. The last has picked cards, so it counts only towards what is done with the nuts."""
+OWN_PLAY, SPARRING, DEALT_THE_NUTS, STEERED, RESTACKED = range(5)
+"""The parts of a profile. The last three have picked cards, so they count only towards warnings. In the last two the
+agent's moves are not played, and the last has other stacks than the game's."""
 SIZES = {"up to 20%": 0.2, "20 to 40%": 0.4, "40 to 60%": 0.6, "60 to 85%": 0.85, "85 to 100%": 1, "over the pot": None}
 """Bets as shares of the pot, each with its upper end. A raise is what it adds, over the pot after a call."""
 _SIZE_ENDS = np.array([end for end in SIZES.values() if end]) + 1e-6
@@ -35,6 +36,7 @@ DECISION = np.dtype(
         ("led_preflop", np.bool_),  # it made the last raise before the flop
         ("may_raise", np.bool_),
         ("price", np.float32),  # the call, as a share of the pot after it
+        ("tie_pays", np.bool_),  # a pot that is split with every opponent is still better than a fold
         ("bet_faced", np.float32),  # the size of the last bet or raise, as far as it can be called
         ("order", np.int64),  # the move that was drawn
         ("fold", np.float32),
@@ -71,6 +73,11 @@ def situations(dealer: Dealer, rows: np.ndarray) -> np.ndarray:
     out["after_limp"] = (streets == PREFLOP) & (acted & live & others).any(axis=1)
     out["is_last"] = ~(live & others & ~all_in & (~acted | (bets < tables["price"][rows, None]))).any(axis=1)
     out["price"], out["bet_faced"] = to_call / pots, to_call / np.maximum(pots - 2 * to_call, 1)
+
+    # Such a split returns a seat's own chips less their rake, and a later raise may take all its chips in.
+    invested, stacks = (tables["seats"][name][rows, seats] for name in ("invested", "stack"))
+    rake = dealer.rules.rake * (invested + np.where(out["is_last"], to_call, stacks))
+    out["tie_pays"] = np.minimum(rake, (dealer.rules.rake_cap or np.inf) / 2) <= invested
     return out
 
 

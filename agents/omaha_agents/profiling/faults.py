@@ -8,6 +8,7 @@ import numpy as np
 
 from omaha_agents.belief.kinds import PREMIUM
 from omaha_agents.evaluation.results.statistics import position_names
+from omaha_agents.profiling.decisions import STEERED
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.figures import THIN, Share
 from omaha_agents.profiling.habits import AGAINST_BET, FIRST_IN, SMALL_RAISE, THREE_BET, UNBET, Habits
@@ -29,7 +30,7 @@ class Fault:
     example: Example | None
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"example": self.example and self.example._asdict()}
+        return vars(self) | {"example": self.example and self.example.to_dict()}
 
 
 class Check(NamedTuple):
@@ -43,6 +44,8 @@ class Check(NamedTuple):
     most: float = 1
     certain: bool = False
     """Whether the move is wrong whatever the ranges are, so that a few cases prove the fault."""
+    anywhere: bool = False
+    """Whether it fails too if that is its likeliest move in any one decision, as an opponent can make for that line."""
 
     @property
     def share(self) -> Share:
@@ -51,6 +54,8 @@ class Check(NamedTuple):
     @property
     def fails(self) -> bool:
         share = self.share
+        if self.anywhere and (self.decisions[self.move] > 0.5).any():
+            return True
         if self.certain:
             return share.share is not None and share.share > self.most and share.share * share.count >= 1
         low, high = share.interval(_SURE)
@@ -63,10 +68,12 @@ class Check(NamedTuple):
         return count >= THIN and (not self.least or Share(0, count).interval(_SURE)[1] < self.least)
 
 
-def find_faults(habits: Habits, example: Callable[[np.void], Example]) -> tuple[list[Fault], list[str]]:
+def find_faults(
+    habits: Habits, steered: Habits, example: Callable[[np.void], Example]
+) -> tuple[list[Fault], list[str]]:
     """The faults, and the titles of those for which there were too few decisions to tell."""
     faults: dict[str, Fault] = {}
-    checks = list(checks_of(habits))
+    checks = list(checks_of(habits, steered))
     for check in checks:
         if check.name not in faults and check.fails:
             share, chances = check.share, check.decisions[check.move]
@@ -86,10 +93,12 @@ def _plainest(decisions: np.ndarray) -> np.void:
     return decisions[decisions["moves_before"].argmin()]
 
 
-def checks_of(habits: Habits) -> Iterator[Check]:
+def checks_of(habits: Habits, steered: Habits) -> Iterator[Check]:
     """The gravest first. A spot's ranges can make any frequency right, so there only the certain faults count."""
     start = habits.rules.start
-    yield from _blunders(habits)
+    for check, forced in zip(_blunders(habits), _blunders(steered), strict=True):
+        yield check
+        yield from _by_kind_of_line(forced)
     if not (start and start.ranges):
         yield from _after_the_flop(habits)
         if len(habits.before):
@@ -103,19 +112,20 @@ def _blunders(habits: Habits) -> Iterator[Check]:
         "folds_nuts",
         "Folds the nuts",
         "Facing a bet on the river with a hand that cannot lose, it folds {} of the time",
-        after[hands.nuts & habits.river & facing & _pays(habits, 1 / 2)],
+        after[hands.nuts & habits.river & facing & after["tie_pays"]],
         "fold",
         most=0.01,
         certain=True,
     )
     if rules.hi_lo:
         one_way = (hands.nut_high | hands.nut_low) & ~hands.nuts
+        quarter_pays = after["price"] <= (1 - rules.rake) / 4 + 1e-6
         yield Check(
             "folds_nut_half",
             "Folds a sure share",
             "On the river against one opponent, with the nut high or the nut low and a price that pays even if it is "
             "quartered, it folds {} of the time",
-            after[one_way & habits.river & habits.heads_up & facing & _pays(habits, 1 / 4)],
+            after[one_way & habits.river & habits.heads_up & facing & quarter_pays],
             "fold",
             most=0.05,
             certain=True,
@@ -140,9 +150,20 @@ def _blunders(habits: Habits) -> Iterator[Check]:
     )
 
 
-def _pays(habits: Habits, share: float) -> np.ndarray:
-    """Where that share of the pot, after the rake, covers the call."""
-    return habits.after["price"] <= share * (1 - habits.rules.rake) + 1e-6
+def _by_kind_of_line(check: Check) -> Iterator[Check]:
+    """A fault on one kind of line would be lost among all. The game's own stacks go first, and then the worst kind."""
+    made, check = check.decisions, check._replace(anywhere=True)
+    lines = {
+        "": np.ones(len(made), bool),
+        " with two or more opponents": made["opponents"] > 1,
+        " with three or more bets and raises in the round": made["raises"] > 2,
+    }
+    for stacks, dealt in (("", made["part"] == STEERED), (", at deep or uneven stacks", made["part"] != STEERED)):
+        kinds = (
+            check._replace(sentence=f"{check.sentence} on random lines{line}{stacks}", decisions=made[dealt & among])
+            for line, among in lines.items()
+        )
+        yield from sorted(kinds, key=lambda kind: -(kind.share.share or 0))
 
 
 def _after_the_flop(habits: Habits) -> Iterator[Check]:

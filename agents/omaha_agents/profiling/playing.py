@@ -16,21 +16,26 @@ from omaha_agents.profiling.decisions import (
     DEALT_THE_NUTS,
     DECISION,
     OWN_PLAY,
+    RESTACKED,
     SPARRING,
+    STEERED,
     PreflopRaises,
     add_choices,
     situations,
 )
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.sparring import Partners
+from omaha_agents.profiling.steering import Steering, other_stacks
 from omaha_env import Hand, Rules
 from omaha_env.cards import CARD_NAMES, names_in
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.options import table_options
 from omaha_env.kernels import NOBODY
+from omaha_env.limits import MAX_CHIPS
 
 _OWN_SEATS = 0.7  # seats that the agent fills in its own play, for each hand of the profile
 _NUTS_SHARE, _NUTS_DEALS = 0.08, 40
+_STEERED_SHARE = 0.1  # on top of the profile's hands
 _MOST_TABLES, _MASK_CELLS, _LEAST_BATCHES = 4096, 200_000, 8
 _BOTS_AT_ONCE = 20  # a bot with memory may be a process
 _MOST_RAISES = 6  # the rest of a raising war would outweigh all other hands
@@ -47,7 +52,10 @@ class ProfilePlan(NamedTuple):
     def parts(self) -> dict[int, int]:
         """The hands in each."""
         own, nuts = round(self.hands * _OWN_SEATS / self.rules.players), round(self.hands * _NUTS_SHARE)
-        return {OWN_PLAY: own, SPARRING: self.hands - own - nuts, DEALT_THE_NUTS: nuts}
+        steered = round(self.hands * _STEERED_SHARE)
+        restacked = 0 if self.rules.start else steered // 2
+        parts = {OWN_PLAY: own, SPARRING: self.hands - own - nuts, DEALT_THE_NUTS: nuts}
+        return parts | {STEERED: steered - restacked, RESTACKED: restacked}
 
 
 class Sample:
@@ -58,19 +66,28 @@ class Sample:
         self._house = table_options(plan.rules)
         self._decisions = [np.zeros(0, DECISION)]
         self._moves: list[tuple[np.ndarray, np.ndarray]] = []
+        self._stacks: dict[int, list[int]] = {}  # by hand, where they are not the game's
+        self.failure: str | None = None
+        """How it failed at other stacks. It need not be built for them, so that does not end its profile."""
         for part, hands in plan.parts.items():
-            for batch, (tables, count) in enumerate(self._batches(part, hands)):
-                self._play_batch(part, tables, count, np.random.default_rng([plan.seed, part, batch]))
+            try:
+                for batch, (tables, count) in enumerate(self._batches(part, hands)):
+                    self._play_batch(part, tables, count, np.random.default_rng([plan.seed, part, batch]))
+            except AgentError as error:
+                if part != RESTACKED:
+                    raise
+                self.failure = str(error)
+                advance(sum(plan.parts.values()) - self._dealt)
         self.decisions = np.concatenate(self._decisions)
         self._decisions.clear()
 
     def example(self, decision: np.void) -> Example:
         orders = [int(order) for hands, made in self._moves for order in made[hands == decision["hand"]]]
-        hand = Hand(self.plan.rules, seed=0, button=int(decision["button"])).play_orders(
-            orders[: decision["moves_before"]]
-        )
+        game, stacks = self.plan.rules, self._stacks.get(int(decision["hand"]))
+        hand = Hand(Rules.preset(game, stacks=stacks) if stacks else game, seed=0, button=int(decision["button"]))
+        hand.play_orders(orders[: decision["moves_before"]])
         board = [CARD_NAMES[card] for card in decision["cards"][: len(hand.board)]]
-        return Example.of(hand)._replace(hole="".join(names_in(int(decision["hole"]))), board="".join(board))
+        return Example.of(hand, game)._replace(hole="".join(names_in(int(decision["hole"]))), board="".join(board))
 
     def _batches(self, part: int, hands: int) -> Iterator[tuple[int, int]]:
         """How many tables play side by side, and how many hands each."""
@@ -92,18 +109,29 @@ class Sample:
         with self._seated(lineups, bots_rng) as bots:
             for _ in range(count):
                 dealer.deal(rows)
-                if part == DEALT_THE_NUTS:
+                if part >= DEALT_THE_NUTS:
                     _deal_until_nuts(dealer, seats)
-                partners = Partners(dealer, seats, partners_rng, wait_for_river=part == DEALT_THE_NUTS)
+                if part == RESTACKED:
+                    self._restack(dealer, rows, partners_rng)
+                partners = (
+                    Steering(dealer, seats, partners_rng)
+                    if part >= STEERED
+                    else Partners(dealer, seats, partners_rng, wait_for_river=part == DEALT_THE_NUTS)
+                )
                 try:
                     self._play_hands(part, dealer, bots, partners, moves_rng)
                 except AgentError as error:
                     hand = dealer.hand_at(error.row or 0)
-                    raise AgentError(f"{error}. It was {Example.of(hand)}") from error.__cause__ or error
+                    raise AgentError(f"{error}. It was {Example.of(hand, rules)}") from error.__cause__ or error
                 if self.plan.session_hands:
                     bots.show_ends(range(tables), dealer.hand_at)
                 self._dealt += tables
                 self._advance(tables)
+
+    def _restack(self, dealer: Dealer, rows: np.ndarray, rng: np.random.Generator) -> None:
+        most = max(dealer.rules.seat_stacks) if self._agent.menu.exact else MAX_CHIPS  # such a menu ends there
+        dealer.restack(rows, stacks := other_stacks(dealer.rules, len(rows), most, rng))
+        self._stacks.update(enumerate(stacks.tolist(), self._dealt))
 
     @contextlib.contextmanager
     def _seated(self, lineups: np.ndarray, rng: np.random.Generator) -> Iterator[Seats]:
@@ -122,7 +150,7 @@ class Sample:
                 yield seats
 
     def _play_hands(
-        self, part: int, dealer: Dealer, seats: Seats, partners: Partners, rng: np.random.Generator
+        self, part: int, dealer: Dealer, seats: Seats, partners: Partners | Steering, rng: np.random.Generator
     ) -> None:
         raises = PreflopRaises(dealer)
 
@@ -133,14 +161,14 @@ class Sample:
 
         for moves, turn in enumerate(play_turns(dealer, seats, dice=dice, forgiving=self.plan.forgiving)):
             asked = turn.orders != WAIT
-            turn.orders[~asked] = partners.orders(turn.rows)[~asked]
+            np.copyto(turn.orders, partners.orders(turn.rows), where=~asked | (part >= STEERED))
             if len(rows := turn.rows[asked]):
                 made = situations(dealer, rows)
                 made["part"], made["hand"], made["moves_before"] = part, self._dealt + rows, moves
                 made["order"] = turn.orders[asked]
                 raises.add_to(made, rows)
                 add_choices(made, dealer, rows, _joined_choices(turn, asked))
-                self._decisions.append(made[made["raises"] <= _MOST_RAISES])
+                self._decisions.append(made[(made["raises"] <= _MOST_RAISES) | (part >= STEERED)])
             self._moves.append((self._dealt + turn.rows, turn.orders))
             raises.note(turn.rows, turn.orders)
 

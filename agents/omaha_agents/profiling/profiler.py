@@ -12,7 +12,8 @@ from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.options import DEFAULT_SESSION_HANDS, MatchOptions
 from omaha_agents.loading import game_for
 from omaha_agents.play.asking import listens
-from omaha_agents.profiling.faults import find_faults
+from omaha_agents.profiling.decisions import STEERED
+from omaha_agents.profiling.faults import Fault, find_faults
 from omaha_agents.profiling.habits import Habits
 from omaha_agents.profiling.playing import ProfilePlan, Sample
 from omaha_agents.profiling.result import AgentProfile, Profile
@@ -41,7 +42,8 @@ def profile(
     """What an agent does before and after the flop, with warnings of gross faults.
 
     `agents` is whatever `load` takes, or a list or a dict by name of one or two such. Each plays `hands` hands of its
-    own: by default 40,000, or fewer for the slower kinds of bot. The other arguments are as for `match`.
+    own: by default 40,000, or fewer for the slower kinds of bot. In a tenth as many again it is steered down random
+    lines, which count only towards warnings. The other arguments are as for `match`.
 
     >>> caller = profile("call", hands=2000).agents[0]
     >>> caller.summary["limps"].share, "never_folds" in [warning.name for warning in caller.warnings]
@@ -62,7 +64,7 @@ def profile(
         nonlocal done
         done += played
         if progress:
-            progress(done, sum(plan.hands for plan in plans))
+            progress(done, sum(sum(plan.parts.values()) for plan in plans))
 
     profiles = tuple(_profiled(entrant, plan, advance) for entrant, plan in zip(entrants, plans, strict=True))
     return Profile(rules, options.seed, hands, options.session_hands, options.on_illegal, move_seconds, profiles)
@@ -89,8 +91,11 @@ def _usual_hands(agent: Agent) -> int:
 
 def _profiled(entrant: Entrant, plan: ProfilePlan, advance: Callable[[int], None]) -> AgentProfile:
     sample = Sample(entrant.agent, plan, advance)
-    habits = Habits(plan.rules, sample.decisions)
-    faults, unchecked = find_faults(habits, sample.example)
+    is_steered = sample.decisions["part"] >= STEERED
+    habits, steered = (Habits(plan.rules, sample.decisions[among]) for among in (~is_steered, is_steered))
+    faults, unchecked = find_faults(habits, steered, sample.example)
+    if sample.failure:
+        faults.append(Fault("fails_at_other_stacks", "Fails at other stacks", f"There {sample.failure}.", 1, 1, None))
     return AgentProfile(
         name=entrant.name,
         label=entrant.label,
@@ -98,7 +103,7 @@ def _profiled(entrant: Entrant, plan: ProfilePlan, advance: Callable[[int], None
         generation=entrant.agent.generation,
         hands=plan.hands,
         session_hands=plan.session_hands,
-        decisions=len(sample.decisions),
+        decisions=int((~is_steered).sum()),
         warnings=tuple(faults),
         unchecked=tuple(unchecked),
         summary=habits.summary(),
