@@ -15,6 +15,16 @@ def assert_holds(now, then, place="result", slack=2e-3):
         assert now == (pytest.approx(then, abs=slack) if isinstance(then, float) else then), place
 
 
+def assert_advice_holds(now, then):
+    """Format 2 has the old equity under another name, and its error no longer."""
+    assert now["format"] == 2
+    assert_holds(now | {"format": 1, "equity": now["equity_against_random"]}, _without(then, "equity_standard_error"))
+
+
+def _without(fields, name):
+    return {key: value for key, value in fields.items() if key != name}
+
+
 def assert_exploit_holds(now, then):
     """The hands are the same. The luck is only near, as rounding settled `tight`'s ties between starting hands."""
     assert_holds(now, then, slack=then["ci95"] / 50)

@@ -8,7 +8,7 @@ from omaha_agents import advise, exploit, match, tournament, train
 from omaha_agents.policies import Policy
 from omaha_agents.training import Config, league
 from omaha_env import Rules, phh
-from tests.compatibility.support import assert_exploit_holds, assert_holds
+from tests.compatibility.support import assert_advice_holds, assert_exploit_holds, assert_holds
 from tests.support import python
 
 STORED = Path(__file__).parent / "release-0.1"
@@ -45,7 +45,9 @@ def test_and_a_run_against_pretrained_however_often_it_resumes(tmp_path, monkeyp
 def test_the_best_response_and_advice_give_the_same_results():
     assert_as_stored(exploit("tight", hands=6, seed=5), "exploit.json", assert_exploit_holds)
     assert_as_stored(
-        advise("tight", hole="AsKsQdJd", board="Ts9s3h", actions="r6 c / pot", samples=1000), "advice.json"
+        advise("tight", hole="AsKsQdJd", board="Ts9s3h", actions="r6 c / pot", samples=1000),
+        "advice.json",
+        assert_advice_holds,
     )
 
 

@@ -16,7 +16,7 @@ from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.solving import SolveConfig
 from omaha_env import Hand, Rules, phh
-from tests.compatibility.support import assert_exploit_holds, assert_holds
+from tests.compatibility.support import assert_advice_holds, assert_exploit_holds, assert_holds
 from tests.support import omaha_here, play
 
 STORED = Path(__file__).parent / "release-0.2"
@@ -42,7 +42,7 @@ def test_each_command_prints_what_it_did_and_plays_no_stored_chunk_again(name, c
     assert result.returncode == 0, result.stderr
     then = json.loads((STORED / name).read_text())
     then.pop("seconds", None)
-    compare = assert_exploit_holds if name == "exploit.json" else assert_holds
+    compare = {"exploit.json": assert_exploit_holds, "advice.json": assert_advice_holds}.get(name, assert_holds)
     compare(json.loads(result.stdout), then)
     assert len(chunks) == 3 and chunks == {path: path.stat().st_mtime_ns for path in chunks}
 

@@ -66,7 +66,7 @@ def test_a_fault_is_an_error_in_plain_text(command, bot):
 )
 def test_nothing_that_a_bot_prints_reaches_the_json(line):
     result = omaha(*line.format("bots.py:chatters").split())
-    assert json.loads(result.stdout)["format"] == 1
+    assert json.loads(result.stdout)["format"] == 1 + line.startswith("advise")
     assert "banner" in result.stderr and "thinking" in result.stderr
 
 

@@ -43,7 +43,7 @@ def test_it_gives_what_the_agent_does_in_the_environment():
     assert {choice.action: str(choice.move) for choice in advice.choices} == game.legal_actions()
     assert [choice.probability for choice in advice.choices] == expected[seen["action_mask"] > 0].tolist()
     assert (advice.position, advice.pot, advice.to_call, advice.pot_odds) == ("button", 24, 12, 12 / 36)
-    assert advice.equity == equity([SPOT["hole"], None], SPOT["board"]).shares[0]
+    assert advice.equity_against_random == equity([SPOT["hole"], None], SPOT["board"]).shares[0]
 
 
 @pytest.mark.parametrize("preset", PRESETS)

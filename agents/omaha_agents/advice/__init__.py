@@ -1,4 +1,8 @@
-"""Asking an agent what it would do: `hands` sets up the decision, and `answer` puts it to the agent."""
+"""Asking an agent what it would do: `hands` sets up the decision, and `answer` puts it to the agent.
+
+For the figures, `weighing` reads the `ranges`, draws `deals` from them and plays those out for the `values`, all within
+a `budget` of questions.
+"""
 
 import dataclasses
 import os
@@ -30,11 +34,12 @@ def advise(
     label: str | int | None = None,
     at: int | str | None = None,
     samples: int = 100_000,
+    seconds: float = 20,
     seed: int | None = 0,
 ) -> Advice:
-    """An agent's probabilities in one spot, beside equity and pot odds. It uses only what the actor can see.
+    """An agent's probabilities in one spot and each move's value, beside pot odds and the equity against its ranges.
 
-    Give the spot in one of three ways: `hole`, a `hand` in play, or a `phh` file.
+    It uses only what the actor can see. Give the spot in one of three ways: `hole`, a `hand` in play, or a `phh` file.
 
     Args:
         agent: Anything that `load` takes. By default "pretrained" where one fits the game, else "equity".
@@ -46,7 +51,8 @@ def advise(
         phh: A hand history file.
         label: With `phh`: which of its hands. By default the first.
         at: With `phh`: a number of moves, or a street for its first decision. By default the end of the record.
-        samples: Deals for the equity.
+        samples: Deals for the equity. More than the default also plays more of them out for the values.
+        seconds: About the longest that a slow bot is asked about other hands. With 0 it is asked only about this one.
         seed: Fixes those deals.
 
     >>> advice = advise("call", hole="AsKsQdJd", board="Ts9s3h", actions="r6 c / pot")
@@ -59,6 +65,8 @@ def advise(
         raise ValueError("a game, a board and actions go with hole cards; a Hand or a PHH file brings its own")
     if phh is None and (label is not None or at is not None):
         raise ValueError("a hand's label and a point in it go with a PHH file")
+    if not isinstance(seconds, int | float) or not seconds >= 0:
+        raise ValueError(f"seconds must be a number, 0 or more, not {shown(seconds)}")
     chip_value = 1.0
     if hole is not None:
         hand = described_hand(as_rules(loading.game_for(game, [agent])), hole, board, actions)
@@ -70,7 +78,7 @@ def advise(
     check_undecided(hand)
     adviser = loading.load(default_agent(hand.rules) if agent is None else agent, hand.rules, seed)
     with closing([adviser] * (adviser is not agent)):
-        return dataclasses.replace(advice_for(adviser, hand, samples, seed), chip_value=chip_value)
+        return dataclasses.replace(advice_for(adviser, hand, samples, seconds, seed), chip_value=chip_value)
 
 
 def default_agent(rules: Rules) -> str:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from omaha_agents.advice import Advice
 
 _BAR_WIDTH = 20
-_MOST_ROWS = 20
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,11 +40,14 @@ def advise(
     phh: Annotated[Path | None, typer.Option(help="Take the spot from this hand history instead.")] = None,
     hand: Annotated[str | None, typer.Option(help="Which hand of that file. By default the first.")] = None,
     at: Annotated[str | None, typer.Option(help="Where in it: after this many moves, or at a street's start.")] = None,
-    samples: Annotated[int, typer.Option(help="Deals for the equity.")] = 100_000,
+    samples: Annotated[int, typer.Option(help="Deals for the equity. More also sharpen the values.")] = 100_000,
+    seconds: Annotated[
+        float, typer.Option(help="About the longest that a slow bot is asked about other hands. 0 asks about none.")
+    ] = 20,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
-    """What an agent would do in a spot, beside equity and pot odds.
+    """What an agent would do in a spot and what each move is worth, beside equity and pot odds.
 
     Example: omaha advise AsKsQdJd --board Ts9s3h --actions "r6 c / pot"
     """
@@ -64,6 +66,7 @@ def advise(
             label=hand,
             at=int(at) if at and at.removeprefix("-").isdecimal() else at,
             samples=samples,
+            seconds=seconds,
             seed=seed,
         )
     if as_json:
@@ -79,25 +82,34 @@ def advise(
 
 
 def print_advice(advice: "Advice") -> None:
+    from omaha_agents.advice.answer import most_likely
     from omaha_env.checks import printable
 
-    rivals = "a random hand" if advice.opponents == 1 else f"{advice.opponents} random hands"
-    out.print(Text.assemble("Equity ", (f"{advice.equity:.1%}", "bold"), f" against {rivals}"))
+    name, plus_or_minus = printable(advice.agent), "+-" if out.options.ascii_only else "±"
+    error = f" {plus_or_minus} {advice.equity_standard_error:.1%}" * (advice.equity_standard_error >= 0.005)
+    out.print(Text.assemble("Equity ", (f"{advice.equity:.1%}", "bold"), f"{error} against {printable(advice.rivals)}"))
     if advice.break_even < advice.pot_odds:  # the equity is for a pot that everyone has paid into
         out.print(Text.assemble("A call needs ", (f"{advice.break_even:.1%}", "bold"), " if they all stay in"))
     elif advice.to_call:
         ratio = f" ({1 / advice.pot_odds - 1:.1f} to 1), the equity that a call needs"
         out.print(Text.assemble("Pot odds ", (f"{advice.pot_odds:.1%}", "bold"), ratio))
-    table = new_table(f"{printable(advice.agent)} would", "size", "probability", text_columns=2)
-    bars = out.width >= 3 * _BAR_WIDTH
+    shown, has_values = most_likely(advice.choices), any(choice.value is not None for choice in advice.choices)
+    table = new_table(f"{name} would", "size", *["value"] * has_values, "probability", text_columns=2)
+    bars, length = out.width >= (3 + has_values) * _BAR_WIDTH, _BAR_WIDTH // (1 + has_values)
     if bars:
         table.add_column()
-    likeliest = sorted(advice.choices, key=lambda choice: -choice.probability)[:_MOST_ROWS]
-    for choice in sorted(likeliest):
-        bar = Text(("#" if out.options.ascii_only else "█") * round(choice.probability * _BAR_WIDTH), "green")
+    for choice in shown:
+        bar = Text(("#" if out.options.ascii_only else "█") * round(choice.probability * length), "green")
         size = choice.size if choice.move.kind in ("bet", "raise") else ""
-        style = "bold" if choice is likeliest[0] else "" if choice.probability else "dim"
-        table.add_row(str(choice.move), size, f"{choice.probability:.1%}", *[bar] * bars, style=style)
+        style = "bold" if choice is advice.likeliest else "" if choice.probability else "dim"
+        value = [f"{choice.value:+,.1f} {plus_or_minus} {choice.value_standard_error:,.1f}"] if has_values else []
+        table.add_row(str(choice.move), size, *value, f"{choice.probability:.1%}", *[bar] * bars, style=style)
     out.print(table)
-    if len(likeliest) < len(advice.choices):
-        out.print(f"These are the likeliest {len(likeliest)} of {len(advice.choices):,} actions.", style="dim")
+    if len(shown) < len(advice.choices):
+        out.print(f"These are the likeliest {len(shown)} of {len(advice.choices):,} actions.", style="dim")
+    if has_values:
+        out.print(
+            f"Value: chips won from here if {name} plays every seat, {plus_or_minus} standard error.", style="dim"
+        )
+    for note in advice.notes:
+        out.print(printable(note), style="yellow")

@@ -31,7 +31,7 @@ from omaha_env.game.display.snapshot import snapshot_of
 from omaha_env.game.moves import STREETS, board_sizes
 
 _QUIT, _HELP, _HINT, _SCORE = ("q", "quit", "exit"), ("?", "h", "help"), ("hint", "advise"), ("s", "score")
-_HINT_SAMPLES = 20_000
+_HINT_SAMPLES, _HINT_SECONDS = 20_000, 0.2
 
 
 def table_names(bots: Sequence[Agent]) -> list[str]:
@@ -123,7 +123,7 @@ class TerminalGame:
             answer = self._read("Your move: ")
             if answer in _HINT:
                 with bots_on_stderr():
-                    advice = advice_for(self._adviser, hand, _HINT_SAMPLES, seed=0)
+                    advice = advice_for(self._adviser, hand, _HINT_SAMPLES, _HINT_SECONDS, seed=0, values=False)
                 print_advice(advice)
             elif answer and not self._obey(answer):
                 try:
