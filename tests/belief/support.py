@@ -47,7 +47,7 @@ def after(hand, move):
 
 
 def answers(agent, hand):
-    return {choice.move: choice.probability for choice in advise(agent, hand=hand, samples=1).choices}
+    return {choice.move: choice.probability for choice in advise(agent, hand=hand, samples=1, seconds=0).choices}
 
 
 def value(agent, hands, seat, menu=None):

@@ -17,6 +17,7 @@ _LEAST, _POT, _MOST, _ANY_SMALL, _ANY = range(5)
 _SIZES = (_LEAST, _LEAST, _POT, _POT, _MOST, _ANY_SMALL, _ANY_SMALL, _ANY)
 _SIZE_CHANGES = 0.25  # of the raises leave their round's size
 _DEEP, _UNEVEN = (2, 50), (0.15, 15)  # multiples of the game's deepest stack
+_STEPS = 200
 
 
 class Steering:
@@ -56,7 +57,7 @@ class Steering:
 
 def other_stacks(rules: Rules, count: int, most: int, rng: np.random.Generator) -> np.ndarray:
     """By table and seat. Half of the tables are evenly deep, and the rest uneven."""
-    deep = np.exp(rng.uniform(*np.log(_DEEP), (count, 1))).round()
-    uneven = np.exp(rng.uniform(*np.log(_UNEVEN), (count, rules.players)))
+    deep = np.geomspace(*_DEEP, _STEPS).round()[rng.integers(_STEPS, size=(count, 1))]
+    uneven = rng.choice(np.geomspace(*_UNEVEN, _STEPS), (count, rules.players))
     stacks = np.where(rng.random((count, 1)) < 0.5, deep, uneven) * max(rules.seat_stacks)
     return stacks.astype(np.int64).clip(1, most)
