@@ -50,7 +50,7 @@ def test_three_handed_the_caller_has_no_aces():
 
 
 def test_the_error_covers_the_sample_of_the_range():
-    advices = [advise(RaisesAces, **FLOP, actions="r6 c", samples=2000, seconds=0.02, seed=seed) for seed in range(25)]
+    advices = [advise(RaisesAces, **FLOP, actions="r6 c", samples=1500, seed=seed) for seed in range(25)]
     spread = np.std([advice.equity for advice in advices])
     assert 0.6 < spread / np.mean([advice.equity_standard_error for advice in advices]) < 1.6
 

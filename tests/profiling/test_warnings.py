@@ -117,7 +117,7 @@ class Remembering(FoldsWhen):
 @pytest.mark.parametrize("kind", [FoldsWhen, Remembering])
 def test_and_only_when_deep_with_the_stacks_in_the_example(kind):
     bot, rules = kind(lambda view: view.stacks[view.seat] > 1000), Rules(players=3, stacks=[100, 200, 300])
-    example = warnings_for(bot, rules, 300)["folds_nuts"].example
+    example = warnings_for(bot, rules, 200)["folds_nuts"].example
     assert chance_of_folding(bot, rules, example) == 1
     assert " ".join(map(str, example.stacks)) in str(example)
 

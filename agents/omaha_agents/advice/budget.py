@@ -15,7 +15,7 @@ from omaha_env.game.dealer import Dealer
 _BATCHED, _FUNCTION, _MOVES = 200_000, 30_000, 12_000  # about a second's worth
 _USUAL_SAMPLES, _MOST_GROWTH = 100_000, 10
 _MOST_CELLS = 10**7  # questions times actions, which binds only with an exact menu
-_TRIAL_BATCHES, _TRIAL_SHARE = (1, 4, 16, 128), 0.02  # of the time allowed
+_TRIAL_BATCHES, _TRIAL_SHARE = (1, 4, 16, 128, 128, 128), 0.02  # of the time allowed
 _SEARCH_QUESTIONS_PER_DEAL = 60  # before the river, where each deal brings a river to solve
 
 
@@ -42,9 +42,12 @@ def is_built_in(agent: Agent) -> bool:
 
 
 def _seconds_for_one(agent: Agent, hand: Hand, seconds: float) -> float:
+    """At best, since a busy machine only ever adds time."""
+    paces = []
     for count in _TRIAL_BATCHES:
         tables, start = Dealer.of(hand).copy(np.zeros(count, np.int64)), time.perf_counter()
         consult(agent, tables, np.arange(count))
-        if (taken := time.perf_counter() - start) > _TRIAL_SHARE * seconds:
+        paces.append((time.perf_counter() - start) / count)
+        if paces[-1] * count > _TRIAL_SHARE * seconds:
             break
-    return max(taken, 1e-9) / count
+    return max(min(paces), 1e-9)
