@@ -17,8 +17,8 @@ AGENT_HELP = (
     "a policy file, a run folder, module:attribute, file.py:attribute, exec:COMMAND or sb3:FILE.zip."
 )
 GAME_HELP = (
-    "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, the spots river-textbook, "
-    "river-hi-lo and river-flush, or a TOML file of rules."
+    "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, the spots small-turn, small-flop, "
+    "small-hi-lo, small-three, river-textbook, river-hi-lo and river-flush, or a TOML file of rules."
 )
 
 GameOption = Annotated[
