@@ -17,7 +17,7 @@ MOST_RAKE = Fraction(15, 100)
 _MOST_FEE = 3  # big blinds, which a stated fee for a jackpot may add
 _USUAL_RATE = 0.05
 
-Span: TypeAlias = tuple[int, int]
+Bounds: TypeAlias = tuple[int, int]
 """The fewest and the most chips."""
 
 
@@ -63,7 +63,7 @@ def _check_total(record: HandRecord, payout: Payout, pots: int, rake: int) -> No
     raise ValueError(f"the pots hold {record.spelt(pots)}, and the site pays {record.spelt(pots - rake)}{fault}")
 
 
-def _winnings(by_board: Sequence[Sequence[Pot]], amounts: list[Span], players: int, in_order: bool) -> list[Span]:
+def _winnings(by_board: Sequence[Sequence[Pot]], amounts: list[Bounds], players: int, in_order: bool) -> list[Bounds]:
     """By seat, from pots of these `amounts`. Each is cut between the boards, then the halves, then tied hands."""
     least, most = [0] * players, [0] * players
     for pots in by_board:
@@ -79,7 +79,7 @@ def _winnings(by_board: Sequence[Sequence[Pot]], amounts: list[Span], players: i
     return list(zip(least, most, strict=True))
 
 
-def _cut(chips: Span, parts: int, place: int | None) -> Span:
+def _cut(chips: Bounds, parts: int, place: int | None) -> Bounds:
     """One of equal parts. Odd chips go to the first or are spread from there, or with no `place` go to any."""
     least, most = chips
     fewest = least // parts + (place == 0 and least % parts > 0)
@@ -88,7 +88,7 @@ def _cut(chips: Span, parts: int, place: int | None) -> Span:
     return fewest, max(each // parts + each % parts for each in range(max(least, most - parts + 1), most + 1))
 
 
-def _after_rake(record: HandRecord, payout: Payout, pots: Sequence[Pot], rake: int) -> Iterator[list[Span]]:
+def _after_rake(record: HandRecord, payout: Payout, pots: Sequence[Pot], rake: int) -> Iterator[list[Bounds]]:
     """The pots as stated, or else as each known way to take the `rake` leaves them."""
     amounts, stated = [pot.amount for pot in pots], [in_chips(pot, record.unit) for pot in payout.pots]
     if len(stated) == len(amounts) and sum(stated) == sum(amounts) - rake:

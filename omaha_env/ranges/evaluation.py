@@ -11,7 +11,7 @@ from omaha_env.ranges.members import Members, keeps_recent
 from omaha_env.ranges.ordering import add_percent
 from omaha_env.ranges.parser import parse
 from omaha_env.ranges.scanner import RangeError
-from omaha_env.ranges.syntax import AnyOf, Exact, Filtered, Node, Pattern, Percent, Slot
+from omaha_env.ranges.syntax import AnyOf, Exact, Expression, Filtered, Pattern, Percent, Slot
 
 MAX_STEPS = 6 * 10**9
 """In finding the hands of one range. A step takes about a nanosecond."""
@@ -45,7 +45,7 @@ class _Finder:
         self.emptied = (0, "the range is empty")
         """The place to blame if no hand is found, and why."""
 
-    def new_pieces(self, node: Node, seen: np.ndarray) -> np.ndarray:
+    def new_pieces(self, node: Expression, seen: np.ndarray) -> np.ndarray:
         """The node's hands that are not yet in `seen`, to which they are added."""
         pieces, others = self._add_whole_hands(node, seen)
         if not others:
@@ -58,9 +58,9 @@ class _Finder:
         more["bits"], (more["row"], more["word"]) = grid.ravel()[cells], np.divmod(cells, grid.shape[1])
         return np.concatenate([pieces, more]) if len(pieces) else more
 
-    def _add_whole_hands(self, node: Node, grid: np.ndarray) -> tuple[np.ndarray, list[Node]]:
+    def _add_whole_hands(self, node: Expression, grid: np.ndarray) -> tuple[np.ndarray, list[Expression]]:
         """Add those of the node's alternatives that are single hands. Returns their pieces, and the other ones."""
-        hands, others, waiting = [], list[Node](), [node]
+        hands, others, waiting = [], list[Expression](), [node]
         while waiting:
             part = waiting.pop()
             if isinstance(part, AnyOf):
@@ -73,7 +73,7 @@ class _Finder:
         self._spend(_CALL_STEPS + _CALL_STEPS // 20 * len(hands))
         return pieces[: mark_hands(np.array(hands, np.int64), grid, pieces)], others
 
-    def _grid_of(self, *nodes: Node) -> np.ndarray:
+    def _grid_of(self, *nodes: Expression) -> np.ndarray:
         grid = no_hand(self._hole_cards)
         self._spend(_WORD_STEPS * grid.size)
         for part in self._add_whole_hands(AnyOf(nodes), grid)[1]:

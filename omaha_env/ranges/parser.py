@@ -12,7 +12,7 @@ from typing import NamedTuple
 from omaha_env.cards import CARD_NAMES
 from omaha_env.ranges.patterns import MAX_SHAPES, MOST_CARDS, read_pattern
 from omaha_env.ranges.scanner import Scanner
-from omaha_env.ranges.syntax import AnyOf, Exact, Filter, Filtered, Layers, Node, Pattern, Percent
+from omaha_env.ranges.syntax import AnyOf, Exact, Expression, Filter, Filtered, Pattern, Percent, WeightLayers
 
 MAX_NESTING = 32
 LEAST_WEIGHT = 1e-12
@@ -41,7 +41,7 @@ _CARD_BITS = {name.lower(): 1 << card for card, name in enumerate(CARD_NAMES)}
 
 
 class Parsed(NamedTuple):
-    layers: Layers
+    layers: WeightLayers
     longest: int
     """The most cards in a pattern."""
     longest_place: int
@@ -57,7 +57,7 @@ def parse(text: str) -> Parsed:
 
 
 @cache
-def _macro(name: str) -> Node:
+def _macro(name: str) -> Expression:
     return parse(_MACROS[name]).layers[1.0]
 
 
@@ -66,15 +66,15 @@ class _Parser:
         self.scanner = Scanner(text)
         self.longest = self.longest_place = self._shapes = 0
 
-    def read_range(self, depth: int) -> Layers:
-        by_weight: dict[float, list[Node]] = {}
+    def read_range(self, depth: int) -> WeightLayers:
+        by_weight: dict[float, list[Expression]] = {}
         while True:
             for weight, node in self._read_chain(depth):
                 by_weight.setdefault(weight, []).append(node)
             if not self.scanner.take(","):
                 return {weight: AnyOf(tuple(nodes)) if nodes[1:] else nodes[0] for weight, nodes in by_weight.items()}
 
-    def _read_chain(self, depth: int) -> list[tuple[float, Node]]:
+    def _read_chain(self, depth: int) -> list[tuple[float, Expression]]:
         scanner, layers, filters, scale = self.scanner, self._read_operand(depth), list[Filter](), None
         while scanner.sees(":!$@"):
             place, sign = scanner.place, scanner.take(":!@")
@@ -102,7 +102,7 @@ class _Parser:
             raise self.scanner.error("this weight is too small to count: write 0", place)
         return weight
 
-    def _read_operand(self, depth: int) -> Layers:
+    def _read_operand(self, depth: int) -> WeightLayers:
         scanner, place = self.scanner, self.scanner.place
         if not scanner.take("("):
             return {1.0: self._read_hands()}
@@ -112,7 +112,7 @@ class _Parser:
         scanner.close(")", place)
         return layers
 
-    def _read_hands(self) -> Node:
+    def _read_hands(self) -> Expression:
         scanner, place = self.scanner, self.scanner.place
         if exact := scanner.match(_EXACT):
             return self._exact(exact[0], place)

@@ -21,7 +21,7 @@ _REHEARSED_WORK = (2**19, 2**23, 2**27)
 _SURVEYED_HANDS = 1000
 
 
-class Live(NamedTuple):
+class LiveRange(NamedTuple):
     """The part of a range that the known cards leave. Its weights are scaled to a largest of 1."""
 
     members: Members
@@ -56,13 +56,13 @@ class Clash(Exception):
         self.indices = sorted(indices)
 
 
-def live_parts(ranges: Sequence[Range], gone: int) -> list[Live]:
+def live_parts(ranges: Sequence[Range], gone: int) -> list[LiveRange]:
     parts = {}
     for each in dict.fromkeys(ranges):
         members = members_of(each)
         if not (counts := members.counts(gone)).any():
             raise Clash([ranges.index(each)])
-        parts[each] = Live(members, counts, members.weights / members.weights[counts > 0][0])
+        parts[each] = LiveRange(members, counts, members.weights / members.weights[counts > 0][0])
     return [parts[each] for each in ranges]
 
 
@@ -85,7 +85,7 @@ def _rehearsed(plan: DealingPlan, hole_cards: int, gone: int, most_work: int) ->
     return plan._replace(success=deals / tries, work=work / deals) if deals >= _TELLING_DEALS else plan
 
 
-def _plans(parts: list[Live], gone: int) -> Iterator[DealingPlan]:
+def _plans(parts: list[LiveRange], gone: int) -> Iterator[DealingPlan]:
     """The quickest to make comes first."""
     order = tuple(sorted(range(len(parts)), key=lambda index: parts[index].mass))
     parts = [parts[index] for index in order]
@@ -110,7 +110,7 @@ def _plans(parts: list[Live], gone: int) -> Iterator[DealingPlan]:
     yield from (plan(count, True) for count in sorted({listed, max(listed, narrow)}) if count > 1)
 
 
-def _listed_tables(parts: list[Live], gone: int, contest: bool, order: Sequence[int]) -> tuple[engine.Plan, float]:
+def _listed_tables(parts: list[LiveRange], gone: int, contest: bool, order: Sequence[int]) -> tuple[engine.Plan, float]:
     """The tables, and the total weight of the deals that they give."""
     distinct = list({id(part): part for part in parts}.values())
     sources = [[id(each) for each in distinct].index(id(part)) for part in parts]
@@ -179,7 +179,7 @@ def _running_shares(weights: np.ndarray) -> np.ndarray:
     return sums / np.where(sums[:, -1:] > 0, sums[:, -1:], 1)
 
 
-def _dealt_tables(parts: list[Live]) -> engine.Plan:
+def _dealt_tables(parts: list[LiveRange]) -> engine.Plan:
     if not parts:
         return np.zeros(0, PIECE), np.zeros((0, 0), np.int64), np.zeros((0, 0))
     distinct = {id(part): part.members.pieces for part in parts}

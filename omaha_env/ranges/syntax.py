@@ -47,21 +47,21 @@ class Percent(NamedTuple):
 
 
 class AnyOf(NamedTuple):
-    parts: tuple["Node", ...]
+    parts: tuple["Expression", ...]
 
 
 class Filter(NamedTuple):
-    part: "Node"
+    part: "Expression"
     keeps: bool
     """True for `:`, and False for `!`."""
     place: int
 
 
 class Filtered(NamedTuple):
-    part: "Node"
+    part: "Expression"
     filters: tuple[Filter, ...]
 
 
-Node: TypeAlias = Pattern | Exact | Percent | AnyOf | Filtered
-Layers: TypeAlias = dict[float, Node]
+Expression: TypeAlias = Pattern | Exact | Percent | AnyOf | Filtered
+WeightLayers: TypeAlias = dict[float, Expression]
 """The hands that are given each weight. A hand in several layers has the largest."""

@@ -82,7 +82,7 @@ def from_notation(notation: int, text: str) -> str:
 @lru_cache(maxsize=32)
 def _rewritten(text: str) -> Rewritten:
     pieces, places, done, length = list[str](), list[tuple[int, int, bool]](), 0, 0
-    edits = [Edit(0, len(LITERAL), "")] if text.lower().startswith(LITERAL) else _Reader(text).edits()
+    edits = [Edit(0, len(LITERAL), "")] if text.lower().startswith(LITERAL) else _Rewriter(text).edits()
     for start, stop, new in [*edits, Edit(len(text), len(text), "")]:
         pieces += text[done:start], new
         places += (length, done, True), (length + start - done, start, False)
@@ -90,7 +90,7 @@ def _rewritten(text: str) -> Rewritten:
     return Rewritten("".join(pieces), places)
 
 
-class _Reader:
+class _Rewriter:
     def __init__(self, text: str) -> None:
         self._text, self._plain = text, plain(text).translate(_LOOKALIKES)
         self._written = text.translate(_LOOKALIKES)

@@ -1,6 +1,5 @@
 """Bots that think in moves: `decide(view)` answers in the move notation, with any legal amount."""
 
-import math
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from omaha_agents.agent import SUM_TOLERANCE, AgentError, blamed
 from omaha_agents.bots.adapter import Adapter
+from omaha_agents.translation import nearest_actions
 from omaha_env import ActionMenu, Hand, Layout, Move, Rules, View
 from omaha_env.checks import shown
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
@@ -56,10 +56,7 @@ class MoveAgent(Adapter):
             return ActionMenu.FOLD if order == FOLD_ORDER and view.to_call else ActionMenu.CALL
         if self.menu.exact:
             return order + ActionMenu.EXACT_OFFSET
-        raises = {
-            action: move for action, move in self.menu.legal_moves(view.to_hand()).items() if action > ActionMenu.CALL
-        }
-        return min(raises, key=lambda action: abs(math.log(raises[action].amount / order)))
+        return nearest_actions(self.menu, view.to_hand(), [order])[0]
 
 
 def _mixture(answer: Any) -> dict[Any, float]:

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from omaha_agents.agent import BOT_FAULTS, Agent, described
-from omaha_agents.bots.sb3_training import Training
+from omaha_agents.bots.sb3_training import ModelTraining
 from omaha_agents.policies import Encoder
 from omaha_env import ActionMenu, Layout, Rules
 from omaha_env.envs.masks import check_or_fold
@@ -48,7 +48,7 @@ class ModelAgent(Agent):
     """It samples from the policy. One that was trained without masks checks or folds in place of an illegal action."""
 
     def __init__(
-        self, policy: Any, training: Training, rules: Rules, seed: int | None, menu: ActionMenu | None
+        self, policy: Any, training: ModelTraining, rules: Rules, seed: int | None, menu: ActionMenu | None
     ) -> None:
         if hasattr(policy, "lstm_actor"):
             raise ValueError("a recurrent model needs its state kept: wrap it in a class with act and hand_finished")
@@ -63,7 +63,7 @@ class ModelAgent(Agent):
 
     @classmethod
     def from_model(cls, model: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Self:
-        agent = cls(model.policy, Training.of_model(model), rules, seed, menu)
+        agent = cls(model.policy, ModelTraining.of_model(model), rules, seed, menu)
         agent.name = type(model).__name__
         return agent
 
@@ -79,7 +79,7 @@ class ModelAgent(Agent):
             policy.load_state_dict(weights["policy"])
         except BOT_FAULTS as error:
             raise ValueError(f"cannot load {path} as a Stable-Baselines3 model: {described(error)}") from error
-        return cls(policy, Training.of_file(saved, *statistics), rules, seed, menu)
+        return cls(policy, ModelTraining.of_file(saved, *statistics), rules, seed, menu)
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         seen = self._inputs.convert(observations) if isinstance(self._inputs, Layout) else self._inputs(observations)

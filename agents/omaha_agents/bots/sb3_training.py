@@ -21,7 +21,7 @@ _OWN_ADAPTER = "give a bot whose probabilities(observations, masks) changes the 
 
 
 @dataclasses.dataclass(frozen=True)
-class Training:
+class ModelTraining:
     observation_space: spaces.Space[Any]
     action_space: spaces.Discrete
     scalers: list[Any]

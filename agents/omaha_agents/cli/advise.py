@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
+from omaha_agents.cli.cards import cards_text
 from omaha_agents.cli.console import new_table, out, print_json
 from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, SeedOption, TableOptions
 from omaha_agents.cli.streams import bots_on_stderr
-from omaha_agents.cli.table.cards import cards_text
 
 if TYPE_CHECKING:
     from omaha_agents.advice import Advice

@@ -38,8 +38,7 @@ def play(
 
     from omaha_agents.advice import default_agent
     from omaha_agents.bots.copying import fresh
-    from omaha_agents.cli.table.game import TerminalGame, table_names
-    from omaha_agents.cli.table.saving import HandSaver
+    from omaha_agents.cli.table.game import HandSaver, TerminalGame, table_names
     from omaha_agents.loading import load
     from omaha_env.game.display.wording import game_title
 

@@ -28,6 +28,7 @@ def replay(
 
     Example: omaha replay hands.phhs --hand 3
     """
+    from omaha_agents.reports.figures import counted
     from omaha_env import phh
     from omaha_env.checks import printable
     from omaha_env.histories.reading import HANDS_AT_A_TIME
@@ -73,9 +74,7 @@ def replay(
         for reason, count in skipped.most_common():
             print(f"Skipped {count:,}: {printable(reason)}")
         others = f", {bad:,} bad" * bool(bad) + f", {skipped.total():,} skipped" * bool(skipped)
-        print(
-            f"{replayed:,} hand{'s' * (replayed != 1)} replayed, {checked:,} checked against a recorded result{others}"
-        )
+        print(f"{counted(replayed)} replayed, {checked:,} checked against a recorded result{others}")
     if bad:
         raise typer.Exit(WRONG_INPUT)
 

@@ -56,6 +56,7 @@ def draw_orders(agent: Agent, dealer: Dealer, rows: np.ndarray) -> np.ndarray:
 
 
 def listens(agent: Agent) -> bool:
+    """Whether a session shows it each hand's end. A program listens too, but only `has_memory` forces sessions."""
     return callable(getattr(agent, "hand_finished", None))
 
 

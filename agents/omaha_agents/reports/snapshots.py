@@ -14,7 +14,7 @@ _POSTS = {"ante": "an ante of", "post": "a live blind of", "dead post": "a dead 
 _LASTING_NOTES = ("fold", "muck", "all-in")
 _FULL_BOARD = 5
 
-Cards = tuple[str | None, ...]
+SeenCards = tuple[str | None, ...]
 """None is a card that the record does not reveal."""
 
 
@@ -23,7 +23,7 @@ class LogLine(NamedTuple):
 
     seat: int | None
     text: str
-    cards: Cards = ()
+    cards: SeenCards = ()
 
 
 class Snapshot(NamedTuple):
@@ -32,7 +32,7 @@ class Snapshot(NamedTuple):
     kind: str
     """That of its event, or "start", "record" or "result"."""
     lines: tuple[LogLine, ...]
-    boards: tuple[Cards, ...]
+    boards: tuple[SeenCards, ...]
     stacks: tuple[float, ...]
     bets: tuple[int, ...]
     pots: tuple[tuple[str, int], ...]
@@ -206,7 +206,7 @@ class _SnapshotTaker:
     def _on_board(self, run: int) -> str:
         return f" on board {run + 1}" * (len(self._hand.boards) > 1)
 
-    def _seen(self, cards: Iterable[str]) -> Cards:
+    def _seen(self, cards: Iterable[str]) -> SeenCards:
         return tuple(None if card in self._unknown else card for card in cards)
 
     def _value(self, seat: int, run: int) -> HandValue | None:

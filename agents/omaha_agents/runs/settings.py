@@ -78,12 +78,12 @@ def _as_dict(table: Any) -> Any:
 
 Number = Annotated[float, number()]
 Positive = Annotated[float, number(zero=False)]
-Share = Annotated[float, number(most=1)]
+Proportion = Annotated[float, number(most=1)]
 Flag = Annotated[bool, _must_be("true or false", int | np.bool_ | np.integer)]
 Text = Annotated[str, _must_be("text", str | os.PathLike, BeforeValidator(_as_text))]
 List = Annotated[tuple[_T, ...], length(0, 100)]
 Pair = Annotated[tuple[_T, ...], length(2, 2)]
-Schedule = Annotated[Pair[_T], WrapValidator(_first_and_last)]
+FirstAndLast = Annotated[Pair[_T], WrapValidator(_first_and_last)]
 """A first and a last value. One number stands for both."""
 Table = Annotated[_T, _must_be("a table of settings", object, BeforeValidator(_as_dict))]
 

@@ -7,12 +7,12 @@ from typing import Annotated, ClassVar
 from omaha_agents.belief.spots import check_solvable
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import (
+    FirstAndLast,
     Flag,
     List,
     Number,
     Positive,
-    Schedule,
-    Share,
+    Proportion,
     Table,
     Text,
     number,
@@ -33,7 +33,7 @@ MAX_TRAITS = 64
 class MethodSettings:
     """A pair of values runs from the first at the start of the run to the second at its end."""
 
-    temperature: Schedule[Positive] | None = None
+    temperature: FirstAndLast[Positive] | None = None
     """The share of the pot that makes one action e times as likely as another. By default it goes by `start`."""
     magnet: Number = 0.3
     """The pull, in the same units, towards the slow network, which keeps self-play from cycling."""
@@ -41,9 +41,9 @@ class MethodSettings:
     """About how many updates the slow network trails by. It is the one that is saved."""
     balance: Number = 25.0
     """How far the opponent answers the range on each river itself: the shift in logits for an advantage of one pot."""
-    learning_rate: Schedule[Number] = (5e-3, 0.0)
+    learning_rate: FirstAndLast[Number] = (5e-3, 0.0)
     weight_decay: Number = 0.15
-    batch: Schedule[Annotated[int, whole(1, 2**16)]] = (32, 64)
+    batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] = (32, 64)
     """Deals in an update, rounded to a multiple of 32."""
     walks: Annotated[int, whole(1, 24)] = 2
     """On each deal, with the learner's seat going round the table."""
@@ -78,7 +78,7 @@ class SolveConfig(RunConfig):
     checkpoint_every: Annotated[int, whole(1)] = 40
     least_players: Annotated[int, whole(2, MAX_PLAYERS)] | None = None
     """The policy also learns the tables from this size up to the game's."""
-    own_stacks: Share = 0
+    own_stacks: Proportion = 0
     """With a `stack_range`, the share of hands that keep the game's own stacks."""
     start: Text | None = None
     """An agent to start from."""

@@ -7,7 +7,18 @@ from typing import Annotated, ClassVar
 
 from omaha_agents.policies import Encoder, archive
 from omaha_agents.runs.config import RunConfig
-from omaha_agents.runs.settings import Flag, Number, Positive, Schedule, Share, Table, Text, length, settings, whole
+from omaha_agents.runs.settings import (
+    FirstAndLast,
+    Flag,
+    Number,
+    Positive,
+    Proportion,
+    Table,
+    Text,
+    length,
+    settings,
+    whole,
+)
 from omaha_env import ActionMenu
 from omaha_env.limits import MAX_RUNOUTS, MAX_TABLES, MAX_THREADS
 
@@ -31,15 +42,15 @@ class PPO:
     """Decisions at each table between updates."""
     batch_size: Annotated[int, whole(2)] = 1024
     epochs: Annotated[int, whole(1, 1000)] = 1
-    learning_rate: Schedule[Number] = (2e-3, 2e-5)
-    entropy: Schedule[Number] = (0.045, 0.02)
+    learning_rate: FirstAndLast[Number] = (2e-3, 2e-5)
+    entropy: FirstAndLast[Number] = (0.045, 0.02)
     size_mixing: Number = 4
     """How much more the entropy bonus cares for an even mix of bet sizes, which keeps them from showing the hand."""
     clip_range: Positive = 0.2
-    gae_lambda: Share = 0.4
+    gae_lambda: Proportion = 0.4
     reward_scale: Positive = 0.05
     """What a big blind is worth to the value network."""
-    pot_power: Share = 0.5
+    pot_power: Proportion = 0.5
     """Advantages are divided by the pot to this power, so that big pots do not drown out small ones."""
     runouts: Annotated[int, whole(0, MAX_RUNOUTS)] = 16
     """An all-in pays its mean over this many boards. With 0 it pays the chips won."""

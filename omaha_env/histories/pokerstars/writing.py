@@ -32,7 +32,7 @@ def texts(hands: Iterable[tuple[Hand, Sequence[str]]], start: datetime | None = 
     Trackers drop a hand whose number they know. So numbers count up from one that the first hands decide, which
     keeps two matches apart and gives the same match the same numbers.
     """
-    bodies = ((_game(hand.rules), "\n".join(_Text(hand, names).lines())) for hand, names in hands)
+    bodies = ((_game(hand.rules), "\n".join(_HandWriter(hand, names).lines())) for hand, names in hands)
     first = list(itertools.islice(bodies, _HASHED_HANDS))
     digest = hashlib.sha256("".join(itertools.chain(*first)).encode()).digest()
     number = _FIRST_NUMBER + int.from_bytes(digest) % _NUMBERS
@@ -86,7 +86,7 @@ def _high(value: HandValue) -> str:
     return re.sub(rf"\b({'|'.join(_RANKS).lower()})(e?s\b|(?= high))", lambda word: word[0].capitalize(), words)
 
 
-class _Text:
+class _HandWriter:
     """All of a hand but its first line."""
 
     def __init__(self, hand: Hand, names: Sequence[str]) -> None:

@@ -1,1 +1,1 @@
-"""The terminal table behind `omaha play`. Importing any of its modules but `cards` loads the engine."""
+"""The terminal table behind `omaha play`. Importing its modules loads the engine."""

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 from rich.rule import Rule
@@ -19,12 +20,11 @@ from omaha_agents.cli.advise import print_advice
 from omaha_agents.cli.console import out
 from omaha_agents.cli.streams import bots_on_stderr
 from omaha_agents.cli.table import screen
-from omaha_agents.cli.table.saving import HandSaver
 from omaha_agents.cli.table.screen import YOU
 from omaha_agents.play.loop import play_turns
 from omaha_agents.play.seating import Seats
 from omaha_agents.reports.figures import counted
-from omaha_env import Hand, Rules
+from omaha_env import Hand, Rules, phh
 from omaha_env.checks import printable, shown
 from omaha_env.game.dealer import Dealer
 from omaha_env.game.display.snapshot import snapshot_of
@@ -32,6 +32,7 @@ from omaha_env.game.moves import STREETS, board_sizes
 
 _QUIT, _HELP, _HINT, _SCORE = ("q", "quit", "exit"), ("?", "h", "help"), ("hint", "advise"), ("s", "score")
 _HINT_SAMPLES, _HINT_SECONDS = 20_000, 0.2
+_GROWTH = 1.1  # of the count of hands between saves, so that a long scripted game takes linear time
 
 
 def table_names(bots: Sequence[Agent]) -> list[str]:
@@ -39,6 +40,24 @@ def table_names(bots: Sequence[Agent]) -> list[str]:
     names = ["You", *(printable(" ".join(bot.name.split())) for bot in bots)]
     counts = Counter(names)
     return [f"{name}#{seat}" if seat != YOU and counts[name] > 1 else name for seat, name in enumerate(names)]
+
+
+class HandSaver:
+    """Rewrites `path` as hands finish. It is untouched until the first hand is over."""
+
+    def __init__(self, path: Path, names: Sequence[str]) -> None:
+        self.path, self._names = path, names
+        self.saved = 0
+        self._hands: list[Hand] = []
+
+    def add(self, hand: Hand) -> None:
+        self._hands.append(hand)
+
+    def save(self, lazily: bool = False) -> None:
+        count = len(self._hands)
+        if count > self.saved * (_GROWTH if lazily else 1):
+            phh.write(self.path, [(hand, self._names) for hand in self._hands])
+            self.saved = count
 
 
 class TerminalGame:

@@ -9,8 +9,8 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from omaha_agents.cli.cards import cards_text, has_colour, tall_cards
 from omaha_agents.cli.console import new_table, out
-from omaha_agents.cli.table.cards import cards_text, has_colour, tall_cards
 from omaha_agents.reports.figures import counted
 from omaha_env import Hand, Move
 from omaha_env.game.display import wording

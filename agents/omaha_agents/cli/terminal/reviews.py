@@ -3,8 +3,8 @@
 from rich.padding import Padding
 from rich.text import Text
 
+from omaha_agents.cli.cards import cards_text
 from omaha_agents.cli.console import harmless, new_table, out
-from omaha_agents.cli.table.cards import cards_text
 from omaha_agents.cli.terminal.tables import drawn, spelt
 from omaha_agents.reports import reviews as wording
 from omaha_agents.reports.figures import signed

@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 from omaha_agents.evaluation.execution.pools import Pool, Work, finished
 
-Job = TypeVar("Job")
+AnyJob = TypeVar("AnyJob")
 Progress: TypeAlias = Callable[[float, float | None], None]
 """Called with the hands played so far, and how many are expected in all."""
 
@@ -23,15 +23,15 @@ class Store(Protocol):
 def run_in_order(
     pool: Pool,
     work: Work,
-    jobs: Iterable[Job],
+    jobs: Iterable[AnyJob],
     store: Store | None = None,
-    is_wanted: Callable[[Job], bool] = lambda _: True,
-) -> Iterator[tuple[Job, Future]]:
+    is_wanted: Callable[[AnyJob], bool] = lambda _: True,
+) -> Iterator[tuple[AnyJob, Future]]:
     """Each job that is still wanted when its turn comes, with the future of its result.
 
     Jobs are drawn only as the pool has room. `store` spares those that it has, and gets each other as soon as it ends.
     """
-    waiting, flights, unsaved = iter(jobs), collections.deque[tuple[Job, Future]](), dict[Future, Job]()
+    waiting, flights, unsaved = iter(jobs), collections.deque[tuple[AnyJob, Future]](), dict[Future, AnyJob]()
     while True:
         for job in itertools.islice(waiting, pool.width - len(flights)):
             if store and (result := store.load(job)):
