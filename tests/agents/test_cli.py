@@ -30,16 +30,16 @@ def test_equity_prints_a_table_or_json():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
+    ("run", "arguments", "cause"),
     [
-        (["equity", "AsKsQdJd", "As2c3c4c"], "As is repeated"),
-        (["equity", "AsKsQdJd", "random", "--game", "holdem"], "big-o"),
-        (["match", "call", "call", "--players", "11"], "2 to 10"),
-        (["match", "call", "[red]nobody"], "'[red]nobody'"),
+        (omaha, ["equity", "AsKsQdJd", "As2c3c4c"], "As is repeated"),
+        (omaha_here, ["equity", "AsKsQdJd", "random", "--game", "holdem"], "big-o"),
+        (omaha_here, ["match", "call", "call", "--players", "11"], "2 to 10"),
+        (omaha_here, ["match", "call", "[red]nobody"], "'[red]nobody'"),
     ],
 )
-def test_wrong_input_exits_with_2_and_names_the_cause(arguments, cause):
-    result = omaha(*arguments)
+def test_wrong_input_exits_with_2_and_names_the_cause(run, arguments, cause):
+    result = run(*arguments)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
     assert "Traceback" not in result.stderr

@@ -95,6 +95,7 @@ def test_a_program_and_its_children_do_not_outlive_us(ending, workers, tmp_path)
     deaf = f"import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN); os.fork(); {NOTE_PID}"
     bot = program(tmp_path, "time.sleep(600)", deaf)
     script = f"from omaha_agents import match; match([{bot!r}, 'call'], hands=2, workers={workers}, move_seconds=600)"
+    script = f"import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL); {script}"  # nohup would have it ignored
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
         while process.poll() is None and len(list(tmp_path.glob("*.pid"))) < 2:
             time.sleep(0.02)

@@ -15,6 +15,8 @@ _SUIT = 13
 class Weathervane(Agent):
     """Ignores its own cards. It is bold while the turn or the river just dealt is of one suit, and timid otherwise."""
 
+    plain = stateless = True
+
     def probabilities(self, observations, masks):
         seen = self.layout.split(observations)
         latest = np.where(seen["river"].any(axis=1, keepdims=True), seen["river"], seen["turn"])
@@ -27,6 +29,8 @@ class Weathervane(Agent):
 
 class Plodder(Agent):
     """Ignores all cards: folds, calls or makes the least raise."""
+
+    plain = stateless = True
 
     def probabilities(self, observations, masks):
         weights = masks * np.array([1, 4, 1] + [0] * (masks.shape[1] - 3))

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,17 +12,22 @@ from omaha_agents.evaluation import MatchError
 
 
 class Whimsical(Agent):
+    plain = True
+
     def probabilities(self, observations, masks):
         weights = masks * self.rng.random(masks.shape)
         return weights / weights.sum(axis=1, keepdims=True)
 
 
-@pytest.fixture
-def league(tmp_path):
+@pytest.fixture(scope="module")
+def league(tmp_path_factory):
     """A bot in a file, a lambda, and one that draws on its own generator; several chunks, and an early stop."""
-    (tmp_path / "bot.py").write_text("from omaha_agents.baselines.simple import RandomAgent as Bot")
-    agents = {"file": f"{tmp_path / 'bot.py'}:Bot", "lambda": lambda _: 1, "whimsical": Whimsical}
-    return lambda **where: tournament(agents, "flo8", 20_000, reruns=False, precision=50, **where).to_dict()
+    (file := tmp_path_factory.mktemp("league") / "bot.py").write_text(
+        "from omaha_agents.baselines.simple import RandomAgent as Bot"
+    )
+    agents = {"file": f"{file}:Bot", "lambda": lambda _: 1, "whimsical": Whimsical}
+    agents["lambda"].plain = True
+    return cache(lambda **where: tournament(agents, "flo8", 20_000, reruns=False, precision=50, **where).to_dict())
 
 
 def test_workers_change_nothing(league):

@@ -24,12 +24,15 @@ class ExitsWhenMade:
 def steers(observation):
     raise ValueError("\x1b[31mred\x1b]0;title\x07")
 
-def chatters(observation):
+def prints(observation):
     print("[bold]thinking")
     os.write(1, b"a native library's banner\n")
     ctypes.CDLL(None).printf(b"buffered in C")
-    atexit.register(print, "goodbye")
     return 1
+
+def chatters(observation):
+    atexit.register(print, "goodbye")
+    return prints(observation)
 """
 COMMANDS = {
     "match": "match {} call --hands 4 --json",
@@ -61,13 +64,17 @@ def test_a_fault_is_an_error_in_plain_text(command, bot):
     assert (r"\x1b[31mred" if "steers" in bot else "SystemExit") in printed
 
 
-@pytest.mark.parametrize(
-    "line", [COMMANDS["match"] + " --workers 2", *map(COMMANDS.get, ("exploit", "advise", "train"))]
-)
+@pytest.mark.parametrize("line", [COMMANDS["match"] + " --workers 2", *map(COMMANDS.get, ("exploit", "advise"))])
 def test_nothing_that_a_bot_prints_reaches_the_json(line):
     result = omaha(*line.format("bots.py:chatters").split())
     assert json.loads(result.stdout)["format"] == 1 + line.startswith("advise")
     assert "banner" in result.stderr and "thinking" in result.stderr
+
+
+def test_nor_in_training(capfd):
+    result, native = omaha_here(*COMMANDS["train"].format("bots.py:prints").split()), capfd.readouterr()
+    assert json.loads(result.stdout)["format"] == 1 and not native.out
+    assert "banner" in native.err and "buffered in C" in native.err and "thinking" in result.stderr
 
 
 def test_hands_can_still_be_saved_to_standard_output():

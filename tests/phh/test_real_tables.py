@@ -194,7 +194,7 @@ def test_a_big_blind_that_straddles_is_not_taken_for_a_dead_post(tmp_path):
 def test_sessions_that_leave_seats_empty(tmp_path):
     rng, hands = random.Random(0), []
     for seed in range(30):
-        game = env(real_table_rules(rng.choice(list(GAMES)), rng), version=1, session_hands=12, rebuy=False)
+        game = env(real_table_rules(rng.choice(list(GAMES)), rng), plain=True, session_hands=12, rebuy=False)
         game.reset(seed=seed)
         for _ in game.agent_iter():
             seen, _, terminated, truncated, _ = game.last()
