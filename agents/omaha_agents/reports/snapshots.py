@@ -61,7 +61,7 @@ def snapshots_of(
 class _SnapshotTaker:
     def __init__(self, hand: Hand, amount: Callable[[float], str], unknown: frozenset[str]) -> None:
         self._hand, self._amount, self._unknown, seats = hand, amount, unknown, hand.rules.players
-        self._so_far = hand.rewound(0)  # the engine is asked for the side pots of each street
+        self._moves = 0  # so far: the engine is asked for the side pots at that point
         self._pots, self._shown, self._winning = list[int](), list[int](), list[str]()
         self._is_settling = False
         opening, boards = (LogLine(None, "Preflop"),), ((),) * len(hand.boards)
@@ -115,8 +115,8 @@ class _SnapshotTaker:
         kind, chips = event.kind, self._amount(event.amount)
         if kind in FORCED_BETS:
             text = f"posts {_POSTS.get(kind, f'a {kind} of')} {chips}"
-        elif move := event.move:
-            self._so_far.apply(move)
+        elif event.move:
+            self._moves += 1
             text = f"{kind}s" + f"{' to' * (kind == 'raise')} {chips}" * bool(event.amount)
         else:
             text = {
@@ -188,9 +188,9 @@ class _SnapshotTaker:
 
     def _pots_after(self, event: Event, is_swept: bool) -> tuple[tuple[str, int], ...]:
         if is_swept and event.kind != "board" and not self._is_settling:
-            self._is_settling, self._pots = True, _amounts([self._so_far.without_rake().pots])
-        elif event.kind == "board" and not self._so_far.is_over:
-            self._pots = _amounts([self._so_far.gathered_pots])
+            self._is_settling, self._pots = True, _amounts([self._hand.rewound(self._moves).without_rake().pots])
+        elif event.kind == "board" and not (so_far := self._hand.rewound(self._moves)).is_over:
+            self._pots = _amounts([so_far.gathered_pots])
         if event.kind == "rake":
             self._pots = _amounts(self._hand.pots_by_board)
         elif event.kind == "award":
