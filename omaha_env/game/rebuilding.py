@@ -41,7 +41,7 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     one_table.fix_cards(hand._table, fixed_cards(rules, [holes.get(place) for place in places], board))
 
     for street in range(STREETS.index(seen["street"]) + 1):
-        _Round(hand, seen, street, places).play()
+        _RebuiltRound(hand, seen, street, places).play()
     actor = None if hand.actor is None else places[hand.actor]
     if (hand.street, actor, sorted(places[seat] for seat in hand.live)) != (
         seen["street"],
@@ -55,7 +55,7 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     return hand, observer
 
 
-class _Round:
+class _RebuiltRound:
     def __init__(self, hand: Hand, seen: Seen, street: int, places: list[int]) -> None:
         self._hand, self._seen, self._street, self._places = hand, seen, street, places
         self._turns = [0] * len(places)

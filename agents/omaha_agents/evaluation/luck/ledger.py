@@ -39,7 +39,7 @@ def less_fitted_luck(schedule: Schedule, played: Played) -> Played:
 
 def play_with_ledger(lines: Lines) -> Played:
     """Play a betting round at a time, and take out the luck that needs no fitted weight."""
-    ledger, weights = _LuckLedger(lines), np.ones(len(lines.numbers))
+    ledger, weights = _MatchLedger(lines), np.ones(len(lines.numbers))
     shares, card_luck = np.empty_like(lines.payoffs), np.zeros_like(lines.payoffs)
     write_opening_shares(lines.records, _RUNOUTS[FLOP], shares)
     for street in range(lines.records["street"][0], STREETS):
@@ -67,7 +67,7 @@ def play_with_ledger(lines: Lines) -> Played:
     return ledger.closed()
 
 
-class _LuckLedger:
+class _MatchLedger:
     """Gathers what happens on all lines under the hands that they stem from."""
 
     def __init__(self, dealt: Lines) -> None:
