@@ -1,4 +1,4 @@
-"""What solving a river costs, and what searching one gains: `python -m benchmarks.rivers --help`."""
+"""What solving a river or a turn costs, and what searching a river gains: `python -m benchmarks.rivers --help`."""
 
 import resource
 import tempfile
@@ -28,13 +28,25 @@ def solving() -> None:
     ]
     for board, hands, hi_lo in cases:
         start = {"board": board, "actions": "r6 c / x x / x x", "ranges": [hands] * 2, "bet_cap": 2}
-        with tempfile.TemporaryDirectory() as folder:
-            rules = Rules.preset("plo", stacks=54, hi_lo=hi_lo, start=start)
-            solved, seconds = timed(solve, rules, folder, pot_fractions=[0.5])
-            megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-            taken, checking = timed(lambda: exploit(folder, exact=True))
-        cost = f"{solved.steps} iterations, {seconds:.1f} s, {megabytes} MB so far"
-        print(board, hands, hi_lo, f"{cost}, {taken.percent_of_pot:.3f}% checked in {checking:.0f} s", flush=True)
+        rules = Rules.preset("plo", stacks=54, hi_lo=hi_lo, start=start)
+        print(board, hands, hi_lo, _solved(rules, [0.5]), flush=True)
+
+
+def turns() -> None:
+    """A whole turn with 402 hands against 340. Pot 12, with 24 behind, and the default sizes."""
+    ranges = ["KQJT,T987,9988,Ah876", "AAKK,AhQJT,8765,Ah543"]
+    for cap in (1, 2):
+        start = {"board": "Qh7h2c9s", "actions": "r6 c / x x", "ranges": ranges, "bet_cap": cap}
+        print(f"bet_cap {cap}:", _solved(Rules(stacks=30, start=start), None), flush=True)
+
+
+def _solved(rules: Rules, pot_fractions: list[float] | None) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        solved, seconds = timed(solve, rules, folder, pot_fractions=pot_fractions, exact=True)
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        taken, checking = timed(lambda: exploit(folder, exact=True))
+    cost = f"{solved.steps} iterations, {seconds:.1f} s, {megabytes} MB so far"
+    return f"{cost}, {taken.percent_of_pot:.3f}% checked in {checking:.0f} s"
 
 
 def play_turn(agent: Agent, hand: Hand) -> None:
@@ -106,4 +118,4 @@ def _expected(dealer: Dealer, agents: tuple[Agent, Agent], reach: np.ndarray) ->
 
 
 if __name__ == "__main__":
-    run(solving, decisions, versus)
+    run(solving, turns, decisions, versus)

@@ -1,8 +1,9 @@
 """A spot as a game of OpenSpiel's, written out from the engine's hands alone.
 
-`python -m tests.spots.openspiel` solves the small presets, and measures each solution both ways.
+`python -m tests.spots.openspiel [SPOT...]` solves the small presets, and measures each solution both ways.
 """
 
+import sys
 import tempfile
 import time
 
@@ -65,13 +66,13 @@ def nash_conv(game, hands, agent):
 
 
 if __name__ == "__main__":
-    for name in (name for name in SPOTS if name.startswith("small")):
+    for name in sys.argv[1:] or [name for name in SPOTS if name.startswith("small")]:
         with tempfile.TemporaryDirectory() as folder:
             run, rules = solve(name, folder), Rules.preset(name)
-            agents = load(run, rules), load("pretrained", rules)
+            agents = load(run, rules), load("pretrained-v1", rules)
         game, hands = as_openspiel(rules, agents[0].menu)
         print(f"{name}: {sum(map(len, hands)):,} information sets, {run.steps} iterations in {run.seconds:.1f} s")
-        for title, agent in zip(("solved", "pretrained"), agents, strict=True):
+        for title, agent in zip(("solved", "pretrained-v1"), agents, strict=True):
             ours, began = exploit(agent, rules, exact=True).nash_conv, time.monotonic()
             theirs = nash_conv(game, hands, agent)
             print(f"  {title}: NashConv {ours:.6f}, and by OpenSpiel {theirs:.6f} in {time.monotonic() - began:.0f} s")

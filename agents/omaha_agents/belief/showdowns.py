@@ -20,6 +20,7 @@ LOSE, TIE, WIN = range(3)
 _OUTCOMES = np.array([[1, 2], [2, 2], [3, 2]])  # as rankings, for seat 0
 _COUNTING = np.array([[[1.0] * 3, [1.0] * 3, [0.0] * 3]])  # payoffs that count the hands met
 _LANES, _DEAL_LANES = 32, 128  # their totals then stay in the processor's cache
+_FEW_SUBSETS = 4096
 _ONE_BOARD = np.zeros(1, np.int64)
 
 Side = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -79,8 +80,9 @@ class HeadsUpShowdowns:
         # The halves add up, and where neither hand has a low a third sum puts that right.
         parts = [high, low, whole - high - low[:, TIE, None]] if len(self._sides[seat]) > 1 else [whole]
         values, signs = np.empty((len(reach), len(self.weights[seat])), reach.dtype), self._signs.astype(reach.dtype)
-        for first in range(0, len(reach), _LANES):
-            lanes = slice(first, first + _LANES)
+        width = _LANES * (2 if len(signs) <= _FEW_SUBSETS else 1)
+        for first in range(0, len(reach), width):
+            lanes = slice(first, first + width)
             weights = np.ascontiguousarray(reach[lanes].T)
             sums = np.zeros((values.shape[1], weights.shape[1]), reach.dtype)
             for ours, theirs, part in zip(self._sides[seat], self._sides[1 - seat], parts, strict=True):

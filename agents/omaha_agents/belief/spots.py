@@ -18,8 +18,8 @@ MAX_SUBSETS = 2**25
 """Of two seats' hands on all run-outs. That admits two full ranges of four cards on a river."""
 MAX_DEALS = 2**22
 """Of three seats or more, on all run-outs: for three, 161 hands each on a river and 44 on a whole turn."""
-MAX_CELLS = 30_000_000
-"""For CFR: columns times sequences of moves, over all the seats. They take about 60 bytes each."""
+MAX_CELLS = 100_000_000
+"""For CFR: columns times sequences of moves, over all the seats. They take about 40 bytes each."""
 MAX_DEAL_ENDS = 2**31
 """For CFR with three seats or more: deals times the betting's ends, which an iteration visits for each seat."""
 _FEW_PAIRS = 1024  # of hands, which are quicker to list than to sweep on each run-out

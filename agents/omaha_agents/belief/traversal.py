@@ -31,7 +31,8 @@ class Traversal:
         reaches = []
         for other, ends in enumerate(self._ends):
             if other != seat:
-                reaches.append(reach := plans[other].take(ends, axis=0))
+                reach = plans[other].take(ends, axis=0)
+                reaches.append(reach := reach.astype(np.result_type(reach, weights[other]), copy=False))
                 reach *= weights[other]
         out = np.empty((self.tree.sizes[seat], len(weights[seat]))) if out is None else out
         gather(self._showdowns.values(seat, reaches, self._payoffs[seat]), self._ends[seat], out)

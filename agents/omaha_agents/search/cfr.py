@@ -77,7 +77,7 @@ class Cfr:
             self._follow_regrets(seat)
 
     def _average_plans(self) -> list[np.ndarray]:
-        return [self.tree.plan(seat, self.strategy(seat)).astype(float) for seat in self._seats]
+        return [self.tree.plan(seat, self.strategy(seat)) for seat in self._seats]
 
     def _follow_regrets(self, seat: int) -> None:
         match_regrets(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
