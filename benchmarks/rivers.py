@@ -37,7 +37,7 @@ def turns() -> None:
     ranges = ["KQJT,T987,9988,Ah876", "AAKK,AhQJT,8765,Ah543"]
     for cap in (1, 2):
         start = {"board": "Qh7h2c9s", "actions": "r6 c / x x", "ranges": ranges, "bet_cap": cap}
-        print(f"bet_cap {cap}:", _solved(Rules(stacks=30, start=start), None), flush=True)
+        print(f"bet_cap {cap}:", _solved(Rules.preset("plo", stacks=30, start=start), None), flush=True)
 
 
 def _solved(rules: Rules, pot_fractions: list[float] | None) -> str:
