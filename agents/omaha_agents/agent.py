@@ -46,6 +46,8 @@ class Agent(ABC):
     """The version of the environment that it was written for. Any but 1 is refused."""
     _loaded_from: object = None
     """The name or path that `load` made it from, with its own menu."""
+    _consulted: tuple["Agent", ...] = ()
+    """Other agents that it asks, whose programs stop with it."""
 
     def __init__(self, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> None:
         self.rules = as_rules(rules)

@@ -12,11 +12,11 @@ from omaha_agents.baselines.adaptive import AdaptiveAgent
 from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, RandomAgent
 from omaha_agents.baselines.tight import TightAgent
-from omaha_agents.bots.commands import EXEC, public_name
 from omaha_agents.bots.custom import adopt, note_file
 from omaha_agents.bots.importing import import_bot
 from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
+from omaha_agents.commands import EXEC, EXPLOITER, public_name
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import (
     GENERATIONS,
@@ -27,8 +27,9 @@ from omaha_agents.policies.pretrained import (
 from omaha_agents.policies.stored import POLICY_FILE, StoredPolicy
 from omaha_agents.search import policy as _  # noqa: F401 (which makes its kind of file known)
 from omaha_agents.search.agent import SEARCH, SearchAgent
+from omaha_agents.search.response import Response, ResponseAgent
 from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
-from omaha_env.checks import one_of, unknown
+from omaha_env.checks import one_of, shown, unknown
 from omaha_env.game.rules import Game, as_rules
 
 _BASELINES: dict[str, type[Agent]] = {
@@ -54,24 +55,30 @@ def load(
     that fits. A folder with one of them is `./NAME`. `exec:COMMAND` is a program, with `move_seconds` for each answer.
     A Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
 
+    A saved exploiter of such a bot is `exploiter:FILE,AGENT`.
     `seed` fixes the agent's random choices. `menu` is the environment's, if that has other than the default actions.
     Without it, a policy keeps the menu that it was trained with.
     """
     rules = as_rules(rules)
     if isinstance(agent, StoredPolicy):
-        return PolicyAgent(agent, rules, seed, menu)
+        return _of_policy(agent, rules, seed, menu)
     if not isinstance(agent, str | os.PathLike):
         return _of_object(agent, rules, seed, menu)
     name = known_name(agent) or os.fspath(agent)
     loaded: Agent
     if policy := stored_policy(agent, rules):
-        loaded = PolicyAgent(policy, rules, seed, menu, name)
+        loaded = _of_policy(policy, rules, seed, menu, name)
         if known_name(agent):
             loaded.generation = newest_generation(rules) if name == PRETRAINED else name
     elif name in _SCRIPTED:
         loaded = _SCRIPTED[name](rules, seed, menu)
     elif name.startswith(EXEC):
         loaded = ProgramAgent(name.removeprefix(EXEC), rules, seed, menu, move_seconds)
+    elif name.startswith(EXPLOITER):
+        file, _, target = name.removeprefix(EXPLOITER).partition(",")
+        if not isinstance(response := StoredPolicy.load(file), Response) or not target:
+            raise ValueError(f"{EXPLOITER} takes a file from `omaha exploit --save`, a comma, and the agent to answer")
+        loaded = ResponseAgent(response, load(target, rules, seed, move_seconds=move_seconds), seed, menu)
     elif name.startswith(SB3):
         loaded = ModelAgent.from_file(name.removeprefix(SB3), rules, seed, menu)
     elif name.endswith(".py"):
@@ -89,6 +96,19 @@ def load_lending(agent: Any, rules: Rules, menu: ActionMenu | None) -> Agent:
     """A learner's opponent. It borrows `menu`, unless it has one of its own."""
     has_own = menu and (stored_policy(agent, rules) or known_name(agent) == SEARCH or is_model(agent))
     return load(agent, rules, menu=None if has_own else menu)
+
+
+def _of_policy(
+    policy: StoredPolicy, rules: Rules, seed: int | None, menu: ActionMenu | None, name: str = "policy"
+) -> Agent:
+    if not isinstance(policy, Response):
+        return PolicyAgent(policy, rules, seed, menu, name)
+    if not isinstance(policy.target, StoredPolicy) and not known_name(policy.target):
+        raise ValueError(
+            f"{name} answers rivers by asking {shown(policy.target_name)}, and a file never runs code by itself: "
+            f"name them both, as {EXPLOITER}{name},AGENT"
+        )
+    return ResponseAgent(policy, load(policy.target, rules, seed), seed, menu, name)
 
 
 def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
@@ -156,7 +176,7 @@ def _users_policy(agent: Any) -> StoredPolicy | None:
 
 
 def names_attribute(name: str) -> bool:
-    return ":" in name.removeprefix(Path(name).drive) and not name.startswith((EXEC, SB3))
+    return ":" in name.removeprefix(Path(name).drive) and not name.startswith((EXEC, EXPLOITER, SB3))
 
 
 def _not_found(name: str) -> ValueError:

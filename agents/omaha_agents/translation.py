@@ -23,3 +23,15 @@ def nearest_actions(menu: ActionMenu, hand: Hand, orders: Iterable[int]) -> list
     actions = np.flatnonzero(menu.mask(hand))
     legal = Dealer.of(hand).orders(menu, np.zeros(1, np.int64))[0, actions].tolist()
     return [int(actions[nearest(order, legal)]) for order in orders]
+
+
+def nearest_columns(orders: np.ndarray, offered: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """For a row of orders at each table: the nearest in chips of those `offered` there that its mask allows."""
+    is_unfit = (masks[:, None] == 0) | ((orders[..., None] > CALL_ORDER) & (offered[:, None] <= CALL_ORDER))
+    return np.where(is_unfit, np.inf, np.abs(orders[..., None] - offered[:, None])).argmin(axis=2)
+
+
+def in_nearest_actions(probabilities: np.ndarray, columns: np.ndarray, actions: int) -> np.ndarray:
+    """Each probability, added to the action in its place among the `nearest_columns`."""
+    cells = np.arange(len(columns))[:, None] * actions + columns
+    return np.bincount(cells.ravel(), probabilities.ravel(), len(columns) * actions).reshape(-1, actions)

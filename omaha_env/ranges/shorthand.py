@@ -67,6 +67,9 @@ def _with_suiting(found: re.Match[str], as_typed: str) -> str | None:
         high, low = map(str.upper, cards)
         readings = {f"{high}{low}$ss": "single-suited", f"{high}s{low}s": "those spades"}
         raise either(as_typed, readings | {f"{high}{low}:ss": "any two spades"})
+    if cards.endswith("-"):
+        plain = _shown(cards[:-1])
+        raise either(as_typed, {f"{plain}{suiting}": "those ranks", f"({plain}-){suiting}": "those and lower ones"})
     if not cards.strip("x"):
         return suiting.lstrip(":")
     cards = cards + found[5]
@@ -118,7 +121,12 @@ def _from_holdem(found: re.Match[str], as_typed: str) -> str | None:
 
 
 def _check_suits(term: str, as_typed: str) -> None:
-    if found := re.fullmatch(rf"({_RANK}{{3,}}|{_RANK}+xx+)([sor])\+?", term):
+    if found := re.fullmatch(rf"ds({_RANK}+x*)", term):
+        cards = _shown(found[1])
+        raise either(as_typed, {f"{cards}$ds": "double-suited", f"{cards}:*d*s": "a diamond and a spade"})
+    if as_typed == "r":
+        raise either(as_typed, {"wxyz": "rainbow", "R": "any rank"})
+    if found := re.fullmatch(rf"({_RANK}{{3,}}|{_RANK}+xx+|{_RANK}{{2}}x)([sor])\+?", term):
         cards = _shown(found[1])
         if found[2] == "s":
             raise either(as_typed, {f"{cards}$s": "two cards of one suit", f"{cards}:s": "any spade"})

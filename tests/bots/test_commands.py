@@ -8,7 +8,8 @@ import pytest
 
 from omaha_agents import AgentError, load, match, solve, train
 from omaha_agents.bots import commands
-from omaha_agents.bots.commands import public_name
+from omaha_agents.commands import public_name
+from omaha_agents.policies import Policy
 from tests.bots.support import program
 from tests.support import omaha_here
 from tests.training.support import TINY, UPDATE, contents
@@ -151,6 +152,8 @@ def test_an_old_run_resumes_and_loses_the_arguments(bot, tmp_path, as_released):
     config = TINY | {"steps": UPDATE, "league": {"agents": {bot: 1}}, "matches": {"opponents": [bot], "hands": 100}}
     as_released(train, config, folder)
     assert leaks(folder) >= {"config.toml", "run.json", "checkpoint.npz", "policy.npz"}
+    Policy.load(folder).save(tmp_path / "out" / "copy.npz")
+    assert not leaks(tmp_path / "out")
     shutil.rmtree(folder / "tensorboard")  # its old files are never written again
     train(folder, resume=True)
     assert not leaks(folder)

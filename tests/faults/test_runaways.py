@@ -108,5 +108,3 @@ def test_endless_raising_is_stopped(work, monkeypatch):
 
 def test_what_cannot_work_says_why():
     assert "NUMBA_DISABLE_JIT turns that off" in omaha("match", "call", "fold", env={"NUMBA_DISABLE_JIT": "1"}).stderr
-    with pytest.raises(ValueError, match="learned best response: omaha train GAME --players 3 --against"):
-        exploit("call", Rules(players=3))

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from omaha_agents.solving.deals import Deals
-from omaha_agents.solving.kernels.balance import add_balance
-from omaha_agents.solving.kernels.walks import SETTLED, empty_walks
+from omaha_agents.belief.walks.deals import Deals
+from omaha_agents.belief.walks.kernels.nodes import SETTLED, empty_walks
+from omaha_agents.solving.balance import add_balance
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.kernels import RIVER, as_bytes, hand_record
 from tests.support import play

@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from omaha_agents import load as load_agent
 from omaha_agents import match
-from omaha_agents.solving.deals import Deals, Seating
-from omaha_agents.solving.kernels.lanes import HANDS, exp, load, store, total
-from omaha_agents.solving.kernels.payoffs import RANGE, write_payoff
-from omaha_agents.solving.walk import Regularisation, Walker
+from omaha_agents.belief.readers import reader_for
+from omaha_agents.belief.walks.deals import Deals, Seating
+from omaha_agents.belief.walks.kernels.lanes import HANDS, exp, load, store, total
+from omaha_agents.belief.walks.kernels.payoffs import RANGE, write_payoff
+from omaha_agents.belief.walks.walker import Walker
+from omaha_agents.solving.gradients import Regularisation, batch_gradient, dealt_networks
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.cards import names_in
 from omaha_env.kernels import hand_record
@@ -104,6 +107,33 @@ def replayed(line, holes, board):
     return hand
 
 
+def results(walker, learners, opponents, usage, rng):
+    """What each learner wins in the same walks, against layers or a reader."""
+    cards, won = walker.deal(rng), []
+    walker.sample(dealt_networks(opponents, cards) if isinstance(opponents, dict) else opponents, usage, rng, 0.4, True)
+    for networks in (dealt_networks(layers, cards) for layers in learners):
+        walker.decide(networks, networks, 0.0, 0.0)
+        won.append(walker.results().ravel())
+    return np.array(won)
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(3, stacks=(400, 90, 200)), Rules.preset("courchevel8"), Rules.preset("small-flop")]
+)
+def test_asking_an_agent_gives_the_walks_that_its_network_does(rules):
+    menu = ActionMenu(rules)
+    ours, theirs, walker = (
+        random_layers(menu, 1),
+        random_layers(menu, 2),
+        Walker(Seating(rules, rules.players, None, 0), menu, 4, 2),
+    )
+    reader = reader_for(load_agent(as_policy(theirs, rules), rules))
+    direct, asked = (
+        results(walker, [ours], each, np.ones((4, 2, menu.size)), np.random.default_rng(0)) for each in (theirs, reader)
+    )
+    assert np.median(np.abs(asked - direct)) < 0.01 * np.median(np.abs(direct))  # rounding may send a walk elsewhere
+
+
 @pytest.mark.parametrize(
     ("rules", "fractions"),
     [
@@ -117,8 +147,8 @@ def replayed(line, holes, board):
 def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
     menu, rng = ActionMenu(rules, fractions), np.random.default_rng(0)
     ours, theirs = random_layers(menu, 1), random_layers(menu, 2)
-    walker, usage = Walker(Seating(rules, 2, None, 0), menu, 8), rng.uniform(0.1, 1, (4, 2, menu.size))
-    walks = [100 * walker.results([ours], theirs, usage, rng).mean() for _ in range(50)]
+    walker, usage = Walker(Seating(rules, 2, None, 0), menu, 16, 8), rng.uniform(0.1, 1, (4, 2, menu.size))
+    walks = [100 * results(walker, [ours], theirs, usage, rng).mean() for _ in range(50)]
     played = match([as_policy(layers, rules, menu) for layers in (ours, theirs)], rules, 40_000, reruns=False).agents[0]
     margin = 1.5 * np.hypot(played.ci95, 2 * stats.sem(walks))
     assert abs(np.mean(walks) - played.bb_per_100) < margin < abs(played.bb_per_100)
@@ -126,14 +156,18 @@ def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
 
 def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
     rules, menu = Rules(players=3, stacks=30, hi_lo=True), ActionMenu("plo8")
-    layers, walker, usage = random_layers(menu), Walker(Seating(rules, 3, None, 0), menu, 6), np.ones((4, 2, menu.size))
-    gradients = walker.learn(layers, layers, None, usage, Regularisation(), np.random.default_rng(0)).gradients
+    layers, walker, usage = (
+        random_layers(menu),
+        Walker(Seating(rules, 3, None, 0), menu, 16, 6),
+        np.ones((4, 2, menu.size)),
+    )
+    gradients = batch_gradient(walker, layers, layers, usage, Regularisation(), np.random.default_rng(0)).gradients
     stepped = [
         {name: layer + sign * 0.1 * gradients[name] / gradients[name].norm() for name, layer in layers.items()}
         for sign in (1, 0, -1)
     ]
     rng = np.random.default_rng(1)
-    up, level, down = np.mean([walker.results(stepped, layers, usage, rng) for _ in range(8)], axis=(0, 2))
+    up, level, down = np.mean([results(walker, stepped, layers, usage, rng) for _ in range(8)], axis=(0, 2))
     assert up > level > down
 
 

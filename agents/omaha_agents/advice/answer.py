@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from omaha_agents.advice.budget import is_built_in
-from omaha_agents.advice.deals import Estimate
+from omaha_agents.advice.deals import Sampled
 from omaha_agents.advice.weighing import Figures, weigh
 from omaha_agents.agent import Agent
 from omaha_agents.belief.pots import pots_after_call
@@ -114,7 +114,7 @@ def advice_for(agent: Agent, hand: Hand, samples: int, seconds: float, seed: int
         seconds = 0
     orders = [_order(choice.move) for choice in most_likely(choices)] if values else []
     figures = weigh(agent, hand, [order for order in orders if order != FOLD_ORDER], samples, seconds, seed)
-    worths = figures.values and figures.values | {FOLD_ORDER: Estimate(0.0, 0.0)}
+    worths = figures.values and figures.values | {FOLD_ORDER: Sampled(0.0, 0.0)}
     return Advice(
         agent=agent.name,
         game=hand.rules.name,

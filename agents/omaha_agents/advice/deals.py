@@ -18,12 +18,12 @@ _ENOUGH = 0.3  # of the deals wanted
 _FEWEST_FITS = 50  # with fewer, a seat is dealt at random; one that has folded must bring `_ENOUGH`
 
 
-class Estimate(NamedTuple):
+class Sampled(NamedTuple):
     mean: float
     standard_error: float
 
 
-class Deals(NamedTuple):
+class PossibleDeals(NamedTuple):
     """A row for each, in no order."""
 
     holes: np.ndarray
@@ -61,8 +61,8 @@ class Deals(NamedTuple):
             gone |= boards[:, place]
         return cls(holes, boards, sampled)
 
-    def take(self, rows: np.ndarray | slice) -> "Deals":
-        return Deals(*(part[rows] for part in self))
+    def take(self, rows: np.ndarray | slice) -> "PossibleDeals":
+        return PossibleDeals(*(part[rows] for part in self))
 
     def shares(self, hand: Hand) -> np.ndarray:
         """The actor's share of the pot at a showdown between all who are still in."""
@@ -72,12 +72,12 @@ class Deals(NamedTuple):
         high, low = (each[:, own] / each.sum(axis=1) for each in winners)
         return np.where(lows.any(axis=1), (high + low) / 2, high)
 
-    def mean(self, values: np.ndarray) -> Estimate:
+    def mean(self, values: np.ndarray) -> Sampled:
         """Its error takes in that of the sampled ranges, since the deals that share a hand share its luck."""
         errors = (values - values.mean()) / len(values)
         alone = errors @ errors
         shared = (np.square(np.bincount(places, errors)).sum() - alone for places in self.sampled.T)
-        return Estimate(float(values.mean()), float(np.sqrt(alone + sum(max(each, 0) for each in shared))))
+        return Sampled(float(values.mean()), float(np.sqrt(alone + sum(max(each, 0) for each in shared))))
 
 
 def _fitting(gone: np.ndarray, own: SeatRange, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

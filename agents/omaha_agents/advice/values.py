@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from omaha_agents.advice.deals import Deals, Estimate
+from omaha_agents.advice.deals import PossibleDeals, Sampled
 from omaha_agents.agent import Agent
 from omaha_agents.belief.cards import card_flags
 from omaha_agents.play.loop import play_turns
@@ -23,8 +23,8 @@ def decisions_to_come(hand: Hand) -> int:
 
 
 def move_values(
-    agent: Agent, hand: Hand, orders: Sequence[int], deals: Deals, equity: Estimate, rng: np.random.Generator
-) -> list[Estimate]:
+    agent: Agent, hand: Hand, orders: Sequence[int], deals: PossibleDeals, equity: Sampled, rng: np.random.Generator
+) -> list[Sampled]:
     """In chips from here on. Every move meets the same deals and dice.
 
     Three kinds of luck are taken out: how the showdowns differ from the `equity`, which is known from far more deals,
@@ -44,11 +44,13 @@ def move_values(
         misses = (won - lucks @ slopes) / (1 - leverage).clip(0.01)  # as if each deal had had no part in the fit
         error = deals.mean(count * fit[0] * misses).standard_error
         from_equity = slopes[1] / scales[1] * equity.standard_error
-        values.append(Estimate(float(slopes[0]), float(np.hypot(error, from_equity))))
+        values.append(Sampled(float(slopes[0]), float(np.hypot(error, from_equity))))
     return values
 
 
-def _played_out(seats: Seats, hand: Hand, orders: Sequence[int], deals: Deals, rng: np.random.Generator) -> np.ndarray:
+def _played_out(
+    seats: Seats, hand: Hand, orders: Sequence[int], deals: PossibleDeals, rng: np.random.Generator
+) -> np.ndarray:
     """The actor's winnings and its two kinds of luck from the board, each by deal and move."""
     count, actor, key = len(deals.holes), hand.actor or 0, int(rng.integers(2**62))
     dealt = np.repeat(np.arange(count), len(orders))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from omaha_agents.advice.budget import playing_questions, questions_for
-from omaha_agents.advice.deals import Deals, Estimate
+from omaha_agents.advice.deals import PossibleDeals, Sampled
 from omaha_agents.advice.ranges import implied_ranges, line_of
 from omaha_agents.advice.values import decisions_to_come, move_values
 from omaha_agents.agent import Agent
@@ -21,11 +21,11 @@ _LEAST_RANGE, _MOST_RANGE, _MOST_DEALS = 500, 40_000, 1_000_000
 
 @dataclass
 class Figures:
-    against_random: Estimate
-    equity: Estimate
+    against_random: Sampled
+    equity: Sampled
     has_ranges: bool = False
     rare_moves: list[Move] = field(default_factory=list)
-    values: dict[int, Estimate] = field(default_factory=dict)
+    values: dict[int, Sampled] = field(default_factory=dict)
     """By order."""
     gap: str | None = None
     """Why there are no ranges, or no values."""
@@ -35,9 +35,9 @@ def weigh(agent: Agent, hand: Hand, orders: Sequence[int], samples: int, seconds
     """The values are those of `orders`."""
     rng, start, others = np.random.default_rng(seed_number(seed)), hand.rules.start, [None] * (len(hand.live) - 1)
     showdowns = equity([hand.holes[hand.actor or 0], *others], hand.board, hand.rules.hi_lo, samples, seed)
-    blind = Estimate(showdowns.shares[0], showdowns.standard_error[0])
+    blind = Sampled(showdowns.shares[0], showdowns.standard_error[0])
     if start and start.to_come:
-        deals = Deals.of(hand, {}, min(max(samples, _LEAST_RANGE), _MOST_DEALS), rng)
+        deals = PossibleDeals.of(hand, {}, min(max(samples, _LEAST_RANGE), _MOST_DEALS), rng)
         blind = deals.mean(deals.shares(hand))
     figures = Figures(blind, blind)
     if agent.has_memory:
@@ -70,7 +70,7 @@ def _add_answers(
         figures.gap = too_slow
         return
     ranges, figures.rare_moves = implied_ranges(reader_for(agent), hand, size, rng)
-    deals, figures.has_ranges = Deals.of(hand, ranges, count, rng), True
+    deals, figures.has_ranges = PossibleDeals.of(hand, ranges, count, rng), True
     if ranges:
         figures.equity = deals.mean(deals.shares(hand))
     if not orders:

@@ -15,20 +15,20 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.baselines.equity import EquityAgent
 from omaha_agents.baselines.situations import Situations
 from omaha_agents.baselines.thresholds import write_play
-from omaha_agents.belief.kernels.holdings import write_equities, write_holes, write_logits
+from omaha_agents.belief.kernels.holdings import BLOCK, write_equities, write_holes, write_odds
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.play.asking import ask
 from omaha_agents.policies import PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import widths_of
-from omaha_agents.policies.solved import played
+from omaha_agents.policies.solved import keep_live_hands, played
 from omaha_agents.translation import nearest
 from omaha_env import Hand, Rules
 from omaha_env.cards import names_in
 from omaha_env.kernels import CALL_ORDER, FIELDS, fill_features, hand_record, odds_for
 
-_ROWS_AT_ONCE, _RANGE_AT_ONCE = 2048, 4096  # keeps the work in the processor's cache
+_HANDS_AT_ONCE, _ROWS_AT_ONCE, _RANGE_AT_ONCE = 512, 2048, 4096  # keeps the work in the processor's cache
 
 Prepared = tuple[np.ndarray, ...]
 """What a reader has worked out about some states. Each array has a row for each."""
@@ -40,7 +40,7 @@ class StrategyReader(ABC):
     """The agent is to act in every state that it is asked about. `reader_for` gives the one for an agent."""
 
     def __init__(self, agent: Agent) -> None:
-        self._agent = agent
+        self._agent, self.menu = agent, agent.menu
 
     @abstractmethod
     def prepare(self, states: PublicStates) -> Prepared:
@@ -50,6 +50,15 @@ class StrategyReader(ABC):
     def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
         """The probabilities of the menu's actions for each holding, in the state at its place among those prepared."""
 
+    def ask(self, states: PublicStates, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+        """Both of those at once."""
+        if not len(places):
+            return np.zeros((0, self.menu.size))
+        try:
+            return self.probabilities(self.prepare(states), places, holdings)
+        except AgentError as error:
+            raise _told(error, states.hand(places[error.row or 0]), holdings) from error.__cause__
+
     def moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
         """How it plays a whole range in each state. The agent is asked only as each answer is taken."""
         answers = self._moves(states, holdings)
@@ -57,8 +66,7 @@ class StrategyReader(ABC):
             try:
                 yield next(answers)
             except AgentError as error:
-                hole, line = "".join(names_in(int(held[error.row or 0]))), ", ".join(map(str, states.hand(row).actions))
-                raise AgentError(f"{error}, when asked how it would play {hole} after {line}") from error.__cause__
+                raise _told(error, states.hand(row), held) from error.__cause__
 
     def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
         prepared, masks = self.prepare(states), states.legal_actions(self._agent.menu) > 0
@@ -73,12 +81,21 @@ def reader_for(agent: Agent, *copies: Agent) -> StrategyReader:
         return _ReaderBySeat([agent, *copies])
     if isinstance(agent, MoveAgent):
         return _ViewReader(agent)
-    if "probabilities" not in vars(agent):  # a replaced method may play otherwise, and so may a subclass
-        if type(agent) is EquityAgent:
-            return _EquityReader(agent)
-        if type(agent) is PolicyAgent and type(agent.policy) is SolvedPolicy:
-            return _SolvedReader(agent, agent.policy)
-    return ObservationReader(agent)
+    if type(agent) is EquityAgent and "probabilities" not in vars(agent):
+        return _EquityReader(agent)
+    return _SolvedReader(agent, policy) if (policy := solved_policy_of(agent)) else ObservationReader(agent)
+
+
+def solved_policy_of(agent: Agent) -> SolvedPolicy | None:
+    """If it plays just as one does. A replaced method may play otherwise, and so may a subclass."""
+    is_plain = type(agent) is PolicyAgent and "probabilities" not in vars(agent)
+    return policy if is_plain and type(policy := vars(agent)["policy"]) is SolvedPolicy else None
+
+
+def _told(error: AgentError, hand: Hand, holdings: np.ndarray) -> AgentError:
+    hole, line = "".join(names_in(int(holdings[error.row or 0]))), ", ".join(map(str, hand.actions)) or "no move"
+    board = f" on {''.join(hand.board)}" * bool(hand.board)
+    return AgentError(f"{error}, when asked how it would play {hole}{board} after {line}")
 
 
 def equities_of(rules: Rules, holdings: np.ndarray, boards: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -184,26 +201,33 @@ class _SolvedReader(StrategyReader):
     def prepare(self, states: PublicStates) -> Prepared:
         lines, starts, boards, masks, prices = self._public_inputs(states)
         for_hands = np.empty((len(lines), self._widths.hand), np.float32)
-        worths = np.empty((*starts.shape, self._widths.traits), np.float32)
+        worths = np.zeros((len(lines), -(-self.menu.size // BLOCK) * BLOCK, self._widths.traits), np.float32)
         for street in np.unique(states.streets).tolist():
             rows, network = states.streets == street, self._networks[street]
             for_hands[rows], for_line = network.board(boards[rows])
-            worths[rows] = network.line(lines[rows], for_line)
-        return states.streets, states.board_parts, for_hands, starts, worths, masks, prices
+            worths[rows, : self.menu.size] = network.line(lines[rows], for_line)
+        blocks = worths.reshape(len(lines), -1, BLOCK, self._widths.traits).swapaxes(2, 3).copy()
+        return states.streets, states.board_parts, for_hands, np.where(masks, starts, -np.inf), blocks, prices
 
     def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        streets, boards, for_hands, starts, worths, masks, prices = prepared
-        logits, board_sets = np.empty((len(places), masks.shape[1])), boards.sum(axis=1)[places]
+        streets, boards, for_hands, starts, worths, prices = prepared
+        odds, board_sets = np.empty((len(places), self.menu.size)), boards.sum(axis=1)[places]
+        is_new = np.r_[
+            True,
+            (np.diff(holdings) | np.diff(board_sets) | np.diff(boards[:, 0][places]) | np.diff(boards[:, 1][places]))
+            != 0,
+        ]
         for street, network in enumerate(self._networks):
             on_street = np.flatnonzero(streets[places] == street)
-            for first in range(0, len(on_street), _ROWS_AT_ONCE):
-                rows = on_street[first : first + _ROWS_AT_ONCE]
-                at, held = places[rows], holdings[rows]
-                is_new = np.r_[True, (held[1:] != held[:-1]) | (boards[at[1:]] != boards[at[:-1]]).any(axis=1)]
-                hands = self._inputs.hands(held[is_new, None], boards[at[is_new]])[:, 0]
-                traits = network.hand(hands, for_hands[at[is_new]])
-                write_logits(starts, worths, traits, at, is_new.cumsum() - 1, rows, logits)
-        return self._played(logits, masks[places], prices[places], holdings, board_sets)
+            new = on_street[is_new[on_street]]
+            traits = np.empty((len(new), self._widths.traits), np.float32)
+            for first in range(0, len(new), _HANDS_AT_ONCE):
+                rows = new[first : first + _HANDS_AT_ONCE]
+                hands = self._inputs.hands(holdings[rows, None], boards[places[rows]])[:, 0]
+                traits[first : first + _HANDS_AT_ONCE] = network.hand(hands, for_hands[places[rows]])
+            write_odds(starts, worths, traits, places[on_street], is_new[on_street].cumsum() - 1, on_street, odds)
+        keep_live_hands(odds, prices[places], partial(self._equities, holdings, board_sets))
+        return odds
 
     def _moves(self, states: PublicStates, holdings: Sequence[np.ndarray]) -> Iterator[MoveChances]:
         """One product for each state, since the same hands keep their traits until a card comes."""
@@ -215,8 +239,9 @@ class _SolvedReader(StrategyReader):
                 parts = np.split(held, range(_RANGE_AT_ONCE, len(held), _RANGE_AT_ONCE))
                 traits = np.vstack([network.hand(self._inputs.hands(part[None], board)[0], for_hand) for part in parts])
             logits = (network.line(lines[row, None], for_line)[0, legal] @ traits.T + starts[row, legal, None]).T
-            same = np.full(len(held), prices[row]), held, np.full(len(held), board.sum())
-            yield dict(zip(orders, self._played(logits, np.ones_like(logits, bool), *same).T, strict=True))
+            equities = partial(self._equities, held, np.full(len(held), board.sum()))
+            chances = played(logits, np.ones_like(logits, bool), np.full(len(held), prices[row]), equities)
+            yield dict(zip(orders, chances.T, strict=True))
 
     def _public_inputs(self, states: PublicStates) -> tuple[np.ndarray, ...]:
         inputs, masks = self._inputs, states.legal_actions(self._agent.menu)
@@ -224,8 +249,5 @@ class _SolvedReader(StrategyReader):
         prices = observations[:, inputs.layout.slices["pot_odds"].start]
         return *inputs.lines(observations, masks), inputs.boards(states.board_parts), masks, prices
 
-    def _played(
-        self, logits: np.ndarray, masks: np.ndarray, prices: np.ndarray, holdings: np.ndarray, boards: np.ndarray
-    ) -> np.ndarray:
-        rules = self._agent.rules
-        return played(logits, masks, prices, lambda rows: equities_of(rules, holdings[rows], boards[rows])[0][:, 0])
+    def _equities(self, holdings: np.ndarray, boards: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return equities_of(self._agent.rules, holdings[rows], boards[rows])[0][:, 0]

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.cards import card_flags
 from omaha_agents.belief.infostates import InfoStates
 from omaha_agents.belief.kernels.holdings import write_copies, write_replies
 from omaha_agents.belief.kernels.runouts import play_runouts
 from omaha_agents.belief.ranges import random_holdings
 from omaha_env.game.opening import opening_of
+from omaha_env.kernels import BOARD_CARDS
 
 
 class Streams(NamedTuple):
@@ -62,7 +64,7 @@ class RangeSamples(NamedTuple):
                 holdings[ends[row] - counts[row] : ends[row]] = opening.draw_beside(place, gone[row], counts[row], rng)
         else:
             holdings = random_holdings(gone[rows], rules.hole_cards, counts[rows], streams.seeds(states.hands[rows]))
-        return cls(states.rows.repeat(counts), holdings, np.ones(len(holdings)))
+        return cls(states.rows.repeat(counts), holdings, np.ones(len(holdings))).unblocked(states)
 
     def where(self, wanted: np.ndarray) -> "RangeSamples":
         places = np.flatnonzero(wanted)
@@ -89,8 +91,13 @@ class RangeSamples(NamedTuple):
         return self._replace(weights=weights).where(weights > 0)
 
     def unblocked(self, states: InfoStates) -> "RangeSamples":
-        """Without those that hold a card of the board."""
-        return self.where(self.holdings & states.board_sets[self.owners] == 0)
+        """Without those that hold a card of the board, or leave too few of a spot's `to_come` to fill it."""
+        boards = states.board_sets[self.owners]
+        fits = self.holdings & boards == 0
+        if states.rules.start and states.rules.start.to_come:
+            cards = boards | opening_of(states.rules).to_come & ~self.holdings & ~states.holes[self.owners]
+            fits &= card_flags(cards).sum(axis=1) >= BOARD_CARDS
+        return self.where(fits)
 
     def given_actions(self, states: InfoStates, known: np.ndarray | int = 0) -> "RangeSamples":
         """Weighted by the agent's actions, but the first `known`. The latest come first, as they rule out the most."""
@@ -117,9 +124,10 @@ class RangeSamples(NamedTuple):
 
     def equities(self, states: InfoStates, showdowns: np.ndarray, seeds: np.ndarray) -> np.ndarray:
         """The two `Equities` against each holding, from about so many `showdowns` for each owner."""
-        equities, sizes, hi_lo = np.empty((2, len(self.holdings))), self.sizes(len(seeds)), states.rules.hi_lo
+        equities, sizes = np.empty((2, len(self.holdings))), self.sizes(len(seeds))
+        rules = states.dealer.records["rules"][:1].copy()
         runouts = -(-showdowns // np.maximum(sizes, 1))
-        play_runouts(states.holes, states.board_sets, sizes, runouts, seeds, self.holdings, hi_lo, equities)
+        play_runouts(states.holes, states.board_sets, sizes, runouts, seeds, self.holdings, rules, equities)
         return equities
 
     def mean(self, equities: np.ndarray) -> Equities:
@@ -159,3 +167,10 @@ class TrackedRanges:
         edges = ranges.owners.searchsorted(np.arange(len(states.hands) + 1)).tolist()
         for hand, start, end in zip(states.hands.tolist(), edges, edges[1:], strict=False):
             self._holdings[hand], self._weights[hand] = ranges.holdings[start:end], ranges.weights[start:end]
+
+
+def pairs(owners: np.ndarray, states_per_owner: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each holding with each of its owner's states. A holding's pairs lie together, so it is described once."""
+    counts = states_per_owner[owners]
+    members = np.arange(len(owners)).repeat(counts)
+    return members, np.arange(len(members)) + (states_per_owner.cumsum()[owners] - counts.cumsum())[members]

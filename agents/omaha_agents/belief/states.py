@@ -1,21 +1,25 @@
 """Points in the betting, with all that the whole table knows of them and no hidden card."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from omaha_agents.belief.cards import card_sets
 from omaha_agents.belief.kernels.payoffs import write_payoffs
 from omaha_agents.belief.lines import Orders
+from omaha_agents.translation import in_nearest_actions, nearest_columns
 from omaha_env import ActionMenu, Hand, Layout, Rules
 from omaha_env.forks import cached_property
 from omaha_env.game.dealer import Dealer
-from omaha_env.kernels import BOARD_CARDS, hand_record
+from omaha_env.kernels import BOARD_CARDS, FOLD_ORDER, hand_record
 
 FACE_DOWN = -1
+NO_ORDER = FOLD_ORDER - 1
 _BOARD_FIELDS = ("flop", "flop", "flop", "turn", "river")
 
 
@@ -42,13 +46,25 @@ class PublicStates:
     """The actor is NOBODY once the hand is over. `face_up` counts board cards, and `live` is a set of seats."""
 
     @staticmethod
-    def of(source: Hand | Dealer) -> "PublicStates":
-        """Where a hand stands, or each of a dealer's hands."""
-        dealer = Dealer.of(source) if isinstance(source, Hand) else source.copy(np.arange(len(source.records)))
+    def of(source: Hand | Sequence[Hand] | Dealer) -> "PublicStates":
+        """Where a hand stands, or each of several hands of one game, or each of a dealer's."""
+        if isinstance(source, Dealer):
+            dealer = source.copy(np.arange(len(source.records)))
+        else:
+            hands = [source] if isinstance(source, Hand) else source
+            dealer = Dealer.of(hands[0]).copy(np.zeros(len(hands), np.int64))
+            for row in range(1, len(hands)):
+                dealer.seat(row, hands[row])
         boards = shown_boards(dealer, np.arange(len(dealer.records)))
         dealer.records["key"] = dealer.records["seats"]["hole"] = 0
         dealer.records["board"] = np.arange(BOARD_CARDS)
         return PublicStates(dealer, boards)
+
+    @staticmethod
+    @lru_cache(4)
+    def first(rules: Rules) -> "PublicStates":
+        """Where a game's hands begin, by the seat of the button."""
+        return PublicStates.of([Hand(rules, seed=0, button=seat) for seat in range(rules.players)])
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, dealer=self.dealer.copy(rows), boards=self.boards[rows])
@@ -61,9 +77,13 @@ class PublicStates:
 
     def following(self, lines: Sequence[Orders]) -> Self:
         """Likewise, where each of these lines leads from the first state."""
-        ends, lengths = self.take(np.zeros(len(lines), np.int64)), np.array(list(map(len, lines)))
-        for depth, orders in enumerate(itertools.zip_longest(*lines, fillvalue=0)):
-            ends.dealer.play(rows := np.flatnonzero(lengths > depth), np.array(orders)[rows])
+        return self.played(np.zeros(len(lines), np.int64), itertools.zip_longest(*lines, fillvalue=NO_ORDER))
+
+    def played(self, rows: np.ndarray, turns: Iterable[ArrayLike]) -> Self:
+        """Likewise from these states, where each turn has an order or NO_ORDER for each of them."""
+        ends = self.take(rows.astype(np.int64))
+        for orders in map(np.asarray, turns):
+            ends.dealer.play(moving := np.flatnonzero(orders != NO_ORDER), orders[moving])
         return ends
 
     def showing(self, boards: np.ndarray) -> Self:
@@ -104,6 +124,17 @@ class PublicStates:
         """What the legal actions mean, from the fold up."""
         orders, masks = self.dealer.orders(menu, self.rows), self.legal_actions(menu) > 0
         return [own[mask].tolist() for own, mask in zip(orders, masks, strict=True)]
+
+    def nearest_actions(self, menu: ActionMenu, orders: np.ndarray) -> np.ndarray:
+        """The legal action for each of a row of orders in each state."""
+        return nearest_columns(orders, self.dealer.orders(menu, self.rows), self.legal_actions(menu))
+
+    def translated(self, chances: np.ndarray, places: np.ndarray, menu: ActionMenu, into: ActionMenu) -> np.ndarray:
+        """Rows of chances of one menu's actions, each in the state at its place, as those of another menu's."""
+        if menu == into:
+            return chances
+        columns = self.nearest_actions(into, self.dealer.orders(menu, self.rows))
+        return in_nearest_actions(chances, columns[places], into.size)
 
     def observations(self, layout: Layout) -> np.ndarray:
         """The actors', with no hole cards."""

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.commands import Command
 from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.process import LineProcess
+from omaha_agents.commands import Command
 from omaha_env import ActionMenu, Rules, View
 from omaha_env.checks import shown
 
@@ -100,7 +100,7 @@ def _time_limit(given: Any) -> float:
 def stop_programs(agents: Iterable[Agent]) -> None:
     """They start again if they are asked again."""
     with contextlib.ExitStack() as programs:
-        for agent in agents:
+        for agent in (each for seated in agents for each in (seated, *seated._consulted)):
             if isinstance(agent, ProgramAgent):
                 programs.callback(agent.close)
 

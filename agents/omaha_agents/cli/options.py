@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 AGENT_HELP = (
     "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0, pretrained-v1), search, "
-    "a policy file, a run folder, module:attribute, file.py:attribute, exec:COMMAND or sb3:FILE.zip."
+    "a policy file, a run folder, module:attribute, file.py:attribute, exec:COMMAND, "
+    "sb3:FILE.zip or exploiter:FILE,AGENT."
 )
 GAME_HELP = (
     "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, the spots small-turn, small-flop, "

@@ -134,6 +134,9 @@ def _agent_files(agent: str) -> Iterator[str]:
                 # A program, a script, --option=FILE or -m MODULE.
                 names = shutil.which(name), name, name.partition("=")[2], f"{name.replace('.', '/')}.py"
                 yield from filter(os.path.isfile, filter(None, names))
+    elif agent.startswith(loading.EXPLOITER):
+        file, _, target = agent.removeprefix(loading.EXPLOITER).partition(",")
+        yield from (file, *_agent_files(target))
     elif agent.startswith(SB3):
         yield from (name + suffix for name in model_files(agent.removeprefix(SB3)) for suffix in ("", ".zip"))
     elif loading.names_attribute(agent) and not os.path.exists(agent):  # noqa: PTH110 (it never raises)

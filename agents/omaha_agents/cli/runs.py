@@ -67,7 +67,7 @@ def run_and_show(
 
 
 def _way_on(run: "Run") -> str:
-    from omaha_agents.bots.commands import public_name
+    from omaha_agents.commands import public_name
 
     if run.is_replacing:
         return f"Nothing was saved yet, so {run.folder} still holds the earlier run."

@@ -21,7 +21,7 @@ def train(
     options: runs.RunOptions,
     steps: Annotated[int | None, typer.Option(help="Decisions to train on.")] = None,
     minutes: runs.MinutesOption = None,
-    against: Annotated[str | None, typer.Option(help="Learn a best response to this one agent.")] = None,
+    against: Annotated[str | None, typer.Option(help="Learn to beat this one agent.")] = None,
     device: Annotated[str | None, typer.Option(help="For torch: cpu, cuda, mps or auto.")] = None,
     threads: Annotated[int | None, typer.Option(help="For torch.")] = None,
     as_json: JsonOption = False,

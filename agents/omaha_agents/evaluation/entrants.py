@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.commands import public_name
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.commands import public_name
 from omaha_agents.evaluation.spelling import spelling_of
 from omaha_agents.loading import game_for, load, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.pretrained import PRETRAINED
 from omaha_agents.search.agent import SearchAgent
+from omaha_agents.search.response import ResponseAgent
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import shown
 from omaha_env.game.rules import Game, as_rules
@@ -39,7 +40,7 @@ class Entrant(NamedTuple):
     @property
     def is_slow(self) -> bool:
         """Whether it thinks in moves, or searches."""
-        return isinstance(self.agent, MoveAgent | SearchAgent)
+        return isinstance(self.agent, MoveAgent | SearchAgent | ResponseAgent)
 
 
 def count_agents(agents: Any, most: int, event: str) -> int:
@@ -88,10 +89,10 @@ def enter(
         [public_name(str(key)) for key in agents] if isinstance(agents, Mapping) else [agent.name for agent in loaded]
     )
     spellings = [spelling_of(source, agent, rules) for source, agent in zip(sources, loaded, strict=True)]
-    return [Entrant(*fields, seed) for fields in zip(sources, loaded, names, _labels(names), spellings, strict=True)]
+    return [Entrant(*fields, seed) for fields in zip(sources, loaded, names, labels_of(names), spellings, strict=True)]
 
 
-def _labels(names: Iterable[str]) -> list[str]:
+def labels_of(names: Iterable[str]) -> list[str]:
     labels: list[str] = []
     for name in names:
         numbered = (f"{name} ({number})" for number in itertools.count(2))

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.commands import public_name
+from omaha_agents.commands import public_name
 from omaha_agents.loading import known_name
 from omaha_env import Rules
 

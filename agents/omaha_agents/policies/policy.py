@@ -40,7 +40,7 @@ class Policy(StoredPolicy):
     def _play(self, encode: Encoder, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         return masked_softmax(self.logits(encode(observations)), masks)
 
-    def _arrays(self) -> Mapping[str, np.ndarray]:
+    def arrays(self) -> Mapping[str, np.ndarray]:
         return layers_to_arrays(self.layers)
 
     @classmethod

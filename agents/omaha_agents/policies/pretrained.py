@@ -2,9 +2,11 @@
 
 from functools import cache
 from pathlib import Path
+from typing import cast
 
+from omaha_agents.policies.solved import SolvedPolicy
 from omaha_agents.policies.stored import StoredPolicy
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.rules import Game, Rules, as_rules
 
 SHIPPED = Path(__file__).parent / "shipped"
 PRETRAINED = "pretrained"
@@ -44,3 +46,19 @@ def _fitting(generation: str, rules: Game) -> StoredPolicy | None:
 @cache
 def _shipped(generation: str) -> tuple[StoredPolicy, ...]:
     return tuple(map(StoredPolicy.load, sorted(GENERATIONS[generation].glob("*.npz"))))
+
+
+def nearest_solved(rules: Rules) -> SolvedPolicy:
+    """The one of `pretrained-v1` whose game is most like this. Exploiters start from it, so it must never change."""
+
+    def unlikeness(policy: StoredPolicy) -> tuple[bool, ...]:
+        differences, is_heads_up = policy.rules.game_differences(rules), policy.rules.players == 2
+        is_limit = "fixed-limit" in differences.get("betting", ())
+        return (
+            "hi_lo" in differences,
+            is_heads_up != (rules.players == 2),
+            is_limit,
+            policy.rules.hole_cards != min(rules.hole_cards, 5),
+        )
+
+    return cast(SolvedPolicy, min(_shipped("pretrained-v1"), key=unlikeness))

@@ -15,7 +15,7 @@ from omaha_env.checks import whole_number
 from omaha_env.forks import cached_property
 from omaha_env.game.moves import STREETS
 
-_TINY_PRICE = 0.05  # of the pot after a call
+TINY_PRICE = 0.05  # of the pot after a call
 _LIVE_EQUITY = 5  # against a random hand, as a multiple of that price
 _ROWS_AT_ONCE = 4096  # keeps the layers' outputs in the processor's cache
 
@@ -38,6 +38,16 @@ class SolvedPolicy(StoredPolicy):
     def player(self, rules: Rules) -> Player:
         return partial(self._probabilities, Inputs(rules))
 
+    def adapted(self, rules: Rules, menu: ActionMenu) -> "SolvedPolicy":
+        """For another game, where the inputs mean the same. Each raise size takes after the nearest that this has."""
+        layers = dict(self.layers)
+        if menu != self.menu:
+            distances = np.abs(np.log(_sizes(rules, menu)[:, None] / _sizes(self.rules, self.menu)))
+            nearest = [*range(ActionMenu.LEAST), *(ActionMenu.LEAST + distances.argmin(axis=1)).tolist()]
+            by_action = np.split(layers["line_out"], self.menu.size, axis=2)
+            layers["line_out"] = np.concatenate([by_action[action] for action in nearest], axis=2)
+        return SolvedPolicy(rules, menu, layers, rules.players)
+
     def _probabilities(self, inputs: Inputs, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         if (masks := np.asarray(masks)).shape != (len(observations), self.menu.size) or np.ndim(observations) != 2:
             raise ValueError(
@@ -51,17 +61,21 @@ class SolvedPolicy(StoredPolicy):
         return played(logits, masks, prices, lambda rows: layout.named_features(seen[rows])["equity"][:, 0])
 
     @cached_property
+    def float_layers(self) -> dict[str, np.ndarray]:
+        return {name: layer.astype(np.float32) for name, layer in self.layers.items()}
+
+    @cached_property
     def networks(self) -> list[StreetNetwork]:
-        layers = {name: layer.astype(np.float32) for name, layer in self.layers.items()}
+        layers = self.float_layers
         return [
-            StreetNetwork({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, _rectify)
+            StreetNetwork({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, rectify)
             for street in range(len(STREETS))
         ]
 
     def _header(self) -> dict[str, Any]:
         return {"least_players": self.least_players}
 
-    def _arrays(self) -> Mapping[str, np.ndarray]:
+    def arrays(self) -> Mapping[str, np.ndarray]:
         return self.layers
 
     @classmethod
@@ -110,18 +124,27 @@ def decision_logits(
 def played(
     logits: np.ndarray, masks: np.ndarray, prices: np.ndarray, equities: Callable[[np.ndarray], np.ndarray]
 ) -> np.ndarray:
-    """The probabilities for these logits. `equities` gives those of some rows' hands against a random one.
-
-    A live hand never folds to a tiny bet. Self-play seldom gets there, and a wrong fold costs many calls.
-    """
+    """The probabilities for these logits. `equities` gives those of some rows' hands against a random one."""
     logits[masks == 0] = np.finfo(np.float32).min
     odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * (masks != 0)
-    if len(rows := np.flatnonzero((prices > 0) & (prices <= _TINY_PRICE))):
-        rows = rows[equities(rows) > _LIVE_EQUITY * prices[rows]]
-        odds[rows, ActionMenu.CALL] += odds[rows, ActionMenu.FOLD]
-        odds[rows, ActionMenu.FOLD] = 0
+    keep_live_hands(odds, prices, equities)
     return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1)
 
 
-def _rectify(values: np.ndarray) -> np.ndarray:
+def keep_live_hands(odds: np.ndarray, prices: np.ndarray, equities: Callable[[np.ndarray], np.ndarray]) -> None:
+    """A live hand never folds to a tiny bet. Self-play seldom gets there, and a wrong fold costs many calls."""
+    if len(rows := np.flatnonzero((prices > 0) & (prices <= TINY_PRICE))):
+        rows = rows[equities(rows) > _LIVE_EQUITY * prices[rows]]
+        odds[rows, ActionMenu.CALL] += odds[rows, ActionMenu.FOLD]
+        odds[rows, ActionMenu.FOLD] = 0
+
+
+def _sizes(rules: Rules, menu: ActionMenu) -> np.ndarray:
+    """About what share of the pot each raise is."""
+    if rules.betting == "fixed-limit":
+        return np.array([0.3])
+    return np.array([0.1, *menu.pot_fractions, 1 if rules.betting == "pot-limit" else 5])
+
+
+def rectify(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0, out=values)

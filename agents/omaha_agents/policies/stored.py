@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
+from omaha_agents.commands import without_arguments
 from omaha_agents.policies.archive import damaged, read_archive, write_archive
 from omaha_env import ActionMenu, Layout, Rules
 
@@ -17,6 +18,10 @@ POLICY_FILE = "policy.npz"
 
 Player: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From a batch of observations and masks to probabilities."""
+
+
+class _OtherInputs(ValueError):
+    pass
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -56,14 +61,19 @@ class StoredPolicy(ABC):
         return [f"{name} is {theirs}, not {ours}" for name, (ours, theirs) in found.items()]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        header = {
+        write_archive(path, self.KIND, self.FORMAT, self.header(), self.arrays())
+
+    def header(self) -> dict[str, Any]:
+        """All that its file holds beside the `arrays`."""
+        return {
+            "kind": self.KIND,
+            "format": self.FORMAT,
             "rules": self.rules.to_dict(),
             "menu": {"pot_fractions": self.menu.pot_fractions, "actions": self.menu.names},
             **self._input_versions(self.rules),
             **self._header(),
-            "training": dict(self.training),
+            "training": without_arguments(dict(self.training)),
         }
-        write_archive(path, self.KIND, self.FORMAT, header, self._arrays())
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "StoredPolicy":
@@ -73,18 +83,22 @@ class StoredPolicy(ABC):
             file /= POLICY_FILE
             if not file.exists():
                 raise ValueError(f"{path} holds no {POLICY_FILE}: it is no run folder, or its run has yet to save one")
-        kinds = {kind.KIND: kind for kind in StoredPolicy.__subclasses__()}
-        formats = {name: kind.FORMAT for name, kind in kinds.items()}
+        formats = {kind.KIND: kind.FORMAT for kind in StoredPolicy.__subclasses__()}
         header, arrays = read_archive(file, "policy", formats["policy"], also=formats)
-        kind = kinds[header["kind"]]
         try:
-            rules = Rules.from_dict(header["rules"])
-            menu = ActionMenu(rules, header["menu"]["pot_fractions"])
-            if not (changes := _input_changes(header, kind._input_versions(rules))):
-                return kind._restored(rules, menu, header, arrays)
+            return StoredPolicy.of(header, arrays)
+        except _OtherInputs as error:
+            raise ValueError(f"{file} was made for another observation layout: {error}") from None
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(file, "policy", error) from None
-        raise ValueError(f"{file} was made for another observation layout: {'; '.join(changes)}")
+
+    @staticmethod
+    def of(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "StoredPolicy":
+        kind = {kind.KIND: kind for kind in StoredPolicy.__subclasses__()}[header["kind"]]
+        rules = Rules.from_dict(header["rules"])
+        if changes := _input_changes(header, kind._input_versions(rules)):
+            raise _OtherInputs("; ".join(changes))
+        return kind._restored(rules, ActionMenu(rules, header["menu"]["pot_fractions"]), header, arrays)
 
     @property
     def _seats_in_words(self) -> str:
@@ -94,7 +108,7 @@ class StoredPolicy(ABC):
         return {}
 
     @abstractmethod
-    def _arrays(self) -> Mapping[str, np.ndarray]: ...
+    def arrays(self) -> Mapping[str, np.ndarray]: ...
 
     @classmethod
     def _input_versions(cls, rules: Rules) -> dict[str, Any]:

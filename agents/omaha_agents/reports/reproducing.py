@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import tomli_w
 
-from omaha_agents.bots.commands import is_abridged
+from omaha_agents.commands import is_abridged
 from omaha_agents.evaluation.results import AgentResult, MatchResult, Standing, TournamentResult
 from omaha_agents.reports.matches import generations_in_words, method_in_words
 from omaha_agents.shell import command_line
@@ -39,11 +39,11 @@ def match_reproduction(
     options: Mapping[str, object],
     settings: dict[str, str],
     page: str | os.PathLike[str],
-    first_agent: int = 0,
+    named: slice = slice(None),
 ) -> Reproduction:
-    """`options` and `settings` are the command's own. It names the agents from `first_agent` on."""
+    """`options` and `settings` are the command's own. It takes only the `named` agents."""
     entered: Sequence[AgentResult | Standing] = result.agents
-    agents = list(zip(entered, result.request.agents or [each.name for each in entered], strict=True))[first_agent:]
+    agents = list(zip(entered, result.request.agents or [each.name for each in entered], strict=True))[named]
     rules, seed = result.settings.rules, result.settings.seed
     method = method_in_words(result.matches if isinstance(result, TournamentResult) else [result])
     common = {"Hands": f"{result.hands:,}", "Counting": method, "Seed": str(seed)}

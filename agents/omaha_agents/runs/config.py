@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
-from omaha_agents.bots.commands import public_name
+from omaha_agents.commands import without_arguments
 from omaha_agents.loading import played_rules
 from omaha_agents.runs.settings import List, Pair, Positive, Table, Text, keys_of, settings, whole
 from omaha_env import PRESETS, SPOTS, ActionMenu, Rules
@@ -124,7 +124,7 @@ class RunConfig:
 
     def public(self) -> dict[str, Any]:
         """The settings as a run's files hold them, which is without the arguments of programs."""
-        return _public(self.to_dict())
+        return without_arguments(self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
         """Every setting, in values that TOML can hold."""
@@ -188,14 +188,6 @@ class RunConfig:
 
 
 ConfigSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | RunConfig | Rules
-
-
-def _public(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {_public(key): _public(each) for key, each in value.items()}
-    if isinstance(value, tuple | list):
-        return type(value)(map(_public, value))
-    return public_name(value) if isinstance(value, str) else value
 
 
 def _without_none(table: dict[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ import tomli_w
 
 from omaha_agents.loading import known_name, meant
 from omaha_agents.policies.pretrained import FIRST_GENERATION, GENERATIONS, newest_generation
-from omaha_agents.policies.stored import POLICY_FILE
+from omaha_agents.policies.stored import POLICY_FILE, StoredPolicy
 from omaha_agents.runs.config import CONFIG_FORMAT, RunConfig
 from omaha_agents.shell import command_line
 from omaha_env.extras import require
@@ -107,8 +107,7 @@ class RunFolder:
                     unsaved.mkdir()
                     self._write_in(unsaved)
                     if any(map(self._is_own_policy, config.opponents)):
-                        with atomic_write(self._replaced_policy) as file:
-                            file.write((self.path / POLICY_FILE).read_bytes())
+                        StoredPolicy.load(self.path).save(self._replaced_policy)
                 yield
             finally:
                 shutil.rmtree(unsaved, ignore_errors=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from omaha_agents.bots.commands import check_whole
+from omaha_agents.commands import check_whole
 from omaha_agents.runs.config import CONFIG_FORMAT, ConfigSource, RunConfig
 from omaha_agents.runs.folder import CONFIG_FILE, RunFolder
 from omaha_env import Rules

@@ -14,8 +14,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.commands import public_name
 from omaha_agents.bots.custom import unshared
+from omaha_agents.commands import public_name
 from omaha_agents.evaluation import match
 from omaha_agents.loading import load_lending
 from omaha_agents.policies.archive import damaged, read_archive, write_archive

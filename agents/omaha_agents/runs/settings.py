@@ -12,7 +12,7 @@ import pydantic
 from pydantic import BeforeValidator, Field, GetPydanticSchema, ValidationError, WrapValidator
 from pydantic_core import PydanticCustomError
 
-from omaha_agents.bots.commands import public_name
+from omaha_agents.commands import public_name
 from omaha_env.checks import shown, unknown, whole_number
 
 _T = TypeVar("_T")

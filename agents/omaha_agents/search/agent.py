@@ -90,7 +90,7 @@ class SearchAgent(Agent):
         super().__init__(rules, seed, menu)
         if self.rules.players != 2:
             raise ValueError(f"{SEARCH} plays heads-up, and this game has {self.rules.players} players")
-        self._blueprint = PolicyAgent(pretrained_policy(self.rules, BLUEPRINT), self.rules, menu=menu, name=SEARCH)
+        self.blueprint = PolicyAgent(pretrained_policy(self.rules, BLUEPRINT), self.rules, menu=menu, name=SEARCH)
         self.layout = Layout(self.rules, features=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -102,13 +102,13 @@ class SearchAgent(Agent):
         searched = on_river & (np.count_nonzero(masks, axis=1) > 1)
         if not searched.all():
             plain = self.layout.without_features(observations[~searched])
-            out[~searched] = self._blueprint.probabilities(plain, masks[~searched])
+            out[~searched] = self.blueprint.probabilities(plain, masks[~searched])
         out[searched] = probabilities_from(self._strategy, self.menu, self.layout, observations[searched])
         return out
 
     @cached_property
     def _river_at(self) -> Callable[[_Keyed], _River]:
-        return lru_cache(_RIVERS_KEPT)(partial(_River, reader_for(self._blueprint), self.menu))
+        return lru_cache(_RIVERS_KEPT)(partial(_River, reader_for(self.blueprint), self.menu))
 
     def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
         line, earlier = hand.orders, sum(move.street != STREETS[RIVER] for move in hand.actions)

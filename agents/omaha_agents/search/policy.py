@@ -105,7 +105,7 @@ class SpotPolicy(StoredPolicy):
         node = self.tree.nodes.get(line)
         return node if node and (node.seat, STREETS[node.street]) == (hand.actor, hand.street) else None
 
-    def _arrays(self) -> Mapping[str, np.ndarray]:
+    def arrays(self) -> Mapping[str, np.ndarray]:
         holdings = {f"holdings_{seat}": own for seat, own in enumerate(self.holdings)}
         strategies = {f"strategy_{seat}": own for seat, own in enumerate(self.strategies)}
         return {"kinds": self.substitutes} | holdings | strategies

@@ -3,7 +3,7 @@
 - `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a spot.
 - `starting`: the network that a run begins with.
 - `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches.
-- `walk`: the gradient of one batch, from sampled lines of betting on its `deals`. `kernels` has the compiled parts.
+- `gradients`: those of one batch, from `belief.walks`, with the river's `balance`.
 """
 
 import os

@@ -19,12 +19,12 @@ from omaha_agents.runs.settings import (
     settings,
     whole,
 )
-from omaha_agents.solving.kernels.payoffs import MAX_PLAYERS
 from omaha_env import ActionMenu, Rules
 from omaha_env.game.options import table_options
 from omaha_env.limits import MAX_THREADS
 
 DEFAULT_DEALS = 100_000
+MAX_PLAYERS = 6
 MAX_WIDTH = 512
 MAX_TRAITS = 64
 

@@ -6,28 +6,23 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from omaha_agents.evaluation.results.intervals import Moments
+from omaha_agents.belief.walks.deals import Seating
 from omaha_agents.exploiting import exploit
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS
 from omaha_agents.runs.loop import Learner
 from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_agents.solving.config import SolveConfig
-from omaha_agents.solving.deals import Seating
+from omaha_agents.solving.gradients import Regularisation
 from omaha_agents.solving.optimiser import Tensors
 from omaha_agents.solving.starting import StartingPoint
-from omaha_agents.solving.updates import Map, NetworkPair, UpdateSettings
-from omaha_agents.solving.walk import DEALS, Regularisation
+from omaha_agents.solving.updates import DEALS, Map, NetworkPair, UpdateSettings
 from omaha_env import Rules
 
 _COOLING = 0.8  # the part of the run in which the temperature falls
 _DEALS_A_MINUTE = 12_000  # only to size the best response, which goes by no clock so that a seed repeats
 _DEALS_PER_EXPLOIT_HAND = 30
 _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS = 100, 1200
-_RESPONSE = UpdateSettings(
-    batches=1, learning_rate=2e-3, weight_decay=0.0, regularisation=Regularisation(temperature=0.005), lag=10
-)
-_HANDS_PER_RESPONSE_BATCH = 6  # which take about as long
 
 
 class NetworkSolver(Learner):
@@ -44,7 +39,7 @@ class NetworkSolver(Learner):
 
     def begin_round(self, run: Run, rng: np.random.Generator) -> None:
         if not run.steps:
-            self._networks = self._new_networks((self._start or StartingPoint(self._config)).layers(rng), self._seating)
+            self._networks = self._new_networks((self._start or StartingPoint(self._config)).layers(rng))
             self._networks.warm_up()
 
     def update(self, run: Run, rng: np.random.Generator) -> int:
@@ -71,7 +66,7 @@ class NetworkSolver(Learner):
 
     def restore(self, arrays: Mapping[str, np.ndarray], run: Run) -> None:
         layers = {name: torch.tensor(arrays[f"fast/{name}"]) for name in LAYERS}
-        self._networks = self._new_networks(layers, self._seating)
+        self._networks = self._new_networks(layers)
         self._networks.restore(arrays)
 
     def statistics(self) -> dict[str, float]:
@@ -86,13 +81,12 @@ class NetworkSolver(Learner):
 
     def _best_response(self, rules: Rules, hands: int) -> tuple[str, float, float]:
         """Its name, and its bb/100 with their interval."""
-        if rules.players > 2:
-            return "learned best response", *self._learned_response(rules, hands)
         if rules.start:
             with contextlib.suppress(ValueError):  # the spot may be too large for that
                 return EXACT, exploit(self.policy(), rules, exact=True).bb_per_100, 0.0
-        gain = exploit(self.policy(), rules, hands, self._config.match_seed).gain  # as for the other two
-        return "local best response", gain.bb_per_100, gain.ci95
+        hands *= 1 if rules.players == 2 else rules.players  # so many in each seat
+        found = exploit(self.policy(), rules, hands, self._config.match_seed, workers=1)
+        return f"{found.method} best response", found.gain.bb_per_100, found.gain.ci95
 
     def _exploit_hands(self) -> int:
         config = self._config
@@ -102,15 +96,5 @@ class NetworkSolver(Learner):
         share = deals / _DEALS_PER_EXPLOIT_HAND / config.matches.count
         return int(np.clip(share, _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS))
 
-    def _learned_response(self, rules: Rules, hands: int) -> tuple[float, float]:
-        """`exploit` is for two. At a larger table, one seat learns against the rest, and is scored on other deals."""
-        frozen, rng = self._networks.slow, np.random.default_rng(self._config.match_seed)
-        rival = self._new_networks(frozen, Seating(rules, rules.players, None, 0), frozen)
-        batches = max(hands // _HANDS_PER_RESPONSE_BATCH, 3)
-        for _ in range(batches * 2 // 3):
-            rival.update(_RESPONSE, rng)
-        gains = Moments.of(100 * rival.gains(max(batches // 3, 2), rng))
-        return float(gains.mean), float(gains.ci95(widest=np.inf))
-
-    def _new_networks(self, layers: Tensors, seating: Seating, opponents: Tensors | None = None) -> NetworkPair:
-        return NetworkPair(layers, seating, self._config.menu(), self._config.method.walks, self._map, opponents)
+    def _new_networks(self, layers: Tensors) -> NetworkPair:
+        return NetworkPair(layers, self._seating, self._config.menu(), self._config.method.walks, self._map)

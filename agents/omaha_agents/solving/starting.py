@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from omaha_agents.agent import Agent
-from omaha_agents.bots.commands import public_name
+from omaha_agents.commands import public_name
 from omaha_agents.loading import load, stored_policy
 from omaha_agents.play.asking import consult, needs_moves
 from omaha_agents.play.seating import Seats, seated
@@ -15,8 +15,9 @@ from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import Widths, layer_shapes, widths_of
 from omaha_agents.policies.solved import decision_logits
 from omaha_agents.solving.config import NetworkSettings, SolveConfig
+from omaha_agents.solving.gradients import street_networks
 from omaha_agents.solving.optimiser import Soap, Tensors
-from omaha_agents.solving.walk import street_networks
+from omaha_agents.translation import in_nearest_actions, nearest_columns
 from omaha_env import ActionMenu, Rules, Tables, sample_actions
 
 # The last layer starts at 0, so that play starts from the plain odds of `write_lines`.
@@ -58,7 +59,8 @@ class StartingPoint:
 
     def layers(self, rng: np.random.Generator) -> Tensors:
         if self._solved:
-            return _adapted(self._solved, self._rules, self._menu)
+            adapted = self._solved.adapted(self._rules, self._menu)
+            return {name: torch.tensor(layer, dtype=torch.float32) for name, layer in adapted.layers.items()}
         layers = new_layers(self._widths, self._menu, rng)
         if self._teacher:
             with seated([self._teacher], np.zeros((_IMITATION_TABLES, self._rules.players), np.int64)) as teachers:
@@ -92,25 +94,4 @@ class StartingPoint:
 def _in_our_actions(teacher: Agent, tables: Tables, rows: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Each of the teacher's moves counts for the legal action that is nearest to it."""
     theirs, ours = consult(teacher, tables.dealer, rows), tables.dealer.orders(tables.menu, rows)
-    gaps = np.where(masks[:, None] > 0, np.abs(theirs.orders[..., None] - ours[:, None]), np.inf)
-    gaps[(theirs.orders[..., None] > 0) & (ours[:, None] <= 0)] = np.inf  # a raise stays one
-    answers = np.zeros(masks.shape)
-    np.add.at(answers, (np.arange(len(rows))[:, None], gaps.argmin(axis=2)), theirs.probabilities)
-    return answers
-
-
-def _adapted(policy: SolvedPolicy, rules: Rules, menu: ActionMenu) -> Tensors:
-    """The inputs mean the same in every game. Each raise size takes after the nearest one that the policy has."""
-    layers = {name: torch.tensor(layer, dtype=torch.float32) for name, layer in policy.layers.items()}
-    if menu != policy.menu:
-        distances = np.abs(np.log(_sizes(rules, menu)[:, None] / _sizes(policy.rules, policy.menu)))
-        nearest = [*range(ActionMenu.LEAST), *(ActionMenu.LEAST + distances.argmin(axis=1)).tolist()]
-        layers["line_out"] = layers["line_out"].unflatten(2, (policy.menu.size, -1))[:, :, nearest].flatten(2)
-    return layers
-
-
-def _sizes(rules: Rules, menu: ActionMenu) -> np.ndarray:
-    """About what share of the pot each raise is."""
-    if rules.betting == "fixed-limit":
-        return np.array([0.3])
-    return np.array([0.1, *menu.pot_fractions, 1 if rules.betting == "pot-limit" else 5])
+    return in_nearest_actions(theirs.probabilities, nearest_columns(theirs.orders, ours, masks), masks.shape[1])

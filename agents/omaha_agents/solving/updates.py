@@ -9,15 +9,17 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import torch
 
-from omaha_agents.solving.deals import Seating
+from omaha_agents.belief.walks.deals import Seating
+from omaha_agents.belief.walks.walker import Walker, even_usage
+from omaha_agents.solving.gradients import BatchGradient, Regularisation, batch_gradient
 from omaha_agents.solving.optimiser import Soap, Tensors
-from omaha_agents.solving.walk import DEALS, BatchGradient, Regularisation, Walker
 from omaha_env import ActionMenu
-from omaha_env.game.moves import STREETS
 
 Map: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 """Like `map`, perhaps on several threads."""
 
+DEALS = 16
+"""In a batch. Their walks about fill the processor's cache."""
 _WARM_UP = 20  # updates
 _USAGE_MEMORY = 0.95
 _LARGE_BLOCK_BYTES = 30 * 2**20
@@ -32,29 +34,21 @@ class UpdateSettings(NamedTuple):
 
 
 class NetworkPair:
-    """Given `opponents`, it learns a best response to them and not self-play. Threads never change its results."""
+    """Threads never change its results."""
 
-    def __init__(
-        self,
-        layers: Tensors,
-        seating: Seating,
-        menu: ActionMenu,
-        walks: int,
-        map_batches: Map,
-        opponents: Tensors | None = None,
-    ) -> None:
+    def __init__(self, layers: Tensors, seating: Seating, menu: ActionMenu, walks: int, map_batches: Map) -> None:
         self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
-        self.usage = np.ones((len(STREETS), 2, menu.size))
+        self.usage = even_usage(menu)
         self.updates = 0
         self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
-        self._setup, self._map, self._opponents = (seating, menu, walks), map_batches, opponents
+        self._setup, self._map = (seating, menu, DEALS, walks), map_batches
         self._of_thread = threading.local()
 
     def update(self, settings: UpdateSettings, rng: np.random.Generator) -> int:
         """Returns the number of deals played."""
 
         def learn(rng: np.random.Generator) -> BatchGradient:
-            return self._walker().learn(self.fast, self.slow, self._opponents, self.usage, settings.regularisation, rng)
+            return batch_gradient(self._walker(), self.fast, self.slow, self.usage, settings.regularisation, rng)
 
         def step(name: str) -> None:
             rate = settings.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
@@ -77,20 +71,8 @@ class NetworkPair:
 
     def warm_up(self) -> None:
         """Have the walk compiled, which on a first run would otherwise use up the time limit."""
-        self._walker().learn(
-            self.fast, self.slow, None, self.usage, Regularisation(balance=1.0), np.random.default_rng(0)
-        )
-
-    def gains(self, batches: int, rng: np.random.Generator) -> np.ndarray:
-        """For each of so many batches of deals: the big blinds a hand by which it does better than `opponents` do."""
-        assert self._opponents
-
-        def gain(rng: np.random.Generator) -> float:
-            ours, theirs = self._walker().results([self.slow, opponents], opponents, self.usage, rng)
-            return float((ours - theirs).mean())
-
-        opponents = self._opponents
-        return np.array(list(self._map(gain, rng.spawn(batches))))
+        rng = np.random.default_rng(0)
+        batch_gradient(self._walker(), self.fast, self.slow, self.usage, Regularisation(balance=1.0), rng)
 
     def state(self) -> dict[str, np.ndarray]:
         tensors = {name: tensor.numpy() for name, tensor in self._tensors().items()}

@@ -10,9 +10,9 @@ from typing import Any
 from omaha_agents import loading
 from omaha_agents.agent import Agent
 from omaha_agents.bots.adapter import Adapter
-from omaha_agents.bots.commands import public_name
 from omaha_agents.bots.program import closing
 from omaha_agents.bots.sb3 import ModelAgent
+from omaha_agents.commands import public_name
 from omaha_agents.policies import Policy, PolicyAgent
 from omaha_agents.policies.solved import SolvedPolicy
 from omaha_agents.policies.stored import StoredPolicy

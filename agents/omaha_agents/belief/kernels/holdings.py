@@ -1,10 +1,14 @@
 """Drawing, weighing, ranking and describing the hands that a seat may hold."""
 
+import math
+
 import numpy as np
 
 from omaha_env.kernels import (
     FEATURES,
     FIELDS,
+    MAX_ACTIONS,
+    VectorType,
     best_high,
     best_low,
     describe_equity,
@@ -18,10 +22,14 @@ from omaha_env.kernels import (
     scratch_record,
     subkey,
     threaded_entry,
+    vector_functions,
     without_lowest,
 )
 
+BLOCK = 8
+_load, _store, _spread = vector_functions(VectorType(BLOCK))
 _new_features = scratch_record(FEATURES)
+_new_logits = scratch_record(np.dtype([("blocks", np.float32, (MAX_ACTIONS // BLOCK + 1, BLOCK))]), zeroed=False)
 
 
 @entry
@@ -78,8 +86,8 @@ def rank_holdings(holdings: np.ndarray, boards: np.ndarray, hi_lo: bool, high: n
     for place, board in enumerate(boards):
         row, suit = rank_row(board), flush_suit(board)
         for index, holding in enumerate(holdings[place]):
-            high[place, index] = best_high(holding, board, row, suit)
-            low[place, index] = best_low(holding, board) if hi_lo else 0
+            high[place, index] = best_high(holding, board, row, suit) if holding else 0
+            low[place, index] = best_low(holding, board) if hi_lo and holding else 0
 
 
 @entry
@@ -112,7 +120,7 @@ def write_equities(
 
 
 @entry
-def write_logits(
+def write_odds(
     starts: np.ndarray,
     worths: np.ndarray,
     traits: np.ndarray,
@@ -121,11 +129,24 @@ def write_logits(
     rows: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """A solved policy's, into these `rows`, from the worths at each one's place and the traits of its member."""
+    """A solved policy's chances, into these `rows`, from the worths at each one's place and the traits of its member.
+
+    `worths` are by place, block of BLOCK actions, trait and action. An illegal action starts from minus infinity.
+    """
+    logits = _new_logits().blocks
     for index in range(len(rows)):
-        place, member = places[index], members[index]
-        for action in range(worths.shape[1]):
-            total = np.float32(0)
-            for trait in range(traits.shape[1]):
-                total += worths[place, action, trait] * traits[member, trait]
-            out[rows[index], action] = starts[place, action] + total
+        start, own, odds = starts[places[index]], traits[members[index]], out[rows[index]]
+        for block in range(worths.shape[1]):
+            sums, by_trait = _spread(0), worths[places[index], block]
+            for trait in range(len(own)):
+                sums += _load(by_trait[trait]) * own[trait]
+            _store(logits[block], sums)
+        top, whole = -np.inf, 0.0
+        for action in range(len(start)):
+            odds[action] = start[action] + logits[action // BLOCK, action % BLOCK]
+            top = max(top, odds[action])
+        for action in range(len(start)):
+            odds[action] = math.exp(odds[action] - top) if start[action] > -np.inf else 0
+            whole += odds[action]
+        for action in range(len(start)):
+            odds[action] *= 1 / whole

@@ -60,3 +60,25 @@ def add_deal_values(
         value = hands[dealt[deal, seat]]
         for leaf in range(len(product)):
             value[leaf] += product[leaf]
+
+
+@entry
+def write_results(
+    tables: np.ndarray,
+    rows: np.ndarray,
+    seats: np.ndarray,
+    rankings: np.ndarray,
+    highs: np.ndarray,
+    lows: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Each seat's net chips at the table in its row, under its own ranking, if nobody bets again."""
+    for index in range(len(rows)):
+        table, showdown, seat = tables[rows[index]], new_showdown(), seats[index]
+        cut_pots(table, showdown)
+        for each in range(table.rules.players):
+            showdown.high[each], showdown.low[each] = highs[rankings[index], each], lows[rankings[index], each]
+        for pot in range(showdown.pots):
+            pay_pot(table, showdown, pot, showdown.won, showdown.won)
+        showdown.won[showdown.uncalled_seat] += showdown.uncalled
+        out[index] = showdown.won[seat] - chips_in(table, seat)

@@ -84,19 +84,19 @@ def _quarters(hand: Record, held: int, board: Record, hi_lo: bool, their_high: i
 
 @inlined
 def _play_out(
-    hole: int, held: int, shown: int, rivals: np.ndarray, runouts: int, stream: Record, hi_lo: bool, out: np.ndarray
+    hole: int, held: int, shown: int, rivals: np.ndarray, runouts: int, stream: Record, rules: Record, out: np.ndarray
 ) -> None:
     ours, rival, anyone, board = _new_hand(), _new_hand(), _new_hand(), _new_board()
     missing, shown_row, shown_suits = BOARD_CARDS - size(shown), np.uint64(rank_row(shown)), _FIVE_EACH
     for suit in range(SUITS):
         shown_suits += size(ranks_in_suit(shown, suit)) << 4 * suit
-    runouts = runouts if missing else 1
+    runouts, hi_lo = runouts if missing else 1, rules.hi_lo
     _index_hand(hole, held, ours)
     for index in range(len(rivals)):
         _index_hand(rivals[index], held, rival)
         won = won_by_anyone = 0
         for runout in range(runouts):
-            rest = draw_cards(stream, hole | rival.cards | shown, missing)
+            rest = draw_cards(stream, hole | rival.cards | shown | rules.never_comes, missing)
             board.cards, row, suits = shown | rest, shown_row, shown_suits
             for _ in range(missing):
                 card, rest = np.uint8(lowest(rest)), without_lowest(rest)
@@ -121,7 +121,7 @@ def play_runouts(
     runouts: np.ndarray,
     seeds: np.ndarray,
     rivals: np.ndarray,
-    hi_lo: bool,
+    rules: np.ndarray,
     out: np.ndarray,
 ) -> None:
     """Unbiased estimates of the share of the pot against each rival: `out[0]` of a hole, `out[1]` of a random hand.
@@ -134,7 +134,7 @@ def play_runouts(
         hole, end = holes[owner], first + sizes[owner]
         part, shares = rivals[first:end], out[:, first:end]
         if size(hole) == 4:  # a constant unrolls the loops
-            _play_out(hole, 4, boards[owner], part, runouts[owner], stream, hi_lo, shares)
+            _play_out(hole, 4, boards[owner], part, runouts[owner], stream, rules[0], shares)
         else:
-            _play_out(hole, size(hole), boards[owner], part, runouts[owner], stream, hi_lo, shares)
+            _play_out(hole, size(hole), boards[owner], part, runouts[owner], stream, rules[0], shares)
         first = end

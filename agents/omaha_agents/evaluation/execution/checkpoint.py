@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from omaha_agents.bots.commands import public_name
+from omaha_agents.commands import public_name
 from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.chunks import Job, Outcome
 from omaha_agents.evaluation.execution.contest import Contest

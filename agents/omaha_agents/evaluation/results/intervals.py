@@ -66,6 +66,11 @@ class Moments(NamedTuple):
             return np.full_like(self.mean, widest)
         return stdtrit(self.samples - 1, 0.975) * np.sqrt(self.squares / (self.samples - 1) / self.samples)
 
+    def rates(self, scale: float = 1) -> list[Rate]:
+        """One for each number of a sample."""
+        figures = scale * np.ravel(self.mean), scale * np.ravel(self.ci95(widest=0))
+        return list(map(Rate, *(each.tolist() for each in figures)))
+
 
 def wilson_interval(share: float, count: int, z: float) -> tuple[float, float]:
     """The ends of the interval of `z` standard errors for a share of `count` trials."""

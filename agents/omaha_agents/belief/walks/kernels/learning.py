@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import Lanes, load, mean, spread, store, total
-from omaha_agents.solving.kernels.payoffs import opposing_mass
-from omaha_agents.solving.kernels.walks import NO_PARENT, SAMPLED, SETTLED, SampledWalks, softmax, write_logits
+from omaha_agents.belief.walks.kernels.lanes import Lanes, load, mean, spread, store, total
+from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, SAMPLED, SETTLED, SampledWalks, softmax, write_logits
+from omaha_agents.belief.walks.kernels.payoffs import opposing_mass
 from omaha_env.kernels import CALL_ACTION, inlined, threaded_entry
 
 _OFF_RANGE = 0.1  # hands that seldom come this way still learn, so that they can find out whether they should
@@ -71,6 +71,8 @@ def back_up(walks: SampledWalks, count: int, deals: np.ndarray, results: np.ndar
                     value += load(walks.chances[index, action]) * _estimate(walks, index, action)
         else:
             value = load(walks.values[index, SETTLED]) + load(walks.values[index, SAMPLED])
+        if node.bonus:
+            value += opposing_mass(walks.ranges[index], node.learner) * node.bonus
         if node.parent == NO_PARENT:
             results[node.slot] = mean(
                 value * load(deals[node.deal].weights) * load(deals[node.deal].starts[node.learner])

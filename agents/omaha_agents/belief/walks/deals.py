@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.belief.ranges import percentiles, ranked
-from omaha_agents.solving.kernels.deals import DEAL, compare_hands, draw_pools
-from omaha_agents.solving.kernels.lanes import HANDS
+from omaha_agents.belief.walks.kernels.deals import DEAL, compare_hands, draw_pools
+from omaha_agents.belief.walks.kernels.lanes import HANDS
 from omaha_env import Rules
 from omaha_env.cards import card_set
 from omaha_env.game.opening import opening_of
@@ -88,9 +88,9 @@ def _take_from_spot(rules: Rules, boards: np.ndarray, pool: np.ndarray, rng: np.
     """
     opening, places = opening_of(rules), range(rules.players)
     unseen = [1 << card for card in range(CARDS) if not opening.known >> card & 1]
-    boards[:] = rng.permuted(np.tile(unseen, (len(boards), 1)), axis=1)[:, :BOARD_CARDS]
-    for position, card in enumerate(opening.board):
-        boards[:, position] = card_set([card]) or boards[:, position]
+    fixed = np.array([card_set([card]) for card in opening.board] + [0] * (BOARD_CARDS - len(opening.board)))
+    coming = rng.permuted(np.tile([card for card in unseen if card & opening.to_come], (len(boards), 1)), axis=1)
+    boards[:] = np.where(fixed, fixed, coming[:, np.arange(BOARD_CARDS) % coming.shape[1]])
     sources = rng.integers(rules.players, size=pool.shape)
     for place in places:
         pool[sources == place] = opening.draw(place, int(np.sum(sources == place)), rng)

@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import combine, load, mean, store
-from omaha_agents.solving.kernels.payoffs import write_payoff
-from omaha_agents.solving.kernels.walks import NO_PARENT, SAMPLED, SETTLED, SampledWalks, softmax, write_logits
+from omaha_agents.belief.walks.kernels.lanes import combine, load, mean, store
+from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, SAMPLED, SETTLED, SampledWalks, softmax, write_logits
+from omaha_agents.belief.walks.kernels.payoffs import write_payoff
 from omaha_env.kernels import (
     CALL_ACTION,
     FOLD_ACTION,
@@ -39,11 +39,9 @@ from omaha_env.kernels import (
 
 MOST_CHILDREN = 5
 _RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes are affordable
-_SIZES_BY_USE = 0.5  # the rest of the learner's choice of a size is uniform
-_EXPLORING = 0.4  # the part of a lone opponent's choice that ignores its policy
 _RARE_LINE_POWER = 0.5  # at 1 a line counts as often as it is played, and at 0 as often as it is drawn
 _LEAST_FOLLOWED, _MOST_FOLLOWED = 0.15, 0.9  # the chance of following a raise when a call would end the hand
-_FAINTEST_REACH = 1e-12
+FAINTEST_REACH = 1e-12
 
 _new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn")]))
 
@@ -71,7 +69,7 @@ def start_walks(
     for walk in range(len(seatings)):
         table, node = walks.tables[count], walks.nodes[count]
         node.parent, node.slot, node.deal, node.learner = NO_PARENT, walk, seatings[walk, 0], seatings[walk, 1]
-        node.weight = node.scale = 1
+        node.weight, node.scale, node.bonus = 1, 1, 0
         for seat in range(table.rules.players):
             table.seats[seat].stack = stacks[walk, seat]
             store(walks.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
@@ -135,16 +133,18 @@ def expand_learner(
     menus: np.ndarray,
     deals: np.ndarray,
     usage: np.ndarray,
+    by_use: float,
     streams: np.ndarray,
 ) -> int:
-    """Expand the learner's nodes in `rows`, and return the new number of nodes."""
-    for index in rows:
+    """Expand the learner's nodes in `rows`, and return the new number of nodes.
+
+    The part `by_use` of its choice of a size follows that row's `usage` of the actions, and the rest is even.
+    """
+    for row, index in enumerate(rows):
         node, importance = walks.nodes[index], walks.importance[index]
         node.waiting = False
         sizes = _RIVER_BET_SIZES if node.street == RIVER and not node.facing_bet else 1
-        _draw_sizes(
-            walks.masks[index], usage[node.street, int(node.facing_bet)], sizes, _uniform(streams[0]), importance
-        )
+        _draw_sizes(walks.masks[index], usage[row], by_use, sizes, _uniform(streams[0]), importance)
         for action in range(len(importance)):
             if not importance[action]:
                 continue
@@ -153,13 +153,16 @@ def expand_learner(
                 write_payoff(walks.tables[count], node.learner, deals[node.deal], walks.ranges[index], payoffs)
             else:
                 _inherit(walks, index, action, count)
+                walks.nodes[count].order = order_of(walks.tables[index], menus[0], action)
                 _open(walks, count, menus[0])
                 count += 1
     return count
 
 
 @compiled
-def _draw_sizes(mask: np.ndarray, usage: np.ndarray, wanted: int, offset: float, importance: np.ndarray) -> None:
+def _draw_sizes(
+    mask: np.ndarray, usage: np.ndarray, by_use: float, wanted: int, offset: float, importance: np.ndarray
+) -> None:
     """A systematic sample of up to `wanted` raise sizes."""
     importance[FOLD_ACTION], importance[CALL_ACTION] = mask[FOLD_ACTION], 1
     legal, used = 0, 0.0
@@ -169,11 +172,21 @@ def _draw_sizes(mask: np.ndarray, usage: np.ndarray, wanted: int, offset: float,
     for action in range(LEAST_ACTION, len(mask)):
         importance[action] = 0
         if mask[action]:
-            share = _SIZES_BY_USE * usage[action] / used + (1 - _SIZES_BY_USE) / legal
+            share = by_use * usage[action] / used + (1 - by_use) / legal
             chance = 1.0 if legal <= wanted else min(wanted * share, 1)
             offset += chance
             if offset >= 1:
                 importance[action], offset = 1 / chance, offset - 1
+
+
+@threaded_entry
+def write_chances(
+    walks: SampledWalks, rows: np.ndarray, lines: np.ndarray, starts: np.ndarray, traits: np.ndarray
+) -> None:
+    """At the opponents' nodes in `rows`, from a network's outputs there."""
+    for row, index in enumerate(rows):
+        write_logits(walks.masks[index], lines[row], traits[walks.nodes[index].deal], walks.chances[index])
+        softmax(walks.masks[index], starts[row], walks.chances[index])
 
 
 @threaded_entry
@@ -183,19 +196,16 @@ def expand_opponents(
     rows: np.ndarray,
     menus: np.ndarray,
     deals: np.ndarray,
-    lines: np.ndarray,
     starts: np.ndarray,
-    traits: np.ndarray,
+    exploring: float,
     streams: np.ndarray,
 ) -> int:
-    """Expand the opponents' nodes in `rows`, given the network's outputs there. Returns the new number of nodes."""
+    """Expand the opponents' nodes in `rows`, whose chances are filled in. Returns the new number of nodes."""
     for row, index in enumerate(rows):
         node, shares = walks.nodes[index], _new_shares()
         deal, mask, seat = deals[node.deal], walks.masks[index], walks.tables[index].actor
         node.waiting = False
         reaches = walks.chances[index]
-        write_logits(mask, lines[row], traits[node.deal], reaches)
-        softmax(mask, starts[row], reaches)
         undecided = load(reaches[CALL_ACTION])
         if node.facing_bet:
             undecided *= load(reaches[FOLD_ACTION]) * load(walks.ranges[index, seat].reach)
@@ -214,15 +224,16 @@ def expand_opponents(
                 write_payoff(walks.tables[count], node.learner, deal, walks.ranges[count], reaches[action])
                 store(walks.values[index, SETTLED], load(walks.values[index, SETTLED]) + load(reaches[action]))
             else:
-                shares.played[action] = max(mean(load(reaches[action]) * load(deal.weights)), _FAINTEST_REACH)
+                shares.played[action] = max(mean(load(reaches[action]) * load(deal.weights)), FAINTEST_REACH)
 
-        exploring = _EXPLORING / (size(walks.tables[index].live) - 1)
-        action = _draw_action(starts[row], exploring, _uniform(streams[0]), shares)
+        opponents = size(walks.tables[index].live) - 1
+        action = _draw_action(starts[row], exploring / opponents, _uniform(streams[0]), shares)
         if action >= 0:
             # The range is scaled back up to a mean of 1, so that rare lines are learnt as well as common ones.
-            store(hands.reach, larger(load(reaches[action]) * (1 / shares.played[action]), _FAINTEST_REACH))
+            store(hands.reach, larger(load(reaches[action]) * (1 / shares.played[action]), FAINTEST_REACH))
             _write_mass(hands, deal)
             child = walks.nodes[count]
+            child.order = order_of(walks.tables[index], menus[0], action)
             child.scale = shares.played[action] / shares.drawn[action]
             child.weight *= child.scale**_RARE_LINE_POWER
             _try(walks, index, action, count, menus[0])

@@ -8,10 +8,11 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import Any
 
 from omaha_agents.shell import command_line
 
-EXEC = "exec:"
+EXEC, EXPLOITER = "exec:", "exploiter:"
 _WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"])+ """
 _ABRIDGED = re.compile(rf"{EXEC}(?:{_WORD}(?:-m )?(?:{_WORD})?)?\[[0-9a-f]{{8}}\]")
 _DIGEST_ROUNDS = 100_000  # so that guessing a password from the name is slow
@@ -51,6 +52,9 @@ class Command:
 
 def public_name(name: str) -> str:
     """Any agent's name as it may be shown and stored: of a command, the program, the script and a digest of it all."""
+    if name.startswith(EXPLOITER):
+        file, comma, target = name.partition(",")
+        return file + comma + public_name(target)
     if not name.startswith(EXEC) or is_abridged(name):
         return name
     text = name.removeprefix(EXEC)
@@ -68,6 +72,15 @@ def public_name(name: str) -> str:
     if words in (public, [public[0], *switches, *public[1:]]):
         return name
     return f"{EXEC}{command_line(public)} [{_digest(*words)}]"
+
+
+def without_arguments(settings: Any) -> Any:
+    """With the `public_name` of every text in them."""
+    if isinstance(settings, dict):
+        return {without_arguments(key): without_arguments(each) for key, each in settings.items()}
+    if isinstance(settings, tuple | list):
+        return type(settings)(map(without_arguments, settings))
+    return public_name(settings) if isinstance(settings, str) else settings
 
 
 def is_abridged(name: str) -> bool:

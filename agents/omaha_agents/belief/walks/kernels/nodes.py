@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import HANDS, combine, exp, load, spread, store
-from omaha_agents.solving.kernels.payoffs import RANGE
+from omaha_agents.belief.walks.kernels.lanes import HANDS, combine, exp, load, spread, store
+from omaha_agents.belief.walks.kernels.payoffs import RANGE
 from omaha_env.kernels import TABLE, compiled, larger
 
 NO_PARENT = -1
@@ -19,6 +19,7 @@ SETTLED, SAMPLED = range(2)
 
 NODE = np.dtype(
     [
+        ("order", np.int64),  # the move that led here
         ("parent", np.int32),
         ("slot", np.int32),  # which of the parent's values this node gives
         ("deal", np.int32),
@@ -26,6 +27,7 @@ NODE = np.dtype(
         ("scale", np.float32),  # turns its value into its part of the parent's
         ("stakes", np.float32),  # in big blinds: what the temperature is measured against
         ("pot", np.float32),
+        ("bonus", np.float32),  # in big blinds: what the learner's play from here is worth beyond what the walk shows
         ("learner", np.int8),
         ("street", np.int8),
         ("learning", np.bool_),  # whether the learner is to act

@@ -1,16 +1,17 @@
 """What each of the learner's hands wins against the other seats' ranges, from the pots that the engine cuts.
 
 `belief.showdowns` is exact, and lists every deal of three or more hands. This treats the opponents as independent given
-the learner's hand, which makes six seats affordable.
+the learner's hand, which makes a full table affordable.
 """
 
 import math
 
 import numpy as np
 
-from omaha_agents.solving.kernels.deals import HALVES
-from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, load, spread, store
+from omaha_agents.belief.walks.kernels.deals import HALVES
+from omaha_agents.belief.walks.kernels.lanes import HANDS, Lanes, combine, load, spread, store
 from omaha_env.kernels import (
+    MAX_SEATS,
     Record,
     chips_in,
     compiled,
@@ -24,7 +25,6 @@ from omaha_env.kernels import (
     uncontested_winnings,
 )
 
-MAX_PLAYERS = 6
 RANGE = np.dtype(
     [
         ("reach", np.float32, HANDS),  # how likely each hand is to have played this way
@@ -35,7 +35,7 @@ RANGE = np.dtype(
 _POINTS = 0.5 + np.array([-0.5, 0, 0.5]) * math.sqrt(0.6)
 _WEIGHTS = np.array([5, 8, 5]) / 18
 _new_chances = scratch_record(
-    np.dtype([(name, np.float32, (MAX_PLAYERS, HALVES, HANDS)) for name in ("beats", "ties")])
+    np.dtype([(name, np.float32, (MAX_SEATS, HALVES, HANDS)) for name in ("beats", "ties")]), zeroed=False
 )
 
 
@@ -86,7 +86,7 @@ def _share(chances: Record, half: int, rivals: int) -> Lanes:
     share, simple = spread(0), size(rivals) < 2
     for point in range(1 if simple else len(_POINTS)):
         product = spread(1 if simple else _WEIGHTS[point])
-        for seat in range(MAX_PLAYERS):
+        for seat in range(MAX_SEATS):
             if has(rivals, seat):
                 ties = load(chances.ties[seat, half]) * (0.5 if simple else _POINTS[point])
                 product *= load(chances.beats[seat, half]) + ties

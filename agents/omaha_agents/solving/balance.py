@@ -7,9 +7,9 @@ deal's range, to first order. That pulls each board's bluffs and folds towards b
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import HANDS, Lanes, combine, load, mean, spread, store, total, twins
-from omaha_agents.solving.kernels.payoffs import opposing_mass
-from omaha_agents.solving.kernels.walks import SETTLED, SampledWalks
+from omaha_agents.belief.walks.kernels.lanes import HANDS, Lanes, combine, load, mean, spread, store, total, twins
+from omaha_agents.belief.walks.kernels.nodes import SETTLED, SampledWalks
+from omaha_agents.belief.walks.kernels.payoffs import opposing_mass
 from omaha_env.kernels import (
     FOLD_ACTION,
     RIVER,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omaha_agents.solving.kernels.lanes import HANDS, load, mean, spread, store
+from omaha_agents.belief.walks.kernels.lanes import HANDS, load, mean, spread, store
 from omaha_env.kernels import (
     BOARD_CARDS,
     MAX_SEATS,

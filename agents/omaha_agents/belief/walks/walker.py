@@ -1,0 +1,197 @@
+"""A batch of walks: deal, sample the betting against the opponents, and work out the learner's gradient."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from omaha_agents.belief.readers import StrategyReader, equities_of
+from omaha_agents.belief.states import NO_ORDER, PublicStates
+from omaha_agents.belief.walks.deals import Deals, Seating
+from omaha_agents.belief.walks.kernels import learning, sampling
+from omaha_agents.belief.walks.kernels.lanes import HANDS
+from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, empty_walks
+from omaha_agents.policies.inputs import Inputs
+from omaha_agents.policies.solved import TINY_PRICE, keep_live_hands
+from omaha_env import ActionMenu
+from omaha_env.game.moves import board_sizes
+from omaha_env.game.opening import opening_orders
+from omaha_env.kernels import (
+    BOARD_CARDS,
+    STREAM,
+    STREETS,
+    as_bytes,
+    empty_records,
+    forced_record,
+    layout_record,
+    menu_record,
+)
+
+_USUAL_TRUST, _OWN_TRUST = 0.5, 0.9  # the rest of the learner's choice of a size to follow is even
+
+
+class CardInputs(NamedTuple):
+    """A network's inputs on one street, with a row for each deal."""
+
+    hands: np.ndarray
+    boards: np.ndarray
+
+
+class DealtNetwork(Protocol):
+    """One street's network, once it has seen the `CardInputs`."""
+
+    @property
+    def traits(self) -> np.ndarray:
+        """By deal, trait and hand."""
+
+    def lines(self, inputs: np.ndarray, deals: np.ndarray) -> np.ndarray:
+        """By decision, action and trait."""
+
+
+class Walker:
+    """Its methods are called in their order here. It keeps its memory between batches, so a thread needs its own."""
+
+    def __init__(self, seating: Seating, menu: ActionMenu, deals: int, walks_per_deal: int) -> None:
+        self._seating, self._menu, self._deal_count, self._walk_count = seating, menu, deals, deals * walks_per_deal
+        self._inputs, self._line = Inputs(seating.rules), np.array(opening_orders(seating.rules), np.int64)
+        self.walks, self.count = empty_walks(self._walk_count, seating.rules.players, menu.size), 0
+        self.deals: Deals
+        self._decided: list[tuple[np.ndarray, np.ndarray, np.ndarray]]
+
+    def deal(self, rng: np.random.Generator) -> list[CardInputs]:
+        """By street."""
+        boards, holes, _ = self.deals = Deals.draw(self._seating.rules, self._deal_count, rng)
+        cards = []
+        for face_up in board_sizes(self._seating.rules.courchevel):
+            shown = np.add.reduceat(boards * (np.arange(BOARD_CARDS) < face_up), [0, 3, 4], axis=1)
+            cards.append(CardInputs(self._inputs.hands(holes, shown), self._inputs.boards(shown)))
+        return cards
+
+    def sample(
+        self,
+        opponents: Sequence[DealtNetwork] | StrategyReader,
+        usage: np.ndarray | Sequence[DealtNetwork],
+        rng: np.random.Generator,
+        exploring: float,
+        as_policy: bool = False,
+    ) -> None:
+        """The other seats play by a network for each street, or as a reader's agent does.
+
+        `usage` leads the learner to the sizes that it likes: either how much it has played each, or its own networks.
+        `exploring` is the part of a lone opponent's choice of a line that ignores its strategy.
+        Networks that play `as_policy` keep live hands against tiny bets.
+        """
+        rules, menu, records = self._seating.rules, menu_record(self._menu), self.deals.records
+        streams = rng.integers(2**63, size=1).view(STREAM)
+        as_bytes(self.walks.tables)[: self._walk_count] = as_bytes(empty_records(rules, self._walk_count))
+        seatings, stacks = self._seating.draw(self._deal_count, self._walk_count // self._deal_count, rng)
+        self.count = sampling.start_walks(self.walks, forced_record(rules), menu, records, seatings, stacks, self._line)
+        while True:
+            rows = np.empty(self.count, np.int64)
+            rows = rows[: sampling.next_to_expand(self.walks.nodes[: self.count], rows)]
+            if not len(rows):
+                return
+            self._make_room(self.count + len(rows) * sampling.MOST_CHILDREN + 1)
+            common, first = (self.walks, self.count, rows, menu, records), self.walks.nodes[rows[0]]
+            if first["learning"]:
+                self.count = sampling.expand_learner(*common, *self._liked_sizes(usage, rows), streams)
+                continue
+            inputs, starts, deals, prices = self._betting(rows)
+            if isinstance(opponents, StrategyReader):
+                self._ask(opponents, rows)
+            else:
+                network = opponents[first["street"]]
+                sampling.write_chances(self.walks, rows, network.lines(inputs, deals), starts, network.traits)
+                if as_policy and (is_tiny := (prices > 0) & (prices <= TINY_PRICE)).any():
+                    self._keep_live_hands(rows[is_tiny], prices[is_tiny])
+            self.count = sampling.expand_opponents(*common, starts, exploring, streams)
+
+    def decide(
+        self, fast: Sequence[DealtNetwork], slow: Sequence[DealtNetwork], temperature: float, magnet: float
+    ) -> None:
+        """The learner plays by `fast`. It pays for straying from even odds, and from `slow`: see `MethodSettings`."""
+        nodes, self._decided = self.walks.nodes[: self.count], []
+        for street in range(STREETS):
+            rows = np.flatnonzero(nodes["learning"] & (nodes["street"] == street))
+            rows = rows[np.argsort(nodes["deal"][rows], kind="stable")]
+            inputs, starts, deals, _ = self._betting(rows)
+            lines, traits = fast[street].lines(inputs, deals), fast[street].traits
+            slow_lines = slow[street].lines(inputs, deals) if magnet else lines
+            outputs = lines, traits, slow_lines, slow[street].traits
+            learning.decide(self.walks, rows, starts, *outputs, temperature, magnet)
+            self._decided.append((rows, lines, traits))
+        learning.pass_reach_down(self.walks, self.count, self.deals.records)
+
+    def results(self) -> np.ndarray:
+        """What the learner wins, in big blinds, by deal and walk."""
+        learning.back_up(self.walks, self.count, self.deals.records, results := np.zeros(self._walk_count))
+        return results.reshape(self._deal_count, -1)
+
+    def gradients(self, used: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """By street: that of the `lines` and of the `traits`. It adds how much each action was played to `used`."""
+        self.results()
+        learning.write_logit_gradients(self.walks, self.count, self.deals.records, used)
+        pairs = [(np.zeros_like(lines), np.zeros_like(traits)) for _, lines, traits in self._decided]
+        for decided, pair in zip(self._decided, pairs, strict=True):
+            learning.add_gradients(self.walks, *decided, *pair)
+        return pairs
+
+    def _betting(self, rows: np.ndarray) -> tuple[np.ndarray, ...]:
+        """A network's inputs and starting logits at these nodes, their deals, and the pot odds."""
+        layout = self._inputs.layout
+        observations = np.zeros((len(rows), layout.size), np.float32)
+        sampling.observe(self.walks.tables, rows, layout_record(layout), observations)
+        prices = observations[:, layout.slices["pot_odds"].start]
+        return *self._inputs.lines(observations, self.walks.masks[rows]), self.walks.nodes["deal"][rows], prices
+
+    def _liked_sizes(self, usage: np.ndarray | Sequence[DealtNetwork], rows: np.ndarray) -> tuple[np.ndarray, float]:
+        """By row and action, and how far to trust that."""
+        nodes = self.walks.nodes[rows]
+        if isinstance(usage, np.ndarray):
+            return usage[nodes["street"], nodes["facing_bet"] + 0], _USUAL_TRUST
+        inputs, starts, deals, _ = self._betting(rows)
+        for street in np.unique(nodes["street"]).tolist():
+            at, network = nodes["street"] == street, usage[street]
+            sampling.write_chances(
+                self.walks, rows[at], network.lines(inputs[at], deals[at]), starts[at], network.traits
+            )
+        chances = np.where(self.walks.masks[rows, :, None], self.walks.chances[rows], 0)
+        return np.sqrt(np.square(chances).sum(axis=2), dtype=float) + 1e-6, _OWN_TRUST
+
+    def _keep_live_hands(self, rows: np.ndarray, prices: np.ndarray) -> None:
+        deals, places = np.unique(self.walks.nodes["deal"][rows], return_inverse=True)
+        boards = self.deals.boards[deals, : self.walks.tables["face_up"][rows[0]]].sum(axis=1).repeat(HANDS)
+        equities = equities_of(self._seating.rules, self.deals.holes[deals].ravel(), boards)[0][:, 0].reshape(-1, HANDS)
+        passive = self.walks.chances[rows, : ActionMenu.LEAST].swapaxes(1, 2).reshape(-1, ActionMenu.LEAST)
+        keep_live_hands(passive, prices.repeat(HANDS), equities[places].ravel().take)
+        self.walks.chances[rows, : ActionMenu.LEAST] = passive.reshape(len(rows), HANDS, -1).swapaxes(1, 2)
+
+    def _ask(self, reader: StrategyReader, rows: np.ndarray) -> None:
+        """Fill in the chances at these nodes, for the hands that come there."""
+        nodes, states = self.walks.nodes, self._states(rows)
+        places, hands = np.nonzero(self.walks.ranges["reach"][rows, states.actors] > sampling.FAINTEST_REACH)
+        order = np.argsort(nodes["deal"][rows][places] * HANDS + hands, kind="stable")  # so a hand is described once
+        places, hands = places[order], hands[order]
+        chances = reader.ask(states, places, self.deals.holes[nodes["deal"][rows][places], hands])
+        self.walks.chances[rows] = 0
+        self.walks.chances[rows[places], :, hands] = states.translated(chances, places, reader.menu, self._menu)
+
+    def _states(self, rows: np.ndarray) -> PublicStates:
+        """The nodes' tables keep no moves, so these are played again."""
+        nodes, lines, earlier = self.walks.nodes, list[np.ndarray](), rows
+        while (has_parent := nodes["parent"][earlier] != NO_PARENT).any():
+            lines.insert(0, np.where(has_parent, nodes["order"][earlier], NO_ORDER))
+            earlier = np.where(has_parent, nodes["parent"][earlier], earlier)
+        boards = np.log2(self.deals.boards[nodes["deal"][rows]]).astype(np.int64)
+        return PublicStates.first(self._seating.rules).played(self.walks.tables["button"][rows], lines).showing(boards)
+
+    def _make_room(self, rows: int) -> None:
+        if rows > len(self.walks.nodes):
+            old, self.walks = self.walks, empty_walks(2 * rows, self.walks.ranges.shape[1], self.walks.masks.shape[1])
+            for before, after in zip(old, self.walks, strict=True):
+                after[: self.count] = before[: self.count]
+
+
+def even_usage(menu: ActionMenu) -> np.ndarray:
+    """By street, by whether there is a bet to face, and by action."""
+    return np.ones((STREETS, 2, menu.size))
