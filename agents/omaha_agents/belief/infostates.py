@@ -83,7 +83,7 @@ class InfoStates(PublicStates):
     """How many actions have led to all the states, and the last of each."""
 
     @classmethod
-    def first(cls, dealt: Dealer, seats: np.ndarray, menu: ActionMenu) -> Self:
+    def dealt(cls, dealt: Dealer, seats: np.ndarray, menu: ActionMenu) -> Self:
         """Of the hands that have just been dealt."""
         public = PublicStates.of(dealt)
         history, holes = ActionHistory(len(seats)), dealt.records["seats"]["hole"][public.rows, seats]
