@@ -22,6 +22,8 @@ class Command(NamedTuple):
     """For so much work, with any files that it needs in a folder."""
     little: int
     much: int
+    today: tuple[str, ...] = ()
+    """More arguments, with which today's command does what the earlier one did."""
 
 
 class Rates(NamedTuple):
@@ -57,7 +59,7 @@ def _replay(folder: Path, hands: int) -> list[str]:
 COMMANDS = {
     "omaha train plo": Command(RELEASE, _train, 2**15, 2**20),
     "omaha solve plo": Command(FIRST_SOLVER, _solve, 320, 4800),
-    "omaha exploit equity": Command(RELEASE, _exploit, 2, 1800),
+    "omaha exploit equity --method local": Command(RELEASE, _exploit, 2, 1800, ("--method", "local")),
     "omaha replay": Command(RELEASE, _replay, 36, 9000),
     "omaha replay --quiet": Command(RELEASE, lambda *work: [*_replay(*work), "--quiet"], 36, 9000),
 }
@@ -65,11 +67,11 @@ COMMANDS = {
 
 def compare(command: Command, folder: Path, rounds: int) -> tuple[Rates, Rates]:
     """Today's rates and the earlier commit's. They take turns, and as noise only slows a run, the quickest counts."""
-    trees = ROOT, _checked_out(command.earlier, folder)
+    trees = (ROOT, command.today), (_checked_out(command.earlier, folder), ())
 
     def quickest(work: int, turns: int) -> list[float]:
         arguments = command.arguments(folder, work)
-        seconds = [[_run(tree, folder, arguments) for tree in trees] for _ in range(turns)]
+        seconds = [[_run(tree, folder, [*arguments, *more]) for tree, more in trees] for _ in range(turns)]
         return [min(each) for each in zip(*seconds, strict=True)]
 
     short, long = quickest(command.little, 2), quickest(command.much, rounds)  # the very first run may have to compile

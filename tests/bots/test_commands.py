@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from omaha_agents import AgentError, load, match, solve, train
-from omaha_agents.bots import commands
+from omaha_agents import AgentError, commands, load, match, solve, train
 from omaha_agents.commands import public_name
 from omaha_agents.policies import Policy
 from tests.bots.support import program

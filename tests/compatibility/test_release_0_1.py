@@ -43,7 +43,7 @@ def test_and_a_run_against_pretrained_however_often_it_resumes(tmp_path, monkeyp
 
 
 def test_the_best_response_and_advice_give_the_same_results():
-    assert_as_stored(exploit("tight", hands=6, seed=5), "exploit.json", assert_exploit_holds)
+    assert_as_stored(exploit("tight", hands=6, seed=5, method="local"), "exploit.json", assert_exploit_holds)
     assert_as_stored(
         advise("tight", hole="AsKsQdJd", board="Ts9s3h", actions="r6 c / pot", samples=1000),
         "advice.json",

@@ -28,6 +28,7 @@ def lines(name):
 
 COMMANDS = {words[-1]: words[1:-2] for words in map(shlex.split, lines("commands.txt"))}
 """By the file that holds what each printed."""
+COMMANDS["exploit.json"] += ["--method", "local"]  # the changelog's step
 
 
 @pytest.fixture

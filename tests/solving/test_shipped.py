@@ -37,8 +37,8 @@ def test_they_beat_the_first_generation(players):
     assert ours.bb_per_100 > ours.ci95
 
 
-def test_a_best_response_takes_little_from_the_heads_up_policy():
-    assert exploit("pretrained", hands=1500, seed=11).bb_per_100 < 100
+def test_a_local_best_response_takes_little_from_the_heads_up_policy():
+    assert exploit("pretrained", hands=1500, seed=11, method="local").bb_per_100 < 100
 
 
 @pytest.mark.parametrize(("line", "solver"), SOLVER_PREFLOP.values(), ids=SOLVER_PREFLOP)

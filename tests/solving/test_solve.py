@@ -35,7 +35,7 @@ def test_a_short_run_is_harder_to_exploit_than_the_best_baseline(tmp_path):
     network = {"board": 16, "hand": 32, "hand_top": 32, "line": 32, "traits": 12}
     method = {"batch": UPDATE, "walks": 1, "lag": 5, "learning_rate": [0.01, 0.002], "temperature": 0.03}
     run = solve(TINY | {"rules": {}}, tmp_path, steps=8000, checkpoint_every=500, network=network, method=method)
-    solved, baseline = (exploit(agent, "plo", 2000, range_size=32) for agent in (run, "equity"))
+    solved, baseline = (exploit(agent, "plo", 2000, method="local", range_size=32) for agent in (run, "equity"))
     assert solved.bb_per_100 + solved.ci95 < baseline.bb_per_100 - baseline.ci95
 
 

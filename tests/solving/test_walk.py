@@ -5,6 +5,7 @@ import random
 import numba
 import numpy as np
 import pytest
+import torch
 from scipy import stats
 
 from omaha_agents import load as load_agent
@@ -14,6 +15,8 @@ from omaha_agents.belief.walks.deals import Deals, Seating
 from omaha_agents.belief.walks.kernels.lanes import HANDS, exp, load, store, total
 from omaha_agents.belief.walks.kernels.payoffs import RANGE, write_payoff
 from omaha_agents.belief.walks.walker import Walker
+from omaha_agents.exploiting.descent import TapedNetwork
+from omaha_agents.policies.inputs import LINE_SIZE
 from omaha_agents.solving.gradients import Regularisation, batch_gradient, dealt_networks
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.cards import names_in
@@ -107,10 +110,11 @@ def replayed(line, holes, board):
     return hand
 
 
-def results(walker, learners, opponents, usage, rng):
+def results(walker, learners, opponents, usage, rng, as_policy=False):
     """What each learner wins in the same walks, against layers or a reader."""
     cards, won = walker.deal(rng), []
-    walker.sample(dealt_networks(opponents, cards) if isinstance(opponents, dict) else opponents, usage, rng, 0.4, True)
+    opponents = dealt_networks(opponents, cards) if isinstance(opponents, dict) else opponents
+    walker.sample(opponents, usage, rng, 0.4, as_policy)
     for networks in (dealt_networks(layers, cards) for layers in learners):
         walker.decide(networks, networks, 0.0, 0.0)
         won.append(walker.results().ravel())
@@ -129,7 +133,8 @@ def test_asking_an_agent_gives_the_walks_that_its_network_does(rules):
     )
     reader = reader_for(load_agent(as_policy(theirs, rules), rules))
     direct, asked = (
-        results(walker, [ours], each, np.ones((4, 2, menu.size)), np.random.default_rng(0)) for each in (theirs, reader)
+        results(walker, [ours], each, np.ones((4, 2, menu.size)), np.random.default_rng(0), True)
+        for each in (theirs, reader)
     )
     assert np.median(np.abs(asked - direct)) < 0.01 * np.median(np.abs(direct))  # rounding may send a walk elsewhere
 
@@ -144,7 +149,8 @@ def test_asking_an_agent_gives_the_walks_that_its_network_does(rules):
     ],
     ids=["plo", "courchevel", "raked", "bomb pot"],
 )
-def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
+def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions, monkeypatch):
+    monkeypatch.setattr("omaha_agents.policies.solved.TINY_PRICE", 0)  # a walk's learner plays by its network alone
     menu, rng = ActionMenu(rules, fractions), np.random.default_rng(0)
     ours, theirs = random_layers(menu, 1), random_layers(menu, 2)
     walker, usage = Walker(Seating(rules, 2, None, 0), menu, 16, 8), rng.uniform(0.1, 1, (4, 2, menu.size))
@@ -152,6 +158,22 @@ def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions):
     played = match([as_policy(layers, rules, menu) for layers in (ours, theirs)], rules, 40_000, reruns=False).agents[0]
     margin = 1.5 * np.hypot(played.ci95, 2 * stats.sem(walks))
     assert abs(np.mean(walks) - played.bb_per_100) < margin < abs(played.bb_per_100)
+
+
+def test_numpy_passes_a_gradient_back_as_torch_does():
+    rules, menu, rng = Rules(), ActionMenu("plo"), np.random.default_rng(0)
+    leaves = {name: layer.requires_grad_() for name, layer in random_layers(menu).items()}
+    cards = Walker(Seating(rules, 2, None, 0), menu, 3, 1).deal(rng)
+    theirs = dealt_networks(leaves, cards)[2]
+    ours = TapedNetwork({name: layer.detach().numpy() for name, layer in leaves.items()}, 2, cards[2])
+    asked = rng.standard_normal((5, LINE_SIZE), np.float32), np.array([0, 0, 1, 2, 2])
+    assert ours.lines(*asked) == pytest.approx(theirs.lines(*asked), abs=1e-4)
+
+    of_outputs = [rng.standard_normal(each.shape, np.float32) for each in theirs.outputs]
+    expected = torch.autograd.grad(theirs.outputs, list(leaves.values()), list(map(torch.from_numpy, of_outputs)))
+    found = ours.gradients(*of_outputs)
+    for name, gradient in zip(leaves, expected, strict=True):
+        assert found[name] == pytest.approx(gradient[2].numpy(), abs=1e-3 * float(gradient.abs().max()))
 
 
 def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
