@@ -60,7 +60,8 @@ def finished(function: Callable[..., Any], *arguments: Any) -> Future:
 def _process_pool(packed: bytes, workers: int) -> Iterator[Pool]:
     import loky  # unlike multiprocessing, it neither forks nor needs a guard in the user's script
 
-    executor = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD)
+    environment = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}  # or it takes a worker's caches for a leak
+    executor = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment)
     try:
         yield Pool(lambda work, job: executor.submit(_work_on, work, job, packed), _JOBS_PER_WORKER * workers)
     except BrokenExecutor as error:
