@@ -13,11 +13,12 @@ demo: .venv/with-train
 	$(BIN)/omaha solve plo --minutes 1.5 --threads 2 --out $(DEMO)
 	$(BIN)/omaha tournament $(DEMO) pretrained equity tight --hands 4000
 
-# In this order, since the later recipes start from the first two.
+# In this order, since the later recipes start from the earlier ones' policies.
+POLICIES := plo plo8 plo5 big-o plo6 courchevel courchevel8 nlo nlo8 flo flo8 plo-6max plo8-6max
 policies: .venv/with-train
-	set -e; for name in plo plo8 plo5 big-o flo8 plo-6max plo8-6max; do \
+	set -e; for name in $(POLICIES); do \
 		$(BIN)/omaha solve pretrained-$$name --threads 2 --resume; \
-		cp runs/pretrained-$$name/policy.npz agents/omaha_agents/policies/shipped/v1/$$name.npz; \
+		cp runs/pretrained-$$name/policy.npz agents/omaha_agents/policies/shipped/v2/$$name.npz; \
 	done
 
 # Tests start many processes, which would each compile the sources where Python is told to write no bytecode.

@@ -11,13 +11,13 @@ from omaha_agents.evaluation.results import Rate
 from omaha_env import Rules
 from tests.solving.spots import SHIPPED_TABLES, SOLVER_PREFLOP, preflop_frequencies
 
-DEPTHS = (10, 15, 40, 100, 200)
+DEPTHS = (10, 100, 1000)
 
 
 def preflop() -> None:
     """The percentage of hands that fold, call and raise: heads-up beside a solver's, and then six-handed."""
-    heads_up = load("pretrained-v1", "plo")
-    six_handed = [load("pretrained-v1", Rules(players=6, hi_lo=hi_lo)) for hi_lo in (False, True)]
+    heads_up = load("pretrained", "plo")
+    six_handed = [load("pretrained", Rules(players=6, hi_lo=hi_lo)) for hi_lo in (False, True)]
     for name, (line, solver) in SOLVER_PREFLOP.items():
         print_row(name, _mix(solver), _mix(preflop_frequencies(heads_up, line, 20_000)))
     for folds, name in enumerate(("Under the gun", "Hijack", "Cutoff", "Button", "Small blind")):
@@ -29,7 +29,7 @@ def baseline(only: Annotated[list[str] | None, typer.Argument(help="Tables such 
     for game, players in SHIPPED_TABLES:
         if not only or f"{game}-{players}" in only:
             tables = (Rules.preset(game, players=players, stacks=2 * depth) for depth in DEPTHS)
-            rates = (match(["pretrained-v1", "equity"], rules, 6000, seed=2027).agents[0] for rules in tables)
+            rates = (match(["pretrained", "equity"], rules, 6000, seed=2027).agents[0] for rules in tables)
             print_row(f"`{game}`", players, *(Rate(rate.bb_per_100, rate.ci95) for rate in rates))
 
 

@@ -1,4 +1,4 @@
-"""What solving a river or a turn costs, and what searching a river gains: `python -m benchmarks.rivers --help`."""
+"""What solving a river or a turn costs, and how long `search` thinks: `python -m benchmarks.rivers --help`."""
 
 import resource
 import tempfile
@@ -8,14 +8,9 @@ import numpy as np
 from benchmarks.script import run
 from benchmarks.timing import timed
 from omaha_agents import Agent, exploit, load, solve
-from omaha_agents.belief.ranges import move_likelihoods, random_holdings
-from omaha_agents.belief.readers import reader_for
-from omaha_agents.play.asking import ONLY_TABLE, consult, draw_orders
+from omaha_agents.play.asking import ONLY_TABLE, draw_orders
 from omaha_env import Hand, Rules
-from omaha_env.cards import card_set, parse_cards
 from omaha_env.game.dealer import Dealer
-
-_DICE = np.random.default_rng(1)
 
 
 def solving() -> None:
@@ -53,69 +48,24 @@ def play_turn(agent: Agent, hand: Hand) -> None:
     hand.play_orders(draw_orders(agent, Dealer.of(hand), ONLY_TABLE).tolist())
 
 
-def decisions(hands: int = 400) -> None:
-    """The processor time that `search` takes for its first decision on a river."""
-    players, firsts = (load("search", "plo"), load("pretrained-v1", "plo")), []
-    for seed in range(hands):
-        hand, on_the_river = Hand("plo", seed, button=seed % 2), []
-        while hand.actor is not None:
-            is_searching = hand.actor == 0 and hand.street == "river"
-            _, seconds = timed(play_turn, players[hand.actor], hand)
-            if is_searching:
-                on_the_river.append(seconds)
-        firsts += on_the_river[:1]
-    del firsts[0]  # which loaded the compiled code
-    print(f"First decisions, {len(firsts)} rivers: mean {np.mean(firsts):.3f} s, most {max(firsts):.3f} s")
-
-
-def versus(rivers: int = 400, pairs: int = 400) -> None:
-    """What `search` wins from `pretrained`. Only their rivers differ, so each is summed over many hands."""
-    search, usual = load("search", "plo"), load("pretrained-v1", "plo")
-    rng, gains, seed = np.random.default_rng(0), list[float](), 0
-    while np.count_nonzero(gains) < rivers:
-        hand, seed = Hand("plo", seed), seed + 1
-        while not hand.is_over and hand.street != "river":
-            play_turn(usual, hand)
-        if hand.is_over:
-            gains.append(0)
-            continue
-        holes = np.column_stack([_likely_hands(usual, hand, seat, 2 * pairs, rng) for seat in range(2)])
-        dealer = _dealt(hand, holes[holes[:, 0] & holes[:, 1] == 0])
-        ones = np.ones(len(dealer.records))
-        won = _expected(dealer, (search, usual), ones)[0] + _expected(dealer, (usual, search), ones)[1]
-        gains.append(won / len(ones) / 2 * 50)
-    print(f"{np.mean(gains):+.1f} ± {1.96 * np.std(gains) / len(gains) ** 0.5:.1f} bb/100 in {len(gains)} hands")
-
-
-def _dealt(hand: Hand, holes: np.ndarray) -> Dealer:
-    dealer = Dealer.of(hand).copy(np.zeros(len(holes), np.int64))
-    dealer.records["seats"]["hole"][:, :2] = holes
-    return dealer
-
-
-def _likely_hands(agent: Agent, hand: Hand, seat: int, count: int, rng: np.random.Generator) -> np.ndarray:
-    pool = random_holdings(card_set(parse_cards(hand.board)), 4, 6000, rng.integers(2**62))
-    moves = move_likelihoods(reader_for(agent), hand, pool)
-    weights = np.prod([chances for mover, chances in moves if mover == seat], axis=0, dtype=float)
-    return rng.choice(pool, count, p=weights / weights.sum())
-
-
-def _expected(dealer: Dealer, agents: tuple[Agent, Agent], reach: np.ndarray) -> np.ndarray:
-    """By seat, summed over the tables."""
-    rows = np.arange(len(reach))
-    if (actor := dealer.actors(rows)[0]) < 0:
-        return reach @ dealer.payoffs(rows)
-    (orders, chances, _), total = consult(agents[actor], dealer, rows), np.zeros(2)
-    for column in range(orders.shape[1]):
-        # A light table goes on with a chance that its weight makes up for, which keeps the sum unbiased.
-        own = reach * chances[:, column]
-        kept = np.flatnonzero(own > 0.05 * _DICE.random(len(own)))
-        if len(kept):
-            child = dealer.copy(kept)
-            child.play(np.arange(len(kept)), orders[kept, column])
-            total += _expected(child, agents, np.maximum(own[kept], 0.05))
-    return total
+def decisions(hands: int = 60) -> None:
+    """The processor time that `search` takes with nothing cached, against an opponent who bets any amounts."""
+    for rules in (Rules(), Rules.preset("big-o", stacks=2000), Rules.preset("nlo8", stacks=2000), Rules.preset("flo")):
+        rng, times = np.random.default_rng(0), {"turn": list[float](), "river": list[float]()}
+        for seed in range(hands):
+            hand = Hand(rules, seed)
+            while hand.actor is not None:
+                if hand.street in times and hand.actor == seed % 2:
+                    times[hand.street].append(timed(play_turn, load("search", rules), hand)[1])
+                elif (span := hand.raise_range) and rng.random() < 0.4:
+                    hand.raise_to(int(rng.integers(span[0], min(span[1], 2 * span[0] + hand.pot // 2) + 1)))
+                else:
+                    hand.check_or_call()
+        print(
+            rules.name,
+            *(f"{name}: {np.median(own):.2f} s, at most {max(own[1:]):.2f} s;" for name, own in times.items()),
+        )
 
 
 if __name__ == "__main__":
-    run(solving, turns, decisions, versus)
+    run(solving, turns, decisions)

@@ -18,6 +18,7 @@ from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
 from omaha_agents.commands import EXEC, EXPLOITER, public_name
 from omaha_agents.policies import PolicyAgent
+from omaha_agents.policies.experience import note_strange_table
 from omaha_agents.policies.pretrained import (
     GENERATIONS,
     PRETRAINED,
@@ -51,7 +52,7 @@ def load(
 ) -> Agent:
     """An agent for `rules`, from a name, a policy file, a run folder, `module:attribute`, `file.py:attribute` or a bot.
 
-    The names are the baselines', "search", "pretrained-v0", "pretrained-v1", and "pretrained" for the newest of those
+    The names are the baselines', "search", "pretrained-v0" to "pretrained-v2", and "pretrained" for the newest of those
     that fits. A folder with one of them is `./NAME`. `exec:COMMAND` is a program, with `move_seconds` for each answer.
     A Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
 
@@ -102,7 +103,9 @@ def _of_policy(
     policy: StoredPolicy, rules: Rules, seed: int | None, menu: ActionMenu | None, name: str = "policy"
 ) -> Agent:
     if not isinstance(policy, Response):
-        return PolicyAgent(policy, rules, seed, menu, name)
+        agent = PolicyAgent(policy, rules, seed, menu, name)
+        note_strange_table(name, policy, rules)
+        return agent
     if not isinstance(policy.target, StoredPolicy) and not known_name(policy.target):
         raise ValueError(
             f"{name} answers rivers by asking {shown(policy.target_name)}, and a file never runs code by itself: "

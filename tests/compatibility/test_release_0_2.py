@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import typer.main
 
-from omaha_agents import solve, train
+from omaha_agents import match, solve, train
 from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.solving import SolveConfig
@@ -45,7 +45,7 @@ def test_each_command_prints_what_it_did_and_plays_no_stored_chunk_again(name, c
     then.pop("seconds", None)
     compare = {"exploit.json": assert_exploit_holds, "advice.json": assert_advice_holds}.get(name, assert_holds)
     compare(json.loads(result.stdout), then)
-    assert len(chunks) == 3 and chunks == {path: path.stat().st_mtime_ns for path in chunks}
+    assert len(chunks) == 5 and chunks == {path: path.stat().st_mtime_ns for path in chunks}
 
 
 def test_a_spreadsheet_keeps_its_columns(copy):
@@ -97,3 +97,16 @@ def test_every_public_name_and_option_is_still_there():
     commands = typer.main.get_command(app).commands
     for name, *options in map(str.split, lines("options.txt")):
         assert set(options) <= {flag for each in commands[name].params for flag in each.opts + each.secondary_opts}
+
+
+def test_a_checkpoint_of_the_old_search_gives_its_finished_hands_and_plays_no_more(copy, caplog):
+    def resume():
+        return match(["search", "fold"], hands=2400, seed=3, checkpoint=copy / "searched")
+
+    first, last = sorted(copy.glob("searched/agents-*"))
+    assert resume().agents[0].bb_per_100 == 67.2054510023 and not caplog.messages
+    last.unlink()
+    assert 0 < resume().hands < 2400 and "`search` plays otherwise" in caplog.text and not last.exists()
+    first.unlink()
+    with pytest.raises(ValueError, match="`search` plays otherwise in this release, and a match has no finished hands"):
+        resume()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from omaha_env import ActionMenu, Hand
+from omaha_env import PRESETS, ActionMenu, Hand
 from omaha_env.game.cards import CARD_NAMES
 
-SHIPPED_TABLES = [(game, 2) for game in ("plo", "plo8", "plo5", "big-o", "flo8")]
+SHIPPED_TABLES = [(game, 2) for game in PRESETS]
 SHIPPED_TABLES += [(game, players) for game in ("plo", "plo8") for players in range(3, 7)]
 
 SOLVER_PREFLOP = {
@@ -13,6 +13,7 @@ SOLVER_PREFLOP = {
     "Big blind against a pot raise": ("pot", (27, 58, 15)),
     "Big blind against a limp": ("call", (0, 54, 46)),
     "Button against a re-raise": ("pot,pot", (10, 84, 6)),
+    "Big blind against a second re-raise": ("pot,pot,pot", (29, 50, 21)),
 }
 """Fold, call and raise in percent, heads-up at 100 big blinds: MonkerSolver, as published in ksoeze/PreflopAdvisor."""
 

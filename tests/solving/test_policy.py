@@ -69,8 +69,9 @@ def test_a_file_and_a_pickle_give_back_the_same_play(tmp_path):
 @pytest.mark.parametrize(
     ("header", "arrays", "message"),
     [
-        ({"inputs": 0}, {}, "inputs is 0 in the file and 1 here"),
-        ({"format": 2}, {}, "format 2; this release reads formats up to 1"),
+        ({"inputs": 0}, {}, "damaged.*inputs"),
+        ({"inputs": 1}, {}, "damaged.*hand_in has shape"),
+        ({"format": 3}, {}, "format 3; this release reads formats up to 2"),
         ({"least_players": 3}, {}, "damaged.*least_players"),
         ({"menu": {"pot_fractions": []}}, {}, "damaged.*line_out has shape"),
         ({}, {"board": np.full((4, 65, 4), np.inf, np.float16)}, "damaged.*finite"),
@@ -80,8 +81,8 @@ def test_a_file_and_a_pickle_give_back_the_same_play(tmp_path):
 )
 def test_contents_that_make_no_policy_are_refused(header, arrays, message, tmp_path):
     POLICY.save(path := tmp_path / "bot.npz")
-    old_header, old_arrays = read_archive(path, "solved policy", 1)
-    write_archive(path, "solved policy", 1, old_header | header, old_arrays | arrays)
+    old_header, old_arrays = read_archive(path, "solved policy", 2)
+    write_archive(path, "solved policy", 2, old_header | header, old_arrays | arrays)
     with pytest.raises(ValueError, match=message):
         Policy.load(path)
 

@@ -41,10 +41,10 @@ def test_a_short_run_is_harder_to_exploit_than_the_best_baseline(tmp_path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_is_solved_at_an_awkward_table(game, tmp_path):
-    players = 2 + list(GAMES).index(game) % 5
+    players = 2 + list(GAMES).index(game) % {4: 9, 5: 8, 6: 6}[GAMES[game]["hole_cards"]]
     stacks = [3 + 7 * seat for seat in range(players)]
     rules = {"players": players, "stacks": stacks, "ante": 1, "big_blind_ante": 2, **GAMES[game]}
-    run = solve(TINY, tmp_path, rules=rules, pot_fractions=[0.7], steps=2 * UPDATE)
+    run = solve(TINY, tmp_path, rules=rules, pot_fractions=[0.7], real_tables=0.5, steps=2 * UPDATE)
     agent = load(run, Rules(**rules))
     assert agent.menu == ActionMenu(agent.rules, [0.7])
     assert Policy.load(run).layers["line_out"].any()
@@ -123,6 +123,13 @@ def test_a_run_starts_from_a_solved_policy_of_another_game_and_then_needs_it_no_
     assert solve(run.folder, resume=True, steps=2 * UPDATE).steps == 2 * UPDATE
 
 
+def test_a_run_from_a_policy_of_the_first_inputs_begins_by_playing_as_that_did(tmp_path):
+    method = TINY["method"] | {"learning_rate": 0}
+    run = solve(TINY | {"rules": {}}, tmp_path, start="pretrained-v1", method=method, network=None, steps=1)
+    ours, theirs = (load(each, "plo").probabilities(*decisions("plo")) for each in (run, "pretrained-v1"))
+    assert Policy.load(run).header()["inputs"] == 2 and np.quantile(np.abs(ours - theirs), 0.995) < 1e-5
+
+
 def test_a_run_starts_from_any_other_agent_by_imitating_it(tmp_path, monkeypatch):
     monkeypatch.setattr(starting, "_IMITATION_UPDATES", 80)
     network = dict.fromkeys(NETWORK, 24)
@@ -136,7 +143,8 @@ def test_a_run_starts_from_any_other_agent_by_imitating_it(tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"players": 7}, "2 to 6 players, not 7; `omaha train`"),
+        ({"players": 4, "least_players": 2, "seat_weights": [1, 2]}, "seat_weights needs 3 numbers"),
+        ({"game": "small-turn", "rules": {}, "real_tables": 0.5}, "takes no real_tables"),
         ({"least_players": 3}, "least_players is 3"),
         ({"stack_range": (50, 10)}, "least and then the most"),
         ({"stacks": 1}, "nobody would ever act"),

@@ -17,7 +17,7 @@ from omaha_agents.belief.walks.kernels.payoffs import RANGE, write_payoff
 from omaha_agents.belief.walks.walker import Walker
 from omaha_agents.exploiting.descent import TapedNetwork
 from omaha_agents.policies.inputs import LINE_SIZE
-from omaha_agents.solving.gradients import Regularisation, batch_gradient, dealt_networks
+from omaha_agents.solving.gradients import EMPHASIS, Regularisation, batch_gradient, dealt_networks
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.cards import names_in
 from omaha_env.kernels import hand_record
@@ -114,7 +114,7 @@ def results(walker, learners, opponents, usage, rng, as_policy=False):
     """What each learner wins in the same walks, against layers or a reader."""
     cards, won = walker.deal(rng), []
     opponents = dealt_networks(opponents, cards) if isinstance(opponents, dict) else opponents
-    walker.sample(opponents, usage, rng, 0.4, as_policy)
+    walker.sample(opponents, usage, rng, as_policy)
     for networks in (dealt_networks(layers, cards) for layers in learners):
         walker.decide(networks, networks, 0.0, 0.0)
         won.append(walker.results().ravel())
@@ -129,7 +129,7 @@ def test_asking_an_agent_gives_the_walks_that_its_network_does(rules):
     ours, theirs, walker = (
         random_layers(menu, 1),
         random_layers(menu, 2),
-        Walker(Seating(rules, rules.players, None, 0), menu, 4, 2),
+        Walker(Seating(rules, rules.players), menu, 4, 2, EMPHASIS),
     )
     reader = reader_for(load_agent(as_policy(theirs, rules), rules))
     direct, asked = (
@@ -152,8 +152,8 @@ def test_asking_an_agent_gives_the_walks_that_its_network_does(rules):
 def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions, monkeypatch):
     monkeypatch.setattr("omaha_agents.policies.solved.TINY_PRICE", 0)  # a walk's learner plays by its network alone
     menu, rng = ActionMenu(rules, fractions), np.random.default_rng(0)
-    ours, theirs = random_layers(menu, 1), random_layers(menu, 2)
-    walker, usage = Walker(Seating(rules, 2, None, 0), menu, 16, 8), rng.uniform(0.1, 1, (4, 2, menu.size))
+    ours, theirs = random_layers(menu, 1), random_layers(menu, 6 if fractions else 2)
+    walker, usage = Walker(Seating(rules, 2), menu, 16, 8, EMPHASIS), rng.uniform(0.1, 1, (4, 2, menu.size))
     walks = [100 * results(walker, [ours], theirs, usage, rng).mean() for _ in range(50)]
     played = match([as_policy(layers, rules, menu) for layers in (ours, theirs)], rules, 40_000, reruns=False).agents[0]
     margin = 1.5 * np.hypot(played.ci95, 2 * stats.sem(walks))
@@ -163,7 +163,7 @@ def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions, monkeypatch)
 def test_numpy_passes_a_gradient_back_as_torch_does():
     rules, menu, rng = Rules(), ActionMenu("plo"), np.random.default_rng(0)
     leaves = {name: layer.requires_grad_() for name, layer in random_layers(menu).items()}
-    cards = Walker(Seating(rules, 2, None, 0), menu, 3, 1).deal(rng)
+    cards = Walker(Seating(rules, 2), menu, 3, 1, EMPHASIS).deal(rng)
     theirs = dealt_networks(leaves, cards)[2]
     ours = TapedNetwork({name: layer.detach().numpy() for name, layer in leaves.items()}, 2, cards[2])
     asked = rng.standard_normal((5, LINE_SIZE), np.float32), np.array([0, 0, 1, 2, 2])
@@ -180,12 +180,15 @@ def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
     rules, menu = Rules(players=3, stacks=30, hi_lo=True), ActionMenu("plo8")
     layers, walker, usage = (
         random_layers(menu),
-        Walker(Seating(rules, 3, None, 0), menu, 16, 6),
+        Walker(Seating(rules, 3), menu, 16, 6, EMPHASIS),
         np.ones((4, 2, menu.size)),
     )
     gradients = batch_gradient(walker, layers, layers, usage, Regularisation(), np.random.default_rng(0)).gradients
     stepped = [
-        {name: layer + sign * 0.1 * gradients[name] / gradients[name].norm() for name, layer in layers.items()}
+        {
+            name: layer + sign * 0.1 * torch.tensor(gradients[name] / np.linalg.norm(gradients[name]))
+            for name, layer in layers.items()
+        }
         for sign in (1, 0, -1)
     ]
     rng = np.random.default_rng(1)
@@ -193,11 +196,10 @@ def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
     assert up > level > down
 
 
-def test_seatings_cover_the_tables_the_seats_and_the_depths():
-    walks, stacks = Seating(Rules(players=6), 3, (20, 400), 0.25).draw(2000, 2, np.random.default_rng(0))
+def test_seatings_cover_the_seats_and_the_depths():
+    walks, stacks = Seating(Rules(players=6), 4, (20, 400), 0.25).draw(2000, 2, np.random.default_rng(0))
     _, learners, buttons = walks.T
-    seated, rows = (stacks > 0).sum(axis=1), np.arange(len(walks))
-    assert set(seated) == {3, 4, 5, 6} and stacks[rows, learners].all() and stacks[rows, buttons].all()
-    assert stats.chisquare(np.bincount((learners - buttons)[seated == 6][::2] % 6)).pvalue > 0.001
-    assert (stacks[stacks > 0].min(), stacks.max()) == (20, 400)
-    assert (stacks[:, :3] == 200).all(axis=1).mean() == pytest.approx(0.25, abs=0.03)
+    assert {*learners} == {*buttons} == {0, 1, 2, 3} and not stacks[:, 4:].any()
+    assert stats.chisquare(np.bincount((learners - buttons)[::2] % 4)).pvalue > 0.001
+    assert (stacks[:, :4].min(), stacks.max()) == (20, 400)
+    assert (stacks[:, :4] == 200).all(axis=1).mean() == pytest.approx(0.25, abs=0.03)

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from omaha_agents import advise, exploit, load, solve
-from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.search.groups import GroupShowdowns, HandGroups
-from omaha_agents.search.ranges import river_ranges
+from omaha_agents.search.model import GroupShowdowns, Model
+from omaha_agents.search.ranges import Sample
 from omaha_env import ActionMenu, Hand, Rules
 from tests.spots.support import (
     SMALL,
@@ -60,13 +59,14 @@ def test_a_solution_can_be_measured_under_another_rake(tmp_path):
 
 def test_search_counts_the_rake_of_each_line():
     root = Hand(Rules.preset("river-textbook", rake=0.25), seed=0)
-    groups = HandGroups(river_ranges(reader_for(load("pretrained", root.rules)), root), False)
-    leaves, showdowns = (
+    sample = Sample.of(root, (0, 1))
+    model, leaves = (
+        Model(sample, sample.starts, (0, 1), False),
         BettingTree.of_menu(root, ActionMenu(root.rules)).leaves(),
-        GroupShowdowns(groups, groups.weights),
     )
-    found = showdowns.values(0, [np.tile(groups.weights[1], (len(leaves.rows), 1))], showdowns.payoffs(leaves)[0])
-    met, led = (matrix @ groups.weights[1] for matrix in groups.meetings())
+    showdowns = GroupShowdowns(model, model.weights)
+    found = showdowns.values(0, [np.tile(model.weights[1], (len(leaves.rows), 1))], showdowns.payoffs(leaves)[0])
+    met, led = (matrix[0] @ model.weights[1] for matrix in model.meetings())
     lose, win = (HeadsUpShowdowns.payoffs(leaves)[0, :, WHOLE, outcome, None] for outcome in (LOSE, WIN))
     wanted = (win * (met + led) + lose * (met - led)) / 2
     assert found - found[0] == pytest.approx(wanted - wanted[0], abs=1e-4)

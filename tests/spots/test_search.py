@@ -1,10 +1,15 @@
 import pickle
 
+import numpy as np
 import pytest
 
 from omaha_agents import exploit, load, match
-from omaha_agents.search import agent as search
-from omaha_env import SPOTS, Hand, Rules, env
+from omaha_agents.belief.readers import reader_for
+from omaha_agents.belief.responses import AgainstAgent
+from omaha_agents.belief.spots import spot_showdowns
+from omaha_agents.belief.states import PublicStates
+from omaha_agents.search import subgame
+from omaha_env import SPOTS, ActionMenu, Hand, Rules, env
 from tests.spots.support import answers, spot
 from tests.support import play
 
@@ -16,7 +21,7 @@ def on_the_river(line="", hole="AhQc4d3s", other=None, game="plo"):
     return play(Hand(game, seed=0, holes=[hole, other], board=BOARD), f"{TO_THE_RIVER} {line}")
 
 
-@pytest.mark.parametrize("name", [name for name in SPOTS if name.startswith("river")])
+@pytest.mark.parametrize("name", [name for name in SPOTS if name not in ("small-flop", "small-three")])
 def test_it_is_near_an_equilibrium_where_that_can_be_told(name):
     assert (
         exploit("search", name, exact=True).percent_of_pot
@@ -26,9 +31,34 @@ def test_it_is_near_an_equilibrium_where_that_can_be_told(name):
     )
 
 
-def test_before_the_river_it_is_the_shipped_policy():
-    hand = play(Hand("plo8", seed=0), "r6 c c")
-    assert answers(load("search", "plo8"), hand) == answers(load("pretrained-v1", "plo8"), hand)
+def best_values(agent, rules, menu):
+    """What the best play wins with each hand of each seat, as a share of the pot."""
+    showdowns, root = spot_showdowns(rules), Hand(rules, seed=0)
+    against, weights, found = AgainstAgent(reader_for(load(agent, rules)).moves, showdowns), showdowns.weights, []
+    for seat in (0, 1):
+        values = (
+            against.best_response(PublicStates.of(root), weights, seat, menu),
+            showdowns.met(seat, weights[1 - seat]),
+        )
+        won, met = (each.reshape(-1, rules.start.ranges[seat].count(",") + 1).sum(axis=0) for each in values)
+        found.append(won / met / root.pot)
+    return np.concatenate(found)
+
+
+@pytest.mark.parametrize(("stacks", "sizes"), [(16, None), (24, [0.2, 0.4, 0.6, 0.85])], ids=["menu", "other sizes"])
+def test_no_hand_gains_more_from_it_than_from_the_policy_beneath(stacks, sizes):
+    """So no range does. The flop is the policy's, so the opponent may come to the turn with any."""
+    rules = Rules.preset("small-flop", stacks=stacks)
+    searching, beneath = (best_values(agent, rules, ActionMenu(rules, sizes)) for agent in ("search", "pretrained"))
+    assert (searching - beneath).max() < 0.003 and (searching - beneath).mean() < -0.02
+
+
+def test_before_the_turn_and_among_three_it_is_the_shipped_policy():
+    rules = Rules(players=3, hi_lo=True)
+    search, policy = (load(name, rules) for name in ("search", "pretrained"))
+    for line, is_searched in [("r6 f c c", False), ("c c c c c c r4", False), ("c c c c c c r4 f", True)]:
+        hand = play(Hand(rules, seed=0), line)
+        assert (answers(search, hand) != answers(policy, hand)) == is_searched
 
 
 def test_its_answers_owe_nothing_to_hidden_cards_or_to_earlier_questions():
@@ -41,13 +71,13 @@ def test_its_answers_owe_nothing_to_hidden_cards_or_to_earlier_questions():
 
 
 def test_a_public_state_is_solved_once(monkeypatch):
-    solves, real = [], search.Cfr
-    monkeypatch.setattr(search, "Cfr", lambda *given: solves.append(1) or real(*given))
+    solves, real = [], subgame.Resolver
+    monkeypatch.setattr(subgame, "Resolver", lambda *given: solves.append(1) or real(*given))
     agent = load("search", "plo")
     for line in ("", "c r14", "c r28"):
         for hole in ("AhQh4d3s", "2c3c4c6d"):
             answers(agent, on_the_river(line, hole))
-    assert len(solves) == 1
+    assert len(solves) == 2  # the turn, and the river
 
 
 @pytest.mark.parametrize("game", ["plo", "plo8"])
@@ -72,12 +102,22 @@ def test_it_answers_bets_of_any_size_with_sense(game):
     [
         Rules.preset("big-o", ante=1, stacks=(40, 90)),
         Rules.preset("flo8", bet_cap=None),
+        Rules.preset("nlo", stacks=2000),
         spot("Kd8c3s", "AA", "25%", actions="r6 c", stacks=80),
+        Rules.preset("plo", players=4, stacks=(30, 50, 80, 200), rake=0.05),
     ],
 )
-def test_it_plays_every_game_that_has_a_heads_up_policy(rules):
-    result = match(["search", "random"], rules, 24)
+def test_it_plays_any_game_that_has_a_policy(rules):
+    result = match(["search", "call" if rules.players == 2 else "tight"], rules, 8 if rules.players == 2 else 40)
     assert not result.settings.reruns and result.agents[0].statistics.went_to_showdown > 0
+
+
+def test_a_long_war_of_odd_raises_takes_few_solves_and_then_goes_to_the_policy(monkeypatch):
+    solves, real, rules = [], subgame.Resolver, Rules(stacks=2000)
+    monkeypatch.setattr(subgame, "Resolver", lambda *given: solves.append(1) or real(*given))
+    hand = play(Hand(rules, seed=0), "r6 c c c " + " ".join(f"r{amount}" for amount in range(3, 60, 3)))
+    assert answers(load("search", rules), hand) == pytest.approx(answers(load("pretrained", rules), hand), abs=1e-4)
+    assert len(solves) == 3
 
 
 def test_it_acts_on_observations_as_it_does_on_the_hand():
@@ -97,8 +137,6 @@ def test_the_best_response_plays_rivers_against_it():
     assert exploit("search", spot("Kh9h5c2dJh", "*", "*"), hands=8, range_size=8).by_street["river"].hands == 8
 
 
-def test_other_tables_are_refused():
-    with pytest.raises(ValueError, match="search plays heads-up"):
-        load("search", Rules(players=3))
-    with pytest.raises(ValueError, match="there is no pretrained-v1 policy"):
-        load("search", "nlo")
+def test_a_game_with_no_policy_is_refused():
+    with pytest.raises(ValueError, match="there is no pretrained policy"):
+        load("search", Rules(hole_cards=6, hi_lo=True))

@@ -16,7 +16,6 @@ _BATCHED, _FUNCTION, _MOVES = 200_000, 30_000, 12_000  # about a second's worth
 _USUAL_SAMPLES, _MOST_GROWTH = 100_000, 10
 _MOST_CELLS = 10**7  # questions times actions, which binds only with an exact menu
 _TRIAL_BATCHES, _TRIAL_SHARE = (1, 4, 16, 128, 128, 128), 0.02  # of the time allowed
-_SEARCH_QUESTIONS_PER_DEAL = 60  # before the river, where each deal brings a river to solve
 
 
 def questions_for(agent: Agent, hand: Hand, samples: int, seconds: float) -> int:
@@ -31,10 +30,9 @@ def questions_for(agent: Agent, hand: Hand, samples: int, seconds: float) -> int
     return questions
 
 
-def playing_questions(agent: Agent, hand: Hand, questions: int) -> int:
-    """The part of them that goes to playing deals out. The rest go to reading ranges."""
-    solves_rivers = isinstance(agent, SearchAgent) and hand.street != "river"
-    return questions // 3 // (_SEARCH_QUESTIONS_PER_DEAL if solves_rivers else 1)
+def playing_out(agent: Agent, hand: Hand) -> Agent:
+    """Who plays the deals out. Before the river `search` leaves that to its policy, as each deal brings a solve."""
+    return agent.blueprint if isinstance(agent, SearchAgent) and hand.street != "river" else agent
 
 
 def is_built_in(agent: Agent) -> bool:

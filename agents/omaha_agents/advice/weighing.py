@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from omaha_agents.advice.budget import playing_questions, questions_for
+from omaha_agents.advice.budget import playing_out, questions_for
 from omaha_agents.advice.deals import PossibleDeals, Sampled
 from omaha_agents.advice.ranges import implied_ranges, line_of
 from omaha_agents.advice.values import decisions_to_come, move_values
@@ -15,6 +15,7 @@ from omaha_agents.play.seating import seeded
 from omaha_env import Hand, Move, equity
 from omaha_env.checks import seed_number
 
+_PLAYING_PART = 3  # one question in so many goes to playing deals out, and the rest to reading ranges
 _FEWEST = 20  # hands in a range, or deals to play out
 _LEAST_RANGE, _MOST_RANGE, _MOST_DEALS = 500, 40_000, 1_000_000
 
@@ -75,9 +76,9 @@ def _add_answers(
         figures.equity = deals.mean(deals.shares(hand))
     if not orders:
         return
-    played = min(samples, playing_questions(agent, hand, questions) // len(orders) // decisions_to_come(hand))
+    played = min(samples, questions // _PLAYING_PART // len(orders) // decisions_to_come(hand))
     if played < _FEWEST:
         figures.gap = too_slow if samples >= _FEWEST else f"the values need {_FEWEST} samples or more"
         return
-    values = move_values(agent, hand, orders, deals.take(slice(played)), figures.equity, rng)
+    values = move_values(playing_out(agent, hand), hand, orders, deals.take(slice(played)), figures.equity, rng)
     figures.values = dict(zip(orders, values, strict=True))

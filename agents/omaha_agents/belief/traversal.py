@@ -1,6 +1,6 @@
 """Values passed up a betting tree, for all of a seat's hands at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,16 +10,19 @@ from omaha_agents.belief.showdowns import Showdowns
 from omaha_agents.belief.tree import BettingTree
 from omaha_env.kernels import RIVER
 
+Pool = Callable[[int, np.ndarray, np.ndarray], None]
+"""As `Runouts.pool`."""
+
 
 class Traversal:
     """Its values are counterfactual: chips, summed over the other seats' hands by how likely those are to get there.
 
-    A tree that starts before the river is that of a spot, and its "hands" are the columns of the spot's `Runouts`.
+    Before the river its "hands" are columns, as a spot's `Runouts` have them. By default it is those that `pool` them.
     """
 
-    def __init__(self, tree: BettingTree, showdowns: Showdowns) -> None:
+    def __init__(self, tree: BettingTree, showdowns: Showdowns, pool: Pool | None = None) -> None:
         self.tree, self._showdowns, self._payoffs = tree, showdowns, showdowns.payoffs(tree.leaves())
-        self._ends = list(tree.ends)
+        self._ends, self._pool = list(tree.ends), pool
 
     def leaf_values(
         self, seat: int, plans: Sequence[np.ndarray], weights: Sequence[np.ndarray], out: np.ndarray | None = None
@@ -49,7 +52,7 @@ class Traversal:
         """The seat's spans for each street from the last, once its `values` there tell nothing of the cards to come."""
         for street, spans, rows in self.tree.rounds[seat]:
             if street < RIVER:
-                runouts_of(self.tree.root.rules).pool(street, values, rows)
+                (self._pool or runouts_of(self.tree.root.rules).pool)(street, values, rows)
             yield spans
 
     def pool(self, seat: int, strategy: np.ndarray) -> None:

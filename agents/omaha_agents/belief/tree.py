@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.belief.kernels.sequences import write_plan
+from omaha_agents.belief.kernels.sequences import write_plan, write_shares
 from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.states import PublicStates
 from omaha_env import ActionMenu, Hand
@@ -53,10 +53,14 @@ class BettingTree:
     ((0, 2, 12), (-1, 0))
     """
 
-    def __init__(self, root: PublicStates, branching: Branching, most: int | None = None) -> None:
+    def __init__(
+        self, root: PublicStates, branching: Branching, most: int | None = None, seats: Sequence[int] = ()
+    ) -> None:
+        """With `seats`, only those are still in the hand, and a seat is known here by its place among them."""
+        self.seats = list(seats or range(root.rules.players))
         self.root, self.nodes = root, dict[Orders, Node]()
         """The nodes are by their line from the root, with parents first."""
-        self.sizes = [1] * root.rules.players
+        self.sizes = [1] * len(self.seats)
         """How many sequences each seat has."""
         self.cuts = dict[Orders, Sequences]()
         """The decisions at which it was cut off."""
@@ -94,13 +98,19 @@ class BettingTree:
         write_plan(self.spans[seat], strategy, plan)
         return plan
 
+    def strategy(self, seat: int, plan: np.ndarray) -> np.ndarray:
+        """The inverse of `plan`. A hand that never comes to a node makes all its moves alike."""
+        strategy = np.ones_like(plan)
+        write_shares(self.spans[seat], plan, np.empty_like(plan[0]), strategy)
+        return strategy
+
     def _grow(
         self, states: PublicStates, level: list[tuple[Orders, Sequences]], branching: Branching
     ) -> tuple[PublicStates, list[tuple[Orders, Sequences]]]:
         """Add the decisions of one depth, and return all that they lead to."""
         parents, children = list[int](), list[tuple[Orders, Sequences]]()
         for row, orders in enumerate(branching(states, [sequences for _, sequences in level])):
-            (line, sequences), seat = level[row], int(states.actors[row])
+            (line, sequences), seat = level[row], self.seats.index(states.actors[row])
             if not orders:
                 self.cuts[line] = sequences
                 continue

@@ -24,7 +24,7 @@ app = typer.Typer(
 )
 for _module in (match, tournament, exploit, profile, solve, train, play, advise, equity, replay, review):
     _command = getattr(_module, _module.__name__.rpartition(".")[2])
-    app.command(cls=RayCommand if _module in (match, tournament) else None)(with_option_groups(_command))
+    app.command(cls=RayCommand if _module in (match, tournament, solve) else None)(with_option_groups(_command))
 
 
 @app.callback()

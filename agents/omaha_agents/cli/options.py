@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from omaha_env import Rules
 
 AGENT_HELP = (
-    "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0, pretrained-v1), search, "
+    "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0 to -v2), search, "
     "a policy file, a run folder, module:attribute, file.py:attribute, exec:COMMAND, "
     "sb3:FILE.zip or exploiter:FILE,AGENT."
 )

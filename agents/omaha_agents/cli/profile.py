@@ -18,7 +18,7 @@ def profile(
     table: TableOptions,
     hands: Annotated[
         int | None,
-        typer.Option(help="For each agent: 40,000, or fewer for the slower kinds of bot, down to 500 for search."),
+        typer.Option(help="For each agent: 40,000, or fewer for the slower kinds of bot, down to 200 for search."),
     ] = None,
     seed: SeedOption = 0,
     everything: Annotated[bool, typer.Option("--all", help="Print the finer tables too.")] = False,

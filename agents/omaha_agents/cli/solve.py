@@ -40,9 +40,13 @@ def solve(
         float | None, typer.Option(help="CFR stops at this exploitability, in percent of the pot: 0.1 by default.")
     ] = None,
     threads: Annotated[int | None, typer.Option(help="They change the speed, never what a deal teaches.")] = None,
+    workers: Annotated[int | None, typer.Option(help="Processes that share each update's deals.")] = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="[ADDRESS]", help="Solve on a Ray cluster, or on a local Ray.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Train a policy that is hard to exploit, for 2 to 6 players. Options replace the config's settings.
+    """Train a policy that is hard to exploit, for 2 to 10 players. Options replace the config's settings.
 
     Example: omaha solve plo8 --minutes 10 --threads 2 --out runs/first
     """
@@ -50,6 +54,7 @@ def solve(
 
     settings = {"steps": steps, "minutes": minutes, "threads": threads, "start": start, "start_game": start_game}
     method = {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
+    settings |= {"workers": workers, "ray": ray or None}
     runs.run_and_show(solving.solve, game, folder, settings | method | options.changes(), as_json)
 
 

@@ -113,7 +113,8 @@ class SoloVectorEnv(OwnsArrays, VectorEnv):
         return masks
 
     def close_extras(self, **_: Any) -> None:
-        self.solo.close()
+        if hasattr(self, "solo"):  # some releases of Gymnasium also close one whose arguments were refused
+            self.solo.close()
 
     def _tables_to_reset(self, options: Any) -> np.ndarray | None:
         if not options:

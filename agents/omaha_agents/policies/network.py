@@ -7,10 +7,13 @@ small product for each hand at each decision. The same code runs on NumPy arrays
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from omaha_agents.policies.inputs import BOARD_SIZE, HAND_SIZE, LINE_SIZE
+from omaha_agents.policies.inputs import BOARD_SIZE, CANNOT_LOSE, INPUT_SIZES, INPUTS
+from omaha_env import ActionMenu
 from omaha_env.game.moves import STREETS
 
 Array: TypeAlias = Any
+
+_NEVER = -100  # as a logit
 
 
 class Widths(NamedTuple):
@@ -22,16 +25,17 @@ class Widths(NamedTuple):
     """The numbers by which a hand is known to the line."""
 
 
-def layer_shapes(widths: Widths, actions: int) -> dict[str, tuple[int, int, int]]:
+def layer_shapes(widths: Widths, actions: int, version: int = INPUTS) -> dict[str, tuple[int, int, int]]:
     """Streets by inputs by outputs. Each layer has one more input, whose weights are its biases."""
+    hand_size, line_size = INPUT_SIZES[version]
     sizes = {
         "board": (BOARD_SIZE, widths.board),
         "board_for_hand": (widths.board, widths.hand),
         "board_for_line": (widths.board, widths.line),
-        "hand_in": (HAND_SIZE, widths.hand),
+        "hand_in": (hand_size, widths.hand),
         "hand_mid": (widths.hand, widths.hand_top),
         "hand_out": (widths.hand_top, widths.traits),
-        "line_in": (LINE_SIZE, widths.line),
+        "line_in": (line_size, widths.line),
         "line_mid": (widths.line, widths.line),
         "line_out": (widths.line, actions * widths.traits),
     }
@@ -45,12 +49,21 @@ def widths_of(layers: Mapping[str, Array]) -> Widths:
     return Widths(*(layers[name].shape[-1] for name in ("board", "hand_in", "hand_mid", "line_in", "hand_out")))
 
 
+def version_of(layers: Mapping[str, Array]) -> int:
+    """Of the inputs that they read."""
+    return INPUTS if layers["hand_in"].shape[1] > CANNOT_LOSE + 1 else 1
+
+
 class StreetNetwork:
-    """`layers` holds the weights and the biases of each layer, and `rectify` is a ReLU that may work in place."""
+    """`layers` holds the weights and the biases of each layer, and `rectify` is a ReLU that may work in place.
+
+    If its inputs tell whether a hand cannot lose, that is its last trait, and rules out a fold.
+    """
 
     def __init__(self, layers: Mapping[str, tuple[Array, Array]], rectify: Callable[[Array], Array]) -> None:
         self._layers, self._rectify = layers, rectify
         self._traits = layers["hand_out"][0].shape[1]
+        self._is_guarded = len(layers["hand_in"][0]) > CANNOT_LOSE
 
     def board(self, inputs: Array) -> tuple[Array, Array]:
         """What each board adds to the first layer of the hand's part, and of the line's."""
@@ -60,15 +73,21 @@ class StreetNetwork:
 
     def hand(self, inputs: Array, board: Array) -> Array:
         """The traits of each hand."""
-        return self._tower("hand", inputs, board)
+        traits = self._tower("hand", inputs, board)
+        if self._is_guarded:
+            traits[..., -1] = inputs[..., CANNOT_LOSE]
+        return traits
 
     def line(self, inputs: Array, board: Array) -> Array:
         """Decisions by actions by traits: what each trait counts towards each action."""
         outputs = self._tower("line", inputs, board)
+        if self._is_guarded:
+            outputs[:, (ActionMenu.FOLD + 1) * self._traits - 1] = _NEVER
         return outputs.reshape(len(outputs), outputs.shape[1] // self._traits, self._traits)
 
     def _tower(self, part: str, inputs: Array, board: Array) -> Array:
-        hidden = inputs @ self._layers[f"{part}_in"][0]
+        weights = self._layers[f"{part}_in"][0]
+        hidden = inputs[..., : len(weights)] @ weights
         hidden += board
         hidden = self._rectify(self._through(f"{part}_mid", self._rectify(hidden)))
         return self._through(f"{part}_out", hidden)

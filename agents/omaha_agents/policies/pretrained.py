@@ -12,7 +12,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 PRETRAINED = "pretrained"
 FIRST_GENERATION = "pretrained-v0"
 """What `pretrained` means in a checkpoint or a run that does not say."""
-GENERATIONS = {"pretrained-v1": SHIPPED / "v1", FIRST_GENERATION: SHIPPED}
+GENERATIONS = {"pretrained-v2": SHIPPED / "v2", "pretrained-v1": SHIPPED / "v1", FIRST_GENERATION: SHIPPED}
 """Newest first."""
 
 
@@ -34,7 +34,7 @@ def pretrained_policy(rules: Game, name: str = PRETRAINED) -> StoredPolicy:
     games = ", ".join(policy.game for policy in _shipped(generations[0]))
     raise ValueError(
         f"there is no {name} policy for {rules.name} with {rules.players} players, only for {games}; "
-        "`omaha solve` makes one for up to 6 players, and `omaha train` for any table"
+        "`omaha solve` makes one for any game"
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from omaha_agents.policies.inputs import INPUTS, Inputs
-from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, widths_of
+from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, version_of, widths_of
 from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import whole_number
@@ -25,7 +25,7 @@ class SolvedPolicy(StoredPolicy):
     """It plays tables of `least_players` up to those of its `rules`."""
 
     KIND: ClassVar = "solved policy"
-    FORMAT: ClassVar = 1
+    FORMAT: ClassVar = 2
 
     layers: Mapping[str, np.ndarray] = dataclasses.field(repr=False)
     """float16, in the shapes of `layer_shapes`."""
@@ -73,14 +73,10 @@ class SolvedPolicy(StoredPolicy):
         ]
 
     def _header(self) -> dict[str, Any]:
-        return {"least_players": self.least_players}
+        return {"inputs": version_of(self.layers), "least_players": self.least_players}
 
     def arrays(self) -> Mapping[str, np.ndarray]:
         return self.layers
-
-    @classmethod
-    def _input_versions(cls, rules: Rules) -> dict[str, Any]:
-        return {"inputs": INPUTS}
 
     @classmethod
     def _restored(
@@ -89,7 +85,7 @@ class SolvedPolicy(StoredPolicy):
         for name, layer in arrays.items():
             if layer.ndim != 3 or not layer.size or layer.dtype != np.float16 or not np.isfinite(layer).all():
                 raise ValueError(f"layer {name} is not a stack of matrices of finite float16 numbers")
-        shapes = layer_shapes(widths_of(arrays), menu.size)
+        shapes = layer_shapes(widths_of(arrays), menu.size, whole_number("inputs", header["inputs"], 1, INPUTS))
         for name in shapes | dict(arrays):
             if arrays[name].shape != shapes.get(name):
                 raise ValueError(f"layer {name} has shape {arrays[name].shape}, not {shapes.get(name)}")

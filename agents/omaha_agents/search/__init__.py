@@ -1,5 +1,8 @@
-"""Solving spots and rivers, range against range.
+"""Solving spots, turns and rivers, range against range.
 
-`cfr` solves a betting tree, and `policy` stores and plays the solution of a spot. The `agent` solves each river as it
-comes: it works out both seats' `ranges` from the play so far, and sorts their hands into `groups` to be quick.
+`cfr` solves a betting tree, and `policy` stores and plays the solution of a spot. The `agent` solves each turn and
+river as it comes. It weighs a sample of both `ranges` by the play so far, and sorts the hands into `groups`, which make
+a small `model`. A `subgame` solves that on one of the `trees`, with the `safety` of the policy beneath.
+
+`answers` are an exploiter's best moves on the river, and a `response` is the agent that plays them.
 """

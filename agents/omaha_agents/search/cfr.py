@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from omaha_agents.belief.kernels.sequences import write_plan
+from omaha_agents.belief.kernels.sequences import write_plan, write_shares
 from omaha_agents.belief.showdowns import Showdowns
-from omaha_agents.belief.traversal import Traversal
+from omaha_agents.belief.traversal import Pool, Traversal
 from omaha_agents.belief.tree import BettingTree
-from omaha_agents.search.kernels import add_regrets, match_regrets
+from omaha_agents.search.kernels import add_regrets
 
 # The paper's settings: how slowly positive regrets fade, what stays of negative ones, and how late strategies count.
 _POSITIVE_POWER, _NEGATIVE_KEPT, _AVERAGING_POWER = 1.5, 0.5, 2
@@ -17,9 +17,9 @@ _POSITIVE_POWER, _NEGATIVE_KEPT, _AVERAGING_POWER = 1.5, 0.5, 2
 class Cfr:
     """Its arrays are by seat, and then by sequence and hand."""
 
-    def __init__(self, tree: BettingTree, showdowns: Showdowns) -> None:
+    def __init__(self, tree: BettingTree, showdowns: Showdowns, pool: Pool | None = None) -> None:
         self.tree, self.iterations, self._seats = tree, 0, range(len(tree.sizes))
-        self._traversal, self._showdowns = Traversal(tree, showdowns), showdowns
+        self._traversal, self._showdowns = Traversal(tree, showdowns, pool), showdowns
         self._weights = [(weights / weights.sum()).astype(np.float32) for weights in showdowns.weights]
         shapes = [(rows, len(weights)) for rows, weights in zip(tree.sizes, self._weights, strict=True)]
         self._regrets, self._sums, self._strategies, self._plans, self._values = (
@@ -44,11 +44,8 @@ class Cfr:
 
     def strategy(self, seat: int) -> np.ndarray:
         """The chance of each sequence's last move, averaged over the iterations. This is what converges."""
-        strategy = np.ones_like(self._sums[seat])
         # A hand that never gets to a node has no average there, and takes what its regrets say.
-        sums = self._sums[seat] + 1e-12 * self._strategies[seat]
-        match_regrets(self.tree.spans[seat], sums, self._scratch[seat], strategy)
-        return strategy
+        return self.tree.strategy(seat, self._sums[seat] + 1e-12 * self._strategies[seat])
 
     def best_response(self, seat: int) -> float:
         """What the best play wins against the others' `strategy`, summed over the deals."""
@@ -80,6 +77,6 @@ class Cfr:
         return [self.tree.plan(seat, self.strategy(seat)) for seat in self._seats]
 
     def _follow_regrets(self, seat: int) -> None:
-        match_regrets(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
+        write_shares(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
         self._traversal.pool(seat, self._strategies[seat])  # or rounding could let the run-outs drift apart
         write_plan(self.tree.spans[seat], self._strategies[seat], self._plans[seat])

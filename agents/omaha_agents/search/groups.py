@@ -1,106 +1,125 @@
-"""Hands in some hundreds of groups, by strength and by the strong hands that they block, for a river solved in play."""
+"""The groups of hands that a search gives one strategy each. Any holding, sampled or not, falls into one."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Protocol
 
 import numpy as np
 
 from omaha_agents.belief.cards import card_flags
-from omaha_agents.belief.ranges import RankedRange
-from omaha_agents.belief.showdowns import LOSE, WHOLE, WIN, HeadsUpShowdowns
-from omaha_agents.belief.states import PublicStates
-from omaha_agents.search.kernels import write_card_removal
-from omaha_agents.search.ranges import RiverRanges
+from omaha_agents.belief.ranges import RankedRange, ranked
+from omaha_agents.search.ranges import Sample
 
 _HI_LO_LEVELS, _TOP_LEVELS = (18, 4), 3  # of high and low, by the ranges' weight; and the best few are kept apart
 _SPLITS_IN_ALL, _MOST_SPLITS = 100, 6
 _STRONG_POWER = 4
-_UNEXPECTED = 0.02  # the share of each range that is taken to be any hand at all
+_CLUSTERS, _CLUSTERING_ROUNDS = 64, 3
+_STEPS = 255  # of a profile. Whole numbers keep its sums exact in any order
 
 
-class HandGroups:
-    """In high-only games a group's hands are all equally strong, so only their card removal is approximate."""
+class Groups(Protocol):
+    high: np.ndarray
+    low: np.ndarray
+    """By river and group. Larger values win, and a low of 0 is none."""
 
-    def __init__(self, river: RiverRanges, hi_lo: bool) -> None:
-        hands, both = river.hands, river.ranges.mean(axis=0)
-        self._high_edges = _edges(hands.high, both, _HI_LO_LEVELS[0]) if hi_lo else np.unique(hands.high)[1:]
+    def of(self, holdings: np.ndarray) -> np.ndarray:
+        """The group of each."""
+
+
+def groups_for(sample: Sample, weights: np.ndarray, hi_lo: bool) -> Groups:
+    """Hands with more of the `weights` are told apart more finely."""
+    is_sampled_river = len(sample.rivers) == 1 and not sample.is_listed
+    return (StrengthGroups if is_sampled_river else ProfileGroups)(sample, weights, hi_lo)
+
+
+class StrengthGroups:
+    """On a river: by strength, and then by the strong hands that they block. High hands in a group are all equal."""
+
+    def __init__(self, sample: Sample, weights: np.ndarray, hi_lo: bool) -> None:
+        self._board, self._hi_lo = int(sample.rivers[0]), hi_lo
+        hands = RankedRange.of(sample.hands.holdings, self._board, hi_lo)
+        self._high_edges = _edges(hands.high, weights, _HI_LO_LEVELS[0]) if hi_lo else np.unique(hands.high)[1:]
         self._low_edges = np.empty(0)
         if hands.low.any():
-            self._low_edges = np.union1d(_edges(hands.low, both * (hands.low > 0), _HI_LO_LEVELS[1]), [1])
+            self._low_edges = np.union1d(_edges(hands.low, weights * (hands.low > 0), _HI_LO_LEVELS[1]), [1])
         cards, levels = card_flags(hands.holdings).astype(float), self._levels(hands)
-        strong = both * np.bincount(hands.high, both).cumsum()[hands.high] ** _STRONG_POWER
+        strong = weights * np.bincount(hands.high, weights).cumsum()[hands.high] ** _STRONG_POWER
         self._blocking = np.rint(2**20 * (strong @ cards) / strong.sum())  # whole, so that sums are exact in any order
 
         # Each level of strength is split by how much its hands block, and a common level into more groups.
         count, blocks = (len(self._high_edges) + 1) * (len(self._low_edges) + 1), cards @ self._blocking
-        wanted = np.bincount(levels, both, count) * _SPLITS_IN_ALL * (not hi_lo)
+        wanted = np.bincount(levels, weights, count) * _SPLITS_IN_ALL * (not hi_lo)
         splits = np.rint(wanted).clip(1, _MOST_SPLITS).astype(int)
         self._firsts, self._cuts = splits.cumsum() - splits, np.full((count, _MOST_SPLITS - 1), np.inf)
         for level in np.flatnonzero(splits > 1).tolist():
             own, parts = np.sort(blocks[levels == level]), splits[level]
             self._cuts[level, : parts - 1] = own[np.arange(1, parts) * (len(own) - 1) // parts]
-        self._high, self._low = np.divmod(np.repeat(np.arange(count), splits), len(self._low_edges) + 1)
+        self.high, self.low = np.divmod(np.repeat(np.arange(count), splits)[None], len(self._low_edges) + 1)
 
-        members = (self.of(hands) == np.arange(splits.sum())[:, None]).astype(np.float32)
-        any_hand = _UNEXPECTED * hands.weights / hands.weights.sum()
-        ranges = ((1 - _UNEXPECTED) * river.ranges + any_hand).astype(np.float32)
-        self.weights = [members @ own + np.float32(1e-9) for own in ranges]
-        """By seat and group."""
-        self._held = [
-            members @ (own[:, None] * cards.astype(np.float32)) / total[:, None]
-            for own, total in zip(ranges, self.weights, strict=True)
-        ]
-
-    def of(self, hands: RankedRange) -> np.ndarray:
-        levels, blocks = self._levels(hands), card_flags(hands.holdings) @ self._blocking
-        return self._firsts[levels] + (blocks[:, None] > self._cuts[levels]).sum(axis=1)
-
-    def meetings(self) -> tuple[np.ndarray, np.ndarray]:
-        """By seat 0's group and seat 1's: the chance that two hands share no card, and that times who wins, ± 1."""
-        meets = np.empty((len(self._high), len(self._high)), np.float32)
-        write_card_removal(self._held[0], self._held[1].T.copy(), meets)
-        high, low = (np.sign(levels[:, None] - levels) for levels in (self._high, self._low))
-        return meets, meets * np.where(self._low[:, None] | self._low, (high + low) / 2, high).astype(np.float32)
+    def of(self, holdings: np.ndarray) -> np.ndarray:
+        levels = self._levels(RankedRange.of(holdings, self._board, self._hi_lo))
+        return self._firsts[levels] + ((card_flags(holdings) @ self._blocking)[:, None] > self._cuts[levels]).sum(1)
 
     def _levels(self, hands: RankedRange) -> np.ndarray:
         high, low = self._high_edges.searchsorted(hands.high, "right"), self._low_edges.searchsorted(hands.low, "right")
         return high * (len(self._low_edges) + 1) + low
 
 
-class _GroupPayoffs(NamedTuple):
-    """One seat's. They are counted from what the last leaf's tie pays, which changes no choice."""
+class ProfileGroups:
+    """By a hand's *profile*: how strong it is on each river. A listed hand is a group, and others are clustered."""
 
-    folds: int
-    stakes: np.ndarray
-    ties: np.ndarray | None
-    """At the showdowns, if rake makes them differ."""
+    def __init__(self, sample: Sample, weights: np.ndarray, hi_lo: bool) -> None:
+        self._rivers, self._hi_lo, holdings = sample.rivers, hi_lo, sample.hands.holdings
+        self._listed = holdings if sample.is_listed else holdings[:0]
+        values = self._values(holdings)
+        self._ladders = np.sort(values, axis=1)
+        self._centres = profiles = self._profiles(values)
+        if not sample.is_listed:
+            self._cluster(profiles, weights)
+            members = self._nearest(profiles)
+            self._centres = self._centres[np.unique(members)]
+            values = np.column_stack(
+                [_medians(values[:, members == group], len(self._rivers)) for group in np.unique(members)]
+            )
+        self.high, self.low = values[: len(self._rivers)], values[-len(self._rivers) :] * hi_lo
+
+    def of(self, holdings: np.ndarray) -> np.ndarray:
+        groups = self._listed.searchsorted(holdings)
+        if (is_new := np.append(self._listed, 0)[groups] != holdings).any():
+            groups[is_new] = self._nearest(self._profiles(self._values(holdings[is_new])))
+        return groups
+
+    def _values(self, holdings: np.ndarray) -> np.ndarray:
+        """By river and holding: the highs, and in hi-lo then the lows. They are 0 where it holds the river's card."""
+        halves = ranked(holdings * (holdings & self._rivers[:, None] == 0), self._rivers, self._hi_lo)
+        return np.vstack(halves[: 1 + self._hi_lo])
+
+    def _profiles(self, values: np.ndarray) -> np.ndarray:
+        """By holding. The top is spread out, and a card that it holds itself counts as its average one."""
+        places = np.array(
+            [ladder.searchsorted(own, "right") for ladder, own in zip(self._ladders, values, strict=True)]
+        )
+        strengths = (places / self._ladders.shape[1] * (values > 0)) ** 2
+        by_half, can_come = strengths.reshape(-1, len(self._rivers), values.shape[1]), values[: len(self._rivers)] > 0
+        usual = by_half.sum(axis=1, keepdims=True) / np.maximum(can_come.sum(axis=0), 1)
+        return np.rint(_STEPS * np.where(can_come, by_half, usual)).reshape(values.shape).T.astype(np.float32)
+
+    def _cluster(self, profiles: np.ndarray, weights: np.ndarray) -> None:
+        """K-means, from hands of every strength."""
+        order = np.argsort(profiles.sum(axis=1), kind="stable")
+        ends = np.sqrt(weights)[order].cumsum()
+        self._centres = profiles[order[ends.searchsorted((np.arange(_CLUSTERS) + 0.5) * (ends[-1] / _CLUSTERS))]]
+        for _ in range(_CLUSTERING_ROUNDS):
+            members = (self._nearest(profiles) == np.arange(len(self._centres))[:, None]) * weights
+            members = members[members.any(axis=1)]
+            self._centres = np.rint(members @ profiles / members.sum(axis=1, keepdims=True)).astype(np.float32)
+
+    def _nearest(self, profiles: np.ndarray) -> np.ndarray:
+        return (np.square(self._centres).sum(axis=1) - 2 * profiles @ self._centres.T).argmin(axis=1)
 
 
-class GroupShowdowns:
-    """`Showdowns` between groups. It ignores odd chips."""
-
-    def __init__(self, groups: HandGroups, weights: list[np.ndarray]) -> None:
-        self.weights, (meets, leads) = weights, groups.meetings()
-        self._matrices = (meets.T.copy(), leads.T.copy()), (meets, -leads)
-
-    def payoffs(self, leaves: PublicStates) -> list[_GroupPayoffs]:
-        folds, by_seat = int(np.count_nonzero(leaves.live != 0b11)), []
-        for whole in HeadsUpShowdowns.payoffs(leaves)[:, :, WHOLE]:
-            ties = (whole[:, WIN] + whole[:, LOSE]) / 2
-            ties[:folds] = ties[-1]
-            stakes, ties = (each.astype(np.float32)[:, None] for each in (whole[:, WIN] - ties, ties - ties[-1]))
-            by_seat.append(_GroupPayoffs(folds, stakes, ties[folds:] if leaves.rules.rake and ties.any() else None))
-        return by_seat
-
-    def values(self, seat: int, reaches: Sequence[np.ndarray], payoffs: _GroupPayoffs) -> np.ndarray:
-        (reach,), (meets, leads), (folds, stakes, ties) = reaches, self._matrices[seat], payoffs
-        values = np.empty_like(reach)
-        np.matmul(reach[:folds], meets, out=values[:folds])
-        np.matmul(reach[folds:], leads, out=values[folds:])
-        values *= stakes
-        if ties is not None:
-            values[folds:] += reach[folds:] @ meets * ties
-        return values
+def _medians(values: np.ndarray, rivers: int) -> np.ndarray:
+    """Of each row of `_values`, over the hands that do not hold that river's card."""
+    holding = np.resize((values[:rivers] == 0).sum(axis=1), len(values))
+    return np.sort(values, axis=1)[np.arange(len(values)), (values.shape[1] - 1 + holding) // 2]
 
 
 def _edges(values: np.ndarray, weights: np.ndarray, levels: int) -> np.ndarray:

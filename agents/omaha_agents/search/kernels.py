@@ -7,23 +7,6 @@ from omaha_env.kernels import threaded_entry
 
 
 @threaded_entry
-def match_regrets(nodes: np.ndarray, amounts: np.ndarray, totals: np.ndarray, shares: np.ndarray) -> None:
-    """Each move's share of the positive amounts at its node, or even shares if there are none."""
-    zero, tiny = amounts.dtype.type(0), amounts.dtype.type(1e-30)
-    for node in range(len(nodes)):
-        fill(totals, 0)
-        for move in range(nodes[node, 1], nodes[node, 2]):
-            amount, share = amounts[move], shares[move]
-            for hand in range(len(totals)):
-                share[hand] = max(amount[hand], zero) + tiny
-                totals[hand] += share[hand]
-        for move in range(nodes[node, 1], nodes[node, 2]):
-            share = shares[move]
-            for hand in range(len(totals)):
-                share[hand] /= totals[hand]
-
-
-@threaded_entry
 def add_regrets(
     nodes: np.ndarray,
     strategy: np.ndarray,

@@ -1,51 +1,77 @@
-"""The two ranges that a hand's play implies by the river, if both seats play as the policy does."""
+"""The hands that a search weighs, and the boards that they may meet."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.belief.ranges import RankedRange, move_likelihoods, percentiles, random_holdings
-from omaha_agents.belief.readers import StrategyReader
+from omaha_agents.belief.cards import card_flags
+from omaha_agents.belief.ranges import RankedRange, percentiles, random_holdings
 from omaha_env import Hand
 from omaha_env.cards import card_set, parse_cards
 from omaha_env.game.opening import opening_of
+from omaha_env.kernels import BOARD_CARDS, CARDS, RANKS, SUITS
 
 _POOL, _SAMPLE = 12_000, 2400
 _TOP_DENSITY, _TOP_POWER = 5, 6  # large pots are played with the best hands, so those are drawn more often
-_LEAST_CHANCE = 0.004  # of any move with any hand, since the opponent need not play as the policy does
+_MOST_LISTED, _MOST_LISTED_COLUMNS = 1200, 1500  # hands, and hands times boards
 
 
-class RiverRanges(NamedTuple):
+class Sample(NamedTuple):
+    """It follows from the board alone."""
+
     hands: RankedRange
-    """A sample, whose weights make it a random hand."""
-    ranges: np.ndarray
-    """By seat and hand. Each sums to 1."""
+    starts: np.ndarray
+    """For each of the two seats, the hands' weights before any betting."""
+    rivers: np.ndarray
+    """The sets of five cards that the board may end as."""
+    counts: np.ndarray
+    """How many cards each of those stands for."""
+    is_listed: bool
+    """Whether it has every hand of a spot's ranges, and each only once."""
 
-
-def river_ranges(reader: StrategyReader, river: Hand) -> RiverRanges:
-    """`river` has just come to its last round. The sample follows from its board."""
-    hands, ranges = _sample(river)
-    for seat, chances in move_likelihoods(reader, river, hands.holdings):
-        ranges[seat] *= chances + _LEAST_CHANCE
-        ranges /= ranges.sum(axis=1, keepdims=True)
-    return RiverRanges(hands, ranges / ranges.sum(axis=1, keepdims=True))
-
-
-def _sample(river: Hand) -> RiverRanges:
-    rules, board = river.rules, card_set(parse_cards(river.board))
-    anything = RankedRange.of(random_holdings(board, rules.hole_cards, _POOL, seeds=board), board, rules.hi_lo)
-    if not rules.start:
+    @classmethod
+    def of(cls, root: Hand, seats: tuple[int, int]) -> Self:
+        rules, board = root.rules, card_set(parse_cards(root.board))
+        coming = (opening_of(rules).to_come if rules.start else -1) & ~board
+        is_whole = len(root.board) == BOARD_CARDS
+        rivers = np.array([board] if is_whole else [board | 1 << card for card in range(CARDS) if coming >> card & 1])
+        ranges = [_of_spot(root, seat) for seat in seats if rules.start]
+        if ranges and all(len(each.holdings) for each in ranges):
+            return cls._of_ranges(ranges, board, rivers)
+        anything = RankedRange.of(random_holdings(board, rules.hole_cards, _POOL, seeds=board), board, rules.hi_lo)
         hands = _thinned(anything, _SAMPLE)
-        return RiverRanges(hands, np.tile(hands.weights, (2, 1)))
-    parts = []
-    for place in range(2):
-        holdings, weights = opening_of(rules).holdings(place)
-        left = holdings & board == 0
-        own = RankedRange.of(holdings[left], board, rules.hi_lo, weights[left]) if left.any() else anything
-        parts.append(_thinned(own, _SAMPLE // 2))
-    hands, firsts = RankedRange(*map(np.concatenate, zip(*parts, strict=True))), len(parts[0].weights)
-    is_first = np.arange(len(hands.weights)) < firsts
-    return RiverRanges(hands, hands.weights * np.array([is_first, ~is_first]))
+        return cls(hands, np.tile(hands.weights, (2, 1)), *_distinct(board, rivers), False)
+
+    @classmethod
+    def _of_ranges(cls, ranges: list[RankedRange], board: int, rivers: np.ndarray) -> Self:
+        count = sum(len(each.holdings) for each in ranges)
+        is_listed = count <= _MOST_LISTED and count * len(rivers) <= _MOST_LISTED_COLUMNS
+        parts = [_thinned(each, count if is_listed else _SAMPLE // 2) for each in ranges]
+        hands = RankedRange(*map(np.concatenate, zip(*parts, strict=True)))
+        _, firsts, places = np.unique(hands.holdings, return_index=True, return_inverse=True)
+        is_first = np.arange(len(places)) < len(parts[0].weights)
+        starts = np.array([np.bincount(places, hands.weights * own) for own in (is_first, ~is_first)])
+        hands = RankedRange(*(part[firsts] for part in hands))._replace(weights=starts.sum(axis=0))
+        return cls(
+            hands, starts, *((rivers, np.ones(len(rivers))) if is_listed else _distinct(board, rivers)), is_listed
+        )
+
+
+def _distinct(board: int, rivers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Cards of one rank are alike, unless their suit can make a flush."""
+    suits, ranks = np.divmod(card_flags(rivers & ~board).argmax(axis=1), RANKS)
+    is_drawn_to = card_flags(np.array([board])).reshape(SUITS, RANKS).sum(axis=1) >= 2
+    _, firsts, counts = np.unique(
+        (suits + 1) * is_drawn_to[suits] * RANKS + ranks, return_index=True, return_counts=True
+    )
+    return rivers[firsts], counts
+
+
+def _of_spot(root: Hand, seat: int) -> RankedRange:
+    board = card_set(parse_cards(root.board))
+    holdings, weights = opening_of(root.rules).holdings((seat - root.button - 1) % root.rules.players)
+    left = holdings & board == 0
+    return RankedRange.of(holdings[left], board, root.rules.hi_lo, weights[left])
 
 
 def _thinned(hands: RankedRange, count: int) -> RankedRange:

@@ -3,7 +3,7 @@
 - `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a spot.
 - `starting`: the network that a run begins with.
 - `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches.
-- `gradients`: those of one batch, from `belief.walks`, with the river's `balance`.
+- `gradients`: those of one batch, at one of the `tables`, from `belief.walks`, with the river's `balance`.
 """
 
 import os
@@ -29,13 +29,16 @@ def solve(
     resume: bool = False,
     overwrite: bool = False,
     watch: Callable[[Run], None] | None = None,
+    workers: int = 1,
+    ray: bool | str = False,
     **changes: Any,
 ) -> Run:
-    """Train a policy that is hard to exploit, for 2 to 6 players, in the folder `out` (by default runs/NAME).
+    """Train a policy that is hard to exploit, for 2 to 10 players, in the folder `out` (by default runs/NAME).
 
     `config` is a game: a preset's name, a game file or `Rules`. Or it is a recipe's name, a config file or a
     dict. `changes` replace its top-level keys, such as `minutes`, `threads`, `stack_range` or `start`, or the game's
-    `players`, `stacks`, `rake` and `rake_cap`. `resume` and `watch` are as for `train`.
+    `players`, `stacks`, `rake` and `rake_cap`. `resume` and `watch` are as for `train`, and `workers` and `ray`
+    as for `match`.
 
     A spot that is small enough is solved by CFR, until its exploitability is under `target` percent of the pot.
     """
@@ -49,10 +52,10 @@ def solve(
     if settings.is_exact:
         return run_rounds(ExactSolver(settings), settings, folder, watch)
     from omaha_agents.solving.solver import NetworkSolver
-    from omaha_agents.solving.updates import thread_map
+    from omaha_agents.solving.updates import open_helpers
 
-    with thread_map(settings.threads) as map_batches:
-        return run_rounds(NetworkSolver(settings, folder.resumes(), map_batches), settings, folder, watch)
+    with open_helpers(settings.threads, workers, ray) as helpers:
+        return run_rounds(NetworkSolver(settings, folder.resumes(), helpers), settings, folder, watch)
 
 
 def _was_exact(folder: RunFolder) -> bool:

@@ -21,10 +21,9 @@ from omaha_agents.runs.settings import (
 )
 from omaha_env import ActionMenu, Rules
 from omaha_env.game.options import table_options
-from omaha_env.limits import MAX_THREADS
+from omaha_env.limits import MAX_SEATS, MAX_THREADS
 
 DEFAULT_DEALS = 100_000
-MAX_PLAYERS = 6
 MAX_WIDTH = 512
 MAX_TRAITS = 64
 
@@ -41,6 +40,8 @@ class MethodSettings:
     """About how many updates the slow network trails by. It is the one that is saved."""
     balance: Number = 25.0
     """How far the opponent answers the range on each river itself: the shift in logits for an advantage of one pot."""
+    tremble: Proportion = 0.005
+    """An opponent's chance, with any hand, of a raise that it would never make. So every raise gets an answer."""
     learning_rate: FirstAndLast[Number] = (5e-3, 0.0)
     weight_decay: Number = 0.15
     batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] = (32, 64)
@@ -57,7 +58,7 @@ class NetworkSettings:
     hand: Annotated[int, whole(1, MAX_WIDTH)] = 96
     hand_top: Annotated[int, whole(1, MAX_WIDTH)] = 64
     line: Annotated[int, whole(1, MAX_WIDTH)] = 128
-    traits: Annotated[int, whole(1, MAX_TRAITS)] = 32
+    traits: Annotated[int, whole(2, MAX_TRAITS)] = 32
 
 
 @settings
@@ -76,8 +77,12 @@ class SolveConfig(RunConfig):
     ACTIVITY: ClassVar = "solving"
 
     checkpoint_every: Annotated[int, whole(1)] = 40
-    least_players: Annotated[int, whole(2, MAX_PLAYERS)] | None = None
+    least_players: Annotated[int, whole(2, MAX_SEATS)] | None = None
     """The policy also learns the tables from this size up to the game's."""
+    seat_weights: List[Positive] | None = None
+    """How often it plays each of those sizes. By default they are all alike."""
+    real_tables: Proportion = 0
+    """The share of hands with a random rake and forced bets in place of the game's."""
     own_stacks: Proportion = 0
     """With a `stack_range`, the share of hands that keep the game's own stacks."""
     start: Text | None = None
@@ -100,6 +105,11 @@ class SolveConfig(RunConfig):
             return self.exact
         for_network = self.start or self.network or self.method != MethodSettings()
         return (self._has_target or not for_network) and not self._why_not_exact
+
+    @property
+    def seats(self) -> range:
+        players = self.game_rules().players
+        return range(self.least_players or players, players + 1)
 
     @property
     def _has_target(self) -> bool:
@@ -128,19 +138,19 @@ class SolveConfig(RunConfig):
     @property
     def temperature(self) -> tuple[float, ...]:
         """A fresh policy starts warm, since a cold one cycles."""
-        return self.method.temperature or (0.02 if self.start else 0.05, 0.012)
+        return self.method.temperature or (0.012 if self.start else 0.04, 0.008)
 
     def _check_game(self) -> None:
         super()._check_game()
         rules = self.game_rules()
-        if rules.players > MAX_PLAYERS:
-            raise ValueError(
-                f"solving takes 2 to {MAX_PLAYERS} players, not {rules.players}; `omaha train` learns at any table"
-            )
         if (self.least_players or 0) > rules.players:
             raise ValueError(f"least_players is {self.least_players}, and the game has only {rules.players} players")
         if rules.start and self.least_players not in (None, rules.players):
             raise ValueError("a spot's line of betting needs all its players, so it takes no least_players")
+        if rules.start and self.real_tables:
+            raise ValueError("a spot's line of betting needs its own blinds, so it takes no real_tables")
+        if self.seat_weights is not None and len(self.seat_weights) != len(self.seats):
+            raise ValueError(f"seat_weights needs {len(self.seats)} numbers: one for each size from least_players up")
         if self.is_exact and self._why_not_exact:
             raise ValueError(self._why_not_exact)
         if self.is_exact and self.start:

@@ -1,18 +1,24 @@
-"""The gradient of a network's layers in self-play, from one batch of walks."""
+"""The gradient of a network's layers in self-play, from some batches of walks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from omaha_agents.belief.walks.kernels.nodes import Emphasis
 from omaha_agents.belief.walks.walker import CardInputs, Walker
+from omaha_agents.exploiting.descent import LayerArrays
 from omaha_agents.policies.network import StreetNetwork
 from omaha_agents.solving.balance import add_balance
 from omaha_agents.solving.optimiser import Tensors
+from omaha_agents.solving.tables import TableMix
 from omaha_env.kernels import STREETS
 
-_EXPLORING = 0.4
+DEALS = 16
+"""In a batch. Their walks about fill the processor's cache."""
+EMPHASIS = Emphasis(0.4, wandering=0.1, least_followed=0.4, rare_line_power=0.25, reach_power=0.2, river_warmth=2.0)
+_LARGE_BLOCK_BYTES = 30 * 2**20
 
 
 class Regularisation(NamedTuple):
@@ -21,10 +27,24 @@ class Regularisation(NamedTuple):
     temperature: float = 0.0
     magnet: float = 0.0
     balance: float = 0.0
+    tremble: float = 0.0
+
+
+class Lesson(NamedTuple):
+    """Some batches, as they are given to whichever thread or process walks them."""
+
+    tables: TableMix
+    walks: int
+    fast: LayerArrays
+    slow: LayerArrays
+    usage: np.ndarray
+    regularisation: Regularisation
+    generators: Sequence[np.random.Generator]
+    """One for each batch."""
 
 
 class BatchGradient(NamedTuple):
-    gradients: dict[str, torch.Tensor]
+    gradients: dict[str, np.ndarray]
     usage: np.ndarray
     """How much each action was played, by street and by whether there was a bet to face."""
 
@@ -44,6 +64,31 @@ class _TorchNetwork:
         return lines.detach().numpy()
 
 
+def lesson_gradient(lesson: Lesson, agents: object = None) -> BatchGradient:
+    """It takes `agents` as all the work of a pool does."""
+    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every tensor afresh.
+    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
+    layers = [
+        {name: torch.from_numpy(np.require(layer, requirements="W")) for name, layer in each.items()}
+        for each in (lesson.fast, lesson.slow)
+    ]
+    emphasis = EMPHASIS._replace(tremble=lesson.regularisation.tremble)
+
+    def batch(rng: np.random.Generator) -> BatchGradient:
+        seating, opposing_menu = lesson.tables.draw(rng)
+        walker = Walker(seating, lesson.tables.menu, DEALS, lesson.walks, emphasis, opposing_menu)
+        return batch_gradient(walker, layers[0], layers[1], lesson.usage, lesson.regularisation, rng)
+
+    return summed(map(batch, lesson.generators))
+
+
+def summed(batches: Iterator[BatchGradient]) -> BatchGradient:
+    gradients, usage = next(batches)
+    for batch in batches:
+        gradients, usage = {name: gradients[name] + batch.gradients[name] for name in gradients}, usage + batch.usage
+    return BatchGradient(gradients, usage)
+
+
 def batch_gradient(
     walker: Walker,
     layers: Tensors,
@@ -56,7 +101,7 @@ def batch_gradient(
     fast = dealt_networks(leaves, cards)
     slow = dealt_networks(slow_layers, cards) if regularisation.magnet else fast
     with torch.no_grad():
-        walker.sample(fast, usage, rng, _EXPLORING)
+        walker.sample(fast, usage, rng)
     walker.decide(fast, slow, regularisation.temperature, regularisation.magnet)
     if regularisation.balance:
         add_balance(walker.walks, walker.count, walker.deals.records, regularisation.balance)
@@ -64,7 +109,7 @@ def batch_gradient(
     of_outputs = [torch.from_numpy(each) for pair in walker.gradients(used) for each in pair]
     outputs = [output for network in fast for output in network.outputs]
     gradients = torch.autograd.grad(outputs, list(leaves.values()), of_outputs)
-    return BatchGradient(dict(zip(leaves, gradients, strict=True)), used)
+    return BatchGradient({name: each.numpy() for name, each in zip(leaves, gradients, strict=True)}, used)
 
 
 def street_networks(layers: Tensors) -> list[StreetNetwork]:

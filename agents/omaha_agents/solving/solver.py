@@ -13,10 +13,11 @@ from omaha_agents.policies.network import LAYERS
 from omaha_agents.runs.loop import Learner
 from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_agents.solving.config import SolveConfig
-from omaha_agents.solving.gradients import Regularisation
+from omaha_agents.solving.gradients import DEALS, Regularisation
 from omaha_agents.solving.optimiser import Tensors
 from omaha_agents.solving.starting import StartingPoint
-from omaha_agents.solving.updates import DEALS, Map, NetworkPair, UpdateSettings
+from omaha_agents.solving.tables import TableMix
+from omaha_agents.solving.updates import Helpers, NetworkPair, UpdateSettings
 from omaha_env import Rules
 
 _COOLING = 0.8  # the part of the run in which the temperature falls
@@ -29,9 +30,10 @@ class NetworkSolver(Learner):
     CHECKPOINT = "solving checkpoint"
     MEASURES_EARLY = True  # most of the fall in exploitability is over within a minute
 
-    def __init__(self, config: SolveConfig, resumes: bool, map_batches: Map) -> None:
-        self._config, self._map, rules = config, map_batches, config.game_rules()
-        self._seating = Seating(rules, config.least_players or rules.players, config.stack_range, config.own_stacks)
+    def __init__(self, config: SolveConfig, resumes: bool, helpers: Helpers) -> None:
+        self._config, self._helpers, self._rules = config, helpers, config.game_rules()
+        seating = Seating(self._rules, self._rules.players, config.stack_range, config.own_stacks)
+        self._tables = TableMix(seating, config.menu(), config.seats, config.seat_weights, config.real_tables)
         # A run that is under way needs its start no more, and that may have moved.
         self._start = None if resumes else StartingPoint(config)
         self._networks: NetworkPair
@@ -46,10 +48,10 @@ class NetworkSolver(Learner):
         method, progress = self._config.method, run.progress
         deals, rate = (float(np.interp(progress, (0, 1), ends)) for ends in (method.batch, method.learning_rate))
         temperature = float(np.exp(np.interp(progress, (0, _COOLING), np.log(self._config.temperature))))
-        regularisation = Regularisation(temperature, method.magnet, method.balance)
-        self._latest = UpdateSettings(
-            2 * max(round(deals / DEALS / 2), 1), rate, method.weight_decay, regularisation, method.lag
-        )
+        regularisation = Regularisation(temperature, method.magnet, method.balance, method.tremble)
+        share = max(self._helpers.workers, 2)  # so that no worker waits
+        batches = share * max(round(deals / DEALS / share), 1)
+        self._latest = UpdateSettings(batches, rate, method.weight_decay, regularisation, method.lag)
         return run.steps + self._networks.update(self._latest, rng)
 
     def end_round(self, run: Run, rng: np.random.Generator) -> None:
@@ -59,7 +61,7 @@ class NetworkSolver(Learner):
 
     def policy(self) -> SolvedPolicy:
         layers = {name: layer.half().numpy() for name, layer in self._networks.slow.items()}
-        return SolvedPolicy(self._seating.rules, self._config.menu(), layers, self._seating.least_players)
+        return SolvedPolicy(self._rules, self._config.menu(), layers, self._config.seats.start)
 
     def state(self) -> dict[str, np.ndarray]:
         return self._networks.state()
@@ -97,4 +99,4 @@ class NetworkSolver(Learner):
         return int(np.clip(share, _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS))
 
     def _new_networks(self, layers: Tensors) -> NetworkPair:
-        return NetworkPair(layers, self._seating, self._config.menu(), self._config.method.walks, self._map)
+        return NetworkPair(layers, self._tables, self._config.method.walks, self._helpers)

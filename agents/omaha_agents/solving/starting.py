@@ -1,5 +1,6 @@
 """The network that a run starts with: a new one, an earlier policy's, or one that imitates another agent."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from omaha_agents.loading import load, stored_policy
 from omaha_agents.play.asking import consult, needs_moves
 from omaha_agents.play.seating import Seats, seated
 from omaha_agents.policies import SolvedPolicy
-from omaha_agents.policies.inputs import Inputs
-from omaha_agents.policies.network import Widths, layer_shapes, widths_of
+from omaha_agents.policies.inputs import INPUTS, Inputs
+from omaha_agents.policies.network import Widths, layer_shapes, version_of, widths_of
 from omaha_agents.policies.solved import decision_logits
 from omaha_agents.solving.config import NetworkSettings, SolveConfig
 from omaha_agents.solving.gradients import street_networks
@@ -33,6 +34,20 @@ def new_layers(widths: Widths, menu: ActionMenu, rng: np.random.Generator) -> Te
         layers[name] = torch.tensor(rng.standard_normal(shape, np.float32) * _GAINS.get(name, 1) / shape[1] ** 0.5)
         layers[name][:, -1] = 0
     return layers
+
+
+def upgraded(layers: Mapping[str, np.ndarray], actions: int) -> dict[str, np.ndarray]:
+    """Layers that play the same, and read today's inputs. Those of version 1 also gain the trait that guards."""
+    if version_of(layers) == INPUTS:
+        return dict(layers)
+    widths = widths_of(layers)
+    lines = layers["line_out"].reshape(*layers["line_out"].shape[:2], actions, widths.traits)
+    wider = {**layers, "line_out": np.pad(lines, [(0, 0)] * 3 + [(0, 1)]).reshape(*lines.shape[:2], -1)}
+    grown = {}
+    for name, shape in layer_shapes(widths._replace(traits=widths.traits + 1), actions).items():
+        grown[name], (_, inputs, outputs) = np.zeros(shape, np.float32), wider[name].shape
+        grown[name][:, [*range(inputs - 1), -1], :outputs] = wider[name]
+    return grown
 
 
 class StartingPoint:
@@ -59,8 +74,8 @@ class StartingPoint:
 
     def layers(self, rng: np.random.Generator) -> Tensors:
         if self._solved:
-            adapted = self._solved.adapted(self._rules, self._menu)
-            return {name: torch.tensor(layer, dtype=torch.float32) for name, layer in adapted.layers.items()}
+            adapted = upgraded(self._solved.adapted(self._rules, self._menu).layers, self._menu.size)
+            return {name: torch.tensor(layer, dtype=torch.float32) for name, layer in adapted.items()}
         layers = new_layers(self._widths, self._menu, rng)
         if self._teacher:
             with seated([self._teacher], np.zeros((_IMITATION_TABLES, self._rules.players), np.int64)) as teachers:

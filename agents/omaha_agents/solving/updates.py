@@ -1,28 +1,42 @@
 """The fast and the slow network, and one update of them. Importing this loads torch."""
 
 import contextlib
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from omaha_agents.belief.walks.deals import Seating
-from omaha_agents.belief.walks.walker import Walker, even_usage
-from omaha_agents.solving.gradients import BatchGradient, Regularisation, batch_gradient
+from omaha_agents.belief.walks.walker import even_usage
+from omaha_agents.evaluation.execution.pools import Pool, open_pool
+from omaha_agents.solving.gradients import DEALS, BatchGradient, Lesson, Regularisation, lesson_gradient, summed
 from omaha_agents.solving.optimiser import Soap, Tensors
-from omaha_env import ActionMenu
+from omaha_agents.solving.tables import TableMix
 
-Map: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-"""Like `map`, perhaps on several threads."""
-
-DEALS = 16
-"""In a batch. Their walks about fill the processor's cache."""
 _WARM_UP = 20  # updates
 _USAGE_MEMORY = 0.95
-_LARGE_BLOCK_BYTES = 30 * 2**20
+
+
+class Helpers(NamedTuple):
+    """Who shares a run's work."""
+
+    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+    """Perhaps on several threads."""
+    pool: Pool | None = None
+    """Other processes, which then walk all the batches."""
+
+    @property
+    def workers(self) -> int:
+        return self.pool.workers if self.pool else 1
+
+    def gradient(self, lesson: Lesson) -> BatchGradient:
+        """A process is sent the networks once for all its batches, since sending takes a tenth of one's time."""
+        count = min(self.workers, len(lesson.generators)) if self.pool else len(lesson.generators)
+        parts = [lesson._replace(generators=lesson.generators[first::count]) for first in range(count)]
+        if not self.pool:
+            return summed(self.map(lesson_gradient, parts))
+        return summed(each.result() for each in [self.pool.submit(lesson_gradient, part) for part in parts])
 
 
 class UpdateSettings(NamedTuple):
@@ -34,21 +48,15 @@ class UpdateSettings(NamedTuple):
 
 
 class NetworkPair:
-    """Threads never change its results."""
-
-    def __init__(self, layers: Tensors, seating: Seating, menu: ActionMenu, walks: int, map_batches: Map) -> None:
+    def __init__(self, layers: Tensors, tables: TableMix, walks: int, helpers: Helpers) -> None:
         self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
-        self.usage = even_usage(menu)
+        self.usage = even_usage(tables.menu)
         self.updates = 0
         self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
-        self._setup, self._map = (seating, menu, DEALS, walks), map_batches
-        self._of_thread = threading.local()
+        self._tables, self._walks, self._helpers = tables, walks, helpers
 
     def update(self, settings: UpdateSettings, rng: np.random.Generator) -> int:
         """Returns the number of deals played."""
-
-        def learn(rng: np.random.Generator) -> BatchGradient:
-            return batch_gradient(self._walker(), self.fast, self.slow, self.usage, settings.regularisation, rng)
 
         def step(name: str) -> None:
             rate = settings.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
@@ -56,23 +64,18 @@ class NetworkPair:
             self._optimisers[name].step(gradients[name] / settings.batches, rate, self.updates)
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
 
-        batches = self._map(learn, rng.spawn(settings.batches))
-        gradients, usage = next(batches)
-        for batch in batches:
-            usage += batch.usage
-            for name, gradient in gradients.items():
-                gradient += batch.gradients[name]
+        found, usage = self._gradient(settings.regularisation, rng.spawn(settings.batches))
+        gradients = {name: torch.tensor(gradient) for name, gradient in found.items()}
         if not all(gradient.square().sum().isfinite() for gradient in gradients.values()):
             raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
-        list(self._map(step, reversed(self.fast)))  # the largest first, so that threads finish together
+        list(self._helpers.map(step, reversed(self.fast)))  # the largest first, so that threads finish together
         self.usage = _USAGE_MEMORY * self.usage + usage / settings.batches + 1e-6
         self.updates += 1
         return settings.batches * DEALS
 
     def warm_up(self) -> None:
         """Have the walk compiled, which on a first run would otherwise use up the time limit."""
-        rng = np.random.default_rng(0)
-        batch_gradient(self._walker(), self.fast, self.slow, self.usage, Regularisation(balance=1.0), rng)
+        self._gradient(Regularisation(balance=1.0), np.random.default_rng(0).spawn(self._helpers.workers))
 
     def state(self) -> dict[str, np.ndarray]:
         tensors = {name: tensor.numpy() for name, tensor in self._tensors().items()}
@@ -90,22 +93,21 @@ class NetworkPair:
             tensors |= {f"soap/{name}/{key}": tensor for key, tensor in optimiser.state.items()}
         return tensors
 
-    def _walker(self) -> Walker:
-        if not hasattr(self._of_thread, "walker"):
-            self._of_thread.walker = Walker(*self._setup)
-        return self._of_thread.walker
+    def _gradient(self, regularisation: Regularisation, generators: list[np.random.Generator]) -> BatchGradient:
+        fast, slow = ({name: layer.numpy() for name, layer in each.items()} for each in (self.fast, self.slow))
+        lesson = Lesson(self._tables, self._walks, fast, slow, self.usage, regularisation, generators)
+        return self._helpers.gradient(lesson)
 
 
 @contextlib.contextmanager
-def thread_map(threads: int) -> Iterator[Map]:
+def open_helpers(threads: int, workers: int = 1, ray: bool | str = False) -> Iterator[Helpers]:
     """Whole batches are spread over the threads. Torch's own would share out matrices too small to gain by it."""
-    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every tensor afresh.
-    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
     earlier = torch.get_num_threads()
     torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+    executor = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        yield map if threads == 1 else pool.map
+        with open_pool([], workers, ray) as pool:
+            yield Helpers(map if threads == 1 else executor.map, pool if ray or workers > 1 else None)
     finally:
-        pool.shutdown(cancel_futures=True)
+        executor.shutdown(cancel_futures=True)
         torch.set_num_threads(earlier)

@@ -10,7 +10,7 @@ from omaha_agents.belief.states import NO_ORDER, PublicStates
 from omaha_agents.belief.walks.deals import Deals, Seating
 from omaha_agents.belief.walks.kernels import learning, sampling
 from omaha_agents.belief.walks.kernels.lanes import HANDS
-from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, empty_walks
+from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, Emphasis, empty_walks
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.solved import TINY_PRICE, keep_live_hands
 from omaha_env import ActionMenu
@@ -18,6 +18,7 @@ from omaha_env.game.moves import board_sizes
 from omaha_env.game.opening import opening_orders
 from omaha_env.kernels import (
     BOARD_CARDS,
+    RIVER,
     STREAM,
     STREETS,
     as_bytes,
@@ -27,6 +28,7 @@ from omaha_env.kernels import (
     menu_record,
 )
 
+_USUAL_NODES = 320  # in a walk
 _USUAL_TRUST, _OWN_TRUST = 0.5, 0.9  # the rest of the learner's choice of a size to follow is even
 
 
@@ -49,12 +51,23 @@ class DealtNetwork(Protocol):
 
 
 class Walker:
-    """Its methods are called in their order here. It keeps its memory between batches, so a thread needs its own."""
+    """Its methods are called in their order here, once for each batch."""
 
-    def __init__(self, seating: Seating, menu: ActionMenu, deals: int, walks_per_deal: int) -> None:
+    def __init__(
+        self,
+        seating: Seating,
+        menu: ActionMenu,
+        deals: int,
+        walks_per_deal: int,
+        emphasis: Emphasis,
+        opposing_menu: ActionMenu | None = None,
+    ) -> None:
+        """`opposing_menu` has the sizes that the opponents bet for our menu's actions, if they differ."""
         self._seating, self._menu, self._deal_count, self._walk_count = seating, menu, deals, deals * walks_per_deal
         self._inputs, self._line = Inputs(seating.rules), np.array(opening_orders(seating.rules), np.int64)
-        self.walks, self.count = empty_walks(self._walk_count, seating.rules.players, menu.size), 0
+        self._emphasis, self._menus = emphasis, menu_record(menu).repeat(2)
+        self._menus[1] = menu_record(opposing_menu or menu)[0]
+        self.walks, self.count = empty_walks(self._walk_count * _USUAL_NODES, seating.players, menu.size), 0
         self.deals: Deals
         self._decided: list[tuple[np.ndarray, np.ndarray, np.ndarray]]
 
@@ -72,27 +85,27 @@ class Walker:
         opponents: Sequence[DealtNetwork] | StrategyReader,
         usage: np.ndarray | Sequence[DealtNetwork],
         rng: np.random.Generator,
-        exploring: float,
         as_policy: bool = False,
     ) -> None:
         """The other seats play by a network for each street, or as a reader's agent does.
 
         `usage` leads the learner to the sizes that it likes: either how much it has played each, or its own networks.
-        `exploring` is the part of a lone opponent's choice of a line that ignores its strategy.
         Networks that play `as_policy` keep live hands against tiny bets.
         """
-        rules, menu, records = self._seating.rules, menu_record(self._menu), self.deals.records
+        rules, menus, records, emphasis = self._seating.rules, self._menus, self.deals.records, self._emphasis
         streams = rng.integers(2**63, size=1).view(STREAM)
         as_bytes(self.walks.tables)[: self._walk_count] = as_bytes(empty_records(rules, self._walk_count))
         seatings, stacks = self._seating.draw(self._deal_count, self._walk_count // self._deal_count, rng)
-        self.count = sampling.start_walks(self.walks, forced_record(rules), menu, records, seatings, stacks, self._line)
+        wandering = np.diff(np.floor((np.arange(self._walk_count + 1) * emphasis.wandering) + 0.5)) > 0
+        roots = seatings, stacks, self._line, wandering
+        self.count = sampling.start_walks(self.walks, forced_record(rules), menus, records, *roots)
         while True:
             rows = np.empty(self.count, np.int64)
             rows = rows[: sampling.next_to_expand(self.walks.nodes[: self.count], rows)]
             if not len(rows):
                 return
             self._make_room(self.count + len(rows) * sampling.MOST_CHILDREN + 1)
-            common, first = (self.walks, self.count, rows, menu, records), self.walks.nodes[rows[0]]
+            common, first = (self.walks, self.count, rows, menus, records), self.walks.nodes[rows[0]]
             if first["learning"]:
                 self.count = sampling.expand_learner(*common, *self._liked_sizes(usage, rows), streams)
                 continue
@@ -104,7 +117,7 @@ class Walker:
                 sampling.write_chances(self.walks, rows, network.lines(inputs, deals), starts, network.traits)
                 if as_policy and (is_tiny := (prices > 0) & (prices <= TINY_PRICE)).any():
                     self._keep_live_hands(rows[is_tiny], prices[is_tiny])
-            self.count = sampling.expand_opponents(*common, starts, exploring, streams)
+            self.count = sampling.expand_opponents(*common, starts, emphasis, streams)
 
     def decide(
         self, fast: Sequence[DealtNetwork], slow: Sequence[DealtNetwork], temperature: float, magnet: float
@@ -118,7 +131,8 @@ class Walker:
             lines, traits = fast[street].lines(inputs, deals), fast[street].traits
             slow_lines = slow[street].lines(inputs, deals) if magnet else lines
             outputs = lines, traits, slow_lines, slow[street].traits
-            learning.decide(self.walks, rows, starts, *outputs, temperature, magnet)
+            warmth = self._emphasis.river_warmth if street == RIVER else 1.0
+            learning.decide(self.walks, rows, starts, *outputs, warmth * temperature, magnet)
             self._decided.append((rows, lines, traits))
         learning.pass_reach_down(self.walks, self.count, self.deals.records)
 
@@ -130,7 +144,7 @@ class Walker:
     def gradients(self, used: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         """By street: that of the `lines` and of the `traits`. It adds how much each action was played to `used`."""
         self.results()
-        learning.write_logit_gradients(self.walks, self.count, self.deals.records, used)
+        learning.write_logit_gradients(self.walks, self.count, self.deals.records, self._emphasis.reach_power, used)
         pairs = [(np.zeros_like(lines), np.zeros_like(traits)) for _, lines, traits in self._decided]
         for decided, pair in zip(self._decided, pairs, strict=True):
             learning.add_gradients(self.walks, *decided, *pair)

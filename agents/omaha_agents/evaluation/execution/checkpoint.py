@@ -3,9 +3,11 @@
 import collections
 import contextlib
 import hashlib
+import itertools
 import json
+import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +15,7 @@ from omaha_agents.commands import public_name
 from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.chunks import Job, Outcome
 from omaha_agents.evaluation.execution.contest import Contest
-from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_same_agent
+from omaha_agents.evaluation.execution.fingerprint import fingerprint, is_other_search, is_same_agent
 from omaha_agents.evaluation.results import Settings
 from omaha_agents.evaluation.results.totals import MatchTotals
 from omaha_agents.evaluation.schedule import Log, Schedule
@@ -66,8 +68,27 @@ class Checkpoint:
         if found and saved != found:
             _write(path, saved)
         self._identity = _identity(saved)
+        self._retired = {
+            place for place, old in enumerate(saved["fingerprints"]) if is_other_search(old, prints[place])
+        }
         if _is_first_release(saved):
             self._drop_twins()
+
+    def jobs_of(self, contest: Contest) -> Iterator[Job]:
+        """All of them, or only the finished ones if an agent of the contest no longer plays as it did."""
+        is_retired = self._retired & {*contest.lineup}
+        return itertools.takewhile(lambda job: not is_retired or self.load(job), contest.jobs())
+
+    def explain_unfinished(self, contests: Sequence[Contest]) -> None:
+        """For when the jobs are done. A match with no hands leaves no result, so the error has the others'."""
+        cause = f"the checkpoint in {self._folder} cannot go on, since `search` plays otherwise in this release"
+        if not all(contest.hands for contest in contests):
+            finished = "".join(f"\n{contest.result()!r}" for contest in contests if contest.hands)
+            raise ValueError(
+                f"{cause}, and a match has no finished hands: name another folder to start afresh{finished}"
+            )
+        if not all(contest.is_over for contest in contests):
+            logging.getLogger("omaha_agents").warning("%s: these are the hands that it had finished", cause)
 
     def load(self, job: Job) -> Outcome | None:
         try:
@@ -128,7 +149,7 @@ class Checkpoint:
                     f"not {shown(value)}: give the same settings, {advice}"
                 )
         for entrant, before, now in zip(entrants, saved["fingerprints"], prints, strict=True):
-            if not is_same_agent(before, now, entrant):
+            if not is_other_search(before, now) and not is_same_agent(before, now, entrant):
                 raise ValueError(
                     f"agent {entrant.name!r} has changed since the checkpoint in {self._folder} was begun: "
                     f"restore it, {advice}"

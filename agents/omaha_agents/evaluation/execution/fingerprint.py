@@ -15,6 +15,7 @@ from omaha_agents.bots.program import ProgramAgent, closing
 from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.play.asking import listens
 from omaha_agents.play.seating import seeded
+from omaha_agents.search.agent import SearchAgent
 from omaha_env import Tables, sample_actions
 from omaha_env.kernels import NOBODY
 
@@ -25,6 +26,8 @@ _ROUNDING = 1e-4  # a network's sums differ a little between processors
 
 def fingerprint(entrant: Entrant) -> dict[str, Any]:
     """A digest of a user's source file, and a summary of how the agent plays some fixed decisions."""
+    if type(entrant.agent) is SearchAgent:
+        return {"format": 2, "source": None, "play": None, "search": entrant.agent.method}
     agent = fresh(entrant.agent, 0)
     first, second = (
         _answers(each, entrant.is_slow) for each in (agent, fresh(entrant.agent, 0) if listens(agent) else agent)
@@ -45,6 +48,11 @@ def is_same_agent(old: dict[str, Any], new: dict[str, Any], entrant: Entrant) ->
     if "format" in old or old["play"] is None or not (is_unedited or agent.plain):
         return False
     return _are_alike(old["play"], _answers(fresh(agent, 0), entrant.is_slow, agent.rules.players - 1))
+
+
+def is_other_search(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether the agent is `search`, and played otherwise in the release that began the checkpoint."""
+    return "search" in new and old.get("search") != new["search"]
 
 
 def _are_alike(old: list[float], new: list[float] | None) -> bool:

@@ -33,6 +33,10 @@ class Pool(NamedTuple):
     width: int
     """How many jobs to keep in flight."""
 
+    @property
+    def workers(self) -> int:
+        return max(self.width // _JOBS_PER_WORKER, 1)
+
 
 @contextlib.contextmanager
 def open_pool(entrants: Sequence[Entrant], workers: int = 1, ray: bool | str = False) -> Iterator[Pool]:

@@ -46,13 +46,20 @@ def _connect(ray: ModuleType, address: str, cpus: int | None) -> None:
         raise ConnectionError(f"cannot connect to Ray ({address}): {error}") from error
 
 
-def _start_local(ray: ModuleType, cpus: int | None) -> None:
+@contextlib.contextmanager
+def within_this_machine() -> Iterator[None]:
+    """For starting Ray's nodes."""
     # Even with the dashboard and usage statistics off, Ray's API server asks cloud metadata addresses where it runs.
     # Ray has no switch for that, and tasks do not need the server, so it is not started. Nor are TPUs looked up.
     with (
         mock.patch("ray._private.node.Node.start_api_server"),
         mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # in case Ray was imported earlier
     ):
+        yield
+
+
+def _start_local(ray: ModuleType, cpus: int | None) -> None:
+    with within_this_machine():
         ray.init(
             LOCAL,
             num_cpus=cpus,

@@ -20,7 +20,9 @@ def run_contests(
 ) -> Iterator[tuple[Job, Outcome]]:
     """Play until every contest is over, and yield each chunk as it is counted."""
     by_lineup = {contest.lineup: contest for contest in contests}
-    jobs = (job for contest in contests for job in contest.jobs(keep_logs))
+    jobs = (
+        job for contest in contests for job in (checkpoint.jobs_of(contest) if checkpoint else contest.jobs(keep_logs))
+    )
     # A contest may reach its precision while some of its chunks are in flight.
     for job, future in run_in_order(pool, run_job, jobs, checkpoint, lambda job: not by_lineup[job.lineup].is_over):
         try:
@@ -34,3 +36,5 @@ def run_contests(
                 sum(each.hands for each in contests), sum(max(each.expected_hands, each.hands) for each in contests)
             )
         yield job, outcome
+    if checkpoint:
+        checkpoint.explain_unfinished(contests)

@@ -5,12 +5,17 @@ import numpy as np
 from omaha_agents.policies.inputs.board import BOARD, write_boards
 from omaha_agents.policies.inputs.hand import HAND, write_hands
 from omaha_agents.policies.inputs.line import LINE, write_lines
+from omaha_agents.policies.inputs.table import house_of
 from omaha_env import Layout, Rules
 from omaha_env.kernels import BOARD_CARDS, CARDS, layout_record, odds_for
 
-INPUTS = 1
-"""The version that policy files record. It changes whenever any number that `Inputs` gives does."""
 HAND_SIZE, BOARD_SIZE, LINE_SIZE = (record.itemsize // 4 for record in (HAND, BOARD, LINE))
+CANNOT_LOSE = HAND_SIZE - 1
+"""Its place among a hand's inputs."""
+INPUTS = 2
+"""The version that policy files record. No number that `Inputs` gives ever changes, and a new version adds more."""
+INPUT_SIZES = {1: (77, 87), INPUTS: (HAND_SIZE, LINE_SIZE)}
+"""By version: how many of a hand's inputs a network reads, and of a line's."""
 
 
 class Inputs:
@@ -18,6 +23,7 @@ class Inputs:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.layout = rules, Layout(rules, plain=True)
+        self._house = house_of(rules)
 
     def cards(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The hole and the board of each observation."""
@@ -50,5 +56,5 @@ class Inputs:
         """The betting's inputs, and the logits to which the network's are added."""
         inputs, starts = np.zeros((len(masks), LINE_SIZE), np.float32), np.empty(masks.shape, np.float32)
         table = layout_record(self.layout), self.rules.players, self.rules.betting == "fixed-limit"
-        write_lines(*table, observations, masks, inputs.view(LINE)[:, 0], starts)
+        write_lines(*table, self._house, observations, masks, inputs.view(LINE)[:, 0], starts)
         return inputs, starts

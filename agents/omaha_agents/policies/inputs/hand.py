@@ -57,6 +57,7 @@ HAND = np.dtype(
         ("blocks", np.float32, _TIERS),
         *_numbers("blocks_draws", "blocks_lows"),
         *_numbers("nut_outs", "clean_nut_outs", "straight_outs", "next_strong", "next_very_strong"),
+        ("cannot_lose", np.float32),  # new in version 2
     ]
 )
 _new_survey = scratch_record(
@@ -87,12 +88,21 @@ def write_hands(all_odds: np.ndarray, holes: np.ndarray, boards: np.ndarray, out
             hole, hand = holes[row, column], out[row, column]
             describe_hand(odds, hole, board, hand.features)
             _spread_features(odds.hi_lo, size(board) >= 3, hand)
+            hand.cannot_lose = cannot_lose(hand.features, size(board))
             _write_ranks(hole, board, hand)
             _write_suits(hole, board, hand)
             if size(board) >= 3:
                 _write_blockers(odds.hi_lo, hole, survey, hand)
             if 3 <= size(board) < BOARD_CARDS:
                 _write_outs(odds, hole, board, survey, hand)
+
+
+@inlined
+def cannot_lose(features: Record, shown: int) -> bool:
+    """The nuts on the river. Before it, the nuts with a full house or better, which hardly any card can undo."""
+    return features.nuts > 0 and (
+        shown == BOARD_CARDS or features.category[-3] + features.category[-2] + features.category[-1] > 0
+    )
 
 
 @compiled

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from omaha_agents.policies.inputs.table import STAKES, write_stakes
 from omaha_env.kernels import (
     CALL_ACTION,
     FOLD_ACTION,
@@ -26,9 +27,11 @@ ILLEGAL = -1e9
 """The starting logit of an action that the mask forbids."""
 # In big blinds or pots. These keep deeper stacks near what a policy has seen.
 _LARGEST_POT, _DEEPEST, _LARGEST_STACK_TO_POT, _LARGEST_RAISE = 600, 250, 60, 3
+_BEYOND_DEEPEST = 5
 _LIMIT_STACK = 8  # big blinds: more makes no difference to a round of fixed-limit betting
 # In self-play limping and raising are worth nearly the same. Players raise, so a limp must earn its place.
 _LIMP_LOGIT = -3
+_LONG_WAR = 4  # raises in a round
 _ROUNDING = 1 - 1e-5  # chips come as float32 shares of a stack
 
 _PLAYER = np.dtype(
@@ -48,6 +51,11 @@ LINE = np.dtype(
         *((name, np.float32) for name in ("multiway", "crowd", "others_later", "others_to_act", "others_in")),
         *((name, np.float32) for name in ("others_all_in", "rival_shorter", "rival_out_of_place")),
         *((name, np.float32, STREETS) for name in ("others_raises", "others_stayed")),
+        # From here on they are new in version 2.
+        ("stakes", STAKES),
+        *((name, np.float32) for name in ("very_deep", "cheap", "very_cheap", "raised_by")),
+        ("bets_reached", np.float32, _LONG_WAR),
+        *((name, np.float32, STREETS) for name in ("bets", "growth")),
     ]
 )
 _new_seating = scratch_record(
@@ -69,6 +77,7 @@ def write_lines(
     offsets: np.ndarray,
     players: int,
     fixed_limit: bool,
+    houses: np.ndarray,
     observations: np.ndarray,
     masks: np.ndarray,
     out: np.ndarray,
@@ -82,10 +91,13 @@ def write_lines(
         if seen[at.big_blind] > 0:
             _find_order(seen, at, players, seating)
             _follow_betting(seen, at, players, seating)
-            price = _write_stakes(seen, at, players, fixed_limit, seating.rival, line)
+            price = _write_prices(seen, at, players, fixed_limit, seating.rival, line)
             _write_player(seen, at, players, seating, 0, line.actor)
             _write_player(seen, at, players, seating, seating.rival, line.rival)
             _write_others(seen, at, players, seating, line)
+            _write_rounds(seen, at, players, seating, line)
+            pot = (seen[at.pot] * players + seen[at.to_call]) / seen[at.big_blind]
+            write_stakes(houses[0], max(pot, 1), seating.order[0], seating.order[seating.rival], line.stakes)
         _write_starts(masks[row], price, starts[row])
         has_posted = not price and seating.price[PREFLOP] <= seen[at.big_blind]  # so it checks, and that is no limp
         starts[row, CALL_ACTION] += _LIMP_LOGIT * (_would_limp(seating, line) and not has_posted)
@@ -124,7 +136,7 @@ def _follow_betting(seen: np.ndarray, at: Record, players: int, seating: Record)
 
 
 @compiled
-def _write_stakes(seen: np.ndarray, at: Record, players: int, fixed_limit: bool, rival: int, line: Record) -> float:
+def _write_prices(seen: np.ndarray, at: Record, players: int, fixed_limit: bool, rival: int, line: Record) -> float:
     """Returns the share of the final pot that a call pays."""
     blind, to_call = seen[at.big_blind], seen[at.to_call]
     called, stake = seen[at.bets] + to_call, seen[at.invested] + to_call
@@ -139,11 +151,14 @@ def _write_stakes(seen: np.ndarray, at: Record, players: int, fixed_limit: bool,
 
     line.pot = math.log(min(pot / blind, _LARGEST_POT)) - 2.5
     line.depth = 0 if fixed_limit else math.log(min(max((stake + behind) / blind, 1), _DEEPEST) / 70)
+    line.very_deep = 0 if fixed_limit else math.log(min(max((stake + behind) / blind / _DEEPEST, 1), _BEYOND_DEEPEST))
     line.stack_to_pot = math.log1p(stack_to_pot) - 1.5
     line.under_one_pot, line.under_four_pots = 2 * max(1 - stack_to_pot, 0), max(2 - stack_to_pot / 2, 0)
     line.last_decision = behind == 0
     if to_call:
         line.facing_bet, line.price, line.log_price = 1, 6 * to_call / pot, math.log(4 * to_call / pot + 0.02)
+        line.cheap, line.very_cheap = max(2 - 10 * to_call / pot, 0), max(2 - 25 * to_call / pot, 0)
+        line.raised_by = min(math.log1p(to_call / seen[at.bets]), 3) if seen[at.bets] else 0
     if seen[at.least_raise]:
         least, most = seen[at.least_raise] - called, seen[at.most_raise] - called
         line.may_raise = 1
@@ -202,6 +217,20 @@ def _write_others(seen: np.ndarray, at: Record, players: int, seating: Record, l
             line.others_in += (matched and not has_option) / 2
             line.others_to_act += ((has_option or not matched) and not seen[at.all_in + place]) / 2
     line.multiway, line.crowd = others > 0, others / 2
+
+
+@compiled
+def _write_rounds(seen: np.ndarray, at: Record, players: int, seating: Record, line: Record) -> None:
+    """How far the whole table has taken each round."""
+    bets = 0
+    for street in range(seating.street + 1):
+        bets = 0
+        for place in range(players):
+            bets += _raises(seen, at, street * players + place)
+        line.bets[street] = math.log1p(min(bets, 20))
+        line.growth[street] = min(math.log1p(2 * seating.price[street] / seating.opening_pot[street]), 6)
+    for raises in range(_LONG_WAR):
+        line.bets_reached[raises] = bets > raises + 1
 
 
 @inlined

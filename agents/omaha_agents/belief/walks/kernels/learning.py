@@ -8,8 +8,7 @@ from omaha_agents.belief.walks.kernels.payoffs import opposing_mass
 from omaha_env.kernels import CALL_ACTION, inlined, threaded_entry
 
 _OFF_RANGE = 0.1  # hands that seldom come this way still learn, so that they can find out whether they should
-_REACH_POWER = 0.3  # likewise for lines that the learner seldom takes
-_POT_POWER = 0.2  # keeps big pots from drowning out small ones
+_POT_POWER, _LARGEST_POT = 0.2, 200  # keep big pots from drowning out small ones
 
 
 @threaded_entry
@@ -82,7 +81,9 @@ def back_up(walks: SampledWalks, count: int, deals: np.ndarray, results: np.ndar
 
 
 @threaded_entry
-def write_logit_gradients(walks: SampledWalks, count: int, deals: np.ndarray, usage: np.ndarray) -> None:
+def write_logit_gradients(
+    walks: SampledWalks, count: int, deals: np.ndarray, reach_power: float, usage: np.ndarray
+) -> None:
     """Replace the penalties by the softmax policy gradient, and add up how much each action is played."""
     for index in range(count):
         node, mask = walks.nodes[index], walks.masks[index]
@@ -98,7 +99,10 @@ def write_logit_gradients(walks: SampledWalks, count: int, deals: np.ndarray, us
                 usage[node.street, int(node.facing_bet), action] += node.weight * mean(reach * load(chances[action]))
         share = max(mean(reach), 1e-20)
         weights = (reach * (1 / share) + _OFF_RANGE * everyone) * (
-            node.weight * share**_REACH_POWER / node.pot**_POT_POWER
+            node.weight
+            * share**reach_power
+            / node.pot**_POT_POWER
+            * min(_LARGEST_POT / node.pot, 1) ** (1 - _POT_POWER)
         )
         for action in range(len(mask)):
             if mask[action]:

@@ -32,10 +32,30 @@ NODE = np.dtype(
         ("street", np.int8),
         ("learning", np.bool_),  # whether the learner is to act
         ("facing_bet", np.bool_),
+        ("wandering", np.bool_),
         ("waiting", np.bool_),  # for its children
     ],
     align=True,
 )
+
+
+class Emphasis(NamedTuple):
+    """Which lines a walk follows, and how much each counts. Only the last two change what is best on a line."""
+
+    exploring: float
+    """The part of a lone opponent's choice of a line that ignores its strategy."""
+    wandering: float = 0.0
+    """The share of walks in which most of every opponent's choice does, and all lines count alike."""
+    least_followed: float = 0.15
+    """The least chance of following an opponent's raise when its call would end the hand."""
+    rare_line_power: float = 0.5
+    """At 1 an opponent's line counts as often as it is played, and at 0 as often as it is drawn."""
+    reach_power: float = 0.3
+    """Likewise for the learner's own."""
+    tremble: float = 0.0
+    """An opponent's chance, with any hand, of a raise that it never makes. It fades for one that it does make."""
+    river_warmth: float = 1.0
+    """Multiplies the temperature there. Close choices that are mixed keep each board's range nearer to balance."""
 
 
 class SampledWalks(NamedTuple):

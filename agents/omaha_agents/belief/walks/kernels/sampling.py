@@ -9,7 +9,15 @@ import math
 import numpy as np
 
 from omaha_agents.belief.walks.kernels.lanes import combine, load, mean, store
-from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, SAMPLED, SETTLED, SampledWalks, softmax, write_logits
+from omaha_agents.belief.walks.kernels.nodes import (
+    NO_PARENT,
+    SAMPLED,
+    SETTLED,
+    Emphasis,
+    SampledWalks,
+    softmax,
+    write_logits,
+)
 from omaha_agents.belief.walks.kernels.payoffs import write_payoff
 from omaha_env.kernels import (
     CALL_ACTION,
@@ -39,8 +47,10 @@ from omaha_env.kernels import (
 
 MOST_CHILDREN = 5
 _RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes are affordable
-_RARE_LINE_POWER = 0.5  # at 1 a line counts as often as it is played, and at 0 as often as it is drawn
-_LEAST_FOLLOWED, _MOST_FOLLOWED = 0.15, 0.9  # the chance of following a raise when a call would end the hand
+_MOST_FOLLOWED = 0.9  # the chance of following a raise when a call would end the hand
+_WANDERING, _WANDERING_WEIGHT = 0.7, 0.3
+# By street. Most hands could bluff and few raise for value, so it is safer to fold a little too seldom than too often.
+_STEADY_TREMBLE = (0.8, 0.0, 0.0, 0.8)
 FAINTEST_REACH = 1e-12
 
 _new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn")]))
@@ -60,17 +70,20 @@ def start_walks(
     seatings: np.ndarray,
     stacks: np.ndarray,
     line: np.ndarray,
+    wandering: np.ndarray,
 ) -> int:
     """Start a hand for each walk, given as its deal, learner and button, on the empty table in its row.
 
-    A spot's `line` of orders is played first. Returns the number of roots. A hand that the blinds finish has none.
+    `menus` are the learner's and the opponents'. A spot's `line` of orders is played first. Returns the number of
+    roots. A hand that the blinds finish has none.
     """
     count = 0
     for walk in range(len(seatings)):
         table, node = walks.tables[count], walks.nodes[count]
         node.parent, node.slot, node.deal, node.learner = NO_PARENT, walk, seatings[walk, 0], seatings[walk, 1]
-        node.weight, node.scale, node.bonus = 1, 1, 0
-        for seat in range(table.rules.players):
+        node.scale, node.bonus, node.wandering = 1, 0, wandering[walk]
+        node.weight = _WANDERING_WEIGHT if node.wandering else 1
+        for seat in range(walks.ranges.shape[1]):
             table.seats[seat].stack = stacks[walk, seat]
             store(walks.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
             _write_mass(walks.ranges[count, seat], deals[node.deal])
@@ -78,7 +91,7 @@ def start_walks(
         for order in line:
             play(table, order)
         if table.actor != NOBODY and has(table.live, node.learner):
-            _open(walks, count, menus[0])
+            _open(walks, count, menus)
             count += 1
     return count
 
@@ -89,11 +102,11 @@ def _write_mass(hands: Record, deal: Record) -> None:
 
 
 @compiled
-def _open(walks: SampledWalks, index: int, menu: Record) -> None:
+def _open(walks: SampledWalks, index: int, menus: np.ndarray) -> None:
     table, node, mask = walks.tables[index], walks.nodes[index], walks.masks[index]
     for action in range(len(mask)):
         mask[action] = 0
-    write_mask(table, menu, mask)
+    write_mask(table, menus[int(table.actor != node.learner)], mask)
     owed = to_call(table, table.actor)
     node.street, node.learning, node.facing_bet, node.waiting = (
         table.street,
@@ -154,7 +167,7 @@ def expand_learner(
             else:
                 _inherit(walks, index, action, count)
                 walks.nodes[count].order = order_of(walks.tables[index], menus[0], action)
-                _open(walks, count, menus[0])
+                _open(walks, count, menus)
                 count += 1
     return count
 
@@ -197,7 +210,7 @@ def expand_opponents(
     menus: np.ndarray,
     deals: np.ndarray,
     starts: np.ndarray,
-    exploring: float,
+    emphasis: Emphasis,
     streams: np.ndarray,
 ) -> int:
     """Expand the opponents' nodes in `rows`, whose chances are filled in. Returns the new number of nodes."""
@@ -217,8 +230,13 @@ def expand_opponents(
         for action in range(len(mask)):
             if not mask[action]:
                 continue
-            store(reaches[action], load(reaches[action]) * load(walks.ranges[index, seat].reach))
-            if action < LEAST_ACTION and _try(walks, index, action, count, menus[0]):
+            reach = load(walks.ranges[index, seat].reach)
+            store(reaches[action], load(reaches[action]) * reach)
+            if emphasis.tremble and action >= LEAST_ACTION:
+                rarity = emphasis.tremble / (emphasis.tremble + mean(load(reaches[action]) * load(deal.weights)))
+                tremble = emphasis.tremble * (rarity + _STEADY_TREMBLE[node.street])
+                store(reaches[action], load(reaches[action]) + reach * tremble)
+            if action < LEAST_ACTION and _try(walks, index, action, count, menus[1]):
                 store(hands.reach, load(reaches[action]))
                 _write_mass(hands, deal)
                 write_payoff(walks.tables[count], node.learner, deal, walks.ranges[count], reaches[action])
@@ -226,24 +244,24 @@ def expand_opponents(
             else:
                 shares.played[action] = max(mean(load(reaches[action]) * load(deal.weights)), FAINTEST_REACH)
 
-        opponents = size(walks.tables[index].live) - 1
-        action = _draw_action(starts[row], exploring / opponents, _uniform(streams[0]), shares)
+        exploring = _WANDERING if node.wandering else emphasis.exploring / (size(walks.tables[index].live) - 1)
+        action = _draw_action(starts[row], exploring, emphasis.least_followed, _uniform(streams[0]), shares)
         if action >= 0:
             # The range is scaled back up to a mean of 1, so that rare lines are learnt as well as common ones.
             store(hands.reach, larger(load(reaches[action]) * (1 / shares.played[action]), FAINTEST_REACH))
             _write_mass(hands, deal)
             child = walks.nodes[count]
-            child.order = order_of(walks.tables[index], menus[0], action)
+            child.order = order_of(walks.tables[index], menus[1], action)
             child.scale = shares.played[action] / shares.drawn[action]
-            child.weight *= child.scale**_RARE_LINE_POWER
-            _try(walks, index, action, count, menus[0])
-            _open(walks, count, menus[0])
+            child.weight *= 1 if node.wandering else child.scale**emphasis.rare_line_power
+            _try(walks, index, action, count, menus[1])
+            _open(walks, count, menus)
             count += 1
     return count
 
 
 @compiled
-def _draw_action(starts: np.ndarray, exploring: float, uniform: float, shares: Record) -> int:
+def _draw_action(starts: np.ndarray, exploring: float, least_followed: float, uniform: float, shares: Record) -> int:
     """One of the actions that have a `played` share, or -1. Its chance is left in `drawn`."""
     played = even = 0.0
     for action in range(len(starts)):
@@ -251,7 +269,7 @@ def _draw_action(starts: np.ndarray, exploring: float, uniform: float, shares: R
             shares.drawn[action] = math.exp(starts[action])
             played += shares.played[action]
             even += shares.drawn[action]
-    followed = 1.0 if shares.played[CALL_ACTION] else min(_LEAST_FOLLOWED + 2 * played, _MOST_FOLLOWED)
+    followed = 1.0 if shares.played[CALL_ACTION] else min(least_followed + 2 * played, _MOST_FOLLOWED)
     for action in range(len(starts)):
         if shares.played[action]:
             mixed = (1 - exploring) * shares.played[action] / played + exploring * shares.drawn[action] / even

@@ -1,0 +1,97 @@
+"""CFR for one seat of a subgame, which leaves no opposing hand more than it could win from the policy beneath.
+
+An opponent chooses its range, by how it plays earlier. So, as in Burch, Johanson and Bowling (2014), each of its hands
+has a *claim*: what its best play would take from the policy. A hand that wins more than that gains weight.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from omaha_agents.belief.tree import BettingTree
+from omaha_agents.search.cfr import Cfr
+from omaha_agents.search.model import GroupShowdowns, Model
+
+# As shares of the pot. It aims below each claim, since an average over the iterations comes only near its aim.
+_MARGIN, _MOST_STEP, _TOLERANCE = 0.015, 0.05, 0.001
+_PRESSURE = 30  # the weight that a group gains in an iteration, in even shares, for an excess of one pot
+_TREMBLE = 0.01  # of a sampled opponent's moves are random. Or all bluff-catchers are alike, and good ones fold too
+_SETTLING = 8  # iterations, before which the values say little
+
+
+class Improvement(NamedTuple):
+    trust: float
+    """The part of the seat's play that follows `strategy`. The rest follows the policy."""
+    strategy: np.ndarray
+    plans: list[np.ndarray]
+    """By seat, with both parts."""
+
+
+class Resolver(Cfr):
+    """`seat` is the searcher's place among the two."""
+
+    def __init__(self, tree: BettingTree, model: Model, weights: list[np.ndarray], seat: int) -> None:
+        self._seat, self._other, self._rivers = seat, 1 - seat, len(model.sample.rivers)
+        self._kept: tuple[np.ndarray, np.ndarray] | None = None
+        self._claims: np.ndarray | None = None
+        self._beneath, self._trust = np.zeros(0), 1.0
+        even = tree.strategy(self._other, np.ones((tree.sizes[self._other], 1), np.float32))
+        self._trembles = None if model.sample.is_listed else _TREMBLE * even
+        super().__init__(tree, showdowns := GroupShowdowns(model, [own / own.sum() for own in weights]), model.pool)
+        self._believed, self._is_possible = self._weights[self._other], model.weights[self._other][: model.size] > 0
+        self._pots = np.maximum(showdowns.met(self._other), 1e-9) * tree.root.dealer.records["pot"][0] / self._rivers
+        self._doubts = np.zeros(model.size)
+
+    def complete(self, strategy: np.ndarray, rows: np.ndarray, iterations: int) -> np.ndarray:
+        """The seat's plan if it keeps to `strategy` in these rows, and solves the rest."""
+        self._kept = rows, strategy[rows]
+        self._follow_regrets(self._seat)
+        self.iterate(iterations)
+        self._kept, self.iterations = None, 0
+        return self._average_plans()[self._seat]
+
+    def solve(self, iterations: int) -> Improvement:
+        """For an opponent whose range is certain."""
+        self.iterate(iterations)
+        return Improvement(1.0, self.strategy(self._seat), self._average_plans())
+
+    def improve(self, beneath: np.ndarray, trust: float, iterations: int) -> Improvement:
+        """Solve for the part `trust` of the seat's play, while the rest follows the plan `beneath`.
+
+        The result is then checked, and trusted only as far as it leaves no hand above its claim.
+        """
+        self._beneath, self._trust, self._claims = beneath, trust, self._best_values(beneath)
+        self._follow_regrets(self._seat)
+        plans = self.solve(iterations).plans
+        change = plans[self._seat] - beneath
+        for part in (1, 0.75, 0.5, 0.25, 0):
+            plans[self._seat] = beneath + part * change
+            if not part or self._excess(self._best_values(plans[self._seat])).max() <= _TOLERANCE:
+                break
+        return Improvement(part * trust, self.tree.strategy(self._seat, beneath + change / trust), plans)
+
+    def _best_values(self, plan: np.ndarray) -> np.ndarray:
+        """Of the opponent's columns."""
+        values = self._traversal.leaf_values(self._other, [plan, plan], self._weights, self._values[self._other])
+        return self._traversal.best_values(self._other, values)[0].copy()
+
+    def _excess(self, values: np.ndarray) -> np.ndarray:
+        """By group, as a share of the pot."""
+        excess = (values - self._claims).reshape(self._rivers, -1).mean(axis=0) / self._pots
+        return np.where(self._is_possible, excess, -np.inf)
+
+    def _follow_regrets(self, seat: int) -> None:
+        super()._follow_regrets(seat)
+        if seat == self._other and self._trembles is not None:
+            self._plans[seat] = self.tree.plan(seat, (1 - _TREMBLE) * self._strategies[seat] + self._trembles)
+        if seat == self._seat and self._kept:
+            self._strategies[seat][self._kept[0]] = self._kept[1]
+            self._plans[seat] = self.tree.plan(seat, self._strategies[seat])
+        elif seat == self._seat and self._trust < 1:
+            self._plans[seat] *= self._trust
+            self._plans[seat] += (1 - self._trust) * self._beneath
+        elif seat == self._other and self._claims is not None and self.iterations > _SETTLING:
+            steps = (self._excess(self._values[seat][0]) + _MARGIN).clip(-_MOST_STEP, _MOST_STEP)
+            self._doubts = (self._doubts + _PRESSURE * steps).clip(0)
+            extra = self._doubts / (self._is_possible.sum() * self._rivers)
+            self._weights[seat] = self._believed + np.tile(extra.astype(np.float32), self._rivers)
