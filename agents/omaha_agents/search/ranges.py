@@ -52,9 +52,8 @@ class Sample(NamedTuple):
         is_first = np.arange(len(places)) < len(parts[0].weights)
         starts = np.array([np.bincount(places, hands.weights * own) for own in (is_first, ~is_first)])
         hands = RankedRange(*(part[firsts] for part in hands))._replace(weights=starts.sum(axis=0))
-        return cls(
-            hands, starts, *((rivers, np.ones(len(rivers))) if is_listed else _distinct(board, rivers)), is_listed
-        )
+        rivers, counts = (rivers, np.ones(len(rivers))) if is_listed else _distinct(board, rivers)
+        return cls(hands, starts, rivers, counts, is_listed)
 
 
 def _distinct(board: int, rivers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
