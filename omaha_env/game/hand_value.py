@@ -1,6 +1,7 @@
 """What a hand is worth on a board, in numbers, cards and words."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -44,6 +45,23 @@ class HandValue:
     @property
     def description(self) -> str:
         return _description(self.high)
+
+    def description_beside(self, rivals: "Iterable[HandValue]") -> str:
+        """With as many kickers as it takes to tell it from these hands.
+
+        >>> value, rival = (evaluate(hole, "AsQd8c5h2s") for hole in ("AhKh7d7c", "AdJd7h7s"))
+        >>> value.description_beside([rival])
+        'a pair of aces, king kicker'
+        """
+        ours, words = HAND_RANKS[self.high], self.description
+        alike = [HAND_RANKS[each.high] for each in rivals if each.description == words and each.high != self.high]
+        if not alike:
+            return words
+        deciding = ours[: 1 + max(int((theirs != ours).argmax()) for theirs in alike)].tolist()
+        kickers = [_WORDS[rank] for rank in deciding if deciding.count(rank) == 1]
+        if words.endswith(" high"):
+            return words.replace(kickers[0], "-".join(kickers))
+        return f"{words}, {'-'.join(kickers)} kicker{'s' * (len(kickers) > 1)}"
 
     @property
     def low_description(self) -> str:

@@ -22,7 +22,7 @@ from omaha_env.limits import MAX_BET_CAP, MAX_CHIPS, MAX_RAKE, MAX_SEATS
 _FLAGS = ("hi_lo", "courchevel", "dead_small_blind", "bomb_pot", "small_blind_first")
 _EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle", "cash_drop")
 BETTING = ("pot-limit", "no-limit", "fixed-limit")
-_SEATS_BY_HOLE_CARDS = {4: 10, 5: 9, 6: 7}
+SEATS_BY_HOLE_CARDS = {4: 10, 5: 9, 6: 7}
 
 AnyStructure = TypeVar("AnyStructure", bound="Structure")
 
@@ -146,7 +146,7 @@ class Structure:
         return record
 
     def _check_seats(self) -> None:
-        seats = _SEATS_BY_HOLE_CARDS[self.hole_cards]
+        seats = SEATS_BY_HOLE_CARDS[self.hole_cards]
         if self.players > seats:
             raise ValueError(
                 f"the deck seats 2 to {seats} players with {self.hole_cards} hole cards, not {self.players}"

@@ -1,14 +1,21 @@
 """What a test can do with a page, in either browser."""
 
 import base64
+import time
 from abc import ABC, abstractmethod
 from pathlib import Path
+from urllib.parse import urlsplit
 
 DESKTOP = 1200
 WIDTHS = (320, 390, DESKTOP)
 HEIGHT = 800
 SMALLEST_TEXT = 11
 _LAYOUT_FAULTS = (Path(__file__).parent / "layout_faults.js").read_text("utf-8")
+_IS_SHOWN = "return [...document.querySelectorAll(arguments[0])].some(each => each.checkVisibility())"
+
+
+def _source(address):
+    return urlsplit(address).netloc if address.startswith("http:") else address.partition("#")[0]
 
 
 class Browser(ABC):
@@ -18,8 +25,9 @@ class Browser(ABC):
         self.driver, self.width, self._opened = driver, DESKTOP, set()
 
     def open(self, path, width=DESKTOP, dark=False):
-        address = Path(path).resolve().as_uri()
-        self._opened.add(address)
+        """A file, or the address of a server, whose page may then ask that server for anything."""
+        address = path if str(path).startswith("http:") else Path(path).resolve().as_uri()
+        self._opened.add(_source(address))
         self.resize(width)
         self.driver.get(address)
         self._set_dark(dark)
@@ -35,6 +43,13 @@ class Browser(ABC):
     def settle(self):
         """Waits until the page has answered a change of size or a scroll."""
         self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))")
+
+    def wait_for(self, selector, seconds=60):
+        """Until something that matches it is on show."""
+        deadline = time.monotonic() + seconds
+        while not self.run(_IS_SHOWN, selector):
+            assert time.monotonic() < deadline, f"{selector} never showed, in: {self.find('body').text}"
+            time.sleep(0.05)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -71,7 +86,7 @@ class Browser(ABC):
         """The errors and requests since this was last asked."""
         errors, requests = self._take_records()
         strangers = {url for url in requests if not url.startswith(("data:", "chrome:", "about:"))}
-        strangers = {url for url in strangers if url.partition("#")[0] not in self._opened}
+        strangers = {url for url in strangers if _source(url) not in self._opened}
         return [*(f"logged: {error}" for error in errors), *(f"asked for {url}" for url in sorted(strangers))]
 
     def assert_reads_well(self, widths=WIDTHS):

@@ -11,8 +11,8 @@ from tests.browsers.browser import Browser
 
 _CHROMIUM_FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--disable-dev-shm-usage"),
-    *("--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"),
-    *("--no-proxy-server", "--hide-scrollbars"),
+    *("--disable-background-networking", "--disable-component-update", "--no-proxy-server", "--hide-scrollbars"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 _FIREFOX_PREFERENCES = {
     "network.dns.disabled": True,

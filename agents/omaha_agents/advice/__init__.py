@@ -1,7 +1,7 @@
 """Asking an agent what it would do: `hands` sets up the decision, and `answer` puts it to the agent.
 
 For the figures, `weighing` reads the `ranges`, draws `deals` from them and plays those out for the `values`, all within
-a `budget` of questions.
+a `budget` of questions. The `explorer` asks about a whole range instead, by `following` it down the line.
 """
 
 import dataclasses

@@ -35,7 +35,10 @@ class PossibleDeals(NamedTuple):
 
     @classmethod
     def of(cls, hand: Hand, ranges: Mapping[int, SeatRange], count: int, rng: np.random.Generator) -> Self:
-        """Up to `count`. A seat without a range, or whose range does not fit beside the others, gets any cards."""
+        """Up to `count`. A seat without a range, or whose range does not fit beside the others, gets any cards.
+
+        The actor has a range only in a hand without hole cards.
+        """
         rules, actor = hand.rules, hand.actor or 0
         holes, sampled = np.zeros((count, rules.players), np.int64), np.zeros((count, 0), np.int64)
         holes[:, actor], gone = card_set(parse_cards(hand.holes[actor])), np.full(count, seen_cards(hand))
@@ -66,11 +69,15 @@ class PossibleDeals(NamedTuple):
 
     def shares(self, hand: Hand) -> np.ndarray:
         """The actor's share of the pot at a showdown between all who are still in."""
-        holes, own = np.ascontiguousarray(self.holes[:, hand.live]), hand.live.index(hand.actor)
+        return self.all_shares(hand)[:, hand.live.index(hand.actor)]
+
+    def all_shares(self, hand: Hand) -> np.ndarray:
+        """With a column for each of `hand.live`."""
+        holes = np.ascontiguousarray(self.holes[:, hand.live])
         highs, lows = ranked(holes, self.boards.sum(axis=1), hand.rules.hi_lo)
         winners = (values == values.max(axis=1, keepdims=True) for values in (highs, lows))
-        high, low = (each[:, own] / each.sum(axis=1) for each in winners)
-        return np.where(lows.any(axis=1), (high + low) / 2, high)
+        high, low = (each / each.sum(axis=1, keepdims=True) for each in winners)
+        return np.where(lows.any(axis=1, keepdims=True), (high + low) / 2, high)
 
     def mean(self, values: np.ndarray) -> Sampled:
         """Its error takes in that of the sampled ranges, since the deals that share a hand share its luck."""

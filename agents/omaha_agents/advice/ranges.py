@@ -15,7 +15,7 @@ from omaha_env.game.opening import opening_of, opening_orders
 from omaha_env.kernels import CALL_ORDER
 
 _LEAST_CHANCE = 1e-4  # of any move with any hand, so that a move which it never makes leaves a range as it was
-_RARE = 0.005  # of a range
+RARE = 0.005  # of a range
 
 
 class SeatRange(NamedTuple):
@@ -76,7 +76,7 @@ def _likelihoods(answer: MoveChances, order: int, weights: np.ndarray) -> tuple[
     never, raises = np.zeros(len(weights)), [each for each in answer if each > CALL_ORDER]
     if order <= CALL_ORDER or not raises:
         chances = answer.get(order, never)
-        return chances, bool(chances @ weights < _RARE)
+        return chances, bool(chances @ weights < RARE)
     sized, any_size = answer[raises[nearest(order, raises)]], sum(map(answer.__getitem__, raises), never)
-    is_unused = sized @ weights < _RARE * (any_size @ weights)  # its other raises then tell more
-    return any_size if is_unused else sized, bool(sized @ weights < _RARE)
+    is_unused = sized @ weights < RARE * (any_size @ weights)  # its other raises then tell more
+    return any_size if is_unused else sized, bool(sized @ weights < RARE)

@@ -10,7 +10,7 @@ Ranges
 - `readers`: a `StrategyReader` asks an agent how it would play many hands.
 - `ranges`: listed hands on one board, and how likely each is to have made a hand's moves.
 - `samples`: sampled ranges for a batch of hands on any street, and a hand's equity against them.
-- `cards` and `kinds`: cards that are interchangeable, and the names that players give to hands.
+- `cards`, `kinds` and `draws`: cards that are interchangeable, and the names that players give to hands.
 
 Exact values in a spot
 - `runouts`: the ways in which its board can end, which each give every hand a column of its own.

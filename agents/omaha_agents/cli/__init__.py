@@ -7,7 +7,20 @@ import sys
 
 import typer
 
-from omaha_agents.cli import advise, equity, exploit, match, play, profile, replay, review, solve, tournament, train
+from omaha_agents.cli import (
+    advise,
+    equity,
+    exploit,
+    match,
+    play,
+    profile,
+    replay,
+    review,
+    serve,
+    solve,
+    tournament,
+    train,
+)
 from omaha_agents.cli.console import announce_compiling, fail
 from omaha_agents.cli.contests import RayCommand
 from omaha_agents.cli.options import with_option_groups
@@ -22,7 +35,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (match, tournament, exploit, profile, solve, train, play, advise, equity, replay, review):
+for _module in (match, tournament, exploit, profile, solve, train, play, serve, advise, equity, replay, review):
     _command = getattr(_module, _module.__name__.rpartition(".")[2])
     app.command(cls=RayCommand if _module in (match, tournament, solve) else None)(with_option_groups(_command))
 

@@ -33,6 +33,7 @@ _SUMMARY = {
 }
 _BREAKDOWNS = {"position": "position", "rank": "rank of hand", "shape": "kind of hand", "made_hand": "made hand"}
 _MAIN_FACES = (habits.FIRST_IN, habits.RAISE, habits.THREE_BET)
+_RANGES = ("preflop", "postflop")  # with which the page opens
 _MOVES = ("fold", "check", "call", "raise")
 
 
@@ -246,5 +247,6 @@ def write_page(profile: Profile, path: str | os.PathLike[str]) -> None:
     }
     agents = [(agent, agent.spelling) for agent in profile.agents]
     reproduction = reproduction_of("profile", agents, profile.rules, options, settings, path)
-    sections, notes = sections_of(profile), list(notes_on(profile))
+    sections = sorted(sections_of(profile), key=lambda section: section.name not in _RANGES)
+    notes = list(notes_on(profile))
     write_html(path, "profile.html", profile=profile, sections=sections, notes=notes, reproduction=reproduction)

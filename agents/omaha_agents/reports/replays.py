@@ -3,7 +3,8 @@
     {% from "replayer.html" import replayer with context %}
     {{ replayer(replays) }}
 
-where `replays` is a list of what `replay_of` returns. The page includes replayer.css, and replayer.js at its end.
+where `replays` is a list of what `replay_of` returns. The page includes replayer.css, and felt.js and replayer.js
+at its end.
 """
 
 from collections.abc import Iterable, Sequence
@@ -33,18 +34,20 @@ def replay_of(
     caption: str = "",
     *,
     move: int | None = None,
+    before_move: bool = False,
     in_big_blinds: bool = False,
     unknown: Iterable[str] = (),
     net: Sequence[float] | None = None,
 ) -> CaptionedHand:
-    """A finished hand, with `names` by seat. It opens at `hand.actions[move]`, or else just before the first move.
+    """A hand with `names` by seat. It opens at `hand.actions[move]` or just before it, or else before the first move.
 
     The `unknown` cards stay face down. `net` is each seat's result in chips, if a record gives other than the rules.
     """
     unit, hidden = hand.rules.big_blind if in_big_blinds else 1, set(unknown)
     snapshots = snapshots_of(hand, lambda chips: f"{chips / unit:,.2f}".rstrip("0").removesuffix("."), hidden, net)
     moves = [step for step, snapshot in enumerate(snapshots) if snapshot.kind in KINDS]
-    first_step = next(step for step, snapshot in enumerate(snapshots) if snapshot.kind in (*KINDS, *_ENDINGS))
+    steps = (step for step, snapshot in enumerate(snapshots) if snapshot.kind in (*KINDS, *_ENDINGS))
+    first_step = next(steps, len(snapshots))
     positions = seat_positions(hand)
     table = {
         "unit": unit,
@@ -52,6 +55,8 @@ def replay_of(
         "positions": [positions.get(seat) for seat in range(hand.rules.players)],
         "holes": [[None if card in hidden else card for card in hole] for hole in hand.holes],
         "snapshots": [snapshot._asdict() for snapshot in snapshots],
-        "opening": first_step - 1 if move is None else moves[move],
+        "opening": first_step - 1 if move is None else moves[move] - before_move,
+        "deciding": hand.actions[move].seat if move is not None and before_move else None,
+        "moves": moves,
     }
     return CaptionedHand(title, caption, tuple(names), table)

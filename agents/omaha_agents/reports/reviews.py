@@ -92,4 +92,6 @@ def _replay(record: phh.Replay, move_number: int) -> CaptionedHand:
     hand = record.hand
     unknown = set(itertools.chain(hand.board, *hand.holes)).difference(record.known_board, *record.known_holes)
     net = [float(each / record.unit) for each in record.net] if record.net else None
-    return replay_of(hand, record.names, move=move_number, in_big_blinds=True, unknown=unknown, net=net)
+    return replay_of(
+        hand, record.names, move=move_number, before_move=True, in_big_blinds=True, unknown=unknown, net=net
+    )

@@ -1,4 +1,4 @@
-"""A finished hand as the snapshots that the replayer steps through, told from its events. The script knows no rules."""
+"""A hand as the snapshots that the replayer steps through, told from its events. The script knows no rules."""
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
@@ -42,6 +42,7 @@ class Snapshot(NamedTuple):
     halves: tuple[tuple[str, ...], ...]
     """By seat: "high" and "low", once it has won them."""
     out: tuple[int, ...] = ()
+    shown: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
     playing: tuple[str, ...] = ()
     """The cards that win."""
@@ -54,7 +55,8 @@ def snapshots_of(
     taker = _SnapshotTaker(hand, amount, frozenset(unknown))
     for kind, events in itertools.groupby(hand.events(), lambda event: event.kind):
         taker.tell(kind, list(events))
-    taker.settle(hand.payoffs if net is None else net)
+    if hand.is_over:
+        taker.settle(hand.payoffs if net is None else net)
     return taker.snapshots
 
 
@@ -154,7 +156,8 @@ class _SnapshotTaker:
         text += self._on_board(event.run) + f" for {half}" * bool(half)
         cards: tuple[str, ...] = ()
         if value:
-            text += f" with {value.low_description.removeprefix('a low of ') if is_low else value.description}"
+            low = value.low_description.removeprefix("a low of ")
+            text += f" with {low if is_low else value.description_beside(self._values(event.run))}"
             cards = value.low_cards if is_low else value.high_cards
         if len(pots[index].low if is_low else pots[index].high) > 1:
             text += ", in a tie"
@@ -164,7 +167,8 @@ class _SnapshotTaker:
         halves = list(snapshot.halves)
         if half:
             halves[seat] = tuple(sorted({*halves[seat], half}))
-        self._add(event, LogLine(seat, text), halves=tuple(halves), winners=(*snapshot.winners, seat), playing=cards)
+        winners = (*snapshot.winners, seat)
+        self._add(event, LogLine(seat, text, cards), halves=tuple(halves), winners=winners, playing=cards)
 
     def _add(self, event: Event, *lines: LogLine, note: str = "", **changes: Any) -> None:
         snapshot = self.snapshots[-1]
@@ -182,6 +186,7 @@ class _SnapshotTaker:
                 pots=self._pots_after(event, is_swept),
                 rake=snapshot.rake + event.amount * (event.kind == "rake"),
                 notes=tuple(notes),
+                shown=tuple(self._shown),
                 out=(*snapshot.out, event.seat or 0) if event.kind in ("fold", "muck") else snapshot.out,
             )
         )
@@ -213,9 +218,13 @@ class _SnapshotTaker:
         hole, board = self._hand.holes[seat], self._hand.boards[run]
         return evaluate(hole, board) if seat in self._shown and self._unknown.isdisjoint(hole + board) else None
 
+    def _values(self, run: int) -> list[HandValue]:
+        return list(filter(None, (self._value(seat, run) for seat in self._shown)))
+
     def _held(self, seat: int, run: int) -> str | None:
-        value = self._value(seat, run)
-        return "; ".join(words for words, _ in halves_shown(value, self._hand.rules.hi_lo)) if value else None
+        if not (value := self._value(seat, run)):
+            return None
+        return "; ".join(words for words, _ in halves_shown(value, self._hand.rules.hi_lo, self._values(run)))
 
 
 def _amounts(pots_by_board: Sequence[Sequence[Pot]]) -> list[int]:

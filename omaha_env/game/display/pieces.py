@@ -96,7 +96,7 @@ def seat(view: TableSnapshot, number: int) -> Sprite:
         player = player._replace(value=None)  # it has one on each board
     if not player.cards:
         return _empty_seat()
-    plate = _plate(player, acting=number == view.actor, hi_lo=view.rules.hi_lo)
+    plate = _plate(view, player, acting=number == view.actor)
     high = set(player.value.high_hole if player.value else ())
     low = set(player.value.low_hole if player.value and view.rules.hi_lo else ())
     width = _HOLE_WIDTHS[len(player.cards)]
@@ -168,8 +168,8 @@ def _marked(name: str | None, width: int, height: int, high: set[str], low: set[
     return canvas
 
 
-def _plate(player: SeatSnapshot, acting: bool, hi_lo: bool) -> Sprite:
-    lines, margin = _status(player, acting, hi_lo), 12
+def _plate(view: TableSnapshot, player: SeatSnapshot, acting: bool) -> Sprite:
+    lines, margin = _status(view, player, acting), 12
     height, room = 35 + _LINE * len(lines), PLATE_WIDTH - 2 * margin
     canvas = box(PLATE_WIDTH, height, 10, PLATE).copy()
     edge, thickness = (WHITE, 2) if acting else (GOLD, 2) if player.won else (EDGE, 1)
@@ -185,11 +185,16 @@ def _plate(player: SeatSnapshot, acting: bool, hi_lo: bool) -> Sprite:
     return canvas
 
 
-def _status(player: SeatSnapshot, acting: bool, hi_lo: bool) -> list[tuple[str, str]]:
+def _status(view: TableSnapshot, player: SeatSnapshot, acting: bool) -> list[tuple[str, str]]:
     """The lines under a player's name, with their colours."""
     if value := player.value:
         low = (value.low_description.removeprefix("a "), SKY if player.won_low else GREY)
-        return [(value.description.removeprefix("a "), GOLD if player.won_high else GREY), *([low] if hi_lo else [])]
+        high = value.description_beside(each.value for each in view.seats if each.value).removeprefix("a ")
+        if high != value.description.removeprefix("a "):  # the room is needed for the kickers
+            high = (
+                high.removeprefix("two pair, ").replace("three of a kind,", "three").replace("four of a kind,", "four")
+            )
+        return [(high, GOLD if player.won_high else GREY), *[low] * view.rules.hi_lo]
     if acting:
         return [("to act", WHITE)]
     move = f"{player.move} {chips_text(player.amount)}" if player.amount else player.move

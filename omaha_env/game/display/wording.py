@@ -1,6 +1,6 @@
 """Games, moves and showdowns in words, for every screen, file and page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
@@ -65,9 +65,9 @@ def pot_title(index: int, pots: int) -> str:
     return "Pot" if pots == 1 else f"Side pot {index}" if index else "Main pot"
 
 
-def halves_shown(value: HandValue, hi_lo: bool) -> list[tuple[str, tuple[str, ...]]]:
+def halves_shown(value: HandValue, hi_lo: bool, rivals: Iterable[HandValue] = ()) -> list[tuple[str, tuple[str, ...]]]:
     """The words for the high hand, and in hi-lo for the low, each with the two hole cards that play."""
-    high = value.description, value.high_hole
+    high = value.description_beside(rivals), value.high_hole
     return [high, (value.low_description, value.low_hole if value.low else ())] if hi_lo else [high]
 
 
@@ -77,12 +77,15 @@ def result_lines(hand: HandState, subject: Subject, amount: Callable[[int], str]
     for run, board in enumerate(hand.boards):
         if len(pots) > 1:
             yield [Phrase(f"Board {run + 1}: ", "title"), Phrase(" ".join(board), "cards")]
+        values = {event.seat: evaluate(event.cards, board) for event in events if event.kind == "show"}
         for event in events:
             if event.kind == "muck" and not run:
                 yield [Phrase(subject(event.seat or 0, "muck"))]
             elif event.kind == "show":
                 line = [Phrase(subject(event.seat or 0, "show"))]
-                for place, (words, hole) in enumerate(halves_shown(evaluate(event.cards, board), hand.rules.hi_lo)):
+                for place, (words, hole) in enumerate(
+                    halves_shown(values[event.seat], hand.rules.hi_lo, values.values())
+                ):
                     line += [Phrase(f"{' and' * place} {words}"), *_playing(hole)]
                 yield line
         for index, awards in groupby((event for event in events if event.run == run), lambda event: event.pot_index):

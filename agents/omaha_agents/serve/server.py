@@ -1,0 +1,51 @@
+"""Listening on the loopback address."""
+
+import socket
+
+import uvicorn
+
+from omaha_agents.serve.app import application
+from omaha_agents.serve.catalog import Catalog
+from omaha_agents.serve.guard import Guard
+from omaha_agents.serve.table import Room
+
+LOOPBACK, USUAL_PORT = "127.0.0.1", 8642
+
+
+class Server:
+    """It listens from the start, and answers once it is `run`."""
+
+    def __init__(self, catalog: Catalog, port: int | None = None, seed: int | None = None) -> None:
+        self._socket, self._room = _listen(port), Room(catalog, seed)
+        port = self._socket.getsockname()[1]
+        self._guard, self._origin = Guard(application(catalog, self._room), port), f"http://{LOOPBACK}:{port}"
+        config = uvicorn.Config(self._guard, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=1)
+        self._uvicorn = uvicorn.Server(config)
+
+    @property
+    def address(self) -> str:
+        return f"{self._origin}/?token={self._guard.token}"
+
+    def address_for_once(self) -> str:
+        """For a browser's command line, which other users of the machine can read."""
+        return f"{self._origin}/?token={self._guard.token_for_once()}"
+
+    def run(self) -> None:
+        try:
+            self._uvicorn.run([self._socket])
+        finally:
+            self._socket.close()
+            self._room.close()
+
+    def stop(self) -> None:
+        self._uvicorn.should_exit = True
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        cause = str(error.strerror).partition(" (")[0]
+        raise ValueError(f"cannot listen on port {port}: {cause}; --port 0 takes any that is free") from None
