@@ -75,3 +75,9 @@ def test_bars_are_as_long_as_their_numbers_on_a_phone(browser, page):
     for whole, parts, numbers in rows:
         assert whole >= 45
         assert [100 * part / whole for part in parts] == pytest.approx(numbers, abs=2)
+
+
+def test_the_page_opens_with_the_ranges_and_links_to_every_part(chromium, page):
+    parts = chromium.open(page).run("return [...document.querySelectorAll('section')].map(each => `#${each.id}`)")
+    assert parts[:2] == ["#preflop", "#postflop"]
+    assert chromium.run("return [...document.querySelectorAll('nav a')].map(each => each.hash)") == parts

@@ -1,5 +1,7 @@
 """The pages as a reader meets them."""
 
+import re
+
 import pytest
 
 import omaha_agents
@@ -14,6 +16,12 @@ NAMES = [
     "W" * 3000,
     "__proto__",
 ]
+CUT_FIGURES = """
+return [...document.querySelectorAll(".scroll td:not(.cut)")].filter((cell) => {
+  const [{ left, right }, box] = [cell, cell.closest(".scroll")].map((each) => each.getBoundingClientRect());
+  return cell.textContent.trim() && cell.checkVisibility() && (left < box.left - 4 || right > box.right + 4);
+}).map((cell) => cell.textContent)
+"""
 
 
 def figures(page, selector):
@@ -24,11 +32,15 @@ def test_a_tournament_reads_well_and_its_matrix_scrolls_under_the_names(browser,
     page = browser.open(written(league), 320)
     page.assert_reads_well()
     assert page.find("#matrix .scroll-sign").is_displayed()
+    assert page.run(CUT_FIGURES) == []
     name = page.find("#matrix tbody th")
     before = name.rect["x"]
     page.run("document.querySelector('#matrix .scroll').scrollLeft = 999")
     assert page.run("return document.querySelector('#matrix .scroll').scrollLeft") > 20
     assert name.rect["x"] == pytest.approx(before, abs=4)
+    page.run("document.querySelector('#matrix .scroll').scrollLeft = 15")
+    page.settle()
+    assert page.run(CUT_FIGURES) == []
     assert page.find(".step").rect["width"] > 200
     page.resize(1200)
     assert not page.find("#matrix .scroll-sign").is_displayed()
@@ -46,13 +58,15 @@ def test_a_match_in_sessions_reads_well(browser, written):
     assert {"lr1e" in name for name in page.texts(".seat .name")} == {True, False}
 
 
-def test_a_review_reads_well_and_opens_at_the_disputed_move(browser, tmp_path):
+def test_a_review_reads_well_and_opens_before_the_disputed_move_beside_the_advice(browser, tmp_path):
     match(["random", "call"], "plo8", 6, raw=True, save_hands=tmp_path / "hands.phhs")
     review = omaha_agents.review(tmp_path / "hands.phhs", "random", "call")
     review.write_report(tmp_path / "review.html")
     browser.open(tmp_path / "review.html").assert_reads_well()
     browser.click(".choices button:nth-child(2)")
-    (entry,) = browser.texts(".log [aria-current]")
+    (entry,), (advice,) = browser.texts(".log [aria-current] + li"), browser.texts(".remark:not([hidden])")
+    assert review.disagreements[1].options[0].move in advice and browser.texts(".acting .name") == ["random"]
+    assert browser.run("return document.querySelector('.stage').getBoundingClientRect().bottom <= innerHeight")
     assert f"{review.disagreements[1].position} random {review.disagreements[1].move.split()[0]}s" in entry
 
 
@@ -64,16 +78,20 @@ def test_a_best_response_that_wins_nothing_says_so(written):
 def test_a_best_response_has_its_figure_as_the_headline(chromium, written):
     page = chromium.open(written(exploit("fold", hands=10, range_size=2)))
     page.assert_reads_well()
-    assert "A best response wins 75.0 ± 0.0 bb/100 from fold" in page.texts("h1")[0]
+    assert "The exploiter wins 75.0 ± 0.0 bb/100 from fold" in page.texts("h1")[0]
 
 
 def test_a_best_response_shows_its_leaks_and_where_the_money_comes_from(browser, written):
     result = exploit("call", hands=200, range_size=8)
     page = browser.open(written(result))
     page.assert_reads_well()
-    assert [text.rpartition(" The l")[0] for text in page.texts("#leaks .leaks li")] == [
+    assert {text.rpartition(" The l")[0] for text in page.texts("#leaks .leaks li")} == {
         leak.sentence for leak in result.leaks
-    ]
+    }
+    for listed in page.texts("#leaks .leaks"):
+        costs = [float(cost.replace(",", "")) for cost in re.findall(r"costs ([\d,.]+)", listed)]
+        assert costs and costs == sorted(costs, reverse=True)
+    assert "best response" not in page.find("main").text.lower()
     assert len(page.texts("#leaks .choices button")) == len(result.leaks) > 1
     assert sum(figures(page, "#sources .main")) == pytest.approx(3 * round(result.bb_per_100, 1))
     assert "always folding loses 75" in page.texts("#verdict")[0]

@@ -14,7 +14,7 @@ LEFT, RIGHT, SHIFT = "\ue012", "\ue014", "\ue008"  # WebDriver's codes for the k
 PAGE = """{% from "replayer.html" import replayer with context %}<!doctype html>{% include "head.html" %}
 <style>{% include "page.css" %}{% include "replayer.css" %}</style>
 <main>{% for replays in lists %}<section id="list-{{ loop.index }}" style="margin-bottom: 900px">{{ replayer(replays) }}
-</section>{% endfor %}</main><script>{% include "replayer.js" %}</script>"""
+</section>{% endfor %}</main><script>{% include "felt.js" %}{% include "replayer.js" %}</script>"""
 # Steps through every hand. At each step it adds up the chips that it can see, and looks for parts that clash.
 WALK = """
 const all = (selector) => [...document.querySelectorAll(selector)], faults = new Set();
@@ -23,7 +23,7 @@ const totals = all(".choices button").map((choice) => {
   all(".first")[0].click();
   const seen = new Set(), next = all(".next")[0];
   for (let done = false; !done; next.click()) {
-    done = next.disabled;
+    done = next.ariaDisabled === "true";
     const amounts = all(".stack, .bet, .pot b, .rake b").map((each) => Number(each.textContent.replaceAll(",", "")));
     seen.add(amounts.reduce((sum, each) => sum + each));
     const table = all(".table")[0].getBoundingClientRect();
@@ -93,6 +93,10 @@ def test_buttons_keys_and_the_log_step_through_hands(browser, page_of):
     assert steps() == [3, 2]
     assert page.texts("#list-1 .acting .name") == [f"a-long-name-of-bot-{first.actions[0].seat}"]
     page.click("#list-1 .last")
+    assert page.run("return [document.activeElement.className, document.activeElement.ariaDisabled]") == [
+        "last",
+        "true",
+    ]
     assert cards("#list-1 .board .card") == list(first.board)
     assert page.texts("#list-1 .stack") == list(map(str, first.stacks))
     page.click("#list-1 .log li:nth-child(2)")

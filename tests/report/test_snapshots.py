@@ -124,3 +124,20 @@ def test_a_record_that_pays_less_than_the_rules_still_adds_up():
     assert opening["lines"][0].text == "bets 6"
     assert [line.text for line in record["lines"]] == ["By the record, the house takes 0.25", "gets 0.25 less"]
     assert (result["stacks"], result["rake"], result["notes"]) == ((194, 205.5), 0.5, ("net -3", "net +2.75"))
+
+
+@pytest.mark.parametrize(
+    ("holes", "board", "words"),
+    [
+        (["AhKh7d7c", "AdJd7h7s"], "AsQd8c5h2s", "a pair of aces, king kicker"),
+        (["AhJh3d3c", "AdTd3h3s"], "AsKd8c6h2s", "a pair of aces, king-jack kickers"),
+        (["AhQh3d3c", "AdQd3h3s"], "AsKd8c6h2s", "a pair of aces, in a tie"),
+        (["Qh2h3d3c", "Jh4h5d5s"], "AhKh8h9c9s", "a flush, ace-king-queen high"),
+        (["Kh8h3d2c", "KdQdJhJs"], "KsKc8c6h2s", "a full house, kings full of eights"),
+    ],
+)
+def test_a_showdown_names_the_kicker_that_decides_it(holes, board, words):
+    hand = play(Hand("plo", holes=holes, board=board), "c c " * 4)
+    award = next(each for each in snapshots_of(hand, str) if each.kind == "award").lines[0]
+    assert award.text.endswith(f"with {words}") and len(award.cards) == 5
+    assert f"shows {words.removesuffix(', in a tie')} (playing" in str(hand)

@@ -25,7 +25,7 @@ MOST_SIZES = 7
 """An agent's raises are gathered into at most so many sizes."""
 _FIRST_SHARE, _LATER_SHARE, _FEWEST_HANDS = 0.2, 0.075, 100  # of the questions, for a seat's first and later decisions
 _BATCHES = 50  # of all the questions
-_DECISIONS_KEPT = 48
+_HANDS_KEPT = 1_000_000  # over all decisions: under 100 MB
 
 Part = Range | int | None
 """Of a range: the hands of a filter, one holding, or all."""
@@ -84,7 +84,7 @@ class RangeFollower:
         self._reader, self._rules, self._batch = reader_for(agent), agent.rules, max(questions // _BATCHES, 1)
         questions //= 1 if agent.rules.players == 2 else 2  # its lines are longer
         self._first, self._later = (max(int(questions * part), _FEWEST_HANDS) for part in (_FIRST_SHARE, _LATER_SHARE))
-        self._plays: LRUCache[Hashable, RangePlay] = LRUCache(_DECISIONS_KEPT)
+        self._plays: LRUCache[Hashable, RangePlay] = LRUCache(_HANDS_KEPT, lambda play: len(play.chances) + 100)
         self.on_batch: Callable[[float], None] = lambda share: None
         """Called with each batch's share of its decision. It may raise to stop the work."""
 
@@ -115,10 +115,7 @@ class RangeFollower:
         return _key(hand, None) in self._plays
 
     def _ready(self, hand: Hand, seat: int, hands: Combos | None, part: Part) -> Combos:
-        if hands is None:
-            hands = self._dealt(hand, seat, part).beside(hand).thinned(self._first)
-        else:
-            hands = hands.beside(hand)
+        hands = (hands or self._dealt(hand, seat, part)).beside(hand).thinned(self._first)
         if part is None and not len(hands.holdings):
             raise ValueError("on this board, a seat has no hand left that plays this way: change a card or a move")
         return hands

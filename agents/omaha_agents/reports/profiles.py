@@ -33,6 +33,7 @@ _SUMMARY = {
 }
 _BREAKDOWNS = {"position": "position", "rank": "rank of hand", "shape": "kind of hand", "made_hand": "made hand"}
 _MAIN_FACES = (habits.FIRST_IN, habits.RAISE, habits.THREE_BET)
+_FIRST_IN = "First in means that nobody has called or raised yet."
 _RANGES = ("preflop", "postflop")  # with which the page opens
 _MOVES = ("fold", "check", "call", "raise")
 
@@ -74,14 +75,14 @@ def sections_of(profile: Profile) -> list[ChartGroup]:
         ChartGroup(
             "summary",
             "At a glance",
-            "First in means that nobody has called or raised yet. VPIP and PFR are from its play against itself.",
+            f"{_FIRST_IN} VPIP and PFR are from its play against itself.",
             list(_summary(profile)),
         ),
         ChartGroup(
             "preflop",
             "Before the flop",
-            "A small raise adds at most half the pot. Cold means that the first raise was another's. A hand counts "
-            "under the first kind that fits it.",
+            f"{_FIRST_IN} A small raise adds at most half the pot. Cold means that the first raise was another's. "
+            "A hand counts under the first kind that fits it.",
             list(_preflop(profile)),
         ),
         ChartGroup(

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import jinja2
 from fastapi import Body, FastAPI, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from pydantic import Field
@@ -33,7 +34,7 @@ Version = Annotated[int, Body(embed=True)]
 class Question(Address):
     agent: str = ""
     only: str = Field("", max_length=2000)
-    hand_: str = Field("", alias="hand", max_length=60)
+    hand: str = Field("", max_length=60)
 
 
 def application(catalog: Catalog, room: Room) -> FastAPI:
@@ -129,12 +130,12 @@ def _add_explorer(app: FastAPI, catalog: Catalog) -> None:
 
     @app.post("/api/position")
     def position(question: Question) -> Any:
-        return position_told(question, catalog.rules(question), question.hand_) | {"offer": catalog.offer(question)}
+        return position_told(question, catalog.rules(question), question.hand) | {"offer": catalog.offer(question)}
 
     @app.post("/api/explore")
     def explore(question: Question) -> StreamingResponse:
-        hand = question.hand(rules := catalog.rules(question))
-        adviser, arguments = catalog.adviser(question.agent, rules), (hand, question.only, question.hand_)
+        hand = question.played(rules := catalog.rules(question))
+        adviser, arguments = catalog.adviser(question.agent, rules), (hand, question.only, question.hand)
         lines = _with_progress(lambda progress: adviser.ask("explore", *arguments, progress=progress))
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
@@ -157,7 +158,7 @@ async def _with_progress(work: Callable[[Progress], Any]) -> AsyncIterator[str]:
                 return {"error": str(error)}
         return {}
 
-    task = asyncio.ensure_future(asyncio.to_thread(outcome))
+    task = asyncio.ensure_future(run_in_threadpool(outcome))
     try:
         while (await asyncio.wait([task], timeout=_REPORT_SECONDS))[1]:
             yield json.dumps({"progress": done}) + "\n"

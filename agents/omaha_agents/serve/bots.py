@@ -63,7 +63,9 @@ class Adviser:
         return figures | {"choices": choices, "notes": advice.notes}
 
     def explore(self, hand: Hand, only: str, hole: str, progress: Progress) -> dict[str, Any]:
-        view = self._explorer_for(hand.rules).view(hand, only, hole, progress)
+        explorer = self._explorer_for(hand.rules)
+        progress(0)
+        view = explorer.view(hand, only, hole, progress)
         return vars(view) | {
             "moves": [move_told(hand, move) for move in view.moves],
             "seats": [each._asdict() for each in view.seats],

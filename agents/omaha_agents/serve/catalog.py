@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from omaha_agents.advice import default_agent
 from omaha_agents.commands import public_name
 from omaha_agents.loading import BASELINES, game_for, game_source, known_name, load, stored_policy
-from omaha_agents.policies.pretrained import GENERATIONS, PRETRAINED, pretrained_fits
+from omaha_agents.policies.pretrained import GENERATIONS, PRETRAINED
 from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.reports.names import short_names
 from omaha_agents.search.agent import SEARCH
@@ -20,7 +21,7 @@ from omaha_env.game.display.wording import capitalised
 from omaha_env.game.structure import SEATS_BY_HOLE_CARDS
 
 _SCRIPTED = (*reversed(BASELINES), "adaptive")
-_ADVISER_PATIENCE = 3  # it answers several questions between two signs of life
+_WORKING_SECONDS = 5  # that an adviser may need beside the bot's own
 
 
 class TableChoice(BaseModel):
@@ -28,6 +29,10 @@ class TableChoice(BaseModel):
     players: int | None = None
     stacks: str = Field("", max_length=200)
     """One number, or one for each seat."""
+
+
+def stacks_text(stacks: Sequence[int]) -> str:
+    return " ".join(map(str, stacks if len(set(stacks)) > 1 else stacks[:1]))
 
 
 class _Entry(NamedTuple):
@@ -72,8 +77,8 @@ class Catalog:
 
     def offer(self, choice: TableChoice) -> dict[str, Any]:
         """What a form shows for this choice."""
-        rules, fitting = self.rules(choice), self.fitting(self.rules(choice))
-        stacks = rules.seat_stacks if len(set(rules.seat_stacks)) > 1 else rules.seat_stacks[:1]
+        rules = self.rules(choice)
+        fitting = [name for name, entry in self._entries.items() if _fits(entry, rules)]
         games = [
             {"name": name, "title": capitalised(each.name), "is_spot": bool(each.start)}
             for name, each in self._games.items()
@@ -81,20 +86,16 @@ class Catalog:
         return {
             "game": choice.game or self._first_game,
             "players": rules.players,
-            "stacks": " ".join(map(str, stacks)),
+            "stacks": stacks_text(rules.seat_stacks),
             "big_blind": rules.big_blind,
             "most_players": SEATS_BY_HOLE_CARDS[rules.hole_cards],
             "is_spot": bool(rules.start),
             "games": games,
             "agents": fitting,
             "without_memory": [name for name in fitting if name not in self._remembering],
-            "adviser": next(name for name in fitting if self._entries[name].policy or name in (PRETRAINED, "equity")),
+            "adviser": next(name for name in fitting if self._entries[name].policy or name == default_agent(rules)),
             "short": self.short,
         }
-
-    def fitting(self, rules: Rules) -> list[str]:
-        """Whether a user's code can play a game shows only when it is asked."""
-        return [name for name, entry in self._entries.items() if _fits(entry, rules)]
 
     def adviser(self, name: str, rules: Rules) -> Host:
         self._check(name, rules)
@@ -103,15 +104,13 @@ class Catalog:
     def opponents(self, name: str, rules: Rules, seeds: Mapping[int, int]) -> Host:
         """`seeds` is by seat."""
         self._check(name, rules)
-        return self._host(name, partial(Opponents, self._entries[name].agent, rules, seeds, self._seconds), 1)
+        return self._host(name, partial(Opponents, self._entries[name].agent, rules, seeds, self._seconds))
 
     def warm_up(self) -> None:
-        """Compile or load the engine's parts now, or a first click and a bot's time limit would pay for it."""
-        hand = Hand(rules := self.rules(TableChoice()), seed=0)
-        for name in (PRETRAINED if pretrained_fits(rules) else "equity", "call"):
-            self._advisers[name].ask("explore", hand, "", "", progress=lambda _: None)
-        self._advisers["call"].ask("hint", hand.view())
-        self._advisers["call"].ask("explore", Hand("plo", seed=0).after("c", "x"), "", "", progress=lambda _: None)
+        """Compile or load the engine's parts now, or the first clicks would pay for it."""
+        for hand in Hand(self.rules(TableChoice()), seed=0), Hand("plo", seed=0).after("call", "check"):
+            if not hand.is_over:
+                self._advisers[default_agent(hand.rules)].ask("explore", hand, "", "", progress=lambda _: None)
 
     def close(self) -> None:
         for host in self._advisers.values():
@@ -133,12 +132,12 @@ class Catalog:
             policy = stored_policy(agent, rules)
             self._add_game(name, rules := Rules.preset(game_for(None, [agent])))
         self._entries[name] = _Entry(agent, policy, is_code=not (policy or known_name(agent)))
-        self._advisers[name] = self._host(name, partial(Adviser, agent, rules, self._seconds), _ADVISER_PATIENCE)
+        self._advisers[name] = self._host(name, partial(Adviser, agent, rules, self._seconds), _WORKING_SECONDS)
         if self._advisers[name].ask("has_memory"):
             self._remembering.add(name)
 
-    def _host(self, name: str, make: Callable[[], Any], patience: int) -> Host:
-        return WorkerHost(name, make, patience * self._seconds) if self._entries[name].is_code else Host(name, make)
+    def _host(self, name: str, make: Callable[[], Any], more_seconds: float = 0) -> Host:
+        return WorkerHost(name, make, self._seconds + more_seconds) if self._entries[name].is_code else Host(name, make)
 
     def _check(self, name: str, rules: Rules) -> None:
         if name not in self._entries:
@@ -148,6 +147,7 @@ class Catalog:
 
 
 def _fits(entry: _Entry, rules: Rules) -> bool:
+    """Whether a user's code can play a game shows only when it is asked."""
     if entry.policy:
         return not entry.policy.differences(rules)
     if entry.agent not in (SEARCH, PRETRAINED, *GENERATIONS):

@@ -14,6 +14,7 @@ from omaha_agents.bots.process import LineProcess
 
 Progress = Callable[[float], None]
 GO_ON, STOP = "go on", "stop"
+_POLL_SECONDS = 0.1
 _LOADING_SECONDS, _START_UP, _GRACE_SECONDS = 120, 3, 1  # the grace lets a program's own time limit come first
 
 
@@ -33,10 +34,13 @@ class Host:
         self._made: Any = None
 
     def ask(self, method: str, *arguments: Any, progress: Progress | None = None) -> Any:
-        with self._lock:
+        while not self._lock.acquire(timeout=_POLL_SECONDS):
             if progress:
                 progress(0)
+        try:
             return self._call(method, arguments, progress)
+        finally:
+            self._lock.release()
 
     def close(self) -> None:
         """It may be called in the middle of an `ask`."""
@@ -92,9 +96,12 @@ class WorkerHost(Host):
         pieces = list[str]()
         try:
             while (line := process.receive(seconds + _GRACE_SECONDS)) is not None:
-                if not (piece := json.loads(line)):
-                    return json.loads("".join(pieces))
-                pieces.append(piece)
+                if piece := json.loads(line):
+                    pieces.append(piece)
+                elif "compiling" in (reply := json.loads("".join(pieces))):
+                    pieces, seconds = [], max(seconds, _LOADING_SECONDS)
+                else:
+                    return reply
             fault = f"gave no answer in {seconds:g} s, so it was stopped; --move-seconds gives it longer"
         except EOFError as end:
             fault = f"{end} while it was still needed"

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from pydantic import Field
 
 from omaha_agents.reports.replays import replay_of
-from omaha_agents.serve.catalog import TableChoice
+from omaha_agents.serve.catalog import TableChoice, stacks_text
 from omaha_agents.serve.moves import move_told, usual_moves, written
 from omaha_env import Hand, Rules
 from omaha_env.cards import CARD_NAMES, HIDDEN, names_in, parse_cards
@@ -29,12 +29,12 @@ class Address(TableChoice):
         fields = self.model_dump() | {"agent": agent, "hand": hole}
         return f"/explorer?{urlencode({name: value for name, value in fields.items() if value})}"
 
-    def hand(self, rules: Rules, seed: int | None = 0) -> Hand:
+    def played(self, rules: Rules, seed: int | None = 0) -> Hand:
         """Its hole cards mean nothing. Any board cards that the address lacks are dealt."""
-        return play_line(Hand(rules, seed, board=parse_names(self.board)), self.line)
+        return play_line(Hand(rules, seed, board=_card_names(self.board)), self.line)
 
 
-def parse_names(cards: str) -> list[str]:
+def _card_names(cards: str) -> list[str]:
     return [CARD_NAMES[card] for card in parse_cards(cards)]
 
 
@@ -43,7 +43,7 @@ def address_of(game: str, hand: Hand, board: Sequence[str]) -> Address:
     return Address.model_construct(
         game=game,
         players=len(stacks),
-        stacks=" ".join(map(str, stacks if len(set(stacks)) > 1 else stacks[:1])),
+        stacks=stacks_text(stacks),
         board="".join(board),
         line="-".join(map(written, hand.actions[len(opening_orders(hand.rules)) :])),
     )
@@ -51,16 +51,17 @@ def address_of(game: str, hand: Hand, board: Sequence[str]) -> Address:
 
 def position_told(address: Address, rules: Rules, hole: str) -> dict[str, Any]:
     """With the address in full. New board cards are random, but keep clear of the `hole` that is being looked up."""
-    given = parse_names(address.board)
+    given = _card_names(address.board)
     for _ in range(_REDEALS):
-        hand = address.hand(rules, seed=None)
-        dealt = hand.rewound(-1).board if hand.is_over and hand.actions else hand.board
+        hand = address.played(rules, seed=None)
+        face_up = board_sizes(rules.courchevel)[STREETS.index(hand.street)]
+        dealt = hand.board[:face_up]
         if not any(card.lower() in hole.lower() for card in dealt[len(given) :]):
             break
     board, first = max(given, list(dealt), key=len), len(opening_orders(rules))
     places = [capitalised(position(hand, seat)) for seat in range(rules.players)]
-    table = replay_of(hand, places, unknown=CARD_NAMES).table
-    playing = [each for each in table["snapshots"] if not hand.is_over] or table["snapshots"][: table["moves"][-1] + 1]
+    table = replay_of(hand, places, unknown=[card for hole in hand.holes for card in hole]).table
+    step = table["moves"][-1] if hand.is_over and hand.actions else table["opening"] if hand.is_over else -1
     line = [
         move_told(hand.rewound(made), move) | {"position": table["positions"][move.seat]}
         for made, move in enumerate(hand.actions)
@@ -68,11 +69,11 @@ def position_told(address: Address, rules: Rules, hole: str) -> dict[str, Any]:
     return {
         "address": address_of(address.game, hand, board).model_dump(),
         "title": game_title(rules),
-        "hand": table | {"names": places, "snapshots": playing[-1:]},
+        "hand": table | {"names": places, "snapshots": [table["snapshots"][step]]},
         "actor": hand.actor,
         "street": hand.street,
         "board": board,
-        "face_up": board_sizes(rules.courchevel)[STREETS.index(hand.street)],
+        "face_up": face_up,
         "choices": _choices(rules),
         "given": line[:first],
         "line": line[first:],

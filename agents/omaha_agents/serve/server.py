@@ -17,6 +17,7 @@ class Server:
 
     def __init__(self, catalog: Catalog, port: int | None = None, seed: int | None = None) -> None:
         self._socket, self._room = _listen(port), Room(catalog, seed)
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply takes 40 ms longer
         port = self._socket.getsockname()[1]
         self._guard, self._origin = Guard(application(catalog, self._room), port), f"http://{LOOPBACK}:{port}"
         config = uvicorn.Config(self._guard, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=1)

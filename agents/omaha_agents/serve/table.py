@@ -58,13 +58,16 @@ class Table:
         self._seating = {key: offer[key] for key in ("game", "players", "stacks")}
         self._seating |= {"opponents": list(agents.values()), "adviser": adviser}
         self._past, self._played, self._totals = past, 0, np.zeros((2, self.rules.players))
-        self._deal()
+
+    def start_hand(self) -> None:
+        self._number, self._deal_id = len(self._past) + 1, next(_deal_ids)
+        self._go_on(Hand(self.rules, int(self._deals.integers(2**63)), button=self._played % self.rules.players))
 
     def deal(self) -> None:
         """The next hand. One in which a bot has failed may be called off, and then does not count."""
         if not self._hand.is_over and not self._fault:
             raise ValueError("this hand is not over yet")
-        self._deal()
+        self.start_hand()
 
     def move(self, text: str) -> None:
         """The player's, in the move notation."""
@@ -105,11 +108,6 @@ class Table:
             "fault": self._fault,
             "score": {"hands": self._played, "won": won, "due": due},
         }
-
-    def _deal(self) -> None:
-        self._number, self._deal_id = len(self._past) + 1, next(_deal_ids)
-        button = self._played % self.rules.players
-        self._go_on(Hand(self.rules, int(self._deals.integers(2**63)), button))
 
     def _go_on(self, hand: Hand) -> None:
         self._hand, self._fault = hand, ""
@@ -157,6 +155,7 @@ class Room:
             if self._table is not left:
                 raise Stale
             self.close()
+            table.start_hand()
             self._table = table
             return self._publish(table)
 

@@ -8,6 +8,8 @@ import sys
 import traceback
 from typing import Any
 
+from numba.core import event
+
 from omaha_agents.agent import described
 from omaha_agents.serve.hosts import STOP, Left
 
@@ -31,6 +33,14 @@ def main() -> None:
         if requests.readline().strip() == STOP:
             raise Left
 
+    class Compiling(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            reply(compiling=True)
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    event.register("numba:compile", Compiling())
     made = None
     while line := requests.readline():
         try:

@@ -16,10 +16,10 @@ function sized(node, share) {
   return node;
 }
 
-const inWords = (mix, moves) => moves.flatMap(({ text }, place) => (mix[place] >= 0.0005 ? `${text}: ${percent(mix[place], 1)}` : [])).join(", ");
+const inWords = (mix, moves) => moves.flatMap(({ text }, place) => (mix[place] >= 0.0005 ? `${text}: ${percent(mix[place], 1)}`.replaceAll(" ", "\u00a0") : [])).join(", ");
 
 function bar(mix, moves) {
-  const parts = moves.map((move, place) => coloured(sized(element("i", "", mix[place] >= 0.09 && Math.round(100 * mix[place])), mix[place]), move));
+  const parts = moves.map((move, place) => coloured(sized(element("i", "", mix[place] >= 0.01 && element("span", "", Math.round(100 * mix[place]))), mix[place]), move));
   const words = inWords(mix, moves);
   return Object.assign(element("span", "mix", ...parts), { title: words, role: "img", ariaLabel: words });
 }
@@ -64,16 +64,16 @@ export function showRanges(views, position, lookUp) {
   const [filtered, hands] = ["filtered", "hand"].map((part) => views.map((view) => view[part]));
   const tops = [sorting("Range", "Share", rows("all hands", whole), filtered.some(Boolean) && rows(filtered.find(Boolean).name, filtered))];
   if (hands[0]) tops.push(sorting("One hand", "Gets here", Object.assign(rows(handCards(hands[0].examples[0].cards), hands), { open: true })));
-  if (tops.length === 1) tops[0].className = "wide";
   const sortings = merged(views.map((view) => Object.keys(view.sortings))).map((title) => {
     const kinds = views.map((view) => view.sortings[title] ?? []);
     const names = merged(kinds.map((each) => each.map(({ name }) => name)));
-    return sorting(title, "Share", ...names.map((name) => rows(name, kinds.map((each) => each.find((group) => group.name === name)))));
+    return sorting(title + (filtered.some(Boolean) ? ", filtered" : ""), "Share", ...names.map((name) => rows(name, kinds.map((each) => each.find((group) => group.name === name)))));
   });
   $("#sortings").replaceChildren(...tops, ...sortings);
 
   const used = new Map(views.flatMap(({ moves, mix }) => moves.filter((_, place) => mix[place] > 0).map((move) => [move.move, move])));
-  $("#legend").replaceChildren(...[...used.values()].sort(byPrice).map((move) => coloured(element("span", "agent", move.text), move)));
+  const names = views.map(({ name }, place) => element("b", "", tag(views, place), element("bdi", "name", name)));
+  $("#legend").replaceChildren(...names, ...[...used.values()].sort(byPrice).map((move) => coloured(element("span", "agent", move.text), move)));
   $("#equities").replaceChildren(...views.map((view, place) => equities(view, position, tag(views, place))));
   const bases = views.map(({ name, sample }) => `${name} on ${sample ? `a sample worth ${number(sample)} hands` : "every hand of its range"}`);
   $("#basis").textContent = `Each seat has the range that the agent would have there. This rests on asking ${bases.join(", and ")}. A hand counts under the first kind that fits it. Choose a row for its figures and some of its hands.`;
@@ -86,7 +86,7 @@ function equities(view, position, mark) {
     return element("span", `agent colour-${seat}`, element("span", "", `${position.hand.positions[seat]} `, figure, element("small", "", ` ${number(combos, combos < 100 ? 1 : 0)} combos`)));
   });
   const parts = known.map(({ seat, equity }) => sized(element("i", `colour-${seat}`), equity[0]));
-  return element("div", "", element("p", "", element("b", "", mark, mark ? element("bdi", "", view.name) : "Equity"), ...labels), element("span", "mix", ...parts));
+  return element("div", "", element("p", "", element("b", "", mark, "Equity"), ...labels), element("span", "mix", ...parts));
 }
 
 export const byPrice = (a, b) => (a.kind !== "fold") - (b.kind !== "fold") || (a.size ?? -1) - (b.size ?? -1);

@@ -109,6 +109,7 @@ async function hint() {
   if (state !== asked) return;
   if (answer instanceof Error) say($("#advice"), answer.message);
   else showHint(answer, asked.table);
+  $("#advice").scrollIntoView({ block: "nearest" });
 }
 
 function next() {
