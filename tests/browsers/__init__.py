@@ -5,7 +5,7 @@
         browser.click("#more")
         assert browser.texts("h2") == ["More"]
 
-A test that uses one also fails if a page logged an error or asked for anything but itself.
+A test that uses one also fails if a page logged an error or asked for anything but itself or its own server.
 """
 
 from tests.browsers.browser import DESKTOP, WIDTHS, Browser

@@ -1,6 +1,6 @@
 """How an agent plays its whole range at one decision, by kind of hand, and what each seat's range is worth."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -98,7 +98,9 @@ class Explorer:
             notes = list(self._notes(hand))
 
         deals = _deals(hand, ranges)
-        equities = [deals.mean(shares) for shares in deals.all_shares(hand).T] if deals else None
+        equities: Sequence[Sampled | None] = (
+            [deals.mean(shares) for shares in deals.all_shares(hand).T] if deals else [None] * len(hand.live)
+        )
         filtered, sortings = None, {}
         if len(shown.hands.holdings):
             groups = _Groups(hand, shown, _deals(hand, ranges | {actor: shown.hands}) if wanted else deals)
@@ -113,8 +115,8 @@ class Explorer:
             moves=list(map(hand.move_of, play.orders)),
             mix=play.mix.tolist(),
             seats=[
-                SeatEquity(seat, float(ranges[seat].weights.sum()), equities and equities[place])
-                for place, seat in enumerate(hand.live)
+                SeatEquity(seat, float(ranges[seat].weights.sum()), equity)
+                for seat, equity in zip(hand.live, equities, strict=True)
             ],
             sample=_sample_size(play.hands),
             sortings=sortings,

@@ -33,8 +33,8 @@ Version = Annotated[int, Body(embed=True)]
 
 class Question(Address):
     agent: str = ""
-    only: str = Field("", max_length=2000)
-    hand: str = Field("", max_length=60)
+    only: str = Field(default="", max_length=2000)
+    hand: str = Field(default="", max_length=60)
 
 
 def application(catalog: Catalog, room: Room) -> FastAPI:

@@ -25,9 +25,9 @@ _WORKING_SECONDS = 5  # that an adviser may need beside the bot's own
 
 
 class TableChoice(BaseModel):
-    game: str = Field("", max_length=4096)
+    game: str = Field(default="", max_length=4096)
     players: int | None = None
-    stacks: str = Field("", max_length=200)
+    stacks: str = Field(default="", max_length=200)
     """One number, or one for each seat."""
 
 

@@ -20,9 +20,9 @@ _REDEALS = 50
 
 
 class Address(TableChoice):
-    board: str = Field("", max_length=60)
+    board: str = Field(default="", max_length=60)
     """It may have more cards than the line has come to, or fewer."""
-    line: str = Field("", max_length=1000)
+    line: str = Field(default="", max_length=1000)
     """In the move notation. In a spot it goes on from the start."""
 
     def link(self, agent: str, hole: str) -> str:

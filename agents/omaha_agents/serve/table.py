@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import logging
+import secrets
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -30,7 +31,7 @@ class Stale(Exception):
 
 
 class Seating(TableChoice):
-    opponents: list[str] = Field([], max_length=MAX_SEATS)
+    opponents: list[str] = Field(default=[], max_length=MAX_SEATS)
     """Repeated to fill the seats."""
     adviser: str = ""
 
@@ -141,8 +142,8 @@ class Room:
         self._catalog, self._rng, self._changing = catalog, np.random.default_rng(seed), threading.Lock()
         self._table: Table | None = None
         self.past: list[FinishedHand] = []
-        self.state: dict[str, Any] = {"version": 0, "finished": 0, "table": None}
-        """It is replaced whole, so it can be read while a bot thinks."""
+        self.state: dict[str, Any] = {"server": secrets.token_hex(4), "version": 0, "finished": 0, "table": None}
+        """It is replaced whole, so it can be read while a bot thinks. `server` tells a page of a restart."""
 
     def sit(self, version: int, seating: Seating) -> dict[str, Any]:
         left = self._table
@@ -180,5 +181,9 @@ class Room:
         return self._table
 
     def _publish(self, table: Table) -> dict[str, Any]:
-        self.state = {"version": self.state["version"] + 1, "finished": len(self.past), "table": table.told()}
+        self.state = self.state | {
+            "version": self.state["version"] + 1,
+            "finished": len(self.past),
+            "table": table.told(),
+        }
         return self.state

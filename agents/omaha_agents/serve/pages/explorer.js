@@ -44,21 +44,43 @@ async function go(address) {
 async function study(signal) {
   const names = position.actor === null ? [] : [here.agent, here.other].filter(Boolean);
   const done = names.map(() => 0);
-  const timer = setTimeout(() => ($("#working").hidden = false), PATIENCE);
-  signal.addEventListener("abort", () => (clearTimeout(timer), ($("#working").hidden = true)));
   document.body.classList.add("is-stale");
   const report = (place) => (share) => {
     done[place] = share;
     $("#working progress").value = done.reduce((sum, each) => sum + each) / done.length;
   };
   $("#working progress").removeAttribute("value");
-  const outcomes = await Promise.all(names.map((agent, place) => explore(agent, signal, report(place))));
+  const outcomes = names.map(() => ({}));
+  const show = () => {
+    const views = outcomes.flatMap(({ answer }, place) => (answer ? { ...answer, name: shortName(position.offer.short, names[place]) } : []));
+    const absent = position.absent.map((name) => `${name} is not on offer for this table, or has memory.`);
+    showFindings(views, [...new Set([...absent, ...outcomes.flatMap(({ error }) => error ?? [])])]);
+  };
+  // A slow agent does not hold up the one beside it.
+  const timer = setTimeout(() => {
+    $("#working").hidden = false;
+    if (outcomes.some(({ answer }) => answer)) show();
+  }, PATIENCE);
+  const finish = () => {
+    clearTimeout(timer);
+    $("#working").hidden = true;
+  };
+  signal.addEventListener("abort", finish);
+  $("#leave").onclick = () => {
+    work.abort();
+    outcomes.push({ error: "Stopped." });
+    show();
+    $("#turn").focus({ preventScroll: true });
+  };
+  await Promise.all(
+    names.map(async (agent, place) => {
+      outcomes[place] = await explore(agent, signal, report(place));
+      if (!signal.aborted && !$("#working").hidden) show();
+    }),
+  );
   if (signal.aborted) return;
-  clearTimeout(timer);
-  $("#working").hidden = true;
-  const views = outcomes.flatMap(({ answer }, place) => (answer ? { ...answer, name: shortName(position.offer.short, names[place]) } : []));
-  const errors = [...position.absent.map((name) => `${name} is not on offer for this table, or has memory.`), ...outcomes.flatMap(({ error }) => error ?? [])];
-  showFindings(views, [...new Set(errors)]);
+  finish();
+  show();
 }
 
 // The answer comes as lines of JSON, after others that tell of the progress.
@@ -90,7 +112,8 @@ function showFindings(views, errors) {
 }
 
 function showMoves(views) {
-  const offered = views.length ? views.flatMap((view) => view.moves) : position.moves;
+  const own = views.flatMap((view) => view.moves);
+  const offered = own.some(({ size }) => size !== null) ? own : [...own, ...position.moves];
   const focused = $("#moves :focus")?.href;
   const links = [...new Map(offered.map((move) => [move.move, move])).values()].sort(byPrice).map((move) => {
     const shares = views.map(({ moves, mix }) => mix[moves.findIndex((each) => each.move === move.move)] ?? 0);
@@ -149,7 +172,11 @@ function pickCard(place) {
     const isFree = position.choices[place].includes(name) && !position.board.includes(name);
     const button = Object.assign(element("button", "", card(name)), { ariaLabel: name });
     setDisabled(button, !isFree);
-    button.onclick = () => isFree && ($("#picker").close(), go(href({ board: Object.assign([...position.board], { [place]: name }).join("") })));
+    button.onclick = () => {
+      if (!isFree) return;
+      $("#picker").close();
+      go(href({ board: position.board.toSpliced(place, 1, name).join("") }));
+    };
     return button;
   });
   $("#deck").replaceChildren(...buttons);
@@ -176,6 +203,5 @@ for (const form of document.querySelectorAll("[data-field]")) {
   input.addEventListener("change", () => field === "move" || go(href({ [field]: input.value.trim() })));
 }
 $("#picker .ending button").addEventListener("click", () => $("#picker").close());
-$("#leave").addEventListener("click", () => (work.abort(), showFindings([], ["Stopped."]), $("#turn").focus({ preventScroll: true })));
 addEventListener("popstate", () => go());
 go();

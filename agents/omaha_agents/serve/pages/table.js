@@ -8,6 +8,7 @@ const PAUSES = { fold: 650, board: 900, show: 900, award: 1200, result: 900, ret
 const QUIET = ["start", "ante", "small blind", "big blind", "big-blind ante", "straddle", "post", "dead post"];
 const SETTLING = 350; // so long after a click, the buttons that took its button's place ignore the pointer
 
+const dealtAt = new Map(); // by card, so that a redraw deals none again
 let state, felt, deal;
 let shown = -1; // the step on the table
 let [drawnAt, clickedAt] = [0, -Infinity];
@@ -21,9 +22,11 @@ function pauseBefore(snapshot) {
 
 function draw(step, acting) {
   const { snapshots } = state.table.hand;
-  const before = new Set([...$("#felt").querySelectorAll("[data-card]")].map((each) => each.dataset.card));
   felt.draw($("#felt"), snapshots[step], acting);
-  for (const each of $("#felt").querySelectorAll("[data-card]")) each.classList.toggle("fresh", !before.has(each.dataset.card));
+  for (const each of $("#felt").querySelectorAll("[data-card]")) {
+    if (!dealtAt.has(each.dataset.card)) dealtAt.set(each.dataset.card, performance.now());
+    each.classList.toggle("fresh", performance.now() < dealtAt.get(each.dataset.card) + 50);
+  }
   $("#log").replaceChildren(...snapshots.slice(0, step + 1).map((each, place) => felt.logEntry(each, place)));
   $("#log").scrollTop = $("#log").scrollHeight;
   const awards = snapshots.slice(0, step + 1).filter(({ kind }) => kind === "award");
@@ -47,14 +50,15 @@ function showControls(isLive) {
   $("#next").hidden = !(isOver || isStuck || snapshot?.out.includes(0));
   $("#next span").textContent = isStuck ? "Call off the hand" : isLive && isOver ? "Next hand" : "Skip ahead";
   const net = isLive && isOver && snapshot.stacks[0] - table.hand.snapshots[0].stacks[0];
-  const waiting = isLive && table.actor && !isStuck ? [felt.name(table.actor), " is thinking…"] : [];
+  const waiting = isLive && table.actor && !isStuck ? [element("div", "waiting", felt.name(table.actor), " is thinking…")] : [];
   $("#status").replaceChildren(...(net === false ? waiting : ["This hand: ", signed(net), " chips"]));
   if (hadFocus && document.activeElement.matches("body, [hidden], [hidden] *")) $("#moves").focus({ preventScroll: true });
 }
 
 // It ends early if a newer state comes. After a gap in the versions, it goes straight to the present.
 async function follow(next) {
-  if (state && next.version <= state.version && state.table) return;
+  if (state && next.server !== state.server) return location.reload();
+  if (state && next.version <= state.version) return;
   const isNext = next.version === state?.version + 1;
   const { table } = (state = next);
   if (!table) return;
@@ -63,7 +67,10 @@ async function follow(next) {
   $("#game").hidden = false;
   $("#number").textContent = `Hand ${table.number}`;
   $("#title").textContent = table.title;
-  if (table.deal !== deal) [deal, shown, isSkipping] = [table.deal, -1, false];
+  if (table.deal !== deal) {
+    [deal, shown, isSkipping] = [table.deal, -1, false];
+    dealtAt.clear();
+  }
   if (!isNext) draw(snapshots.length - 1);
   if (table.actor !== null || !isNext) showScore(state, felt);
   while (shown < snapshots.length - 1) {
@@ -90,9 +97,8 @@ async function change(action, details) {
     }
     if (!(error instanceof Refusal)) await sleep(1000);
     const now = await askUntilAnswered("/api/table");
-    if (now.version < state.version) location.reload(); // another server, on the same port
-    else if (now.version > state.version) follow(now);
-    else if (action === "advance") change(action);
+    if (action === "advance" && now.version === state.version) change(action);
+    follow(now);
   }
 }
 
@@ -143,7 +149,11 @@ for (const [name, action] of Object.entries(actions)) {
 addEventListener("keydown", (event) => {
   const [key, { target }] = [event.key.toLowerCase(), event];
   if (event.altKey || event.ctrlKey || event.metaKey || !state?.table || target.closest("dialog, select")) return;
-  const press = (button) => button && !button.closest("[hidden]") && (event.preventDefault(), event.repeat || button.click());
+  const press = (button) => {
+    if (!button || button.closest("[hidden]")) return;
+    event.preventDefault();
+    if (!event.repeat) button.click();
+  };
   if (target === $("#amount")) {
     if (key === "enter") press($("#raise"));
     if (key === "escape") $("#moves").focus();
@@ -152,7 +162,9 @@ addEventListener("keydown", (event) => {
     $("#amount").focus();
   } else if (key.startsWith("arrow") && !$("#sizing").hidden) {
     const stride = target !== $("#slider") && { arrowup: 1, arrowdown: -1 }[key];
-    if (stride) event.preventDefault(), nudge(stride * state.table.big_blind);
+    if (!stride) return;
+    event.preventDefault();
+    nudge(stride * state.table.big_blind);
   } else if (key === "enter" && target === $("#slider")) press($("#raise"));
   else press(/^[1-9]$/.test(key) ? $("#sizes").children[key - 1] : document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}" i]`));
 });
