@@ -7,7 +7,7 @@ from omaha_agents import load
 from omaha_agents.advice.explorer import Explorer
 from omaha_env import Hand, Rules
 
-TABLES = (("plo", 2), ("plo8", 2), ("plo6", 2), ("plo", 6), ("plo8", 6))
+TABLES = (("plo", 2), ("plo8", 2), ("plo6", 2), ("courchevel8", 2), ("plo", 6), ("plo8", 6))
 
 
 def clicks(agent: str = "pretrained") -> None:

@@ -55,5 +55,5 @@ def serving(*agents, game="plo", seed=0, move_seconds=60):
             with contextlib.closing(Player(server)) as player:
                 yield player
         finally:
-            server.stop()
+            server.should_exit = True
             thread.join()

@@ -24,6 +24,7 @@ from omaha_env.kernels import CALL_ORDER, CARDS, FOLD_ORDER
 MOST_SIZES = 7
 """An agent's raises are gathered into at most so many sizes."""
 _FIRST_SHARE, _LATER_SHARE, _FEWEST_HANDS = 0.2, 0.075, 100  # of the questions, for a seat's first and later decisions
+_MOST_BESIDE_ONE_CARD = 2000  # there, hand features take fifty times as long
 _BATCHES = 50  # of all the questions
 _HANDS_KEPT = 1_000_000  # over all decisions: under 100 MB
 
@@ -84,6 +85,8 @@ class RangeFollower:
         self._reader, self._rules, self._batch = reader_for(agent), agent.rules, max(questions // _BATCHES, 1)
         questions //= 1 if agent.rules.players == 2 else 2  # its lines are longer
         self._first, self._later = (max(int(questions * part), _FEWEST_HANDS) for part in (_FIRST_SHARE, _LATER_SHARE))
+        if agent.rules.courchevel and not agent.rules.start:
+            self._first = min(self._first, _MOST_BESIDE_ONE_CARD)
         self._plays: LRUCache[Hashable, RangePlay] = LRUCache(_HANDS_KEPT, lambda play: len(play.chances) + 100)
         self.on_batch: Callable[[float], None] = lambda share: None
         """Called with each batch's share of its decision. It may raise to stop the work."""

@@ -32,18 +32,26 @@ class Host:
     def __init__(self, name: str, make: Callable[[], Any]) -> None:
         self.name, self._make, self._lock = name, make, threading.Lock()
         self._made: Any = None
+        self._is_closed = False
 
     def ask(self, method: str, *arguments: Any, progress: Progress | None = None) -> Any:
-        while not self._lock.acquire(timeout=_POLL_SECONDS):
+        def report(share: float) -> None:
+            if self._is_closed:
+                raise NoAnswer(f"{self.name} has left")
             if progress:
-                progress(0)
+                progress(share)
+
+        while not self._lock.acquire(timeout=_POLL_SECONDS):
+            report(0)
         try:
-            return self._call(method, arguments, progress)
+            report(0)
+            return self._call(method, arguments, progress and report)
         finally:
             self._lock.release()
 
     def close(self) -> None:
-        """It may be called in the middle of an `ask`."""
+        """For good. It may be called in the middle of an `ask`, which then ends soon."""
+        self._is_closed = True
 
     def _call(self, method: str, arguments: tuple[Any, ...], progress: Progress | None) -> Any:
         self._made = self._made or self._make()
@@ -59,6 +67,10 @@ class WorkerHost(Host):
         self._process: LineProcess | None = None
 
     def close(self) -> None:
+        super().close()
+        self._stop()
+
+    def _stop(self) -> None:
         process, self._process = self._process, None
         if process and self._lock.locked():
             process.kill()
@@ -73,7 +85,7 @@ class WorkerHost(Host):
             try:
                 self._exchange(process, self._make, _LOADING_SECONDS, None)
             except ValueError:
-                self.close()
+                self._stop()
                 raise
             seconds *= _START_UP
         return self._exchange(process, (method, arguments, bool(progress)), seconds, progress)
@@ -105,5 +117,5 @@ class WorkerHost(Host):
             fault = f"gave no answer in {seconds:g} s, so it was stopped; --move-seconds gives it longer"
         except EOFError as end:
             fault = f"{end} while it was still needed"
-        self.close()
+        self._stop()
         raise NoAnswer(f"{self.name} {fault}")

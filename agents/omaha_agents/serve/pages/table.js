@@ -28,7 +28,7 @@ function draw(step, acting) {
     each.classList.toggle("fresh", performance.now() < dealtAt.get(each.dataset.card) + 50);
   }
   $("#log").replaceChildren(...snapshots.slice(0, step + 1).map((each, place) => felt.logEntry(each, place)));
-  $("#log").scrollTop = $("#log").scrollHeight;
+  requestAnimationFrame(() => ($("#log").scrollTop = $("#log").scrollHeight)); // once the controls have their height
   const awards = snapshots.slice(0, step + 1).filter(({ kind }) => kind === "award");
   $("#result").hidden = !awards.length;
   $("#result").replaceChildren(
