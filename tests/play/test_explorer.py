@@ -10,7 +10,7 @@ import pytest
 from omaha_agents import Agent, advise, load
 from omaha_agents.advice.explorer import Explorer
 from omaha_agents.belief.draws import HandsOnBoard
-from omaha_env import Hand, Range, Rules, evaluate
+from omaha_env import Hand, Range, Rules, equity, evaluate
 from omaha_env.cards import CARD_NAMES, card_set, names_in, parse_cards
 from omaha_env.game.opening import opening_of
 
@@ -73,6 +73,13 @@ def test_a_sampled_range_follows_bayes_and_a_narrow_filter_gets_its_own_hands():
     assert "counts as 6" in explorer.view(Hand("plo").after("min")).notes[0]
     with pytest.raises(ValueError, match="Ts"):
         explorer.view(hand, hole="TsKsQdJd")
+
+
+def test_a_rare_kind_has_as_sure_an_equity_as_a_common_one():
+    kinds = Explorer(load("call", "plo")).view(Hand("plo", board="Ts9s3h").after("c", "x")).sortings["made hand"]
+    top_set = equity(["TT", None], "Ts9s3h").shares[0]
+    assert kinds[0].name == "top set" and kinds[0].equity == pytest.approx(top_set, abs=0.025)
+    assert sum(kind.share * kind.equity for kind in kinds) == pytest.approx(0.5, abs=0.015)
 
 
 def test_a_move_that_is_never_made_leaves_the_range_and_any_amounts_become_a_few_sizes():

@@ -1,4 +1,4 @@
-"""The table and the explorer in a browser."""
+"""The table and the explorer, each in one of the browsers."""
 
 from urllib.parse import parse_qsl, urlsplit
 
@@ -17,9 +17,9 @@ def address(page):
     return dict(parse_qsl(urlsplit(page.driver.current_url).query))
 
 
-def test_a_hand_is_played_with_mouse_and_keys_and_outlasts_a_reload_and_a_lost_reply(browser):
+def test_a_hand_is_played_with_mouse_and_keys_and_outlasts_a_reload_and_a_lost_reply(chromium):
     with serving("call", game="plo8") as player:
-        page = browser.open(player.server.address, 390)
+        page = chromium.open(player.server.address, 390)
         page.wait_for("#sit")
         assert address(page) == {}
         page.run(CHOOSE, "#pace", "0.35")
@@ -60,8 +60,8 @@ def test_a_hand_is_played_with_mouse_and_keys_and_outlasts_a_reload_and_a_lost_r
         page.driver.get("about:blank")
 
 
-def test_the_explorer_keeps_every_choice_in_its_address(chromium, player):
-    page = chromium.open(player.server.address.replace("/?", "/explorer?agent=equity&"))
+def test_the_explorer_keeps_every_choice_in_its_address(firefox, player):
+    page = firefox.open(player.server.address.replace("/?", "/explorer?agent=equity&"))
 
     def after(action, *arguments):
         page.run("document.body.classList.add('is-stale')")  # until the next answer is drawn

@@ -22,7 +22,7 @@ from omaha_env.game.display.wording import position
 from omaha_env.kernels import CALL_ORDER
 
 _SECONDS = 20  # for all of a slow bot's questions, of which one decision takes up to a fifth
-_DEALS, _FEWEST_DEALS = 20_000, 100  # for the equities, and for that of a kind of hand
+_DEALS, _FEWEST_DEALS = 20_000, 300  # for the equities, and for that of a kind of hand
 _ENOUGH_HANDS, _MOST_LISTED = 3000, 2_000_000  # a filter that leaves fewer of the sample gets a sample of its own
 _FEW_HANDS, _EXAMPLES = 300, 5
 
@@ -103,8 +103,9 @@ class Explorer:
         )
         filtered, sortings = None, {}
         if len(shown.hands.holdings):
-            groups = _Groups(hand, shown, _deals(hand, ranges | {actor: shown.hands}) if wanted else deals)
-            sortings = {title: groups.of_kinds(kinds) for title, kinds in _sortings(hand, shown.hands.holdings).items()}
+            kinds = _sortings(hand, shown.hands.holdings)
+            groups = _Groups(hand, ranges, shown, [members for each in kinds.values() for members in each.values()])
+            sortings = {title: groups.of_kinds(each) for title, each in kinds.items()}
             share = min(shown.hands.weights.sum() / play.hands.weights.sum(), 1)
             filtered = groups.of(only, np.ones(len(shown.chances), bool))._replace(share=share) if wanted else None
             if (sample := _sample_size(shown.hands)) and sample < _FEW_HANDS:
@@ -166,11 +167,15 @@ class Explorer:
 
 
 class _Groups:
-    def __init__(self, hand: Hand, play: RangePlay, deals: PossibleDeals | None) -> None:
+    def __init__(self, hand: Hand, ranges: dict[int, Combos], play: RangePlay, kinds: list[np.ndarray]) -> None:
+        """Hands of a rare kind are dealt more often and count for less, so that its equity is as sure as the others."""
         self._play, (holdings, weights, _) = play, play.hands
+        boosts = sum((members / weights[members].sum() for members in kinds if members.any()), np.zeros(len(weights)))
+        deals = _deals(hand, ranges | {hand.actor or 0: play.hands.scaled(boosts)})
         places = holdings.searchsorted(deals.holes[:, hand.actor]) if deals else np.zeros(0, np.int64)
         self._dealt = np.bincount(places, minlength=len(holdings))
-        self._won = np.bincount(places, deals.shares(hand) if deals else None, len(holdings))
+        self._worth = self._dealt / boosts
+        self._won = np.bincount(places, deals.shares(hand) if deals else None, len(holdings)) / boosts
         self._draw = np.random.default_rng(0).exponential(size=len(weights)) / weights  # the least are a fair draw
 
     def of_kinds(self, kinds: Kinds) -> list[Group]:
@@ -179,7 +184,7 @@ class _Groups:
     def of(self, name: str, members: np.ndarray) -> Group:
         (holdings, weights, _), chances, rows = self._play.hands, self._play.chances, np.flatnonzero(members)
         total, dealt = weights[rows].sum(), self._dealt[rows].sum()
-        equity = float(self._won[rows].sum() / dealt) if dealt >= _FEWEST_DEALS else None
+        equity = float(self._won[rows].sum() / self._worth[rows].sum()) if dealt >= _FEWEST_DEALS else None
         drawn = rows[self._draw[rows].argpartition(min(_EXAMPLES, len(rows)) - 1)[:_EXAMPLES]]
         examples = [Holding(names_in(int(holdings[row])), chances[row].tolist()) for row in sorted(drawn)]
         return Group(
