@@ -45,6 +45,7 @@ def test_lanes_do_what_numpy_does():
 @pytest.mark.parametrize("hi_lo", [False, True])
 def test_the_weights_make_up_for_drawing_more_strong_hands(hi_lo):
     boards, holes, deals = Deals.draw(Rules(hi_lo=hi_lo), 1500, np.random.default_rng(0))
+    deals = deals[:, 0]
     assert not (holes & boards.sum(axis=1, keepdims=True)).any()
     assert stats.chisquare([(boards >> card & 1).sum() for card in range(52)]).pvalue > 0.001
 
@@ -74,7 +75,7 @@ def test_payoffs_are_the_engines_with_side_pots_and_split_pots(game):
         ranges = np.zeros(players, RANGE)
         for weight, lineup in enumerate(lineups, 1):
             ranges["reach"][others, lineup] += weight
-        ranges["mass"] = ranges["reach"] @ deals[0]["meets"]
+        ranges["mass"] = ranges["reach"] @ deals[0, 0]["meets"]
         found = np.empty(HANDS, np.float32)
         payoff(hand_record(line), learner, deals, ranges, found)
 
@@ -85,11 +86,29 @@ def test_payoffs_are_the_engines_with_side_pots_and_split_pots(game):
                     seats = dict(zip(others, lineup, strict=True)) | {learner: ours}
                     cards = [names_in(int(holes[seats[seat]])) for seat in range(players)]
                     hand = replayed(line, cards, [names_in(int(card))[0] for card in board])
-                    chance = weight * deals[0]["meets"][lineup, ours].prod()
+                    chance = weight * deals[0, 0]["meets"][lineup, ours].prod()
                     expected, mass = expected + chance * hand.payoffs[learner] / rules.big_blind, mass + chance
                     checked += 1
             assert abs(found[ours] - expected) <= 1e-3 * mass
     assert checked > 50
+
+
+@pytest.mark.parametrize(("game", "players"), [("plo", 3), ("plo", 4), ("big-o", 4), ("plo5", 5)])
+def test_narrow_ranges_share_one_pot(game, players):
+    """All limp and check down with the same tenth of the hands. From one sample they would win 130 to 200% of it."""
+    rules = Rules.preset(game, players=players)
+    _, holes, deals = Deals.draw(rules, 2000, np.random.default_rng(0), players - 1)
+    line, found, won, met = Hand(rules, seed=0), np.empty(HANDS, np.float32), 0, 0
+    while line.actor is not None:
+        line.apply("c")
+    for deal, samples in enumerate(deals):
+        ranges, held = np.zeros(players, RANGE), np.arange(-1, players - 1).clip(0)
+        ranges["reach"] = holes[deal ^ held] % 11 == 0
+        ranges["mass"] = np.einsum("st,sto->so", ranges["reach"], samples["meets"][held])
+        payoff(hand_record(line), 0, deals[deal:], ranges, found)
+        own = ranges["reach"][0] * samples[0]["weights"]
+        won, met = won + own @ found, met + own @ ranges["mass"][1:].prod(axis=0)
+    assert 1 + won / met == pytest.approx(1, abs=0.015 * (players - 1))
 
 
 def apart(holes, count, rng):

@@ -24,13 +24,12 @@ from omaha_agents.translation import nearest
 from omaha_env import ActionMenu, Hand, Layout
 from omaha_env.cards import card_set, parse_cards
 from omaha_env.forks import cached_property
-from omaha_env.game.moves import RIVER, STREETS
+from omaha_env.game.moves import RIVER, STREETS, TURN
 from omaha_env.game.opening import opening_orders
 from omaha_env.game.rules import Game
 from omaha_env.kernels import FOLD_ORDER
 
 SEARCH = "search"
-_TURN = RIVER - 1
 _SUBGAMES_KEPT = 512  # a match has some hundreds of hands in play at once
 # The opponent need not play as the policy does. So any hand may make any move, and some of its range is any hand.
 _LEAST_CHANCE, _UNEXPECTED, _NEVER = 0.004, 0.02, 1e-6
@@ -65,7 +64,7 @@ class SearchAgent(Agent):
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         observations, out, fields = self.layout.convert(observations), np.zeros(masks.shape), self.layout.slices
         is_late, is_duel = (
-            observations[:, fields["street"]][:, _TURN:].any(axis=1),
+            observations[:, fields["street"]][:, TURN:].any(axis=1),
             observations[:, fields["live"]].sum(axis=1) == 2,
         )
         searched = is_late & is_duel & (np.count_nonzero(masks, axis=1) > 1)
@@ -80,7 +79,7 @@ class SearchAgent(Agent):
         return lru_cache(_SUBGAMES_KEPT)(self._subgame)
 
     def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
-        first, on_river = _first_searched(hand, _TURN), _first_searched(hand, RIVER)
+        first, on_river = _first_searched(hand, TURN), _first_searched(hand, RIVER)
         # A listed turn is solved with its true rivers, and is safe only if it keeps to them.
         if hand.street == STREETS[RIVER] and not (
             first < on_river and self.rules.start and self._at(hand, first).sample.is_listed
@@ -100,7 +99,7 @@ class SearchAgent(Agent):
 
     def _subgame(self, root: _Root) -> Subgame:
         hand, blueprint, (first, second) = root.hand, reader_for(self.blueprint), root.hand.live
-        sample, searched = Sample.of(hand, seats := (first, second)), _first_searched(hand, _TURN)
+        sample, searched = Sample.of(hand, seats := (first, second)), _first_searched(hand, TURN)
         holdings, ranges = sample.hands.holdings, sample.starts.copy()
         for made, (seat, chances) in enumerate(
             move_likelihoods(blueprint, hand, holdings), len(opening_orders(self.rules))

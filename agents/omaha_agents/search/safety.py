@@ -11,6 +11,7 @@ import numpy as np
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.cfr import Cfr
 from omaha_agents.search.model import GroupShowdowns, Model
+from omaha_env.game.moves import TURN
 
 # As shares of the pot. It aims below each claim, since an average over the iterations comes only near its aim.
 _MARGIN, _MOST_STEP, _TOLERANCE = 0.015, 0.05, 0.001
@@ -38,9 +39,9 @@ class Resolver(Cfr):
         even = tree.strategy(self._other, np.ones((tree.sizes[self._other], 1), np.float32))
         self._trembles = None if model.sample.is_listed else _TREMBLE * even
         super().__init__(tree, showdowns := GroupShowdowns(model, [own / own.sum() for own in weights]), model.pool)
-        self._believed, self._is_possible = self._weights[self._other], model.weights[self._other][: model.size] > 0
+        self._believed, self._is_possible = self._weights[self._other], model.weights[self._other] > 0
         self._pots = np.maximum(showdowns.met(self._other), 1e-9) * tree.root.dealer.records["pot"][0] / self._rivers
-        self._doubts = np.zeros(model.size)
+        self._doubts = np.zeros(len(self._believed))
 
     def complete(self, strategy: np.ndarray, rows: np.ndarray, iterations: int) -> np.ndarray:
         """The seat's plan if it keeps to `strategy` in these rows, and solves the rest."""
@@ -76,9 +77,11 @@ class Resolver(Cfr):
         return self._traversal.best_values(self._other, values)[0].copy()
 
     def _excess(self, values: np.ndarray) -> np.ndarray:
-        """By group, as a share of the pot."""
-        excess = (values - self._claims).reshape(self._rivers, -1).mean(axis=0) / self._pots
-        return np.where(self._is_possible, excess, -np.inf)
+        """By column, as a share of the pot. On the river the opponent can choose its cards, so each has its claim."""
+        excess = (values - self._claims).reshape(self._rivers, -1) / self._pots
+        if self.tree.root.streets[0] == TURN:
+            excess[:] = excess.mean(axis=0)
+        return np.where(self._is_possible, excess.ravel(), -np.inf)
 
     def _follow_regrets(self, seat: int) -> None:
         super()._follow_regrets(seat)
@@ -93,5 +96,4 @@ class Resolver(Cfr):
         elif seat == self._other and self._claims is not None and self.iterations > _SETTLING:
             steps = (self._excess(self._values[seat][0]) + _MARGIN).clip(-_MOST_STEP, _MOST_STEP)
             self._doubts = (self._doubts + _PRESSURE * steps).clip(0)
-            extra = self._doubts / (self._is_possible.sum() * self._rivers)
-            self._weights[seat] = self._believed + np.tile(extra.astype(np.float32), self._rivers)
+            self._weights[seat] = self._believed + (self._doubts / self._is_possible.sum()).astype(np.float32)

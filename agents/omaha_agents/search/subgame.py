@@ -16,8 +16,8 @@ from omaha_agents.search.trees import search_tree
 from omaha_agents.translation import nearest
 from omaha_env import Hand
 from omaha_env.cards import parse_cards
+from omaha_env.game.moves import RIVER, TURN
 from omaha_env.game.opening import opening_orders
-from omaha_env.kernels import RIVER
 
 _RIVER_ITERATIONS, _LISTED_ITERATIONS, _TURN_ITERATIONS = 100, 200, (16, 24)
 _TURN_TRUST = 0.4  # a sampled turn is a rough model, so it only corrects the policy's balance
@@ -104,15 +104,21 @@ class Subgame:
     def _by_group(self, tree: BettingTree) -> np.ndarray:
         """The policy as a strategy in the tree. A rough turn leaves out its rivers."""
         holdings, place, strategies = self.sample.hands.holdings, self._place, []
+        on_turn = np.ones((tree.sizes[place], len(holdings)), np.float32)
+        self._write_policy(tree, TURN, 0, np.ones(len(holdings), bool), on_turn)
         for river, board in enumerate(self.sample.rivers[: 1 if self._is_rough else None].tolist()):
-            strategy = np.ones((tree.sizes[place], len(holdings)), np.float32)
-            for street in (RIVER - 1, RIVER)[: 2 - self._is_rough]:
-                lines = [line for line, node in tree.nodes.items() if (node.seat, node.street) == (place, street)]
-                fits = (holdings & board == 0) | (street < RIVER)
-                for line, chances in zip(lines, self._policy(tree, lines, river, holdings[fits]), strict=False):
-                    strategy[tree.nodes[line].rows, fits] = chances
+            strategy = on_turn.copy()
+            if not self._is_rough:
+                self._write_policy(tree, RIVER, river, holdings & board == 0, strategy)
             strategies.append(tree.strategy(place, self._model.averaged(place, tree.plan(place, strategy))))
         return np.tile(np.hstack(strategies), len(self.sample.rivers) // len(strategies))
+
+    def _write_policy(self, tree: BettingTree, street: int, river: int, fits: np.ndarray, strategy: np.ndarray) -> None:
+        """At the searcher's nodes on one street, for the sample's hands that fit the board."""
+        lines = [line for line, node in tree.nodes.items() if (node.seat, node.street) == (self._place, street)]
+        answers = self._policy(tree, lines, river, self.sample.hands.holdings[fits])
+        for line, chances in zip(lines, answers, strict=False):
+            strategy[tree.nodes[line].rows, fits] = chances
 
     def _policy(self, tree: BettingTree, lines: list[Orders], river: int, holdings: np.ndarray) -> Iterator[np.ndarray]:
         """After each line: its chances by move and holding. A size that the tree lacks counts as the nearest."""

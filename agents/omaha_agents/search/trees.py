@@ -11,7 +11,8 @@ from omaha_agents.belief.states import PublicStates
 from omaha_agents.belief.tree import BettingTree, Sequences
 from omaha_agents.translation import nearest
 from omaha_env import ActionMenu
-from omaha_env.kernels import CALL_ORDER, RIVER
+from omaha_env.game.moves import RIVER, TURN
+from omaha_env.kernels import CALL_ORDER
 
 Sizes = Sequence[Sequence[float] | None]
 """As shares of the pot, by the bets so far in the round. None is all of the menu's. The last holds from then on."""
@@ -19,7 +20,7 @@ _ON_RIVER: tuple[Sizes, Sizes] = ((0.33, 0.5, 1), (1,)), (None, (0, 0.5, 1), (0,
 _ON_TURN: tuple[Sizes, Sizes] = ((0.33, 0.67, 1), (1,)), (None, (1,))
 _AFTER_TURN: tuple[Sizes, Sizes] = ((1,), (1,), ()), ((1,), (1,), ())
 """Each is the searcher's and then its opponent's."""
-_MOST_RAISES = {RIVER - 1: 3, RIVER: 6}  # after which the searcher makes no more. Fixed limit may have no cap
+_MOST_RAISES = {TURN: 3, RIVER: 6}  # after which the searcher makes no more. Fixed limit may have no cap
 
 
 def search_tree(

@@ -40,9 +40,10 @@ def add_balance(walks: SampledWalks, count: int, deals: np.ndarray, strength: fl
         call = owed / table.rules.big_blind
         pot = node.pot - (table.price - table.seats[table.actor].bet - owed) / table.rules.big_blind
         if not node.learning:
-            _shift_calls(walks, index, deals[node.deal], call, pot, strength)
+            _shift_calls(walks, index, deals[node.deal, node.sample], call, pot, strength)
         elif not walks.nodes[node.parent].facing_bet:
-            _shift_bluffs(walks, index, deals[node.deal], call, pot, strength * _BLUFFS_SHIFT)
+            sample = walks.nodes[node.parent].sample
+            _shift_bluffs(walks, index, deals[node.deal ^ sample], sample, call, pot, strength * _BLUFFS_SHIFT)
 
 
 @inlined
@@ -82,13 +83,18 @@ def _shift_calls(walks: SampledWalks, index: int, deal: Record, call: float, pot
 
 
 @compiled
-def _shift_bluffs(walks: SampledWalks, index: int, deal: Record, call: float, pot: float, strength: float) -> None:
-    """The learner faces a bet, and the opponent bluffs more with hands that might have checked, if that pays."""
+def _shift_bluffs(
+    walks: SampledWalks, index: int, samples: np.ndarray, sample: int, call: float, pot: float, strength: float
+) -> None:
+    """The learner faces a bet, and the opponent bluffs more with hands that might have checked, if that pays.
+
+    `samples` are as the opponent's hands see them, and `sample` is the learner's among them.
+    """
     node, table, ranges, own = walks.nodes[index], walks.tables[index], walks.ranges[index], _new_range()
-    reach, weights = load(ranges[node.learner].reach), load(deal.weights)
-    store(own.reach, reach / weights)
+    reach, deal = load(ranges[node.learner].reach), samples[sample]
+    store(own.reach, reach / load(deal.weights))
     shares = _share(own.reach, deal, table.rules.hi_lo) / larger(combine(own.reach, deal.meets), _TINY)
-    bets = load(ranges[walks.tables[node.parent].actor].reach) * weights
+    bets = load(ranges[walks.tables[node.parent].actor].reach) * load(samples[0].weights)
     bluffs = bets * load(walks.undecided[node.parent]) * larger(1 - shares * (1 / _AIR), 0)
     if mean(bluffs) > _TINY:
         folds = _range_mean(reach * load(walks.chances[index, FOLD_ACTION]), reach)

@@ -72,10 +72,11 @@ def lesson_gradient(lesson: Lesson, agents: object = None) -> BatchGradient:
         {name: torch.from_numpy(np.require(layer, requirements="W")) for name, layer in each.items()}
         for each in (lesson.fast, lesson.slow)
     ]
-    emphasis = EMPHASIS._replace(tremble=lesson.regularisation.tremble)
 
     def batch(rng: np.random.Generator) -> BatchGradient:
         seating, opposing_menu = lesson.tables.draw(rng)
+        # The opponents share one tremble. Or a full table would raise with nothing so often that loose play paid.
+        emphasis = EMPHASIS._replace(tremble=lesson.regularisation.tremble / (seating.players - 1))
         walker = Walker(seating, lesson.tables.menu, DEALS, lesson.walks, emphasis, opposing_menu)
         return batch_gradient(walker, layers[0], layers[1], lesson.usage, lesson.regularisation, rng)
 

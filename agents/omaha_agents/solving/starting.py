@@ -1,5 +1,6 @@
 """The network that a run starts with: a new one, an earlier policy's, or one that imitates another agent."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import INPUTS, Inputs
 from omaha_agents.policies.network import Widths, layer_shapes, version_of, widths_of
 from omaha_agents.policies.solved import decision_logits
+from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.solving.config import NetworkSettings, SolveConfig
 from omaha_agents.solving.gradients import street_networks
 from omaha_agents.solving.optimiser import Soap, Tensors
@@ -60,8 +62,7 @@ class StartingPoint:
         self._teacher: Agent | None = None
         if not config.start:
             return
-        game = Rules.preset(config.start_game) if config.start_game else self._rules
-        policy = stored_policy(config.start, game)
+        policy = _of_another_game(config) if config.start_game else stored_policy(config.start, self._rules)
         if isinstance(policy, SolvedPolicy) and (not config.network or widths_of(policy.layers) == self._widths):
             self._solved = policy
         elif config.start_game:
@@ -104,6 +105,15 @@ class StartingPoint:
                 optimisers[name].step(gradient, rate, update)
             wandering = (even + (np.arange(self._menu.size) == ActionMenu.CALL)) / 2
             step = tables.step(sample_actions((1 - _WANDERING) * answers + _WANDERING * wandering, rng))
+
+
+def _of_another_game(config: SolveConfig) -> StoredPolicy | None:
+    """At the largest table, up to ours, that the start has a policy for."""
+    game = Rules.preset(config.start_game or config.game)
+    for players in range(config.game_rules().players, game.players, -1):
+        with contextlib.suppress(ValueError):
+            return stored_policy(config.start, Rules.preset(game, players=players))
+    return stored_policy(config.start, game)
 
 
 def _in_our_actions(teacher: Agent, tables: Tables, rows: np.ndarray, masks: np.ndarray) -> np.ndarray:

@@ -1,18 +1,20 @@
 """What is drawn for a batch: its deals, and the seating of each walk on them.
 
-A deal is a board and HANDS hands, from which every seat's range is made.
+A deal is a board and HANDS hands, from which the learner's range is made, and that of the next seat. At a larger table
+several deals have the same board, and lend each other their hands for the other seats.
 
 How often a range bluffs or folds on one board is what self-play must learn, and a plain sample shows that badly: few of
 its hands are strong. So the hands are a stratified sample of a larger pool, by strength on the river, with more of the
 strong ones and weights to make up for that. Every estimate over pairs of hands stays unbiased.
 """
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from omaha_agents.belief.ranges import percentiles, ranked
-from omaha_agents.belief.walks.kernels.deals import DEAL, compare_hands, draw_pools
+from omaha_agents.belief.walks.kernels.deals import MOST_SAMPLES, SAMPLE, compare_hands, draw_pools
 from omaha_agents.belief.walks.kernels.lanes import HANDS
 from omaha_env import Rules
 from omaha_env.cards import card_set
@@ -30,13 +32,15 @@ class Deals(NamedTuple):
     """Five sets of one card each."""
     holes: np.ndarray
     records: np.ndarray
-    """DEAL records."""
+    """SAMPLE records, by deal and sample."""
 
     @classmethod
-    def draw(cls, rules: Rules, count: int, rng: np.random.Generator) -> Self:
-        boards, pool = np.empty((count, BOARD_CARDS), np.int64), np.empty((count, _POOL), np.int64)
+    def draw(cls, rules: Rules, count: int, rng: np.random.Generator, opponents: int = 1) -> Self:
+        samples = math.gcd(count, opponents if opponents < 3 else MOST_SAMPLES)
+        boards, pool = (np.empty((count // samples, width), np.int64) for width in (BOARD_CARDS, samples * _POOL))
         draw_pools(int(rng.integers(2**63)), rules.hole_cards, boards, pool)
         starts = _take_from_spot(rules, boards, pool, rng) if rules.start else None
+        boards, pool = boards.repeat(samples, axis=0), pool.reshape(count, _POOL)
         high, low = ranked(pool, boards.sum(axis=1), rules.hi_lo)
         turn, _ = ranked(pool, boards[:, :-1].sum(axis=1), False)
         merit, key = percentiles(high), high << 16 | turn
@@ -47,8 +51,12 @@ class Deals(NamedTuple):
         places, sizes = _two_per_stratum(1 + _TOP_DENSITY * np.take_along_axis(merit, order, 1) ** _TOP_POWER, rng)
         chosen = np.take_along_axis(order, places, 1)
         holes, high, low = (np.take_along_axis(values, chosen, 1) for values in (pool, high, low))
-        records = np.empty(count, DEAL)
-        records["starts"][:, : rules.players] = 1 if starts is None else np.take_along_axis(starts, chosen[:, None], 2)
+        records, rivals = np.empty((count, samples), SAMPLE), np.arange(count)[:, None] ^ np.arange(samples)
+        records["weights"] = sizes[rivals] * (HANDS / sizes[0].sum())
+        records["starts"] = 1
+        if starts is not None:
+            by_seat = np.take_along_axis(starts.reshape(-1, count, _POOL), chosen[None], 2)
+            records["starts"][:, :, : rules.players] = by_seat.transpose(1, 0, 2)[rivals]
         compare_hands(holes, high.astype(np.float32), low.astype(np.float32), sizes, rules.hi_lo, records)
         return cls(boards, holes, records)
 
@@ -96,8 +104,8 @@ def _take_from_spot(rules: Rules, boards: np.ndarray, pool: np.ndarray, rng: np.
     for place in places:
         pool[sources == place] = opening.draw(place, int(np.sum(sources == place)), rng)
     chances = [opening.ranges[place].weights_of(pool.ravel()) / opening.holdings(place)[1].sum() for place in places]
-    starts = np.reshape(chances / np.mean(chances, axis=0), (-1, *pool.shape)).swapaxes(0, 1)
-    for board, hands, shares in zip(boards.sum(axis=1).tolist(), pool, starts, strict=True):
+    starts = np.reshape(chances / np.mean(chances, axis=0), (-1, *pool.shape))
+    for board, hands, shares in zip(boards.sum(axis=1).tolist(), pool, starts.swapaxes(0, 1), strict=True):
         lost = hands & board != 0
         hands[lost], shares[:, lost] = sum([card for card in unseen if not card & board][: rules.hole_cards]), 0
     return starts

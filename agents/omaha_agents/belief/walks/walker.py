@@ -73,7 +73,9 @@ class Walker:
 
     def deal(self, rng: np.random.Generator) -> list[CardInputs]:
         """By street."""
-        boards, holes, _ = self.deals = Deals.draw(self._seating.rules, self._deal_count, rng)
+        boards, holes, _ = self.deals = Deals.draw(
+            self._seating.rules, self._deal_count, rng, self._seating.players - 1
+        )
         cards = []
         for face_up in board_sizes(self._seating.rules.courchevel):
             shown = np.add.reduceat(boards * (np.arange(BOARD_CARDS) < face_up), [0, 3, 4], axis=1)
@@ -158,6 +160,10 @@ class Walker:
         prices = observations[:, layout.slices["pot_odds"].start]
         return *self._inputs.lines(observations, self.walks.masks[rows]), self.walks.nodes["deal"][rows], prices
 
+    def _hands_at(self, rows: np.ndarray) -> np.ndarray:
+        """The deals whose hands the actors hold."""
+        return self.walks.nodes["deal"][rows] ^ self.walks.nodes["sample"][rows]
+
     def _liked_sizes(self, usage: np.ndarray | Sequence[DealtNetwork], rows: np.ndarray) -> tuple[np.ndarray, float]:
         """By row and action, and how far to trust that."""
         nodes = self.walks.nodes[rows]
@@ -173,7 +179,7 @@ class Walker:
         return np.sqrt(np.square(chances).sum(axis=2), dtype=float) + 1e-6, _OWN_TRUST
 
     def _keep_live_hands(self, rows: np.ndarray, prices: np.ndarray) -> None:
-        deals, places = np.unique(self.walks.nodes["deal"][rows], return_inverse=True)
+        deals, places = np.unique(self._hands_at(rows), return_inverse=True)
         boards = self.deals.boards[deals, : self.walks.tables["face_up"][rows[0]]].sum(axis=1).repeat(HANDS)
         equities = equities_of(self._seating.rules, self.deals.holes[deals].ravel(), boards)[0][:, 0].reshape(-1, HANDS)
         passive = self.walks.chances[rows, : ActionMenu.LEAST].swapaxes(1, 2).reshape(-1, ActionMenu.LEAST)
@@ -182,11 +188,11 @@ class Walker:
 
     def _ask(self, reader: StrategyReader, rows: np.ndarray) -> None:
         """Fill in the chances at these nodes, for the hands that come there."""
-        nodes, states = self.walks.nodes, self._states(rows)
+        deals, states = self._hands_at(rows), self._states(rows)
         places, hands = np.nonzero(self.walks.ranges["reach"][rows, states.actors] > sampling.FAINTEST_REACH)
-        order = np.argsort(nodes["deal"][rows][places] * HANDS + hands, kind="stable")  # so a hand is described once
+        order = np.argsort(deals[places] * HANDS + hands, kind="stable")  # so a hand is described once
         places, hands = places[order], hands[order]
-        chances = reader.ask(states, places, self.deals.holes[nodes["deal"][rows][places], hands])
+        chances = reader.ask(states, places, self.deals.holes[deals[places], hands])
         self.walks.chances[rows] = 0
         self.walks.chances[rows[places], :, hands] = states.translated(chances, places, reader.menu, self._menu)
 

@@ -10,13 +10,16 @@ from omaha_env.kernels import (
     compiled,
     draw_cards,
     equal,
+    inlined,
     new_stream,
     subkey,
     threaded_entry,
 )
 
 HALVES = 2
-DEAL = np.dtype(
+MOST_SAMPLES = 4
+"""Deals that share a board. A SAMPLE record at [deal, k] has the hands of `deal ^ k`, as rivals to those of `deal`."""
+SAMPLE = np.dtype(
     [
         ("weights", np.float32, HANDS),  # their mean is 1
         ("starts", np.float32, (MAX_SEATS, HANDS)),  # each seat's range, as multiples of those
@@ -28,9 +31,15 @@ DEAL = np.dtype(
 )
 
 
+@inlined
+def sample_of(seat: int, learner: int, players: int, samples: int) -> int:
+    """Opponents that shared a sample would often hold the very same hand, and be too easily beaten together."""
+    return 0 if seat == learner else (seat - learner - 1 + players) % players % samples
+
+
 @threaded_entry
 def draw_pools(seed: int, hole_cards: int, boards: np.ndarray, holes: np.ndarray) -> None:
-    """Independent hands for each board."""
+    """A row of independent hands for each board."""
     stream = new_stream()
     stream.position = subkey(seed, 0)
     for deal in range(len(boards)):
@@ -47,31 +56,33 @@ def compare_hands(
     holes: np.ndarray, high: np.ndarray, low: np.ndarray, sizes: np.ndarray, hi_lo: bool, deals: np.ndarray
 ) -> None:
     """Hands come in pairs, each drawn from a stratum of the pool whose size is given."""
-    for index in range(len(deals)):
-        _write_meetings(holes[index], sizes[index], deals[index])
-        _write_outcomes(high[index], low[index], hi_lo, deals[index])
+    for ours in range(len(deals)):
+        for sample in range(deals.shape[1]):
+            theirs, record = ours ^ sample, deals[ours, sample]
+            _write_meetings(holes[ours], holes[theirs], sizes[theirs], not sample, deals[ours, 0].weights, record)
+            _write_outcomes(high[ours], low[ours], high[theirs], low[theirs], hi_lo, record)
 
 
 @compiled
-def _write_meetings(holes: np.ndarray, sizes: np.ndarray, deal: Record) -> None:
-    for hand in range(HANDS):
-        deal.weights[hand] = sizes[hand]
-    store(deal.weights, load(deal.weights) * (1 / mean(load(deal.weights))))
+def _write_meetings(
+    own: np.ndarray, holes: np.ndarray, sizes: np.ndarray, is_own: bool, weights: np.ndarray, deal: Record
+) -> None:
     mass = spread(0)
     for theirs in range(HANDS):
         for ours in range(HANDS):
-            deal.meets[theirs, ours] = (holes[ours] & holes[theirs] == 0) * deal.weights[theirs]
-        deal.meets[theirs, theirs ^ 1] *= (
-            2 - 2 / sizes[theirs]
-        )  # to its twin, a hand stands for all the rest of the stratum
+            deal.meets[theirs, ours] = (own[ours] & holes[theirs] == 0) * deal.weights[theirs]
+        if is_own:  # to its twin, a hand stands for all the rest of the stratum
+            deal.meets[theirs, theirs ^ 1] *= 2 - 2 / sizes[theirs]
         mass += load(deal.meets[theirs])
     for theirs in range(HANDS):  # so that a whole range weighs about 1
-        store(deal.meets[theirs], load(deal.meets[theirs]) * (1 / mean(mass * load(deal.weights))))
+        store(deal.meets[theirs], load(deal.meets[theirs]) * (1 / mean(mass * load(weights))))
 
 
 @compiled
-def _write_outcomes(highs: np.ndarray, lows: np.ndarray, hi_lo: bool, deal: Record) -> None:
-    high, low = load(highs), load(lows)
+def _write_outcomes(
+    own_highs: np.ndarray, own_lows: np.ndarray, highs: np.ndarray, lows: np.ndarray, hi_lo: bool, deal: Record
+) -> None:
+    high, low = load(own_highs), load(own_lows)
     for theirs in range(HANDS):
         meets = load(deal.meets[theirs])
         beats, ties = meets * (high > highs[theirs]), meets * equal(high, highs[theirs])

@@ -42,7 +42,7 @@ def pass_reach_down(walks: SampledWalks, count: int, deals: np.ndarray) -> None:
     """Fill the learner's own range at every node. Unlike the others', it includes the hands' weights."""
     for index in range(count):
         node = walks.nodes[index]
-        reach = load(deals[node.deal].weights) * load(deals[node.deal].starts[node.learner])
+        reach = load(deals[node.deal, 0].weights) * load(deals[node.deal, 0].starts[node.learner])
         if node.parent != NO_PARENT:
             reach = load(walks.ranges[node.parent, node.learner].reach)
             if walks.nodes[node.parent].learning:
@@ -74,7 +74,7 @@ def back_up(walks: SampledWalks, count: int, deals: np.ndarray, results: np.ndar
             value += opposing_mass(walks.ranges[index], node.learner) * node.bonus
         if node.parent == NO_PARENT:
             results[node.slot] = mean(
-                value * load(deals[node.deal].weights) * load(deals[node.deal].starts[node.learner])
+                value * load(deals[node.deal, 0].weights) * load(deals[node.deal, 0].starts[node.learner])
             )
         else:
             store(walks.values[node.parent, node.slot], value * node.scale)
@@ -89,7 +89,7 @@ def write_logit_gradients(
         node, mask = walks.nodes[index], walks.masks[index]
         if not node.learning:
             continue
-        reach, everyone = load(walks.ranges[index, node.learner].reach), load(deals[node.deal].weights)
+        reach, everyone = load(walks.ranges[index, node.learner].reach), load(deals[node.deal, 0].weights)
         chances, gradients, usual = walks.chances[index], walks.penalties[index], spread(0)
         stakes = opposing_mass(walks.ranges[index], node.learner) * node.stakes
         for action in range(len(mask)):

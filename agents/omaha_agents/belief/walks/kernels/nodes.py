@@ -23,6 +23,7 @@ NODE = np.dtype(
         ("parent", np.int32),
         ("slot", np.int32),  # which of the parent's values this node gives
         ("deal", np.int32),
+        ("sample", np.int32),  # from which the actor's hands come
         ("weight", np.float32),  # of its gradient, as far as the opponents' play sets that
         ("scale", np.float32),  # turns its value into its part of the parent's
         ("stakes", np.float32),  # in big blinds: what the temperature is measured against

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from omaha_agents.belief.walks.kernels.deals import sample_of
 from omaha_agents.belief.walks.kernels.lanes import combine, load, mean, store
 from omaha_agents.belief.walks.kernels.nodes import (
     NO_PARENT,
@@ -49,8 +50,9 @@ MOST_CHILDREN = 5
 _RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes are affordable
 _MOST_FOLLOWED = 0.9  # the chance of following a raise when a call would end the hand
 _WANDERING, _WANDERING_WEIGHT = 0.7, 0.3
-# By street. Most hands could bluff and few raise for value, so it is safer to fold a little too seldom than too often.
-_STEADY_TREMBLE = (0.8, 0.0, 0.0, 0.8)
+# By street, for a raise of a bet. Most hands could bluff and few raise for value, so it is safer to fold a little too
+# seldom than too often. A raising war on the river is too rare to be learnt otherwise.
+_STEADY_TREMBLE, _WAR_TREMBLE = (0.25, 0.0, 0.0, 0.2), 0.8
 FAINTEST_REACH = 1e-12
 
 _new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn")]))
@@ -85,13 +87,14 @@ def start_walks(
         node.weight = _WANDERING_WEIGHT if node.wandering else 1
         for seat in range(walks.ranges.shape[1]):
             table.seats[seat].stack = stacks[walk, seat]
-            store(walks.ranges[count, seat].reach, load(deals[node.deal].starts[seat]))
-            _write_mass(walks.ranges[count, seat], deals[node.deal])
+            deal = deals[node.deal, sample_of(seat, node.learner, walks.ranges.shape[1], deals.shape[1])]
+            store(walks.ranges[count, seat].reach, load(deal.starts[seat]))
+            _write_mass(walks.ranges[count, seat], deal)
         start_hand(table, forced[0], seatings[walk, 2])
         for order in line:
             play(table, order)
         if table.actor != NOBODY and has(table.live, node.learner):
-            _open(walks, count, menus)
+            _open(walks, count, menus, deals.shape[1])
             count += 1
     return count
 
@@ -102,11 +105,12 @@ def _write_mass(hands: Record, deal: Record) -> None:
 
 
 @compiled
-def _open(walks: SampledWalks, index: int, menus: np.ndarray) -> None:
+def _open(walks: SampledWalks, index: int, menus: np.ndarray, samples: int) -> None:
     table, node, mask = walks.tables[index], walks.nodes[index], walks.masks[index]
     for action in range(len(mask)):
         mask[action] = 0
     write_mask(table, menus[int(table.actor != node.learner)], mask)
+    node.sample = sample_of(table.actor, node.learner, walks.ranges.shape[1], samples)
     owed = to_call(table, table.actor)
     node.street, node.learning, node.facing_bet, node.waiting = (
         table.street,
@@ -167,7 +171,7 @@ def expand_learner(
             else:
                 _inherit(walks, index, action, count)
                 walks.nodes[count].order = order_of(walks.tables[index], menus[0], action)
-                _open(walks, count, menus)
+                _open(walks, count, menus, deals.shape[1])
                 count += 1
     return count
 
@@ -198,7 +202,8 @@ def write_chances(
 ) -> None:
     """At the opponents' nodes in `rows`, from a network's outputs there."""
     for row, index in enumerate(rows):
-        write_logits(walks.masks[index], lines[row], traits[walks.nodes[index].deal], walks.chances[index])
+        node = walks.nodes[index]
+        write_logits(walks.masks[index], lines[row], traits[node.deal ^ node.sample], walks.chances[index])
         softmax(walks.masks[index], starts[row], walks.chances[index])
 
 
@@ -216,7 +221,7 @@ def expand_opponents(
     """Expand the opponents' nodes in `rows`, whose chances are filled in. Returns the new number of nodes."""
     for row, index in enumerate(rows):
         node, shares = walks.nodes[index], _new_shares()
-        deal, mask, seat = deals[node.deal], walks.masks[index], walks.tables[index].actor
+        deal, mask, seat = deals[node.deal, node.sample], walks.masks[index], walks.tables[index].actor
         node.waiting = False
         reaches = walks.chances[index]
         undecided = load(reaches[CALL_ACTION])
@@ -227,6 +232,8 @@ def expand_opponents(
         store(walks.values[index, SAMPLED], 0)
         _inherit(walks, index, SAMPLED, count)
         hands = walks.ranges[count, seat]
+        is_war = node.street == RIVER and walks.tables[index].seats[seat].bet > 0
+        steady = _WAR_TREMBLE if is_war else _STEADY_TREMBLE[node.street] * node.facing_bet
         for action in range(len(mask)):
             if not mask[action]:
                 continue
@@ -234,12 +241,11 @@ def expand_opponents(
             store(reaches[action], load(reaches[action]) * reach)
             if emphasis.tremble and action >= LEAST_ACTION:
                 rarity = emphasis.tremble / (emphasis.tremble + mean(load(reaches[action]) * load(deal.weights)))
-                tremble = emphasis.tremble * (rarity + _STEADY_TREMBLE[node.street])
-                store(reaches[action], load(reaches[action]) + reach * tremble)
+                store(reaches[action], load(reaches[action]) + reach * (emphasis.tremble * (rarity + steady)))
             if action < LEAST_ACTION and _try(walks, index, action, count, menus[1]):
                 store(hands.reach, load(reaches[action]))
                 _write_mass(hands, deal)
-                write_payoff(walks.tables[count], node.learner, deal, walks.ranges[count], reaches[action])
+                write_payoff(walks.tables[count], node.learner, deals[node.deal], walks.ranges[count], reaches[action])
                 store(walks.values[index, SETTLED], load(walks.values[index, SETTLED]) + load(reaches[action]))
             else:
                 shares.played[action] = max(mean(load(reaches[action]) * load(deal.weights)), FAINTEST_REACH)
@@ -255,7 +261,7 @@ def expand_opponents(
             child.scale = shares.played[action] / shares.drawn[action]
             child.weight *= 1 if node.wandering else child.scale**emphasis.rare_line_power
             _try(walks, index, action, count, menus[1])
-            _open(walks, count, menus)
+            _open(walks, count, menus, deals.shape[1])
             count += 1
     return count
 
