@@ -13,6 +13,7 @@ from omaha_env.game.hand import Hand, hand_at
 from omaha_env.game.options import fixed_stacks
 from omaha_env.game.structure import empty_tables
 from omaha_env.histories.errors import HandError
+from omaha_env.histories.openings import amend
 from omaha_env.histories.record import DEAL_BOARD, SHOW, Action, HandRecord
 
 _BITS = {name: 1 << card for card, name in enumerate(CARD_NAMES)} | {HIDDEN: 0}
@@ -65,9 +66,13 @@ def deal(record: HandRecord, cards: KnownCards) -> Hand:
     """The hand before its first move, with random stand-ins for unknown cards. Unlike `Hand`, it leaves seats empty."""
     table = empty_tables(record.rules)
     one_table.seed(table, 0, 0)
-    one_table.deal(table, fixed_stacks(record.rules, record.stacks), record.seats[-1])
+    button = record.seats[record.opening.first_blind - 1 if record.opening else -1]
+    one_table.deal(table, fixed_stacks(record.rules, record.stacks), button)
     fixed = [sum(map(_BITS.__getitem__, hole)) for hole in cards.holes] + [0] * (MAX_SEATS - len(cards.holes))
     fixed += [_BITS[card] for card in cards.board] + [0] * (BOARD_CARDS - len(cards.board))
     fixed.append(sum(map(_BITS.__getitem__, cards.further)))
     one_table.fix_cards(table, np.frombuffer(array("q", fixed), FIXED_CARDS))
-    return hand_at(record.rules, table, [])
+    hand = hand_at(record.rules, table, [])
+    if record.opening:
+        amend(hand, record.opening)
+    return hand

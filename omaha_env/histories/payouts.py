@@ -11,6 +11,7 @@ from omaha_env.game.moves import Pot
 from omaha_env.game.payout import merged
 from omaha_env.histories.amounts import in_chips
 from omaha_env.histories.record import HandRecord, Payout
+from omaha_env.kernels import hand_record
 
 MOST_RAKE = Fraction(15, 100)
 """Card rooms take up to 10%, and some add a drop for a jackpot."""
@@ -23,7 +24,8 @@ Bounds: TypeAlias = tuple[int, int]
 
 def check_payout(record: HandRecord, payout: Payout, hand: Hand) -> tuple[list[str], tuple[Decimal, ...]]:
     """Like `check_result`. It agrees if a known way to take the deductions from the pots explains it."""
-    unraked = hand.without_rake()
+    whole = hand.without_rake()
+    unraked = without_cash_drop(whole) if payout.omits_cash_drop else whole
     by_board = unraked.pots_by_board
     pots, paid = merged(by_board), [payout.collected.get(name, 0) for name in record.names]
     collected = [in_chips(each, record.unit) for each in paid]
@@ -40,12 +42,24 @@ def check_payout(record: HandRecord, payout: Payout, hand: Hand) -> tuple[list[s
             if (ours := won_from(hand.pots, seat)) != theirs
         ]
         raise ValueError(f"the replay does not pay what the site did: {'; '.join(wrong) or 'its pots differ'}")
-    net = tuple([payoff - won_from(pots, seat) + collected[seat] for seat, payoff in enumerate(unraked.payoffs)])
+    net = tuple([payoff - won_from(pots, seat) + collected[seat] for seat, payoff in enumerate(whole.payoffs)])
     notes = []
-    if net != hand.payoffs:
+    if payout.omits_cash_drop:
+        notes.append(
+            f"The site pays its {record.spelt(record.rules.cash_drop)} beside the pots, and `net` counts that."
+        )
+    elif net != hand.payoffs:
         winners = ", ".join(f"{name} {chips:,}" for name, chips in zip(record.names, paid, strict=True) if chips)
         notes.append(f"The site divides the rake or the odd chips in its own way, and pays {winners}.")
     return notes, tuple(chips * record.unit for chips in net)
+
+
+def without_cash_drop(hand: Hand) -> Hand:
+    twin = hand.copy()
+    table = hand_record(twin)
+    table["pot"] -= table["cash_drop"]
+    table["cash_drop"] = 0
+    return twin
 
 
 def won_from(pots: Sequence[Pot], seat: int) -> int:
@@ -101,7 +115,8 @@ def _after_rake(record: HandRecord, payout: Payout, pots: Sequence[Pot], rake: i
     else:
         # GGPoker rounds each player's part of a side pot's rake and of its fee, and the main pot makes up for it.
         sides = [len(pot.eligible) * (1 + bool(payout.jackpot)) for pot in pots[1:]]
-        for taken in _rakes(amounts, record.rules.cash_drop, rake, in_chips(payout.jackpot, record.unit)):
+        cash_drop = 0 if payout.omits_cash_drop else record.rules.cash_drop
+        for taken in _rakes(amounts, cash_drop, rake, in_chips(payout.jackpot, record.unit)):
             yield [
                 (max(floor(amount - part) - slack, 0), min(ceil(amount - part) + slack, amount))
                 for amount, part, slack in zip(amounts, taken, [sum(sides), *sides], strict=True)

@@ -11,6 +11,7 @@ from omaha_env.files import NotText, decoded, read_text
 from omaha_env.histories.errors import HandError, Skipped
 from omaha_env.histories.folders import files_in
 from omaha_env.histories.ohh import reading as ohh
+from omaha_env.histories.other_formats import NO_FORMAT, refusal
 from omaha_env.histories.phh import sections as phh
 from omaha_env.histories.phh.fields import replay_fields
 from omaha_env.histories.pokerstars import reading as pokerstars
@@ -23,7 +24,6 @@ HANDS_AT_A_TIME = 32
 """A stage of the work runs faster over several hands, as its code stays in the processor's caches."""
 _ERRORS_LISTED, _HEAD_LENGTH, _LARGE_FILE_BYTES = 10, 2**16, 2**22
 _PHH_SUFFIXES = (".phh", ".phhs")
-_NO_FORMAT = "this is not PHH, Open Hand History, or the text of PokerStars or GGPoker"
 
 Handler: TypeAlias = Callable[[HandError], object]
 Progress: TypeAlias = Callable[[float, float], object]
@@ -182,8 +182,8 @@ def _opened(file: str, in_folder: bool) -> tuple[str, _Format]:
         raise HandError("there are no files in this folder", None, file)
     is_named_phh = Path(file).suffix.lower() in _PHH_SUFFIXES
     may_skip = in_folder and not is_named_phh
-    if may_skip and _is_large_and_no_history(file):
-        raise Skipped(_NO_FORMAT, None, file)
+    if may_skip and (reason := _refusal_if_large(file)):
+        raise Skipped(reason, None, file)
     try:
         text = read_text(file, MAX_HISTORY_BYTES, "; split it between two hands, and give the folder of the parts")
     except ValueError as error:
@@ -191,21 +191,27 @@ def _opened(file: str, in_folder: bool) -> tuple[str, _Format]:
         raise kind(str(error).replace(file, "the file", 1), None, file) from None
     text = text.replace("\n\ufeff", "\n")  # files joined together keep their byte-order marks
     format = _format_of(head := text[:_HEAD_LENGTH])
-    if may_skip and not format:
-        raise Skipped(_NO_FORMAT, None, file)
-    if not format and not is_named_phh and head.strip() and "=" not in head:
-        raise HandError(_NO_FORMAT, None, file)
-    return text, format or _PHH
+    if isinstance(format, _Format):
+        return text, format
+    if format == NO_FORMAT and not may_skip and (is_named_phh or phh.may_be_toml(head)):
+        return text, _PHH  # whose reader says what is missing
+    raise (Skipped if may_skip else HandError)(format, None, file)
 
 
-def _format_of(head: str) -> _Format | None:
-    return next((format for format in _FORMATS if format.recognises(head)), None)
+def _format_of(head: str) -> _Format | str:
+    """Or else why it is not read. What comes first decides, since a player's name may look like another format."""
+    for part in (phh.before_first_key(head), head):
+        if found := next((format for format in _FORMATS if format.recognises(part)), None) or refusal(part):
+            return found
+    return NO_FORMAT
 
 
-def _is_large_and_no_history(file: str) -> bool:
+def _refusal_if_large(file: str) -> str | None:
     """Told by its start, so that a tracker's database or a film is not read whole."""
     try:
         with Path(file).open("rb") as data:
-            return Path(file).stat().st_size > _LARGE_FILE_BYTES and not _format_of(decoded(data.read(_HEAD_LENGTH)))
+            is_large = Path(file).stat().st_size > _LARGE_FILE_BYTES
+            format = _format_of(decoded(data.read(_HEAD_LENGTH))) if is_large else None
     except OSError:
-        return False
+        return None
+    return format if isinstance(format, str) else None

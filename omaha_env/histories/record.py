@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from omaha_env.game.rules import Rules
 from omaha_env.histories.amounts import ZERO, Amount, spelt
 from omaha_env.histories.errors import HandError, Source
+from omaha_env.histories.openings import Opening
 
 DEAL_HOLE, DEAL_BOARD, FOLD, CALL, RAISE, SHOW = "dh", "db", "f", "cc", "cbr", "sm"
 MUCK = "muck"
@@ -52,6 +53,8 @@ class Payout:
     """All after their deductions or all before, main pot first, if they are stated."""
     is_from_pokerstars: bool = False
     """That site is known to give odd chips to the high hand, and to the first from the button's left."""
+    omits_cash_drop: bool = False
+    """Whether these figures leave out the house's chips, which it paid to the winners beside the pots."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,13 @@ class HandRecord:
     payout: Payout | None = None
     unmatched: dict[int, int] | None = None
     """By seat, the part of a raise that nobody had the chips to call. The referee finds these."""
+    least_bet: int | None = None
+    """In chips, if it is not the big blind."""
+    allows_any_raise: bool = False
+    """Set in our own PHH of a site's hand whose raises left our rules."""
+    opening: Opening | None = None
+    notes: tuple[str, ...] = ()
+    """What the format's reader had to assume."""
 
     @property
     def states_result(self) -> bool:

@@ -1,4 +1,6 @@
-"""Playing a record's actions on the engine, and refusing any that the rules forbid."""
+"""Playing a record's actions on the engine, and refusing any that no table allows."""
+
+from dataclasses import dataclass, field
 
 from omaha_env.cards import HIDDEN
 from omaha_env.engine import one_table
@@ -9,19 +11,28 @@ from omaha_env.game.hand import Hand
 from omaha_env.game.moves import FLOP, board_sizes
 from omaha_env.histories.amounts import Amount, in_chips
 from omaha_env.histories.errors import HandError
-from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, SHOW, Action, HandRecord
+from omaha_env.histories.leeway import Leeway, leeway_of
+from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, RAISE, SHOW, Action, HandRecord
 from omaha_env.kernels import hand_record, move_log
 
 
-def play_actions(record: HandRecord, hand: Hand) -> dict[int, int]:
-    """Returns by seat the chips that a raise had beyond the call that it was played as."""
+@dataclass
+class Findings:
+    unmatched: dict[int, int] = field(default_factory=dict)
+    """By seat, the chips that a raise had beyond the call that it was played as."""
+    notes: list[str] = field(default_factory=list)
+    left_rules_at: int | None = None
+    """As in `Replay`."""
+
+
+def play_actions(record: HandRecord, hand: Hand) -> Findings:
     referee = _Referee(record, hand)
     for action in record.actions:
         try:
             referee.play(action)
         except ValueError as error:
             raise HandError(str(error), action.source) from None
-    return referee.unmatched
+    return referee.findings
 
 
 def check_posts(record: HandRecord, start: Hand) -> None:
@@ -41,7 +52,7 @@ class _Referee:
         self.table, self.log = hand_record(hand), move_log(hand)
         self.hole_counts = dict.fromkeys(record.seats, 0)
         self.board_count = 0
-        self.unmatched: dict[int, int] = {}
+        self.findings = Findings({}, [record.opening.note], 0) if record.opening else Findings()
         self.mucked: set[int] = set()
         self.has_begun = False
         self.may_check_idly = True
@@ -112,10 +123,13 @@ class _Referee:
         """PokerKit may ask the last player with chips for a check that moves none. The engine gives no such turn."""
         hand = self.hand
         is_last_with_chips = seat in hand.showdown_order and seat not in hand.all_in
+        if self.record.payout and is_last_with_chips and action.called == 0:
+            return  # a site may ask again on every street
         moves = [move for move in hand.actions if move.street == hand.street]
         is_same_round = self.board_count == shared_cards(hand)
         has_acted = any(move.seat == seat for move in moves)
-        if not (action.verb == CALL and self.may_check_idly and is_last_with_chips and is_same_round) or has_acted:
+        is_idle = action.verb == CALL or (self.record.payout and action.verb == RAISE)  # a site gives the chips back
+        if not (is_idle and self.may_check_idly and is_last_with_chips and is_same_round) or has_acted:
             raise ValueError(self._whose_turn())
         self.may_check_idly = False
 
@@ -130,9 +144,10 @@ class _Referee:
             order = CALL_ORDER
             if action.called is not None and action.called != self.to_call * self.record.unit:
                 self._check_full_price(seat, action.called)
-        elif not (self.least <= (order := in_chips(action.amount, self.record.unit)) <= self.most and self.least):
-            self._check_uncallable(seat, order)
-            order = CALL_ORDER
+        else:
+            order = in_chips(action.amount, self.record.unit)
+            if not 0 < self.least <= order <= self.most or self.record.least_bet:
+                order = self._unusual_raise(seat, order)
         move, (self.actor, self.face_up, self.to_call, self.least, self.most) = one_table.take_turn(self.table, order)
         self.log.append(move)
 
@@ -142,27 +157,57 @@ class _Referee:
         if called != min(self.table["price"].item() - hand.bets[seat], hand.stacks[seat]) * record.unit:
             raise ValueError(f"{record.player(seat)} has {record.spelt(self.to_call)} to call, not {called:,}")
 
-    def _check_uncallable(self, seat: int, chips: int) -> None:
+    def _unusual_raise(self, seat: int, chips: int) -> int:
+        """The order to play for it."""
+        record, leeway = self.record, leeway_of(self.hand, self.record.least_bet or self.hand.rules.big_blind)
+        if record.least_bet and chips < min(leeway.price + record.least_bet, leeway.cover, leeway.all_in):
+            least = record.spelt(leeway.price + record.least_bet)
+            raise ValueError(f"{record.player(seat)}'s bet or raise must come to {least} or more, by the min_bet")
+        if 0 < self.least <= chips <= self.most:
+            return chips
+        if self._is_call(seat, chips, leeway):
+            return CALL_ORDER
+        if record.is_ours:
+            is_allowed = record.allows_any_raise and leeway.price < chips <= leeway.all_in
+        else:
+            is_allowed = leeway.allows(chips)
+        if not is_allowed or leeway.cover <= leeway.price:
+            raise ValueError(self._refusal(seat, chips))
+        ours = f"allow {self._span()}" if self.least else "allow no raise"
+        self._note(seat, f"{'raises to' if leeway.price else 'bets'} {record.spelt(chips)}", f"where our rules {ours}")
+        if self.findings.left_rules_at is None:
+            self.findings.left_rules_at = len(self.log) + bool(self.least)
+        return chips
+
+    def _is_call(self, seat: int, chips: int, leeway: Leeway) -> bool:
+        """Sites write some calls as raises, and allow a raise that nobody has the chips to call, which comes back."""
+        record, added = self.record, chips - self.hand.bets[seat]
+        if record.payout and chips <= leeway.price:
+            if added != self.to_call:
+                self._check_full_price(seat, added * record.unit)
+        else:
+            least = 0 if record.payout else leeway.full
+            if record.is_ours or not leeway.cover <= leeway.price < chips or not least <= chips <= leeway.most:
+                return False
+            self.findings.unmatched[seat] = added - self.to_call
+            if chips >= leeway.full:
+                return True
+        self._note(seat, f"raises to {record.spelt(chips)}", "which is played as the call that it amounts to")
+        return True
+
+    def _note(self, seat: int, move: str, remark: str) -> None:
+        when = "before the flop" if self.hand.street == "preflop" else f"on the {self.hand.street}"
+        self.findings.notes.append(f"{self.record.player(seat)} {move} {when}, {remark}.")
+
+    def _refusal(self, seat: int, chips: int) -> str:
         player, spelt = self.record.player(seat), self.record.spelt
         if self.least:
-            allowed = " to ".join(spelt(limit) for limit in sorted({self.least, self.most}))
-            raise ValueError(f"{player}'s bet or raise must come to {allowed}, not {spelt(chips)}")
-        if self.record.is_ours or not _is_uncallable_raise(self.hand, chips):
-            passive = f"call {spelt(self.to_call)}" if self.to_call else "check"
-            raise ValueError(f"{player} may not raise now, only {passive} or fold")
-        self.unmatched[seat] = chips - self.hand.bets[seat] - self.to_call
+            return f"{player}'s bet or raise must come to {self._span()}, not {spelt(chips)}"
+        return f"{player} may not raise now, only {f'call {spelt(self.to_call)}' if self.to_call else 'check'} or fold"
+
+    def _span(self) -> str:
+        return " to ".join(self.record.spelt(limit) for limit in sorted({self.least, self.most}))
 
     def _whose_turn(self) -> str:
         actor = self.hand.actor
         return "the betting is over" if actor is None else f"{self.record.player(actor)} is to act"
-
-
-def _is_uncallable_raise(hand: Hand, chips: int) -> bool:
-    """Sites allow a raise that no opponent has the chips to call, and give it back. The engine offers only the call."""
-    price, full_bet, raise_size = (hand_record(hand)[name].item() for name in ("price", "full_bet", "raise_size"))
-    all_in = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
-    betting, seat = hand.rules.betting, hand.actor or 0
-    limits = {"pot-limit": price + hand.pot_after_call, "fixed-limit": price + raise_size, "no-limit": all_in[seat]}
-    most = min(limits[betting], all_in[seat])
-    least = min((full_bet if betting == "fixed-limit" else price) + raise_size, most)
-    return price < least <= chips <= most and all(all_in[other] <= price for other in hand.live if other != seat)

@@ -21,7 +21,7 @@ from omaha_env.histories.results import check_result
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Replay:
-    """A hand whose recorded actions were all legal. Tuples are by seat, as in `Hand`."""
+    """A hand whose recorded actions were all possible at its table. Tuples are by seat, as in `Hand`."""
 
     file: str
     label: str
@@ -37,7 +37,7 @@ class Replay:
     checked: bool
     """Whether the record states a result, which the replay then matched."""
     notes: tuple[str, ...]
-    """What a reader should know about that result, such as a rake."""
+    """What a reader should know about the play and its result, such as a raise outside our rules, or a rake."""
     unfinished: str | None
     """Why there is no result, or None if there is one."""
     net: tuple[Decimal, ...] | None
@@ -48,6 +48,8 @@ class Replay:
     """Whether `_end` shows a board or pays a pot by cards that the record lacks."""
     from_cash_outs: Decimal = Decimal(0)
     """The part of the sum of `net` that was won or lost beside the pots."""
+    left_rules_at: int | None = None
+    """How many moves came before the first decision that no legal hand reaches. None if the hand kept to our rules."""
 
     @property
     def hand(self) -> Hand:
@@ -79,9 +81,8 @@ class Replay:
         count = whole_number("the number of moves", moves, -len(played), len(played))
         if count == len(played):
             return self
-        hand = self.start
-        for move in played[:count]:
-            hand.apply(move)
+        hand = self._end.rewound(count)
+        is_legal = self.left_rules_at is None or len(hand.actions) < self.left_rules_at
         gap = _board_gap(hand, self.known_board)
         return dataclasses.replace(
             self,
@@ -89,6 +90,7 @@ class Replay:
             checked=False,
             notes=(),
             net=None,
+            left_rules_at=None if is_legal else self.left_rules_at,
             unfinished=gap or f"the replay stops after {len(hand.actions)} moves",
             _end=hand,
             _is_invented=gap is not None,
@@ -105,8 +107,9 @@ def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, labe
     if record.posted:
         check_posts(record, start)
     hand = start.copy()
-    if unmatched := play_actions(record, hand):
-        record = dataclasses.replace(record, unmatched=unmatched)
+    found = play_actions(record, hand)
+    if found.unmatched:
+        record = dataclasses.replace(record, unmatched=found.unmatched)
     gap = _board_gap(hand, cards.board) or _run_again(hand, cards.further)
     notes: list[str] = []
     net = None
@@ -126,13 +129,23 @@ def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, labe
         known_holes=cards.holes,
         known_board=cards.board,
         checked=not unfinished and record.states_result,
-        notes=tuple(notes),
+        notes=(*record.notes, *found.notes, *notes),
         unfinished=unfinished,
         net=net,
         _start=start,
         _end=hand,
         _is_invented=gap is not None,
+        left_rules_at=found.left_rules_at,
     )
+
+
+def finished_hand(record: HandRecord) -> Hand | None:
+    """The hand as its cards decide it, whatever was paid. None if the record lacks any of those."""
+    cards = known_cards(record)
+    play_actions(record, hand := deal(record, cards))
+    if not hand.is_over or _board_gap(hand, cards.board) or _run_again(hand, cards.further):
+        return None
+    return None if any(HIDDEN in cards.holes[seat] for seat in _contenders(hand)) else hand
 
 
 def _run_again(hand: Hand, cards: tuple[str, ...]) -> str | None:

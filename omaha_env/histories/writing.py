@@ -28,8 +28,8 @@ def write(
     """Write hands as they come, each a `Hand` or `(Hand, names by seat)`, and return how many there were.
 
     The file appears only once it is whole. `format` is "phh", the default whatever the suffix, or "pokerstars".
-    PHH hands are numbered `[1]`, `[2]`, ..., except one alone in a `.phh` file. PokerStars text counts a chip as a
-    cent and takes only finished hands. They are a second apart from `start`, which is written as Eastern Time.
+    PHH hands are numbered `[1]`, `[2]`, ..., except one alone in a `.phh` file. PokerStars text is for play
+    money and takes only finished hands. They are a second apart from `start`, which is written as Eastern Time.
     """
     count, is_phh = 0, checked_format(format) == "phh"
     if start is not None:
@@ -55,5 +55,8 @@ def _named(item: NamedHand) -> tuple[Hand, Sequence[str]]:
     if names is not None and (isinstance(names, str) or len(names) != hand.rules.players):
         raise ValueError(f"names must be a list with one for each of the {hand.rules.players} seats: {shown(names)}")
     if not hand.has_all_moves:
-        raise ValueError("this hand was taken from Tables in mid-play, so it lacks its earlier moves; use deal_at")
+        raise ValueError(
+            "this hand does not begin at its rules' blinds: either it was taken from Tables in mid-play, so it lacks "
+            "its earlier moves (use deal_at), or its history has blinds that Rules cannot express"
+        )
     return hand, seat_names(hand, None) if names is None else names

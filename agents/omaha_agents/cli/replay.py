@@ -126,6 +126,7 @@ def _hand_as_json(replay: "Replay") -> dict[str, Any]:
         "net": [int(net) if net == int(net) else float(net) for net in replay.net or ()],
         "checked": replay.checked,
         "notes": replay.notes,
+        "left_rules_at": replay.left_rules_at,
     }
 
 

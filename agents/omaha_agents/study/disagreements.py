@@ -10,7 +10,7 @@ from omaha_agents.evaluation.results.statistics import seat_positions
 from omaha_agents.play import asking
 from omaha_agents.study.duplicates import Occurrence
 from omaha_agents.study.judging_agents import JudgingAgents, rules_known_to_players
-from omaha_agents.study.reading import known_turns, table_kind
+from omaha_agents.study.reading import count_unreachable, known_turns, table_kind
 from omaha_agents.study.result import Disagreement, Option, Problems
 from omaha_agents.study.tracker import nets_of
 from omaha_env import Hand, Move, phh
@@ -29,7 +29,7 @@ class Comparison:
     def __init__(self, judges: JudgingAgents, top: int, below: float) -> None:
         self._judges, self._top, self._below = judges, top, below
         self._largest: list[tuple[float, int, Disagreement]] = []
-        self.judged = self.disputed = self.unknown_cards = 0
+        self.judged = self.disputed = self.unknown_cards = self.unreachable = 0
         self.agreement = 0.0
         self.unfit = defaultdict[str, Problems](Problems)
 
@@ -39,6 +39,9 @@ class Comparison:
 
     def add(self, seen: Occurrence) -> None:
         replay, rules = seen.replay, rules_known_to_players(seen.replay)
+        self.unreachable += count_unreachable(replay, seen.new_seats)
+        if replay.left_rules_at == 0:
+            return
         if not (agent := self._judges.agent_for(rules)):
             if not seen.earlier_seats:
                 self.unfit[table_kind(rules)].add(place(replay.file, replay.label))

@@ -154,7 +154,7 @@ def _holes(replay: phh.Replay) -> list[str]:
 
 
 def _amounts(replay: phh.Replay, chips: Iterable[SupportsFloat]) -> list[float]:
-    """As the file counts them, but the cents of our own PokerStars text are the chips that they were."""
+    """As the file counts them, but the cents in the PokerStars text of release 0.2 are the chips that they were."""
     unit = 1 if is_ours(replay.fields) else float(replay.unit)
     return [round(float(each) * unit, MAX_DECIMALS) + 0.0 for each in chips]
 

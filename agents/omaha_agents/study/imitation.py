@@ -9,7 +9,7 @@ import numpy as np
 
 from omaha_agents.study.duplicates import occurrences
 from omaha_agents.study.money import is_named, listed, not_played_for, ranked
-from omaha_agents.study.reading import Files, SeenPlayers, known_turns, replays, seats_of, table_kind
+from omaha_agents.study.reading import Files, SeenPlayers, count_unreachable, known_turns, replays, seats_of, table_kind
 from omaha_agents.study.result import Problems
 from omaha_env import ActionMenu, Hand, Layout, Move, Rules
 from omaha_env.checks import instance_of
@@ -66,6 +66,7 @@ def decisions(
     bad, names, kinds, moneys = Problems(), SeenPlayers(), Counter[str](), Counter[str]()
     rows: list[tuple[np.ndarray, np.ndarray, int, bool, int]] = []
     layout, chosen, hands = None, set[str](), dict[int, int]()
+    unreachable = 0
     read = replays(files, on_error or bad.add, None, unfinished=True)
     for seen in occurrences(read, lambda replay: seats_of(replay, player)):
         if not (seen.new_seats or seen.new_turns):
@@ -82,6 +83,7 @@ def decisions(
         if len(chosen) > 1:
             continue  # only to count the kinds for the error
         layout, menu = layout or Layout(rules, features, plain=plain), menu or ActionMenu(rules)
+        unreachable += count_unreachable(seen.replay, seen.new_turns.keys() & seen.new_seats)
         for _, hand, move in known_turns(seen.replay, seen.new_turns):
             number = hands.setdefault(seen.hand_id, len(hands))
             rows.append((layout.observe(hand), menu.mask(hand), *_nearest(menu, hand, move), number))
@@ -102,6 +104,8 @@ def decisions(
         raise ValueError("these hands have no decision whose player's hole cards are known")
     if bad.count:
         warnings.warn(f"bad hands were left out ({bad.count:,}), such as {bad.first[0]}", stacklevel=2)
+    if unreachable:
+        warnings.warn(f"decisions that no legal hand reaches were left out ({unreachable:,})", stacklevel=2)
     return Decisions(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -111,8 +115,9 @@ def _nearest(menu: ActionMenu, hand: Hand, move: Move) -> tuple[int, bool]:
         return ActionMenu.FOLD, True
     if move.kind not in ("bet", "raise"):
         return ActionMenu.CALL, move.kind != "fold"  # no mask allows a fold when checking is free
-    if menu.exact:
-        return move.amount + ActionMenu.EXACT_OFFSET, True
+    if menu.exact and (span := hand.raise_range):
+        chips = min(max(move.amount, span[0]), span[1])
+        return chips + ActionMenu.EXACT_OFFSET, chips == move.amount
     gaps = {
         action: abs(legal.amount - move.amount)
         for action, legal in menu.legal_moves(hand).items()

@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -37,14 +37,22 @@ def seats_of(replay: phh.Replay, player: str | None) -> list[int]:
 def known_turns(replay: phh.Replay, firsts: Mapping[int, int]) -> Iterator[tuple[int, Hand, Move]]:
     """Each move of these seats from their `firsts` on, with its number and the hand before it, if the board is known.
 
-    The hand is played on afterwards, so it must be copied to be kept.
+    They end where the hand leaves our rules. The hand is played on afterwards, so it must be copied to be kept.
     """
-    moves, hand = replay.moves, replay.start
+    moves, hand = replay.moves[: replay.left_rules_at], replay.start
     wanted = {number for number, move in enumerate(moves) if number >= firsts.get(move.seat, len(moves))}
     for number, move in enumerate(moves[: max(wanted, default=-1) + 1]):
+        if number:
+            hand.apply(moves[number - 1])  # the last may be the one that our rules forbid
         if number in wanted and hand.board == replay.known_board[: len(hand.board)]:
             yield number, hand, move
-        hand.apply(move)
+
+
+def count_unreachable(replay: phh.Replay, seats: Collection[int]) -> int:
+    """The decisions of these seats that no legal hand reaches."""
+    if replay.left_rules_at is None:
+        return 0
+    return sum(move.seat in seats for move in replay.moves[replay.left_rules_at :])
 
 
 def table_kind(rules: Rules) -> str:

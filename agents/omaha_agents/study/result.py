@@ -118,6 +118,8 @@ class Review:
     skipped: Problems
     """Hands of other games, cancelled ones, and a folder's files that are no histories."""
     bad: Problems
+    unreachable: int = 0
+    """Decisions that were not judged since their hand had left our rules. Those hands count in the results."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `omaha review --json` prints it."""

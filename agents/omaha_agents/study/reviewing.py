@@ -101,6 +101,7 @@ def review(
         duplicates=duplicates,
         skipped=skipped,
         bad=bad,
+        unreachable=comparison.unreachable,
     )
 
 

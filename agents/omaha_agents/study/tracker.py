@@ -27,7 +27,7 @@ class Tracker:
 
     def add(self, replay: phh.Replay, seats: Sequence[int]) -> None:
         hand, nets = replay.hand, nets_of(replay)
-        rules, names, won = hand.rules, seat_positions(hand), sum(nets[seat] for seat in seats)
+        rules, names, won = hand.rules, _positions(hand), sum(nets[seat] for seat in seats)
         self.total.add(won, len(seats))
         self.names[replay.names[seats[0]]] += 1
         self.tables[table_kind(rules)].add(won, len(seats))
@@ -55,6 +55,15 @@ def nets_of(replay: phh.Replay) -> list[float]:
     """By seat, in big blinds."""
     big_blind = replay.start.rules.big_blind
     return [float(net / replay.unit) / big_blind for net in replay.net or ()]
+
+
+def _positions(hand: Hand) -> dict[int, str]:
+    """They count from the blinds, which in a history may not be where the button puts them."""
+    names = seat_positions(hand)
+    if hand.has_all_moves:
+        return names
+    shift = hand_record(hand)["big_blind_seat"].item() - next(seat for seat in names if names[seat] == "BB")
+    return {(seat + shift) % len(names): name for seat, name in names.items()}
 
 
 def _betting_events(hand: Hand, seat: int) -> Counter[str]:

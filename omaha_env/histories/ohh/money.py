@@ -8,7 +8,7 @@ from typing import NamedTuple
 from omaha_env.histories.amounts import ZERO
 from omaha_env.histories.ohh.objects import Object, items, money, player, value
 from omaha_env.histories.sites.contributions import Contributions, uncalled
-from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, SMALL_BLIND, CashOut, SiteHand, SiteMove
+from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, SMALL_BLIND, CashOut, Post, SiteHand, SiteMove
 
 READINGS: tuple[tuple[str, ...], ...] = ((), ("raise",), ("raise", "call"))
 """The moves whose amount is the round's total. By the specification none is: each gives the chips that it adds."""
@@ -31,15 +31,18 @@ class StatedPot(NamedTuple):
 
 
 class Betting:
-    """The chips that go in under one of READINGS, and how often that contradicts the hand."""
+    """The chips that go in with these posts under one of READINGS, and how often that contradicts the hand."""
 
-    def __init__(self, hand: SiteHand, moves: Sequence[StatedMove], ante: Decimal, totals: tuple[str, ...]) -> None:
+    def __init__(
+        self, hand: SiteHand, posts: list[Post], moves: Sequence[StatedMove], ante: Decimal, totals: tuple[str, ...]
+    ) -> None:
+        self.posts = posts
         self._stacks = {seat.name: seat.stack for seat in hand.seats}
         self._paid = paid = Contributions(Decimal)
         self.moves, self.faults, self.folded_all_in = list[SiteMove](), 0, set[str]()
-        bigs = {post.name for post in hand.posts if post.kind == BIG_BLIND}
-        small = next((post for post in hand.posts if post.kind == SMALL_BLIND and post.name not in bigs), None)
-        for post in hand.posts:
+        bigs = {post.name for post in posts if post.kind == BIG_BLIND}
+        small = next((post for post in posts if post.kind == SMALL_BLIND and post.name not in bigs), None)
+        for post in posts:
             paid.post(post.name, DEAD if post.kind == SMALL_BLIND and post is not small else post.kind, post.amount)
         most_ante = ante if len(paid.antes) > 1 else ZERO  # one player's ante for the table need not be matched
         street = 0
@@ -58,12 +61,14 @@ class Betting:
             price = max(paid.bets.values(), default=ZERO)
             paid.bet(name, added := move.amount - paid.bets[name] * is_total)
             left, bet = self._stacks[name] - paid.of(name), paid.bets[name]
-            is_right = bet > price if move.kind == "raise" else bet in (price, max(price, blind)) or not left
+            is_right = not left or (bet >= price if move.kind == "raise" else bet in (price, max(price, blind)))
             self.faults += (added <= 0 < move.amount) or left < 0 or (is_all_in and left > 0) or not is_right
             move = move._replace(amount=bet if move.kind == "raise" else max(added, ZERO))
         elif paid.of(name) == self._stacks[name]:  # an absent player is folded even when all-in
             self.folded_all_in.update([name] * (move.kind == "fold"))
             return
+        elif move.kind == "check" and not move.street:
+            self.faults += paid.bets[name] < max(paid.bets.values())
         self.moves.append(move)
 
     def misfit(self, pots: Sequence[StatedPot]) -> int:
@@ -79,8 +84,10 @@ def stated_pots(source: Object, names: dict[int, str], hand: SiteHand) -> list[S
         for win in items(pot, "player_wins"):
             name = player(win, names)
             wins.append((name, money(win, "win_amount")))
-            if paid := money(win, "cashout_amount"):
-                hand.cashed_out[name] = CashOut(hand.cashed_out.get(name, CashOut(ZERO)).paid + paid)
+            paid, fee = money(win, "cashout_amount"), money(win, "cashout_fee")
+            if paid or fee:
+                before = hand.cashed_out.get(name, CashOut(ZERO))
+                hand.cashed_out[name] = CashOut(before.paid + paid, (before.fee or ZERO) + fee or None)
             if bonus := money(win, "bonus_amount"):
                 bonuses = hand.fields.setdefault("bonuses", {})
                 bonuses[name] = bonuses.get(name, ZERO) + bonus

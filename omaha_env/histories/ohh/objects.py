@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import chain
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 from omaha_env.checks import shown
 from omaha_env.histories.amounts import amount
 from omaha_env.histories.errors import HandError
+from omaha_env.histories.ohh.noise import may_be_noisy, without_noise
 from omaha_env.limits import MAX_HAND_CHARACTERS
 
 Object: TypeAlias = dict[str, Any]
@@ -49,7 +51,10 @@ def _parse(text: str, line: int, follows_key: bool) -> Iterator[Object | HandErr
         except (ValueError, ArithmeticError, RecursionError):
             yield HandError(f"the JSON from line {line:,} has too large a number, or is nested too deeply")
             return
-        yield value if isinstance(value, dict) else HandError(f'"ohh" on line {line:,} must be an object')
+        if isinstance(value, dict):
+            yield without_noise(value) if may_be_noisy(text) else value
+        else:
+            yield HandError(f'"ohh" on line {line:,} must be an object')
     stray = text[end:].lstrip(_BETWEEN)
     is_sibling = text[end:].lstrip().startswith(",") and '"rounds"' not in stray
     if stray and not is_sibling:
@@ -77,6 +82,14 @@ def items(source: Object, key: str, required: bool = False) -> list[Object]:
     if not all(isinstance(each, dict) for each in found):
         raise ValueError(f"{key} must be a list of objects")
     return found
+
+
+def in_order(listed: list[Object], key: str) -> list[Object]:
+    """By their numbers, if each has one of its own."""
+    numbers: list[Any] = [each.get(key) for each in listed]
+    if {*map(type, numbers)} == {int} and len({*numbers}) == len(numbers):
+        return sorted(listed, key=itemgetter(key))
+    return listed
 
 
 def money(source: Object, key: str, required: bool = False) -> Decimal:

@@ -12,14 +12,17 @@ from omaha_env.checks import flag, shown, whole_number
 from omaha_env.engine.state import MAX_SEATS
 from omaha_env.game.rules import Rules
 from omaha_env.game.structure import with_stakes
-from omaha_env.histories.amounts import INFINITE, Amount, amount, in_chips, unit_for
+from omaha_env.histories.amounts import INFINITE, Amount, amount, in_chips, spelt, unit_for
 from omaha_env.histories.errors import HandError
+from omaha_env.histories.openings import Opening
 from omaha_env.histories.phh.notation import parse_actions
 from omaha_env.histories.phh.stakes import (
+    ANY_RAISE,
     EXTENSION,
     FORMAT,
     Stakes,
     bet_fields,
+    big_blind_of,
     implied_rules,
     known_variant,
     stakes_of,
@@ -44,12 +47,21 @@ def replay_fields(fields: Mapping[str, Any], file: str, label: str) -> Replay:
     try:
         return replay_record(record, fields, file, label)
     except ValueError as error:
-        if record.is_ours or isinstance(error, HandError):
+        if record.is_ours:
             raise
-        for other in _other_readings(record, fields):
+        for other in _other_openings(record) if isinstance(error, HandError) else _other_readings(record, fields):
             with contextlib.suppress(ValueError):
                 return replay_record(other, fields, file, label)
         raise
+
+
+def _other_openings(record: HandRecord) -> Iterator[HandRecord]:
+    """PHH does not tell a post from a straddle of the same size, whose owner acts last."""
+    rules = record.rules
+    posters = [seat for seat, chips in enumerate(rules.posts) if chips == rules.big_blind]
+    if posters and max(rules.posts) == rules.big_blind and not rules.straddles and not record.opening:
+        note = f"{record.player(posters[-1])} posts a big blind and acts last, where our rules keep the usual order."
+        yield dataclasses.replace(record, opening=Opening(note, last=posters[-1]))
 
 
 def _other_readings(record: HandRecord, fields: Mapping[str, Any]) -> Iterator[HandRecord]:
@@ -99,8 +111,17 @@ def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
     ante_chips, blind_chips = (tuple([in_chips(bet, unit) if bet else 0 for bet in each]) for each in (antes, blinds))
-    stakes = Stakes(variant, ante_chips, blind_chips, in_chips(least_bet, unit))
-    rules = _table_rules(stakes, stacks, extension or _Extension())
+    min_bet = big_blind = in_chips(least_bet, unit)
+    opening, notes = None, tuple[str, ...]()
+    if extension is None:
+        big_blind = big_blind_of(blind_chips, min_bet) if "min_bet" in bets else min_bet
+        if opening := _lone_blind(blind_chips):
+            first = opening.first_blind
+            ante_chips, blind_chips = (each[first:] + each[:first] for each in (ante_chips, blind_chips))
+    if min_bet != big_blind:
+        notes = (f"The least bet is {least_bet:,}, where our rules have the big blind of {spelt(big_blind, unit)}.",)
+    allows_any_raise = extension is not None and flag(ANY_RAISE, extension.pop(ANY_RAISE, False))
+    rules = _table_rules(Stakes(variant, ante_chips, blind_chips, big_blind), stacks, extension or _Extension())
     trims_antes = flag("ante_trimming_status", fields.get("ante_trimming_status", False))
     if trims_antes and rules.dead_posts and extension is None:
         raise ValueError("uneven antes are dead chips, which are not supported with ante_trimming_status = true")
@@ -117,7 +138,19 @@ def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
         is_coarse=coarse,
         is_ours=extension is not None,
         trims_antes=trims_antes,
+        least_bet=None if min_bet == big_blind else min_bet,
+        allows_any_raise=allows_any_raise,
+        opening=opening,
+        notes=notes,
     )
+
+
+def _lone_blind(blinds: tuple[int, ...]) -> Opening | None:
+    """One that is in neither of the usual seats, such as the button's."""
+    if blinds[0] or blinds[1] or blinds.count(0) != len(blinds) - 1 or min(blinds) < 0:
+        return None
+    seat = blinds.index(max(blinds))
+    return Opening(f"Only p{seat + 1} posts a blind, where our rules begin left of the button.", seat)
 
 
 def _required(fields: Mapping[str, Any], name: str) -> Any:
@@ -214,9 +247,9 @@ def _rules(stakes: Stakes, stacks: tuple[int, ...], extension: _Extension) -> Ru
     small, big = implied["blinds"]
     unsupported_blinds = ValueError(
         "these blinds_or_straddles are not supported: list a small blind and a big blind. Any seat may straddle for "
-        "more than the least bet, each for another amount, and a post of no more than that is negative"
+        "more than the big blind, each for another amount, or post no more than that"
     )
-    straddles = [chips for chips in stakes.blinds if chips > stakes.least_bet]
+    straddles = [chips for chips in stakes.blinds if chips > stakes.big_blind]
     if "blinds" not in extension and (not 0 <= small <= big or not big or len({*straddles}) < len(straddles)):
         raise unsupported_blinds
     if implied["bomb_pot"] and len(set(stakes.antes)) > 1:
@@ -225,11 +258,11 @@ def _rules(stakes: Stakes, stacks: tuple[int, ...], extension: _Extension) -> Ru
         raise ValueError("these antes are not supported: apart from the big blind's, any larger ones must be alike")
     rules = Rules.from_dict(implied | extension)
     expected = stakes_of(rules, len(stakes.blinds))
-    if expected.blinds != stakes.blinds:
+    if expected.blinds != tuple(map(abs, stakes.blinds)) or min(stakes.blinds) < -rules.big_blind:
         raise unsupported_blinds
     if expected.antes != stakes.antes:
         raise ValueError(f"{EXTENSION} contradicts the antes")
-    if expected.least_bet != stakes.least_bet:
+    if expected.big_blind != stakes.big_blind:
         raise ValueError(f"a {next(iter(bet_fields(stakes.variant)))} that is not the big blind is not supported")
     if expected.variant != stakes.variant or rules.players != len(stacks):
         raise ValueError(f"{EXTENSION} contradicts the variant or the seat_count")

@@ -19,11 +19,24 @@ _OPENING = re.compile(r"\n[ \t]*+\[")
 _LINE = re.compile(r"(?<=\(at line )\d+(?=, column \d+\))")
 _HAND_FIELDS = {"variant", "starting_stacks", "actions"}
 _HAND_FIELD = re.compile(rf"""^[ \t]*["']?({"|".join(_HAND_FIELDS)})["']?[ \t]*=""", re.MULTILINE)
+_KEY = re.compile(r"""^[ \t]*+[\w.'"-]++[ \t]*+=""", re.MULTILINE)
 _MOST_FALSE_HEADERS = 16
 
 
 def recognises(head: str) -> bool:
     return bool(_HAND_FIELD.search(head))
+
+
+def before_first_key(head: str) -> str:
+    key = _KEY.search(head)
+    return head[: key.start()] if key else head
+
+
+def may_be_toml(head: str) -> bool:
+    """Whether only comments and names of tables come before its first key."""
+    return all(line.lstrip()[:1] in "#[" for line in before_first_key(head).splitlines()) and (
+        "=" in head or not head.strip()
+    )
 
 
 def entries(text: str) -> Iterator[Entry[dict[str, Any]]]:

@@ -12,6 +12,8 @@ EXTENSION = "_omaha_env"
 """The field for what PHH lacks: a `format` version, and any rule that the standard fields do not imply."""
 FORMAT = 2
 """It adds the rules from `rake` on, and several straddles or boards. A hand without them is still written as 1."""
+ANY_RAISE = "any_raise"
+"""A key of that field, for a site's hand with a raise that our rules forbid."""
 
 _DEALS = {"O": (4, False), "O5": (5, False), "O6": (6, False), "C": (5, True)}
 _GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel")
@@ -31,7 +33,8 @@ class Stakes(NamedTuple):
     variant: str
     antes: tuple[int, ...]
     blinds: tuple[int, ...]
-    least_bet: int
+    """PokerKit, and release 0.2, mark a post by making it negative."""
+    big_blind: int
 
 
 def known_variant(variant: Any) -> str:
@@ -46,14 +49,19 @@ def bet_fields(variant: str) -> dict[str, int]:
     return {"small_bet": 1, "big_bet": 2} if variant.startswith("F") else {"min_bet": 1}
 
 
+def big_blind_of(blinds: Sequence[int], min_bet: int) -> int:
+    """In another program's hand, where `min_bet` may be more or less."""
+    first, second, *others = blinds
+    if not others or first == min_bet > second:
+        return max(first, second, 0) or min_bet
+    return next((chips for chips in (second, first, *others) if chips > 0), min_bet)
+
+
 def stakes_of(rules: Rules, players: int) -> Stakes:
     """What PHH says of `rules` when `players` seats are taken."""
     posts = rules.posts[:players] if rules.posts and (players > 2 or rules.players == 2) else [0] * players
     sizes = blind_sizes(rules, players)
-    blinds = [
-        sizes.get(position, 0) if chips <= sizes.get(position, 0) else chips if chips > rules.big_blind else -chips
-        for position, chips in enumerate(posts)
-    ]
+    blinds = [max(sizes.get(position, 0), chips) for position, chips in enumerate(posts)]
     antes = [rules.ante + chips for chips in rules.dead_posts[:players] or [0] * players]
     for position, kind in blinds_by_position(rules, players).items():
         antes[position] += rules.big_blind_ante * (kind == "big blind")
@@ -88,7 +96,7 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
 
 def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
     """Those fields, and the big blind's position. A straddle that `straddle` cannot express is one of the `posts`."""
-    (first, second, *others), least = stakes.blinds, stakes.least_bet
+    (first, second, *others), least = stakes.blinds, stakes.big_blind
     bomb_pot = not any(stakes.blinds)
     small_blind_first = not others and first == least > abs(second)
     dead_small_blind = bool(others) and first == least != second
@@ -96,10 +104,14 @@ def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
     small, big = (
         (second, first) if small_blind_first else (0 if dead_small_blind else first, stakes.blinds[big_blind_at])
     )
-    later = [max(chips, 0) for chips in stakes.blinds[2 - dead_small_blind :]]
-    in_turn = max(small, big) <= least and not any(0 < chips <= least for chips in later) and straddles_in_turn(later)
+    after_blinds = 2 - dead_small_blind
+    later = [chips * (chips > least) for chips in stakes.blinds[after_blinds:]]
+    in_turn = max(small, big) <= least and straddles_in_turn(later)
     straddles, button = in_turn or ([], 0)
-    posts = [max(-chips, 0) if in_turn or chips <= least else chips for chips in stakes.blinds]
+    posts = [
+        abs(chips) * (chips < 0 or (not in_turn if chips > least else position >= after_blinds))
+        for position, chips in enumerate(stakes.blinds)
+    ]
     if bomb_pot or dead_small_blind or not 0 <= small <= least:
         small = least // 2 if small >= 0 else min(least // 2, -small - 1)
     return {

@@ -8,7 +8,8 @@ from typing import Any
 
 from omaha_env.game.hand import Hand
 from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
-from omaha_env.histories.phh.stakes import EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
+from omaha_env.histories.leeway import has_loose_raise
+from omaha_env.histories.phh.stakes import ANY_RAISE, EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE, "show": SHOW, "muck": SHOW}
@@ -34,7 +35,7 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
         "ante_trimming_status": not (rules.big_blind_ante or rules.dead_posts),
         "antes": stakes.antes,
         "blinds_or_straddles": stakes.blinds,
-        **{name: size * stakes.least_bet for name, size in bet_fields(stakes.variant).items()},
+        **{name: size * stakes.big_blind for name, size in bet_fields(stakes.variant).items()},
         "starting_stacks": [stacks[seat] for seat in seats],
         "actions": list(_actions(hand, seats)),
         "players": [str(names[seat]) for seat in seats],
@@ -50,6 +51,8 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     }  # that is in the actions
     implied = implied_rules(stakes, stacks)
     unsaid = {name: value for name, value in actual.items() if value != implied.get(name, value)}
+    if has_loose_raise(hand):
+        unsaid[ANY_RAISE] = True
     is_new = len(hand.boards) > 1 or len(rules.straddles) > 1 or any(actual[name] for name in REAL_TABLE_FIELDS)
     return fields | {EXTENSION: {"format": FORMAT if is_new else 1} | unsaid}
 

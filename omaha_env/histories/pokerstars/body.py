@@ -4,12 +4,13 @@ import re
 from decimal import Decimal
 
 from omaha_env.checks import shown
+from omaha_env.game.moves import STREETS
 from omaha_env.histories.errors import Source
 from omaha_env.histories.pokerstars import lines
 from omaha_env.histories.pokerstars.amounts import number
 from omaha_env.histories.pokerstars.ledger import Ledger
-from omaha_env.histories.pokerstars.lines import RUNS, cards_in
-from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, SMALL_BLIND, Post, Seat, SiteHand, SiteMove
+from omaha_env.histories.pokerstars.lines import RUNS, cards_in, legible_cards
+from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, POST, SMALL_BLIND, Post, Seat, SiteHand, SiteMove
 from omaha_env.limits import MAX_SEATS
 
 
@@ -22,19 +23,18 @@ class BodyReader:
         self.dealt_face_up: set[str] = set()
         self._street, self._paid, self._bets = 0, ledger.paid, ledger.paid.bets
         self._stacks: dict[str, Decimal] = {}
-        self._longest_first: list[str] = []
+        self._longest_first: tuple[str, ...] = ()
         self._folded: set[str] = set()
         self._has_begun = self._is_showdown = False
 
     def read(self, source: Source) -> None:
         line = source[1]
+        if line.startswith(self._longest_first) and self._read_seated(line, source):
+            return
         if not self._has_begun and self._read_table(line):
             return
-        for name in self._longest_first:  # one name may begin with another
-            if line.startswith(name) and self._read_player(name, line[len(name) :], source):
-                return
         if street := lines.STREET.match(line):
-            self._read_street(street, cards_in(line))
+            self._read_street(street, *legible_cards(line))
         elif line.startswith("Dealt to "):
             self._read_deal(line.removeprefix("Dealt to "))
         elif uncalled := lines.UNCALLED.match(line):
@@ -42,9 +42,26 @@ class BodyReader:
             self._give_back(name, number(uncalled[1]), source)
         elif drop := lines.DROP.match(line):
             self.hand.cash_drop += number(drop[1])
+        elif splash := lines.SPLASH.match(line):
+            self.hand.cash_drop += number(splash[1])
+            self.ledger.has_splash = True
         elif lines.MOVES_CHIPS.search(line):
-            is_seated = line.startswith(tuple(f"{name}{end}" for name in self._stacks for end in (": ", " collected")))
-            raise ValueError("this line cannot be read" if is_seated else "this player has no seat")
+            raise ValueError("this player has no seat")
+
+    def _read_seated(self, line: str, source: Source) -> bool:
+        """Whether the line is a player's. One name may begin with another, or look like any other kind of line."""
+        rests = [(name, line[len(name) :]) for name in self._longest_first if line.startswith(name)]
+        for name, rest in rests:
+            if self._read_player(name, rest, source):
+                return True
+        if not self._has_begun and lines.SEAT.match(line):
+            return False
+        for _, rest in rests:
+            if rest.startswith((": ", " collected")) and lines.MOVES_CHIPS.search(rest):
+                raise ValueError("this line cannot be read")
+            if lines.CHATTER.match(rest):
+                return True
+        return False
 
     def _read_table(self, line: str) -> bool:
         if seat := lines.SEAT.match(line):
@@ -52,32 +69,33 @@ class BodyReader:
                 raise ValueError(f"a table has at most {MAX_SEATS} seats")
             self._stacks[seat[2]] = stack = number(seat[3])
             self.hand.seats.append(Seat(int(seat[1]), seat[2], stack))
-            self._longest_first = sorted(self._stacks, key=len, reverse=True)
+            self._longest_first = tuple(sorted(self._stacks, key=len, reverse=True))
             return True
         if table := lines.TABLE.match(line):
             self.hand.fields |= {"table": table[1]} | ({"seat_count": int(table[2])} if table[2] else {})
             self.hand.fields |= {"play_money": True} if "(Play Money)" in line[table.end() :] else {}
-        if button := lines.BUTTON.search(line):
+        if button := lines.BUTTON.search(line, table.end() if table else 0):
             self.hand.button = int(button[1])
         return bool(table or button)
 
-    def _read_street(self, marker: re.Match[str], cards: tuple[str, ...]) -> None:
+    def _read_street(self, marker: re.Match[str], cards: tuple[str, ...], is_garbled: bool) -> None:
         self._has_begun, boards = True, self.hand.boards
         run = RUNS.index(marker[1].upper()) if marker[1] else max(int(marker[3] or 1) - 1, 0)
         street = lines.STREETS.get(marker[2].upper(), 0)
         self._is_showdown |= marker[2].upper().startswith("SHOW")
-        if not street or (len(cards) == 1 and street == 1):
-            if self.hand.game["courchevel"] and len(cards) == 1 and not boards:
-                boards.append(cards)
+        is_exposed = self.hand.game["courchevel"] and street <= 1 and len({*cards}) == 1
+        if not street or is_exposed:
+            if is_exposed and not boards:
+                boards.append(cards[:1])
             return
         if run > len(boards):
             raise ValueError("an earlier board is missing")
         if is_new := run == len(boards):
             boards.append(boards[0][: street + 1 if street > 1 else self.hand.game["courchevel"]] if run else ())
         before = boards[run]
-        if not run and street > 1 and len(cards) == street + 1:
-            cards = self._with_lost_card(cards, street + 2)
         board = cards if len(cards) == street + 2 else before + cards
+        if is_garbled or not len({*board}) == len(board) == street + 2:
+            board = self._from_summary(cards, run, street)
         if len(board) != street + 2 or (not is_new and board[: len(before)] != before):
             raise ValueError("these cards do not continue the board")
         boards[run] = board
@@ -85,10 +103,12 @@ class BodyReader:
             self._street = street
             self._bets.clear()
 
-    def _with_lost_card(self, cards: tuple[str, ...], size: int) -> tuple[str, ...]:
-        """PokerStars sometimes leaves a card out of a street's line, and has it in the summary."""
-        board = next((cards_in(line) for line in self._body if line.startswith("Board [")), ())[:size]
-        return board if tuple(card for card in board if card in cards) == cards else cards
+    def _from_summary(self, legible: tuple[str, ...], run: int, street: int) -> tuple[str, ...]:
+        """PokerStars sometimes garbles a street's line. What can be read of it must agree with the summary's board."""
+        titles = (f"{RUNS[run]} Board [", *["Board ["] * (not run)) if run < len(RUNS) else ()
+        board = next((cards_in(line) for line in reversed(self._body) if line.startswith(titles)), ())[: street + 2]
+        self.hand.notes.append(f"The line of the {STREETS[street]} is garbled, so its cards are the summary's.")
+        return board if {*legible} <= {*board} else ()
 
     def _read_deal(self, text: str) -> None:
         for name in self._longest_first:
@@ -116,13 +136,16 @@ class BodyReader:
             self._pass(name, passes[1], source)
         elif bet := lines.BET.fullmatch(text):
             self._bet(name, bet, source)
-        elif post := lines.POST.fullmatch(text):
+        elif post := lines.POSTED.fullmatch(text):
             self._post(name, post[1].lower(), number(post[2]))
         elif text.startswith("mucks"):
             self.hand.mucked.add(name)
         elif paid := lines.INSURANCE.fullmatch(text):
             self.ledger.insured[name] += number(paid[3]) * (-1 if paid[1].lower().startswith("pay") else 1)
             self.ledger.has_insurance |= bool(paid[2])
+            self.ledger.payments[name] += 1
+        elif text.startswith("Chooses to EV Cashout"):
+            self.ledger.sales[name] += 1
         elif back := lines.RETURN.fullmatch(text):
             self._give_back(name, number(back[1]), source)
         elif not text.startswith("shows ["):
@@ -134,7 +157,8 @@ class BodyReader:
         return True
 
     def _post(self, name: str, words: str, chips: Decimal) -> None:
-        if self.hand.moves:
+        is_in_time = words in lines.AUTOMATIC_BLINDS and all(move.name != name for move in self.hand.moves)
+        if self.hand.moves and (self._street or not is_in_time):
             raise ValueError(f"{shown(name)} posts after the betting has begun")
         posts = self.hand.posts
         if words == lines.BOTH_BLINDS:
@@ -144,6 +168,8 @@ class BodyReader:
             self._post(name, "dead blind", dead)
             words, chips = "big blind", chips - dead
         kind = lines.POSTS[words]
+        if kind == BIG_BLIND and self._bets[name] and (bigs := [post.amount for post in posts if post.kind == kind]):
+            kind, chips = POST, chips - self._bets[name] * (chips == bigs[0])  # it tops up a small blind
         is_late = kind == SMALL_BLIND and any(post.kind == SMALL_BLIND for post in posts)
         if kind == SMALL_BLIND and not is_late and any(post.kind == BIG_BLIND for post in posts):
             is_late = not self._sits_before(name, next(post.name for post in posts if post.kind == BIG_BLIND))
@@ -160,7 +186,7 @@ class BodyReader:
         if bet[1] == "calls" and not self._street:
             self._revive_post(name, added)
         total = self._bets[name] + added
-        if bet[1] == "calls" or (bet[1] != "bets" and total <= max(self._bets.values())):
+        if bet[1] == "calls" or (bet[1] == "ALLIN" and total <= max(self._bets.values())):
             self._add_move(SiteMove(source, self._street, name, "call", added))
         else:
             self._add_move(SiteMove(source, self._street, name, "raise", total))

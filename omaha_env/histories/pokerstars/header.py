@@ -9,7 +9,7 @@ from omaha_env.histories.pokerstars.amounts import MONEY, currency, number
 from omaha_env.histories.sites.hand import BIG_BLIND, SMALL_BLIND, SiteHand
 
 HEADER = re.compile(r"\s{0,8}(\w[\w .'+-]{0,40}?) (?:Hand|Game) ?#\s?([\w-]{1,40}) ?:")
-_DATE = re.compile(r"\b(\d{4})[/-](\d\d?)[/-](\d\d?)\b")
+DATE = re.compile(r"\b(\d{4})[/-](\d\d?)[/-](\d\d?)\b")
 _GAME = re.compile(
     r"\b(?:(?P<before>[456]|five|six)[ -]cards? )?(?P<family>Omaha|Courchevel|Big O|[PNF]LO)"
     r"(?:[ -]?(?P<after>[456])(?![\d/.,]))?(?![a-z])|\b(?:Hold ?.?em|Stud|Razz|Draw|Badugi|Short ?Deck|Fusion|NLH)\b",
@@ -36,7 +36,7 @@ def read_header(header: re.Match[str]) -> tuple[SiteHand, Decimal | None]:
     # The last one, since the name of a tournament or of a mixed game comes first and may mention any other.
     if not games or not (game := games[-1])["family"]:
         raise Skipped("another game")
-    date = _DATE.search(text, game.end())
+    date = DATE.search(text, game.end())
     rest = text[game.start() : date.start() if date else None]
     if not (stakes := _STAKES.search(rest, len(game[0]))):
         raise ValueError("the first line gives no stakes")

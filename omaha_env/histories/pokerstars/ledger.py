@@ -1,7 +1,7 @@
 """A hand's summary and its other figures, which must agree with each other before the referee sees any of them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from decimal import Decimal
 from functools import partial
 
@@ -37,7 +37,9 @@ class Ledger:
         """PokerStars pays this in place of the pot."""
         self.insured = _sums()
         """GGPoker pays the pot, and this beside it. A premium is negative."""
-        self.has_insurance = False
+        self.sales, self.payments = Counter[str](), Counter[str]()
+        """How many lines announce such a cash-out, and how many settle one."""
+        self.has_insurance = self.has_splash = False
         self.return_line: Source | None = None
         self._total_line: Source | None = None
         self._total = ZERO
@@ -95,17 +97,25 @@ class Ledger:
         beside_cash_outs = {name: self.collected[name] for name in self.cashed_out}
         self._check_summaries()
         hand, payout, collected = self._hand, self._hand.payout, sum(self.collected.values())
-        if collected + payout.deducted != self._total:
+        if collected + payout.deducted != self._total and self.has_splash:
+            payout.omits_cash_drop = True
+            self._total -= hand.cash_drop
+        if collected + payout.deducted == self._total:
+            payout.pots = [] if hand.cash_drop and len(self._pots) == 1 else self._stated_pots()
+            self._check_bets(hand)
+            payout.collected = {name: won for name, won in self.collected.items() if won}
+        elif hand.fields["venue"] == "CoinPoker" and not self.cashed_out:  # it words a cash-out like a pot
+            self._check_bets(hand, self._total - payout.deducted - collected)
+            hand.awards = {name: won for name, won in self.collected.items() if won}
+        if not hand.awards and collected + payout.deducted != self._total:
             told = f"the players collect {collected:,} and the house keeps {payout.deducted:,}"
             raise HandError(f"{told}, which is not the total pot of {self._total:,}", self._total_line)
-        payout.pots = [] if hand.cash_drop and len(self._pots) == 1 else self._stated_pots()
-        self._check_bets(hand)
-        payout.collected = {name: won for name, won in self.collected.items() if won}
         for name, paid in self.cashed_out.items():
             hand.cashed_out[name] = CashOut(paid + beside_cash_outs[name], self.cash_out_fees[name])
         for name, paid in self.insured.items():
             if paid:
-                hand.cashed_out[name] = CashOut(self.collected[name] + paid, None, self.has_insurance)
+                is_in_parts = max(self.sales[name], self.payments[name]) > 1
+                hand.cashed_out[name] = CashOut(self.collected[name] + paid, None, self.has_insurance, is_in_parts)
 
     def _check_summaries(self) -> None:
         if all(won is None for won, _ in self._summaries.values()):
@@ -126,8 +136,9 @@ class Ledger:
             raise HandError("the main and side pots are not what the players collect", self._total_line)
         return [pot for pot in self._pots.values() if pot]
 
-    def _check_bets(self, hand: SiteHand) -> None:
-        live, antes, bet = self.paid.live, self.paid.antes, self.paid.total() + hand.cash_drop
+    def _check_bets(self, hand: SiteHand, unawarded: Decimal = ZERO) -> None:
+        live, antes = self.paid.live, self.paid.antes
+        bet = self.paid.total() + hand.cash_drop * (not hand.payout.omits_cash_drop)
         unmatched = uncalled(live)
         with_antes = uncalled({name: live[name] + antes[name] for name in {*live, *antes}})
         returned = {name: chips for name, chips in self.returned.items() if chips}
@@ -147,7 +158,7 @@ class Ledger:
                 self.collected[name] -= chips
                 hand.payout.pots = []
         called = bet - sum(unmatched.values())
-        if called != sum(self.collected.values()) + hand.payout.deducted:
+        if called != sum(self.collected.values()) + hand.payout.deducted + unawarded:
             raise HandError(f"the bets come to {called:,}, not to the total pot of {self._total:,}", self._total_line)
 
 

@@ -6,15 +6,15 @@ from decimal import Decimal
 
 from omaha_env.histories.errors import TOO_LONG, HandError, Skipped
 from omaha_env.histories.pokerstars.body import BodyReader
-from omaha_env.histories.pokerstars.header import HEADER, limit_blinds, read_header
+from omaha_env.histories.pokerstars.header import DATE, HEADER, limit_blinds, read_header
 from omaha_env.histories.pokerstars.ledger import Ledger
+from omaha_env.histories.pokerstars.lines import CHATTER, SEAT
 from omaha_env.histories.record import Entry
-from omaha_env.histories.sites.hand import SiteHand
-from omaha_env.limits import MAX_HAND_CHARACTERS
+from omaha_env.histories.sites.hand import MOST_POSTS, SiteHand
+from omaha_env.limits import MAX_HAND_CHARACTERS, MAX_SEATS
 
 _LONGEST_LINE = 1000
 """Only chat is longer. It bounds the work of every pattern."""
-_MOST_POSTS = 100
 _LINE = re.compile("^.*", re.MULTILINE)
 _TABLES = ("Table '", "Table ID '")
 _GLUED = re.compile(r"(?:PokerStars|PPPoker|CoinPoker|Poker)(?: Zoom| Home Game)? (?:Hand|Game) #\w{1,40}:")
@@ -35,7 +35,8 @@ def entries(text: str) -> Iterator[Entry[SiteHand]]:
     """Each hand is labelled with the site's number. Whatever stands between hands is passed over."""
     header, body, size, indent = None, list[str](), 0, ""
     for line, start in _lines(text):
-        if "#" in line and (following := HEADER.match(line[:_LONGEST_LINE])):
+        following = HEADER.match(line[:_LONGEST_LINE]) if "#" in line else None
+        if following and not (header and _is_of_a_player(following, body)):
             if header:
                 yield Entry(header[2], _parse(header, body, size), start)
             header, body, size, indent = following, [], 0, line[: following.start(1)]  # archives indent whole hands
@@ -44,6 +45,25 @@ def entries(text: str) -> Iterator[Entry[SiteHand]]:
             body.append(line.removeprefix(indent) if len(line) <= _LONGEST_LINE else "")
     if header:
         yield Entry(header[2], _parse(header, body, size), len(text))
+
+
+def _is_of_a_player(header: re.Match[str], body: list[str]) -> bool:
+    """Whether a name only makes the line look like a hand's first, which goes on with stakes and a date."""
+    if DATE.search(header.string, header.end()):
+        return False
+    line = header.string.lstrip().removeprefix("Dealt to ")
+    return line.startswith(_names(body)) or not ("/" in line or _GLUED.match(line))
+
+
+def _names(body: list[str]) -> tuple[str, ...]:
+    seats = (SEAT.match(line) for line in body[: 2 * (MAX_SEATS + 2)])
+    return tuple(seat[2] for seat in seats if seat)
+
+
+def _is_cancellation(notice: re.Match[str], body: list[str]) -> bool:
+    line = notice.string
+    is_named = any(line.startswith(name) and len(line) > len(name) >= notice.end() for name in _names(body))
+    return not (is_named or _is_chat(line) or (CHATTER.match(line, notice.end()) and line[notice.end()] == " "))
 
 
 def _lines(text: str) -> Iterator[tuple[str, int]]:
@@ -55,7 +75,7 @@ def _lines(text: str) -> Iterator[tuple[str, int]]:
             continue
         for part in line.lstrip("\ufeff").split("\ufeff"):
             glued = _GLUED.search(part) if part.startswith(("Seat ", "Hand ended")) else None
-            if glued:
+            if glued := glued if glued and DATE.search(part, glued.end()) else None:
                 yield part[: glued.start()].rstrip(), start
             yield part[glued.start() if glued else 0 :].rstrip(), start
 
@@ -65,7 +85,7 @@ def _parse(header: re.Match[str], body: list[str], size: int) -> SiteHand | Hand
         hand, cap = read_header(header)
         if size > MAX_HAND_CHARACTERS:
             return HandError(TOO_LONG)
-        if any(not _is_chat(cancel.string) for cancel in map(_CANCELLED.match, body) if cancel):
+        if any(_is_cancellation(notice, body) for notice in map(_CANCELLED.match, body) if notice):
             return Skipped("cancelled")
         return _read(hand, cap, body)
     except HandError as error:
@@ -86,7 +106,7 @@ def _read(hand: SiteHand, cap: Decimal | None, body: list[str]) -> SiteHand:
         if not line or _is_chat(line):
             continue
         try:
-            if _SUMMARY.match(line):
+            if _SUMMARY.fullmatch(line):
                 in_summary = True
             elif in_summary:
                 ledger.read_summary(source)
@@ -94,8 +114,8 @@ def _read(hand: SiteHand, cap: Decimal | None, body: list[str]) -> SiteHand:
                 reader.read(source)
         except ValueError as error:
             raise HandError(str(error), source) from None
-        if len(hand.posts) > _MOST_POSTS:
-            raise HandError(f"a hand has at most {_MOST_POSTS} blinds and antes", source)
+        if len(hand.posts) > MOST_POSTS:
+            raise HandError(f"a hand has at most {MOST_POSTS} blinds and antes", source)
     if reader.is_double_board:
         raise Skipped("a double-board game")
     ledger.settle()

@@ -1,4 +1,4 @@
-"""Writing hands as PokerStars text, for trackers to import. A chip is a cent, the least that a site's pot splits to."""
+"""Writing hands as PokerStars text, for trackers to import. It is for play money, which they keep apart from real."""
 
 import hashlib
 import itertools
@@ -17,7 +17,7 @@ from omaha_env.histories.pokerstars.lines import RUNS
 
 _START = datetime(2020, 1, 1)  # trackers need some time
 _FIRST_NUMBER, _NUMBERS = 5 * 10**11, 4 * 10**11  # twelve digits like the site's own, and well past them
-_TABLE, _CURRENCY = "omaha-env", "USD"
+_TABLE = "omaha-env"
 _HASHED_HANDS = 100
 _LONGEST_NAME = 60
 _LIMITS = {"pot-limit": "Pot Limit", "no-limit": "No Limit", "fixed-limit": "Limit"}
@@ -43,8 +43,11 @@ def texts(hands: Iterable[tuple[Hand, Sequence[str]]], start: datetime | None = 
 
 
 def is_ours(fields: Mapping[str, object]) -> bool:
-    """Whether a hand that was read is one of these, whose money, number and time are made up."""
-    return (fields.get("table"), fields.get("currency")) == (_TABLE, _CURRENCY)
+    """Whether a hand that was read is one of these, whose money, number and time are made up.
+
+    Release 0.2 wrote a chip as a US cent.
+    """
+    return fields.get("table") == _TABLE and (fields.get("currency") == "USD" or "play_money" in fields)
 
 
 def safe_names(names: Sequence[str]) -> list[str]:
@@ -60,11 +63,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
 def _game(rules: Rules) -> str:
     deal = "Courchevel" if rules.courchevel else "Omaha" if rules.hole_cards == 4 else f"{rules.hole_cards} Card Omaha"
     low, high = (rules.big_blind, 2 * rules.big_blind) if rules.betting == "fixed-limit" else rules.blinds
-    return f"{deal}{' Hi/Lo' * rules.hi_lo} {_LIMITS[rules.betting]} ({_money(low)}/{_money(high)} {_CURRENCY})"
-
-
-def _money(chips: int) -> str:
-    return f"${chips // 100}.{chips % 100:02}".removesuffix(".00")
+    return f"{deal}{' Hi/Lo' * rules.hi_lo} {_LIMITS[rules.betting]} ({low}/{high})"
 
 
 def _cards(cards: Sequence[str]) -> str:
@@ -101,9 +100,9 @@ class _HandWriter:
 
     def lines(self) -> Iterator[str]:
         hand, stacks = self._hand, self._hand.starting_stacks
-        yield f"Table '{_TABLE}' {hand.rules.players}-max Seat #{hand.button + 1} is the button"
+        yield f"Table '{_TABLE}' {hand.rules.players}-max (Play Money) Seat #{hand.button + 1} is the button"
         for seat in self._seats:
-            yield f"Seat {seat + 1}: {self._names[seat]} ({_money(stacks[seat])} in chips)"
+            yield f"Seat {seat + 1}: {self._names[seat]} ({stacks[seat]} in chips)"
         yield from self._posts()
         yield "*** HOLE CARDS ***"
         # By name, so that a tracker that wants one hero finds the same one in every hand.
@@ -139,15 +138,15 @@ class _HandWriter:
         for seat, words, chips in lines:
             left[seat or 0] -= chips
             total = bets[seat or 0] if words == "straddle" else chips
-            yield self._says(seat, f"posts {words} {_money(total)}", not left[seat or 0])
+            yield self._says(seat, f"posts {words} {total}", not left[seat or 0])
         for event in self._of("cash drop"):
-            yield f"Cash Drop to Pot : total {_money(event.amount)}"
+            yield f"Cash Drop to Pot : total {event.amount}"
 
     def _betting(self) -> Iterator[str]:
         rules, price, is_running_out = self._hand.rules, 0, False
         sizes = board_sizes(rules.courchevel)
         for event in self._events:
-            chips = _money(event.amount)
+            chips = event.amount
             if event.kind == "board":
                 size = sizes[STREETS.index(event.street)]
                 board, old = self._boards[event.run], size - len(event.cards)
@@ -158,7 +157,7 @@ class _HandWriter:
             elif event.kind in ("call", "bet"):
                 yield self._says(event.seat, f"{event.kind}s {chips}", event.all_in)
             elif event.kind == "raise":
-                yield self._says(event.seat, f"raises {_money(event.amount - price)} to {chips}", event.all_in)
+                yield self._says(event.seat, f"raises {event.amount - price} to {chips}", event.all_in)
             elif event.kind == "return":
                 yield f"Uncalled bet ({chips}) returned to {self._names[event.seat or 0]}"
             price, is_running_out = max(event.bets), is_running_out or event.kind in ("show", "muck")
@@ -173,7 +172,7 @@ class _HandWriter:
         awards = [event for event in self._of("award") if event.run == run and event.amount]
         for event in sorted(awards, key=lambda event: -(event.pot_index or 0)):
             pot = self._pot_name(event.pot_index or 0)
-            yield f"{self._names[event.seat or 0]} collected {_money(event.amount)} from {pot}"
+            yield f"{self._names[event.seat or 0]} collected {event.amount} from {pot}"
         if not shows:
             yield self._says(self._hand.live[0], "doesn't show hand")
         elif self._hand.rules.hi_lo and not any(pot.low for pot in self._hand.pots_by_board[run]):
@@ -194,8 +193,8 @@ class _HandWriter:
     def _summary(self) -> Iterator[str]:
         yield "*** SUMMARY ***"
         rake, amounts = self._hand.rake, [pot.amount for pot in self._pots]
-        parts = [f" {self._pot_name(index).capitalize()} {_money(chips)}." for index, chips in enumerate(amounts)]
-        yield f"Total pot {_money(sum(amounts) + rake)}{''.join(parts) * (len(parts) > 1)} | Rake {_money(rake)}"
+        parts = [f" {self._pot_name(index).capitalize()} {chips}." for index, chips in enumerate(amounts)]
+        yield f"Total pot {sum(amounts) + rake}{''.join(parts) * (len(parts) > 1)} | Rake {rake}"
         if len(self._runs) > 1:
             yield f"Hand was run {_TIMES[len(self._runs) - 2]}"
         yield from (f"{run}Board {_cards(board)}" for run, board in zip(self._runs, self._boards, strict=True) if board)
@@ -217,6 +216,6 @@ class _HandWriter:
         runs = range(len(self._runs))
         wins = [sum(event.amount for event in own if (event.kind, event.run) == ("award", run)) for run in runs]
         if "show" not in kinds:
-            return f"collected ({_money(wins[0])})"
-        results = [f"won ({_money(won)})" if won else "lost" for won in wins]
+            return f"collected ({wins[0]})"
+        results = [f"won ({won})" if won else "lost" for won in wins]
         return f"showed {cards} " + ", ".join(f"and {results[run]} with {self._value(seat, run)}" for run in runs)

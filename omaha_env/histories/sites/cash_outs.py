@@ -7,8 +7,9 @@ from omaha_env.cards import HIDDEN
 from omaha_env.game.hand import Hand
 from omaha_env.game.moves import RIVER, STREETS, Pot, board_sizes
 from omaha_env.histories.amounts import ZERO, in_chips, spelt
-from omaha_env.histories.payouts import won_from
-from omaha_env.histories.replay import Replay
+from omaha_env.histories.payouts import MOST_RAKE, without_cash_drop, won_from
+from omaha_env.histories.record import HandRecord
+from omaha_env.histories.replay import Replay, finished_hand
 from omaha_env.histories.sites.hand import CashOut, SiteHand
 from omaha_env.ranges.equity import equity
 
@@ -32,12 +33,30 @@ def with_cash_outs(site: SiteHand, replay: Replay) -> Replay:
     )
 
 
+def with_cash_outs_named(site: SiteHand, record: HandRecord) -> SiteHand:
+    """Those of the `awards` that are not what the cards won are taken for cash-outs."""
+    if not (hand := finished_hand(record)) or not hand.showdown_order:
+        raise ValueError("the players do not collect the total pot, and no all-in with known cards explains that")
+    pots = (without_cash_drop(hand) if site.payout.omits_cash_drop else hand).pots
+    rounding = (len(hand.boards) * len(hand.live) + hand.rake * (len(pots) > 1)) * record.unit
+    won = {name: won_from(pots, seat) * record.unit for seat, name in enumerate(record.names)}
+    paid = {name: site.awards.get(name, ZERO) for name in won}
+    sales = {name: CashOut(paid[name]) for name in won if abs(paid[name] - won[name]) > rounding * bool(won[name])}
+    collected = {name: won[name] if name in sales else paid[name] for name in won}
+    if winners := [name for name in sales if won[name]]:  # only the others' figures show how the site rounds
+        collected[winners[0]] += sum(won.values()) - sum(collected.values())
+    payout = dataclasses.replace(site.payout, collected={name: chips for name, chips in collected.items() if chips})
+    return dataclasses.replace(site, payout=payout, cashed_out=sales, awards={})
+
+
 def _check(site: SiteHand, replay: Replay, seat: int, sale: CashOut) -> None:
     hand, name, unit = replay.hand, replay.names[seat], replay.unit
     if seat not in hand.showdown_order or hand.street == STREETS[RIVER]:
         raise ValueError(f"{name} cashes out, and is not in an all-in with cards to come")
     if not 0 <= sale.paid <= sum(site.payout.collected.values()):
         raise ValueError(f"{name} cashes out for {sale.paid:,}, which is not a part of the pot")
+    if sale.fee and sale.fee - unit > float(MOST_RAKE) * float(sale.paid + sale.fee):
+        raise ValueError(f"{name} cashes out for {sale.paid:,}, which is too little for a fee of {sale.fee:,}")
     if sale.is_insurance or any(HIDDEN in replay.known_holes[each] for each in hand.showdown_order):
         return
     pots, slack = hand.pots, 0
@@ -47,14 +66,17 @@ def _check(site: SiteHand, replay: Replay, seat: int, sale: CashOut) -> None:
     elif len(pots) > 1:
         slack = hand.rake
     price = float((sale.paid + (sale.fee or 0)) / unit)
-    margin = slack + hand.rules.cash_drop + len(pots) + _PRECISION * hand.pot * (sale.fee is None)
-    values = []
-    for value in _values(hand, seat, pots, is_at_once=sale.fee is not None):
-        if value * (1 - _MOST_FEE * (sale.fee is None)) - margin <= price <= value + margin:
+    is_exact = sale.fee is not None and site.payout.is_from_pokerstars
+    margin = slack + hand.rules.cash_drop + len(pots) + _PRECISION * hand.pot * (not is_exact)
+    kept, values = 1 - _MOST_FEE * (sale.fee is None), list[float]()
+    for value in _values(hand, seat, pots, is_at_once=is_exact):
+        values.append(value)
+        possible = [*values, won_from(pots, seat)] if sale.is_in_parts else [value]
+        if min(possible) * kept - margin <= price <= max(possible) + margin:
             return
-        values.append(spelt(round(value), unit))
-    worth = " or ".join(dict.fromkeys(values))
-    raise ValueError(f"{name} cashes out for {sale.paid:,}, and before the fee the hand is worth {worth}")
+    worth = " or ".join(dict.fromkeys(spelt(round(value), unit) for value in values))
+    fee = f" and a fee of {sale.fee:,}" if sale.fee else ""
+    raise ValueError(f"{name} cashes out for {sale.paid:,}{fee}, and before the fee the hand is worth {worth}")
 
 
 def _values(hand: Hand, seat: int, pots: tuple[Pot, ...], is_at_once: bool) -> Iterator[float]:

@@ -12,6 +12,9 @@ from omaha_env.histories.errors import Source
 from omaha_env.histories.record import Payout
 
 ANTE, SMALL_BLIND, BIG_BLIND, STRADDLE, DEAD = "ante", "small blind", "big blind", "straddle", "dead"
+POST = "post"
+"""Live chips that are known to be no blind in turn."""
+MOST_POSTS = 100
 _CARDS = frozenset(CARD_NAMES)
 _FACE_DOWN = re.compile(r"[?*#Xx_-]{0,2}")
 
@@ -25,7 +28,7 @@ class Seat(NamedTuple):
 class Post(NamedTuple):
     name: str
     kind: str
-    """One of the five above. A blind out of turn keeps its own kind, and the seats tell that it is one."""
+    """One of the six above. A blind out of turn may keep its own kind, and the seats then tell that it is one."""
     amount: Decimal
     """The chips posted, but for a straddle the total that it comes to."""
 
@@ -48,6 +51,8 @@ class CashOut(NamedTuple):
     """What the house kept of the hand's worth, if that is stated."""
     is_insurance: bool = False
     """Whether it is a side bet on the cards, for a stake of the player's choice."""
+    is_in_parts: bool = False
+    """Whether it was sold on more than one street, in shares that are not stated."""
 
 
 @dataclass
@@ -71,6 +76,9 @@ class SiteHand:
     """Each with the cards that it shares."""
     payout: Payout = field(default_factory=Payout)
     cashed_out: dict[str, CashOut] = field(default_factory=dict)
+    awards: dict[str, Decimal] = field(default_factory=dict)
+    """In place of `payout.collected`, where the site does not say which of its payments are cash-outs."""
+    notes: list[str] = field(default_factory=list)
     fields: dict[str, Any] = field(default_factory=dict)
     """Whatever else is told, under PHH's names: `venue`, `event`, `table`, `currency` and so on."""
 

@@ -7,17 +7,23 @@ from typing import Any
 from omaha_env.histories.amounts import in_chips
 from omaha_env.histories.record import straddles_in_turn
 from omaha_env.histories.sites.contributions import Contributions
-from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand
+from omaha_env.histories.sites.hand import BIG_BLIND, DEAD, POST, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand
 
 
 class Posts:
-    def __init__(self, hand: SiteHand, seats: list[Seat], unit: Decimal) -> None:
-        """`seats` go from the left of the button."""
+    def __init__(self, hand: SiteHand, seats: list[Seat], unit: Decimal, small_blind: str | None = None) -> None:
+        """`seats` go from the first blind's, or heads-up from the left of the button.
+
+        A `small_blind` that is not next to the big one counts as a live post.
+        """
         self._hand, self._unit, self._names = hand, unit, [seat.name for seat in seats]
         self._stacks = {seat.name: in_chips(seat.stack, unit) for seat in seats}
         self.paid, self._blinds = Contributions(int), defaultdict[str, int](int)
         self._kinds = kinds = {(post.name, post.kind) for post in hand.posts}
         bigs = [name for name in self._names if (name, BIG_BLIND) in kinds]
+        bigs = bigs or [post.name for post in hand.posts if post.kind == POST][:1]
+        self.matching_posts: dict[str, int] = {}
+        """Those that only match a straddle. `rules` finds them, and has to leave them out."""
         first, last = self._names[0], self._names[-1]
         in_turn = (last, first) if len(seats) == 2 else (first,)
         self._small = next((name for name in in_turn if (name, SMALL_BLIND) in kinds and bigs != [name]), None)
@@ -25,7 +31,11 @@ class Posts:
             self._small = None
         self._big = next((name for name in bigs if name != self._small), None)
         for post in hand.posts:
-            self._count(post)
+            self._count(post._replace(kind=POST) if post[:2] == (small_blind, SMALL_BLIND) else post)
+        self.notes: list[str] = []
+        if self._small and (self._small, POST) in kinds:
+            total = self.paid.live[self._small] * unit
+            self.notes.append(f"{self._small} tops the small blind up to a post of {total:,}.")
         if not self._small and len(seats) > 2 and self._big == self._names[1] and self._is_out_of_chips(first):
             self._small = first
         if self._small:
@@ -50,7 +60,10 @@ class Posts:
         rules["dead_posts"] = tuple([dead.get(name, 0) for name in names])
         posts = {name: self.paid.live[name] for name in names}
         for name in filter(None, (self._small, self._big)):
-            posts[name] *= (name, STRADDLE) in self._kinds
+            posts[name] *= (name, STRADDLE) in self._kinds or posts[name] > self._blinds[name]
+        for name, chips in reversed(posts.items()):
+            if chips > big and (name, STRADDLE) not in self._kinds and [*posts.values()].count(chips) > 1:
+                self.matching_posts[name], posts[name] = chips, 0
         if len(names) == 2:
             rules["small_blind_first"] = self._big == names[1]
         else:
@@ -85,7 +98,9 @@ class Posts:
         chips = in_chips(post.amount, self._unit)
         kind = DEAD if post.kind == SMALL_BLIND and post.name != self._small else post.kind
         self.paid.post(post.name, kind, chips)
-        if kind in (SMALL_BLIND, BIG_BLIND):
+        if kind in (SMALL_BLIND, BIG_BLIND) or (
+            kind == POST and post.name == self._big and not self._blinds[post.name]
+        ):
             self._blinds[post.name] += chips
 
     def _usual(self, names: list[str], paid: dict[str, int], otherwise: int) -> int:

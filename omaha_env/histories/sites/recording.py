@@ -12,11 +12,13 @@ from omaha_env.game.moves import board_sizes
 from omaha_env.game.rules import Rules
 from omaha_env.game.structure import with_stakes
 from omaha_env.histories.amounts import amount, in_chips, unit_for
+from omaha_env.histories.openings import Opening
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, RAISE, Action, HandRecord, Payout
 from omaha_env.histories.replay import Replay, replay_record
-from omaha_env.histories.sites.cash_outs import with_cash_outs
-from omaha_env.histories.sites.hand import ANTE, BIG_BLIND, SMALL_BLIND, STRADDLE, Post, Seat, SiteHand
+from omaha_env.histories.sites.cash_outs import with_cash_outs, with_cash_outs_named
+from omaha_env.histories.sites.hand import BIG_BLIND, STRADDLE, SiteHand
 from omaha_env.histories.sites.posts import Posts
+from omaha_env.histories.sites.seating import Seating, other_seatings, usual_seating
 from omaha_env.limits import MAX_CHIPS, MAX_RAKE
 
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "raise": RAISE}
@@ -26,45 +28,60 @@ _CENT, _LAST_YEAR_OF_NICKELS = Decimal("0.01"), 2011
 def replay_site_hand(hand: SiteHand, file: str, label: str) -> Replay:
     """Raises ValueError for a hand that is wrong."""
     try:
-        return _replay(hand, _record(hand), file, label)
+        return _replay(hand, file, label)
     except ValueError:
         for options in _other_readings(hand):
             with contextlib.suppress(ValueError):
-                return _replay(hand, _record(hand, **options), file, label)
+                return _replay(hand, file, label, **options)
         raise
 
 
-def _replay(hand: SiteHand, record: HandRecord, file: str, label: str) -> Replay:
+def _replay(hand: SiteHand, file: str, label: str, **reading: Any) -> Replay:
+    record = _record(hand, **reading)
+    if hand.awards:
+        hand = with_cash_outs_named(hand, record)
+        record = _record(hand, **reading)
     return with_cash_outs(hand, replay_record(record, hand.fields, file, label))
 
 
 def _other_readings(hand: SiteHand) -> Iterator[dict[str, Any]]:
-    """No site says that an all-in straddle fell short, or that its pots were split in steps of five cents."""
+    """No site says what an all-in blind or straddle leaves to call, who acts first, or what its smallest chip is."""
+    blinds: list[dict[str, Any]] = [{}]
     if any(post.kind == STRADDLE for post in hand.posts):
-        yield {"short_straddles": True}
-    if (
-        hand.payout.is_from_pokerstars
-        and "currency" in hand.fields
-        and hand.fields.get("year", 0) <= _LAST_YEAR_OF_NICKELS
-    ):
+        blinds.append({"short_straddles": True})
+    if any(post.kind == BIG_BLIND and post.amount < hand.blinds[1] for post in hand.posts):
+        blinds.append({"lowers_price": True})
+    yield from blinds[1:]
+    yield from ({"seating": seating} | each for seating in other_seatings(hand) for each in blinds)
+    if "currency" in hand.fields and not hand.payout.is_from_pokerstars:
+        if not any(seat.stack % 1 for seat in hand.seats) and hand.blinds[1] > 1:
+            yield {"chip": Decimal(1)}
+    elif "currency" in hand.fields and hand.fields.get("year", 0) <= _LAST_YEAR_OF_NICKELS:
         yield {"chip": Decimal("0.05")}
 
 
-def _record(hand: SiteHand, short_straddles: bool = False, chip: Decimal | None = None) -> HandRecord:
-    seats, payout = _dealt_in(hand), hand.payout
+def _record(
+    hand: SiteHand,
+    short_straddles: bool = False,
+    lowers_price: bool = False,
+    chip: Decimal | None = None,
+    seating: Seating | None = None,
+) -> HandRecord:
+    seating, payout = seating or usual_seating(hand), hand.payout
+    seats, first = seating.seats, seating.first_blind
     names = [seat.name for seat in seats]
-    if strangers := {*payout.collected, *hand.cashed_out} - {*names}:
+    if strangers := {*payout.collected, *hand.cashed_out, *hand.awards} - {*names}:
         raise ValueError(f"{shown(min(strangers))} is paid, and was not in the hand")
     if payout.deducted and "event" in hand.fields and "currency" not in hand.fields:
         raise ValueError(f"the house keeps {payout.deducted:,}, and a tournament's pots pay no rake")
     amounts = {*hand.blinds, hand.cash_drop, *payout.collected.values(), *payout.pots, payout.deducted}
     amounts.update([seat.stack for seat in seats], [post.amount for post in hand.posts])
-    amounts.update([move.amount for move in hand.moves])
+    amounts.update([move.amount for move in hand.moves], hand.awards.values())
     unit = _unit(amounts, "currency" in hand.fields)
     if chip and not any(each % chip for each in amounts - {seat.stack for seat in seats}):
         unit = chip
     stacks = [in_chips(seat.stack, unit) for seat in seats]
-    posts = Posts(hand, seats, unit)
+    posts = Posts(hand, seats[first:] + seats[:first], unit, seating.small_blind)
     rules = _rules(stacks, hand.game | posts.rules(short_straddles), *_rake(payout, unit))
     return HandRecord(
         rules=rules,
@@ -75,7 +92,19 @@ def _record(hand: SiteHand, short_straddles: bool = False, chip: Decimal | None 
         actions=list(_actions(hand, names, rules)),
         posted=[posts.paid.of(name) * unit for name in names],
         payout=payout,
+        opening=_opening(seating, posts, names, lowers_price),
+        notes=(*hand.notes, *seating.notes, *posts.notes),
     )
+
+
+def _opening(seating: Seating, posts: Posts, names: list[str], lowers_price: bool) -> Opening | None:
+    if not (seating.departure or posts.matching_posts or lowers_price):
+        return None
+    notes = [seating.departure] * bool(seating.departure)
+    notes += [f"{name} posts as much as a straddle, which our rules do not allow." for name in posts.matching_posts]
+    notes += ["A short big blind lowers the price of a call, which by our rules it does not."] * lowers_price
+    bets = tuple(posts.matching_posts.get(name, 0) for name in names)
+    return Opening(" ".join(notes), seating.first_blind, seating.last, bets, lowers_price)
 
 
 def _unit(amounts: set[Decimal], is_money: bool) -> Decimal:
@@ -95,32 +124,6 @@ def _rules(stacks: list[int], fields: dict[str, Any], rake: float, rake_cap: int
 @lru_cache(256)
 def _table_rules(players: int, **fields: Any) -> Rules:
     return Rules(players=players, bet_cap=None, **fields)
-
-
-def _dealt_in(hand: SiteHand) -> list[Seat]:
-    """From the left of the button, which is where the first blind sits, whoever holds the button."""
-    playing = {each.name for each in hand.posts} | {each.name for each in hand.moves}
-    seats = sorted(
-        (seat for seat in hand.seats if seat.name in playing), key=lambda seat: (seat.number <= hand.button, seat)
-    )
-    names = [seat.name for seat in seats]
-    if strangers := playing - {*names}:
-        raise ValueError(f"{shown(min(strangers))} has no seat")
-    if len(names) != len(playing):
-        raise ValueError("two seats have the same name")
-    if len(names) < 2:
-        raise ValueError("fewer than two players are in the hand")
-    blinds = [post for post in hand.posts if post.kind in (SMALL_BLIND, BIG_BLIND)]
-    if len(names) == 2 and (opener := next((move.name for move in hand.moves if move.street), None)):
-        return seats if opener == names[0] else seats[::-1]  # whatever is said of the button
-    if len(names) == 2 or not blinds:
-        return seats
-    first = names.index(blinds[0].name)
-    # A site lists the blinds in turn before any others, unless the first seat has one too.
-    first = 0 if any(post.name == names[0] for post in blinds) else first
-    if first == 1 and blinds[0].kind == BIG_BLIND and Post(names[0], ANTE, seats[0].stack) in hand.posts:
-        return seats  # the ante left the small blind nothing to post
-    return seats[first:] + seats[:first]
 
 
 def _rake(payout: Payout, unit: Decimal) -> tuple[float, int | None]:
