@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 import typer.main
 
-from omaha_agents import match, solve, train
+from omaha_agents import match, review, solve, train
 from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.solving import SolveConfig
 from omaha_env import Hand, Rules, phh
 from tests.compatibility.support import assert_advice_holds, assert_exploit_holds, assert_holds
+from tests.phh.support import facts
 from tests.support import omaha_here, play
 
 STORED = Path(__file__).parent / "release-0.2"
@@ -81,9 +82,17 @@ def test_configs_mean_what_they_did():
 
 
 @pytest.mark.parametrize(("name", "format"), [("hands.phhs", "phh"), ("hands.txt", "pokerstars")])
-def test_hand_histories_are_read_and_written_as_they_were(name, format, tmp_path):
-    phh.write(tmp_path / name, ((replay.hand, replay.names) for replay in phh.read(STORED / name)), format)
-    assert (tmp_path / name).read_text() == (STORED / name).read_text()
+def test_hand_histories_are_read_and_written_again_as_the_same_hands(name, format, tmp_path):
+    stored = list(phh.read(STORED / name))
+    phh.write(tmp_path / name, ((replay.hand, replay.names) for replay in stored), format)
+    for old, new in zip(stored, phh.read(tmp_path / name), strict=True):
+        assert old.checked and (old.names, facts(old.hand)) == (new.names, facts(new.hand))
+    assert stored[0].hand.rules.posts == (0, 0, 0, 2, 0)
+
+
+def test_an_export_in_cents_is_not_taken_for_real_money():
+    found = review([STORED / "hands.phhs", STORED / "hands.txt"], "Ann", "call")
+    assert (found.money, found.other_money, found.duplicates.count) == ("chips", {}, 2)
 
 
 def test_programs_are_told_what_they_were():

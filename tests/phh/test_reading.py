@@ -104,7 +104,8 @@ def test_a_bad_action_is_named(before, action, reason, tmp_path):
     [
         ({"variant": "NT"}, "'NT' is not supported; the Omaha games are PO, PO/8"),
         ({"min_bet": None}, "min_bet is missing"),
-        ({"min_bet": 4}, "min_bet that is not the big blind"),
+        ({"min_bet": 4, "_omaha_env": b"{ format = 1, blinds = [1, 2] }"}, "min_bet that is not the big blind"),
+        ({"min_bet": 6}, "must come to 8 or more, by the min_bet"),
         ({"variant": "FO/8", "small_bet": 2, "big_bet": 6}, "not twice the small_bet"),
         ({"starting_stacks": [100] * 11}, "2 to 10 stacks"),
         ({"starting_stacks": [100, 0, 100]}, "more than 0"),

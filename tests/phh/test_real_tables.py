@@ -80,7 +80,53 @@ def test_any_seat_may_straddle_or_post(blinds, folds, payoffs, tmp_path):
     table = {"antes": 0, "blinds_or_straddles": blinds, "starting_stacks": [100] * len(blinds)}
     replay = replayed(tmp_path, **table, actions=[f"p{player} f" for player in folds])
     assert replay.hand.payoffs == payoffs
-    assert round_trip(tmp_path, [replay.hand])[0].fields["blinds_or_straddles"] == blinds
+    assert round_trip(tmp_path, [replay.hand])[0].fields["blinds_or_straddles"] == [*map(abs, blinds)]
+
+
+@pytest.mark.parametrize(
+    ("blinds", "first"), [([1, 2, 0], 3), ([2, 4, 0], 3), ([1, 2], 2), ([2, 1], 1), ([1, 2, 4], 1)]
+)
+@pytest.mark.parametrize("min_bet", [1, 2, 4])
+def test_the_big_blind_is_the_blinds_whatever_the_least_bet(blinds, first, min_bet, tmp_path):
+    players, big = len(blinds), max(blinds[:2])
+    folds = [f"p{(first + turn - 1) % players + 1} f" for turn in range(players - 1)]
+    table = {"antes": 0, "blinds_or_straddles": blinds, "starting_stacks": [100] * players}
+    replay = replayed(tmp_path, **table, min_bet=min_bet, actions=folds)
+    assert (replay.hand.rules.big_blind, bool(replay.notes)) == (big, min_bet != big)
+
+
+@pytest.mark.parametrize(("min_bet", "bet", "left_rules_at"), [(1, 1, 8), (4, 4, None), (5, 5, None)])
+def test_bets_keep_to_the_files_own_least(min_bet, bet, left_rules_at, tmp_path):
+    actions = [*RIVER[:-2], f"p1 cbr {bet}", "p3 cc"]
+    replay = replayed(tmp_path, min_bet=min_bet, actions=actions, winnings=[16 + 2 * bet, 0, 0])
+    assert (replay.checked, replay.left_rules_at) == (True, left_rules_at)
+    assert "winnings gives" in refusal(tmp_path, min_bet=min_bet, actions=actions, winnings=[0, 0, 16 + 2 * bet]).reason
+    assert "must come to" in refusal(tmp_path, min_bet=min_bet, actions=[*actions[:-2], f"p1 cbr {bet - 1}"]).reason
+
+
+def test_a_lone_button_blind_acts_last_in_every_round(tmp_path):
+    table = {"antes": 1, "blinds_or_straddles": [0, 0, 2]}
+    actions = [*DEAL, "p1 cc", "p2 f", "p3 cc", "d db 2d6h9c", "p1 cbr 5", "p3 f"]
+    replay = replayed(tmp_path, **table, actions=actions, finishing_stacks=[104, 99, 97])
+    assert (replay.checked, replay.hand.button, replay.left_rules_at) == (True, 2, 0)
+    assert replay.at(street="flop").hand.actor == 0 and "button, posts 3" in phh.describe(replay)
+    assert "does not end on" in refusal(tmp_path, **table, actions=actions, finishing_stacks=[97, 99, 104]).reason
+    assert "out of turn" in refusal(tmp_path, **table, actions=[*actions[:-2], "p3 cc"]).reason
+    with pytest.raises(ValueError, match="Rules cannot express"):
+        phh.write(tmp_path / "again.phh", replay.hand)
+
+
+@pytest.mark.parametrize(("folds", "left_rules_at"), [("3451", None), ("5123", 0)])
+def test_a_post_that_is_not_negative_acts_in_turn_or_last(folds, left_rules_at, tmp_path):
+    table = {"antes": 0, "blinds_or_straddles": [1, 2, 0, 2, 0], "starting_stacks": [100] * 5}
+    replay = replayed(tmp_path, **table, actions=[f"p{player} f" for player in folds])
+    assert (max(replay.net), replay.left_rules_at) == (3, left_rules_at)
+
+
+def test_a_raise_that_only_covers_is_refused_in_our_own_files(tmp_path):
+    table = {"starting_stacks": [100, 9, 9], "actions": [*DEAL, "p3 cbr 7", "p1 cbr 9", "p2 f", "p3 f"]}
+    assert replayed(tmp_path, **table).left_rules_at == 2
+    assert "must come to 12" in refusal(tmp_path, **table, _omaha_env=b"{ format = 1 }").reason
 
 
 def test_winnings_may_count_the_part_of_a_raise_that_nobody_could_call(tmp_path):
@@ -183,6 +229,7 @@ def test_every_game_at_real_tables_is_read_back_the_same(game, tmp_path):
             hand.run_out(rng.choice([1, 2, 3]))
     replays = round_trip(tmp_path, hands)
     assert all(replay.checked and not replay.notes and phh.describe(replay) for replay in replays)
+    assert all(min(replay.fields["blinds_or_straddles"]) >= 0 for replay in replays)
 
 
 def test_a_big_blind_that_straddles_is_not_taken_for_a_dead_post(tmp_path):

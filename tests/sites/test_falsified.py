@@ -63,13 +63,13 @@ def test_chips_moved_from_any_award_to_any_player(tmp_path):
         assert is_checked(text)
         # Sites differ on odd chips only between boards, and between three hands that tie.
         ties = max(len(half) for pot in hand.pots for half in (pot.high, pot.low))
-        least = CENT * (1 if len(hand.boards) == 1 and ties < 3 else 4 * ties * len(hand.pots))
-        for award in re.finditer(r"(?m)^(\w+) collected \$(\S+) from (.*)", text):
+        least = 1 if len(hand.boards) == 1 and ties < 3 else 4 * ties * len(hand.pots)
+        for award in re.finditer(r"(?m)^(\w+) collected (\S+) from (.*)", text):
             won = Decimal(award[2])
             for seat, moved in itertools.product(hand.live, {least, won}):
                 if least <= moved <= won and award[1] != f"player_{seat}":
-                    lines = f"{award[1]} collected ${won - moved} from {award[3]}\n"
-                    lines += f"player_{seat} collected ${moved} from {award[3]}"
+                    lines = f"{award[1]} collected {won - moved} from {award[3]}\n"
+                    lines += f"player_{seat} collected {moved} from {award[3]}"
                     assert not is_checked(text[: award.start()] + lines + text[award.end() :]), f"{lines}\n{text}"
                     tried += 1
     assert tried > 300
@@ -103,6 +103,8 @@ def test_an_even_split_has_no_odd_chip_on_any_site():
 def test_old_pokerstars_split_in_steps_of_five_cents(tmp_path):
     rules = Rules(blinds=(25, 50), stacks=500, rake=0.05)
     text = stars_text(play(Hand(rules, seed=0, holes=["AsAhKsKh", "AcAdKcKd"], board="2c7d9hJs3s"), "c " * 8), tmp_path)
+    in_cents = r"(?<=[ (/])\d+(?=/50|[)\n]| (?:in chips|from|\|))"
+    text = re.sub(in_cents, lambda chips: f"${int(chips[0]) * CENT}", text.replace(" (Play Money)", ""))
     text = text.replace("collected $0.48", "collected $0.50").replace("collected $0.47", "collected $0.45")
     assert not is_checked(text) and is_checked(text.replace("2020/", "2008/"))
 

@@ -28,7 +28,7 @@ def test_content_tells_the_format_in_any_encoding(encoding, end, tmp_path):
     path = tmp_path / "misnamed.phh"
     path.write_bytes(stars_text(tmp_path).replace("\n", end).encode(encoding))
     (replay,) = phh.read(path)
-    assert replay.checked and dict(zip(replay.names, [100 * net for net in replay.net], strict=True)) == dict(
+    assert replay.checked and dict(zip(replay.names, replay.net, strict=True)) == dict(
         zip(("Zoë", "Bo"), HAND.payoffs, strict=True)
     )
 

@@ -25,7 +25,7 @@ def read_back(text):
         assert isinstance(parsed, SiteHand), parsed
         replay = replay_site_hand(parsed, "hands.txt", label)
         assert replay.checked
-        yield {name: net * 100 for name, net in zip(replay.names, replay.net, strict=True)}
+        yield dict(zip(replay.names, replay.net, strict=True))
 
 
 def test_random_hands_of_all_games_are_read_back(tmp_path):
@@ -53,17 +53,18 @@ def test_the_text_of_a_hand(tmp_path):
     rules = Rules(players=3, blinds=(50, 100), stacks=[200, 300, 400], hi_lo=True, rake=0.05)
     hand = play(Hand(rules, seed=0, holes=["AsAhKsKh", "9c8c7d6d", "QsQh4d5d"], board="Ac2d2hJs3s"), "r300 c c")
     head, body = written(tmp_path, [(hand, ["a", "b", "c"])], start=datetime(2024, 5, 6, 7, 8, 9)).split("\n", 1)
-    assert head.endswith(":  Omaha Hi/Lo Pot Limit ($0.50/$1 USD) - 2024/05/06 7:08:09 ET")
+    assert head.endswith(":  Omaha Hi/Lo Pot Limit (50/100) - 2024/05/06 7:08:09 ET")
     assert {
-        "Table 'omaha-env' 3-max Seat #3 is the button",
-        "c: raises $2 to $3",
-        "a: calls $1.50 and is all-in",
+        "Table 'omaha-env' 3-max (Play Money) Seat #3 is the button",
+        "c: raises 200 to 300",
+        "a: calls 150 and is all-in",
         "*** TURN *** [Ac 2d 2h] [Js]",
         "c: shows [Qs Qh 5d 4d] (HI: a straight, Ace to Five; LO: 5,4,3,2,A)",
-        "a collected $2.85 from main pot",
-        "Total pot $8 Main pot $5.70. Side pot $1.90. | Rake $0.40",
-        "Seat 1: a (small blind) showed [As Ah Ks Kh] and won ($2.85) with HI: a full house, Aces full of Deuces",
+        "a collected 285 from main pot",
+        "Total pot 800 Main pot 570. Side pot 190. | Rake 40",
+        "Seat 1: a (small blind) showed [As Ah Ks Kh] and won (285) with HI: a full house, Aces full of Deuces",
     } <= {*body.splitlines()}, body
+    assert "$" not in head + body
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,8 @@ def stated_pots(source: Object, names: dict[int, str], hand: SiteHand) -> list[S
 def pay(hand: SiteHand, pots: list[StatedPot], betting: Betting) -> None:
     """Fill in the payout, less an uncalled bet that is counted in it. The referee then checks who was paid what."""
     returned, gross = betting.uncalled, sum(pot.paid + pot.fees for pot in pots)
-    is_won_back = bool(returned) and gross == betting.pot + returned
+    is_overpaid = sum(pot.amount for pot in pots) == sum(pot.paid for pot in pots) == betting.pot
+    is_won_back = bool(returned) and gross == betting.pot + returned and not is_overpaid
     spare = ZERO if is_won_back else returned
     for pot in pots:
         if pot.amount == pot.paid + pot.fees + spare:

@@ -54,7 +54,8 @@ def _other_readings(hand: SiteHand) -> Iterator[dict[str, Any]]:
     yield from blinds[1:]
     yield from ({"seating": seating} | each for seating in other_seatings(hand) for each in blinds)
     if "currency" in hand.fields and not hand.payout.is_from_pokerstars:
-        if not any(seat.stack % 1 for seat in hand.seats) and hand.blinds[1] > 1:
+        is_home_game = not (hand.payout.deducted or hand.cashed_out or hand.awards)
+        if is_home_game and hand.blinds[1] > 1 and not any(seat.stack % 1 for seat in hand.seats):
             yield {"chip": Decimal(1)}
     elif "currency" in hand.fields and hand.fields.get("year", 0) <= _LAST_YEAR_OF_NICKELS:
         yield {"chip": Decimal("0.05")}
