@@ -1,10 +1,13 @@
 """Raises that tables allow and our rules do not. The engine can carry out any amount, so a replay may follow them."""
 
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from omaha_env.engine import one_table
+from omaha_env.engine.betting import BET
 from omaha_env.game.hand import Hand
-from omaha_env.kernels import hand_record
+from omaha_env.game.moves import STREETS
+from omaha_env.kernels import hand_record, move_log
 
 
 class Leeway(NamedTuple):
@@ -48,13 +51,13 @@ def leeway_of(hand: Hand, least_bet: int) -> Leeway:
 
 def _smallest(hand: Hand, size: int, least_bet: int) -> int:
     """Sites may count a straddle as a raise, and may measure from a short raise or from the bet before it."""
-    posted = max(hand.rewound(0).bets) if hand.street == "preflop" else 0
-    raises = [move.amount for move in hand.actions if move.street == hand.street and move.kind in ("bet", "raise")]
-    is_fixed = hand.rules.betting == "fixed-limit"
-    if not raises:
+    street, is_fixed = STREETS.index(hand.street), hand.rules.betting == "fixed-limit"
+    posted = 0 if street else max(hand.rewound(0).bets)
+    this_round = takewhile(lambda move: move[1] == street, reversed(move_log(hand)))
+    if not (latest := [*islice((chips for _, _, kind, chips, _ in this_round if kind >= BET), 2)]):
         straddled = posted - hand.rules.big_blind
         return posted + (size if is_fixed else min(least_bet, straddled) if straddled > 0 else least_bet)
-    before, last = [posted and max(posted, hand.rules.big_blind), *raises][-2:]
+    last, before = [*latest, 0 if street else max(posted, hand.rules.big_blind)][:2]
     from_before = [before + size] * (last < before + size)
     return min([last + (size if is_fixed else last - before), *from_before])
 

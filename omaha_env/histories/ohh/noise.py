@@ -19,7 +19,7 @@ def may_be_noisy(text: str) -> bool:
 def without_noise(hand: dict[str, Any]) -> dict[str, Any]:
     """Each amount gets the fewest decimal places that it can have, given the rounding of the largest stack."""
     players = hand["players"] if isinstance(hand.get("players"), list) else []
-    stacks = [each.get("starting_stack") for each in players if isinstance(each, dict)]
+    stacks: list[Any] = [each.get("starting_stack") for each in players if isinstance(each, dict)]
     noise = min(max([_LEAST, *(stack * _RELATIVE for stack in stacks if _is_amount(stack))]), _MOST)
     nodes: list[Any] = [hand]
     for node in nodes:

@@ -14,15 +14,13 @@ from omaha_env.histories.ohh.objects import KEY, Object, in_order, items, money,
 from omaha_env.histories.ohh.posts import readings_of
 from omaha_env.histories.ohh.rounds import Rounds, normalised
 from omaha_env.histories.record import Entry
-from omaha_env.histories.sites.hand import (
-    Seat,
-    SiteHand,
-)
+from omaha_env.histories.sites.hand import Seat, SiteHand
 
 _GAME = re.compile(r"(?:(?P<before>[456])cards?)?(?:omaha|plo|courchevel)(?P<after>[456])?(?:hi|(?P<low>hilo|hl|8))?")
 _BETTING = {"pl": "pot-limit", "nl": "no-limit", "fl": "fixed-limit"}
 _BETTING |= {"potlimit": "pot-limit", "nolimit": "no-limit", "fixedlimit": "fixed-limit", "limit": "fixed-limit"}
 _NOT_MONEY = ("XXX", "PPC")
+_MOST_PLAYERS = 100  # with those who are not dealt in
 
 
 def recognises(head: str) -> bool:
@@ -95,6 +93,8 @@ def _hand(source: Object, convention: _SiteConvention) -> SiteHand | HandError:
 def _players(source: Object, cap: Decimal) -> tuple[dict[int, str], list[Seat]]:
     """At a table with a cap, only that much of a stack plays."""
     players = items(source, "players", required=True)
+    if len(players) > _MOST_PLAYERS:
+        raise ValueError(f"a hand lists at most {_MOST_PLAYERS} players")
     names, seats, told = {}, [], [_name(each) for each in players]
     for each, name in zip(players, told, strict=True):
         seat, stack = value(each, "seat", int), money(each, "starting_stack", required=True)
@@ -109,7 +109,7 @@ def _players(source: Object, cap: Decimal) -> tuple[dict[int, str], list[Seat]]:
 
 
 def _name(player: Object) -> str:
-    """Empty at an anonymous table, unless all there have the same."""
+    """At an anonymous table it is empty, or the same for everyone."""
     if type(number := player.get("name")) is int:
         return str(number)
     return value(player, "name", str, "") or value(player, "display", str, "")

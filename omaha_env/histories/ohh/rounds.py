@@ -28,6 +28,7 @@ _POSTS = {"postante": ANTE, "postsb": SMALL_BLIND, "postbb": BIG_BLIND, "straddl
 _POSTS |= {"postdead": LATE_DEAD, "postextrablind": EXTRA_BLIND}
 _CARD_ACTIONS = ("dealtcards", "dealtcard", "showscards", "muckscards")
 _ADD_TO_POT = ("addtopot", "addedtopot")
+_KNOWN = {*_MOVES, *_POSTS, *_CARD_ACTIONS, *_ADD_TO_POT}
 _ASIDE = ("addedchips", "addtostack", "sitsdown", "standsup")  # chips that are added play from the next hand
 
 
@@ -92,14 +93,14 @@ class Rounds:
         if kind in _ADD_TO_POT and value(source, "player_id", int, -1) not in self._names:
             hand.cash_drop += money(source, "amount", required=True)
             return
-        if kind not in (*_MOVES, *_POSTS, *_CARD_ACTIONS, *_ADD_TO_POT):
+        if kind not in _KNOWN:
             if not money(source, "amount"):
                 return  # it moves no chips, and the referee would miss a fold or a check
             raise ValueError(f"{shown(told)} is not an action of the specification")
         name = player(source, self._names)
-        if cards := _cards(source):
-            hand.holes.setdefault(name, set()).update(cards)
-        self.hole_cards = max(self.hole_cards, len(_listed_cards(source)))
+        if source.get("cards"):
+            hand.holes.setdefault(name, set()).update(_cards(source))
+            self.hole_cards = max(self.hole_cards, len(_listed_cards(source)))
         if kind == "muckscards":
             hand.mucked.add(name)
         elif kind == "showscards":

@@ -34,9 +34,8 @@ def before_first_key(head: str) -> str:
 
 def may_be_toml(head: str) -> bool:
     """Whether only comments and names of tables come before its first key."""
-    return all(line.lstrip()[:1] in "#[" for line in before_first_key(head).splitlines()) and (
-        "=" in head or not head.strip()
-    )
+    lines = before_first_key(head).splitlines()
+    return ("=" in head or not head.strip()) and all(line.lstrip()[:1] in ("", "#", "[") for line in lines)
 
 
 def entries(text: str) -> Iterator[Entry[dict[str, Any]]]:

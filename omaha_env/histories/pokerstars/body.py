@@ -29,8 +29,12 @@ class BodyReader:
 
     def read(self, source: Source) -> None:
         line = source[1]
-        if line.startswith(self._longest_first) and self._read_seated(line, source):
-            return
+        if line.startswith(self._longest_first):
+            for name in self._longest_first:  # one name may begin with another
+                if line.startswith(name) and self._read_player(name, line[len(name) :], source):
+                    return
+            if self._is_chatter(line):
+                return
         if not self._has_begun and self._read_table(line):
             return
         if street := lines.STREET.match(line):
@@ -48,15 +52,11 @@ class BodyReader:
         elif lines.MOVES_CHIPS.search(line):
             raise ValueError("this player has no seat")
 
-    def _read_seated(self, line: str, source: Source) -> bool:
-        """Whether the line is a player's. One name may begin with another, or look like any other kind of line."""
-        rests = [(name, line[len(name) :]) for name in self._longest_first if line.startswith(name)]
-        for name, rest in rests:
-            if self._read_player(name, rest, source):
-                return True
+    def _is_chatter(self, line: str) -> bool:
+        """Whether it only tells of a player, whose name may make it look like any other kind of line."""
         if not self._has_begun and lines.SEAT.match(line):
             return False
-        for _, rest in rests:
+        for rest in (line[len(name) :] for name in self._longest_first if line.startswith(name)):
             if rest.startswith((": ", " collected")) and lines.MOVES_CHIPS.search(rest):
                 raise ValueError("this line cannot be read")
             if lines.CHATTER.match(rest):
@@ -132,6 +132,9 @@ class BodyReader:
         return True
 
     def _read_action(self, name: str, text: str, source: Source) -> bool:
+        if text in ("folds", "checks"):  # half of all actions, which need no closer look
+            self._pass(name, text[:-1], source)
+            return True
         if passes := lines.PASS.fullmatch(text):
             self._pass(name, passes[1], source)
         elif bet := lines.BET.fullmatch(text):

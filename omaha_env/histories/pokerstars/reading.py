@@ -60,10 +60,15 @@ def _names(body: list[str]) -> tuple[str, ...]:
     return tuple(seat[2] for seat in seats if seat)
 
 
+def _is_named(line: str, notice: re.Pattern[str], body: list[str]) -> bool:
+    """Whether the line only begins with the words of a `notice` because a player's name does."""
+    return not notice.fullmatch(line) and any(line.startswith(name) and notice.match(name) for name in _names(body))
+
+
 def _is_cancellation(notice: re.Match[str], body: list[str]) -> bool:
-    line = notice.string
-    is_named = any(line.startswith(name) and len(line) > len(name) >= notice.end() for name in _names(body))
-    return not (is_named or _is_chat(line) or (CHATTER.match(line, notice.end()) and line[notice.end()] == " "))
+    line, rest = notice.string, notice.string[notice.end() :]
+    is_of_an_onlooker = rest.startswith(" ") and CHATTER.match(rest)
+    return not (_is_named(line, _CANCELLED, body) or _is_chat(line) or is_of_an_onlooker)
 
 
 def _lines(text: str) -> Iterator[tuple[str, int]]:
@@ -74,8 +79,9 @@ def _lines(text: str) -> Iterator[tuple[str, int]]:
             yield line.rstrip(), start
             continue
         for part in line.lstrip("\ufeff").split("\ufeff"):
-            glued = _GLUED.search(part) if part.startswith(("Seat ", "Hand ended")) else None
-            if glued := glued if glued and DATE.search(part, glued.end()) else None:
+            may_be_glued = part.startswith(("Seat ", "Hand ended")) and DATE.search(part)
+            glued = _GLUED.search(part) if may_be_glued else None
+            if glued:
                 yield part[: glued.start()].rstrip(), start
             yield part[glued.start() if glued else 0 :].rstrip(), start
 
@@ -103,10 +109,10 @@ def _read(hand: SiteHand, cap: Decimal | None, body: list[str]) -> SiteHand:
     reader = BodyReader(hand, ledger, body)
     for source in enumerate(body, start=2):
         line = source[1]
-        if not line or _is_chat(line):
+        if not line or (line[-1] == '"' and _is_chat(line)):
             continue
         try:
-            if _SUMMARY.fullmatch(line):
+            if line[0] == "*" and _SUMMARY.match(line) and not _is_named(line, _SUMMARY, body):
                 in_summary = True
             elif in_summary:
                 ledger.read_summary(source)

@@ -98,9 +98,8 @@ class Posts:
         chips = in_chips(post.amount, self._unit)
         kind = DEAD if post.kind == SMALL_BLIND and post.name != self._small else post.kind
         self.paid.post(post.name, kind, chips)
-        if kind in (SMALL_BLIND, BIG_BLIND) or (
-            kind == POST and post.name == self._big and not self._blinds[post.name]
-        ):
+        stands_for_big = kind == POST and post.name == self._big and not self._blinds[post.name]
+        if kind in (SMALL_BLIND, BIG_BLIND) or stands_for_big:
             self._blinds[post.name] += chips
 
     def _usual(self, names: list[str], paid: dict[str, int], otherwise: int) -> int:
