@@ -15,6 +15,7 @@ from tests.phh.test_writing import round_trip
 from tests.sites.home_game import HomeGame
 from tests.sites.ohh_writer import to_ohh
 from tests.sites.test_ohh import cents, parse, replayed, showdown
+from tests.support import omaha_here
 
 KINDS = {"sb": "Post SB", "bb": "Post BB", "dead": "Post Dead", "extra": "Post Extra Blind", "straddle": "Straddle"}
 KINDS |= {"f": "Fold", "x": "Check", "c": "Call", "b": "Bet", "r": "Raise"}
@@ -144,6 +145,21 @@ def test_a_falsified_loose_hand_is_refused(name):
 def test_a_raise_that_no_table_allows_is_refused(document, reason):
     with pytest.raises(ValueError, match=reason):
         replay_of(document)
+
+
+def test_a_fixed_limit_raise_may_fall_short_only_to_cover():
+    short, deep = (told([stack, 100], "b sb 1, a bb 2, b r 2, a f", b=4) for stack in (3, 100))
+    for each in (short, deep):
+        each["ohh"]["bet_limit"]["bet_type"] = "FL"
+    assert replay_of(short).left_rules_at == 1
+    with pytest.raises(ValueError, match="must come to 4, not 3"):
+        replay_of(deep)
+
+
+def test_the_command_counts_the_hands_that_left_the_rules(tmp_path):
+    (tmp_path / "hands.ohh").write_text(json.dumps(COVERING))
+    result = omaha_here("replay", tmp_path / "hands.ohh", "--quiet")
+    assert result.returncode == 0 and "1 hand left our rules" in result.stdout
 
 
 def test_a_hand_that_was_replayed_loosely_still_keeps_to_the_rules():

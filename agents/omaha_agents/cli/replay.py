@@ -34,7 +34,7 @@ def replay(
     from omaha_env.histories.reading import HANDS_AT_A_TIME
 
     hands, errors, skipped = [], [], Counter[str]()
-    replayed = checked = bad = 0
+    replayed = checked = loose = bad = 0
     stdout = sys.stdout  # a progress bar diverts sys.stdout to the terminal
     narrating = not quiet and not as_json
     untold: list[Replay] = []
@@ -58,6 +58,7 @@ def replay(
         try:
             for each in _replays(files, hand, report, lambda skip: skipped.update([skip.reason]), progress):
                 replayed, checked = replayed + 1, checked + each.checked
+                loose += each.left_rules_at is not None
                 if narrating:
                     untold.append(each)
                     if len(untold) == HANDS_AT_A_TIME:
@@ -73,6 +74,8 @@ def replay(
     else:
         for reason, count in skipped.most_common():
             print(f"Skipped {count:,}: {printable(reason)}")
+        if loose:
+            print(f"{counted(loose)} left our rules, in ways that real tables allow")
         others = f", {bad:,} bad" * bool(bad) + f", {skipped.total():,} skipped" * bool(skipped)
         print(f"{counted(replayed)} replayed, {checked:,} checked against a recorded result{others}")
     if bad:
