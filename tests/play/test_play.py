@@ -52,9 +52,9 @@ def test_a_showdown_is_explained(tmp_path):
     assert any(pot.low for replay in replays for pot in replay.hand.pots)
     for replay in replays:
         hand = replay.hand
-        for hole in hand.holes:
-            value = evaluate(hole, hand.board)
-            assert f"{value.description} (playing {' '.join(value.high_hole)}) and {value.low_description}" in printed
+        for value in (values := [evaluate(hole, hand.board) for hole in hand.holes]):
+            high = value.description_beside(values)
+            assert f"{high} (playing {' '.join(value.high_hole)}) and {value.low_description}" in printed
         for title, pot in zip(("Main pot", "Side pot 1"), hand.pots, strict=True):
             for seat, chips in pot.low.items():
                 assert re.search(f"{title} of {pot.amount}: .*{replay.names[seat]} takes? {chips} for low", printed)

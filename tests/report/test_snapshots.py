@@ -140,4 +140,3 @@ def test_a_showdown_names_the_kicker_that_decides_it(holes, board, words):
     hand = play(Hand("plo", holes=holes, board=board), "c c " * 4)
     award = next(each for each in snapshots_of(hand, str) if each.kind == "award").lines[0]
     assert award.text.endswith(f"with {words}") and len(award.cards) == 5
-    assert f"shows {words.removesuffix(', in a tie')} (playing" in str(hand)

@@ -189,12 +189,10 @@ def _status(view: TableSnapshot, player: SeatSnapshot, acting: bool) -> list[tup
     """The lines under a player's name, with their colours."""
     if value := player.value:
         low = (value.low_description.removeprefix("a "), SKY if player.won_low else GREY)
-        high = value.description_beside(each.value for each in view.seats if each.value).removeprefix("a ")
-        if high != value.description.removeprefix("a "):  # the room is needed for the kickers
-            high = (
-                high.removeprefix("two pair, ").replace("three of a kind,", "three").replace("four of a kind,", "four")
-            )
-        return [(high, GOLD if player.won_high else GREY), *[low] * view.rules.hi_lo]
+        high = value.description_beside(each.value for each in view.seats if each.value)
+        if high != value.description:  # the kickers need the room
+            high = high.removeprefix("two pair, ").replace(" of a kind,", "")
+        return [(high.removeprefix("a "), GOLD if player.won_high else GREY), *[low] * view.rules.hi_lo]
     if acting:
         return [("to act", WHITE)]
     move = f"{player.move} {chips_text(player.amount)}" if player.amount else player.move

@@ -71,8 +71,13 @@ def halves_shown(value: HandValue, hi_lo: bool, rivals: Iterable[HandValue] = ()
     return [high, (value.low_description, value.low_hole if value.low else ())] if hi_lo else [high]
 
 
-def result_lines(hand: HandState, subject: Subject, amount: Callable[[int], str] = str) -> Iterator[list[Phrase]]:
-    """What each player showed, which two cards played, and who took which half of which pot."""
+def result_lines(
+    hand: HandState, subject: Subject, amount: Callable[[int], str] = str, kickers: bool = False
+) -> Iterator[list[Phrase]]:
+    """What each player showed, which two cards played, and who took which half of which pot.
+
+    The environment's own text names no `kickers`, since a released version keeps every word.
+    """
     events, pots = events_of(hand, None), hand.pots_by_board
     for run, board in enumerate(hand.boards):
         if len(pots) > 1:
@@ -83,9 +88,8 @@ def result_lines(hand: HandState, subject: Subject, amount: Callable[[int], str]
                 yield [Phrase(subject(event.seat or 0, "muck"))]
             elif event.kind == "show":
                 line = [Phrase(subject(event.seat or 0, "show"))]
-                for place, (words, hole) in enumerate(
-                    halves_shown(values[event.seat], hand.rules.hi_lo, values.values())
-                ):
+                halves = halves_shown(values[event.seat], hand.rules.hi_lo, values.values() if kickers else ())
+                for place, (words, hole) in enumerate(halves):
                     line += [Phrase(f"{' and' * place} {words}"), *_playing(hole)]
                 yield line
         for index, awards in groupby((event for event in events if event.run == run), lambda event: event.pot_index):

@@ -80,7 +80,10 @@ def offer(hand: Hand) -> Text:
 
 
 def result_lines(hand: Hand, names: Sequence[str]) -> Iterator[Text]:
-    for line in wording.result_lines(hand, lambda seat, verb: _subject(names[seat], seat, verb), "{:,}".format):
+    lines = wording.result_lines(
+        hand, lambda seat, verb: _subject(names[seat], seat, verb), "{:,}".format, kickers=True
+    )
+    for line in lines:
         yield Text.assemble(
             *(cards_text(text.split()) if role == "cards" else (text, _STYLES[role]) for text, role in line)
         )
