@@ -1,6 +1,6 @@
 """Raises that tables allow and our rules do not. The engine can carry out any amount, so a replay may follow them."""
 
-from itertools import islice, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from omaha_env.engine import one_table
@@ -19,21 +19,17 @@ class Leeway(NamedTuple):
     """The most that any opponent can match."""
     full: int
     """The least full raise, by our rules."""
-    smallest: int
-    """The least by the most lenient rule."""
+    step: int
+    """The least that the table lets a raise add to the price."""
     most: int
-    is_fixed: bool
 
     def allows(self, chips: int) -> bool:
-        """A raise may fall short if no opponent could call more, and a short one may reopen the betting."""
-        if not self.price < chips <= self.most:
-            return False
-        if chips >= min(self.cover, self.all_in):
-            return True
-        return chips in (self.smallest, self.full, self.most) if self.is_fixed else chips >= self.smallest
+        """A raise may fall short if no opponent could call more."""
+        least = min(self.price + self.step, self.full, self.cover, self.all_in)
+        return self.price < chips and least <= chips <= self.most
 
 
-def leeway_of(hand: Hand, least_bet: int) -> Leeway:
+def leeway_of(hand: Hand, least_bet: int, is_site: bool) -> Leeway:
     """`least_bet` is the table's, which need not be the big blind."""
     price, full_bet, size = (hand_record(hand)[name].item() for name in ("price", "full_bet", "raise_size"))
     all_in = [bet + stack for bet, stack in zip(hand.bets, hand.stacks, strict=True)]
@@ -46,20 +42,20 @@ def leeway_of(hand: Hand, least_bet: int) -> Leeway:
     most = min(limits[hand.rules.betting], all_in[seat])
     full = min((full_bet if is_fixed else price) + size, most)
     cover = max(all_in[other] for other in hand.live if other != seat)
-    return Leeway(price, all_in[seat], cover, full, min(_smallest(hand, size, least_bet), full), most, is_fixed)
+    return Leeway(price, all_in[seat], cover, full, _step(hand, size, size if is_fixed else least_bet, is_site), most)
 
 
-def _smallest(hand: Hand, size: int, least_bet: int) -> int:
-    """Sites may count a straddle as a raise, and may measure from a short raise or from the bet before it."""
-    street, is_fixed = STREETS.index(hand.street), hand.rules.betting == "fixed-limit"
+def _step(hand: Hand, size: int, least_bet: int, is_site: bool) -> int:
+    """After a straddle, a short blind or a short raise each site measures in its own way, so any step will do.
+
+    PHH has the usual rule, but does not count a straddle as a raise.
+    """
+    street, big_blind = STREETS.index(hand.street), hand.rules.big_blind
     posted = 0 if street else max(hand.rewound(0).bets)
-    this_round = takewhile(lambda move: move[1] == street, reversed(move_log(hand)))
-    if not (latest := [*islice((chips for _, _, kind, chips, _ in this_round if kind >= BET), 2)]):
-        straddled = posted - hand.rules.big_blind
-        return posted + (size if is_fixed else min(least_bet, straddled) if straddled > 0 else least_bet)
-    last, before = [*latest, 0 if street else max(posted, hand.rules.big_blind)][:2]
-    from_before = [before + size] * (last < before + size)
-    return min([last + (size if is_fixed else last - before), *from_before])
+    raises = [chips for _, when, kind, chips, _ in move_log(hand) if when == street and kind >= BET]
+    steps = [later - earlier for earlier, later in pairwise([0 if street else max(posted, big_blind), *raises])]
+    is_irregular = steps[-1] < size if steps else not street and posted != big_blind
+    return 1 if is_site and is_irregular else max([least_bet, *steps])
 
 
 def has_loose_raise(hand: Hand) -> bool:

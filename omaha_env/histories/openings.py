@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_env.engine import one_table
 from omaha_env.engine.betting import bet, pass_turn
 from omaha_env.engine.compiling.jit import entry
 from omaha_env.game.hand import Hand
 from omaha_env.game.state import copy_table
+from omaha_env.game.structure import blinds_by_position
 from omaha_env.kernels import hand_record
 
 
@@ -33,6 +35,28 @@ def amend(hand: Hand, opening: Opening) -> None:
         table["unposted"] = 0
     _reopen(table, np.array(opening.bets, np.int64), last)
     hand._taken_at = copy_table(table)  # so that taking moves back ends here, and not at the rules' own blinds
+
+
+def opening_of(hand: Hand) -> Opening | None:
+    """What `amend` was given, for a hand that lacks `has_all_moves`. None if that is for another reason."""
+    start, rules = hand.rewound(0), hand.rules
+    table, players = hand_record(start), rules.players
+    big_blinds = [place for place, kind in blinds_by_position(rules, players).items() if kind == "big blind"]
+    if not big_blinds or rules.start or len(hand.seated) < players:
+        return None
+    first = (table["big_blind_seat"].item() - big_blinds[0]) % players
+    bets = tuple(table["seats"]["bet"][0, :players].tolist())
+    for lowers_price in (False, True):
+        opening = Opening("", first, ((start.actor or 0) - 1) % players, bets, lowers_price)
+        again = hand_record(twin := start.copy())
+        again["button"] = (first - 1) % players
+        one_table.restart(again, rules._forced)
+        if again == table:
+            break
+        amend(twin, opening)
+        if again == table:
+            return opening
+    return None
 
 
 @entry

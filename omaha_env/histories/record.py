@@ -81,6 +81,8 @@ class HandRecord:
     trims_antes: bool = True
     posted: list[Decimal] | None = None
     """By player, the forced bets that a site says were paid."""
+    extra_dead: tuple[int, ...] = ()
+    """By seat, dead chips that `rules` has as a cash drop, and that `stacks` and `posted` so leave out."""
     payout: Payout | None = None
     unmatched: dict[int, int] | None = None
     """By seat, the part of a raise that nobody had the chips to call. The referee finds these."""

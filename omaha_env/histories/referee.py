@@ -159,7 +159,8 @@ class _Referee:
 
     def _unusual_raise(self, seat: int, chips: int) -> int:
         """The order to play for it."""
-        record, leeway = self.record, leeway_of(self.hand, self.record.least_bet or self.hand.rules.big_blind)
+        record = self.record
+        leeway = leeway_of(self.hand, record.least_bet or record.rules.big_blind, is_site=bool(record.payout))
         if record.least_bet and chips < min(leeway.price + record.least_bet, leeway.cover, leeway.all_in):
             least = record.spelt(leeway.price + record.least_bet)
             raise ValueError(f"{record.player(seat)}'s bet or raise must come to {least} or more, by the min_bet")
@@ -170,7 +171,7 @@ class _Referee:
         if record.is_ours:
             is_allowed = record.allows_any_raise and leeway.price < chips <= leeway.all_in
         else:
-            is_allowed = leeway.allows(chips)
+            is_allowed = leeway.allows(chips) and (self.least > 0 or self.to_call >= leeway.step)
         if not is_allowed or leeway.cover <= leeway.price:
             raise ValueError(self._refusal(seat, chips))
         ours = f"allow {self._span()}" if self.least else "allow no raise"
@@ -182,7 +183,7 @@ class _Referee:
     def _is_call(self, seat: int, chips: int, leeway: Leeway) -> bool:
         """Sites write some calls as raises, and allow a raise that nobody has the chips to call, which comes back."""
         record, added = self.record, chips - self.hand.bets[seat]
-        if record.payout and chips <= leeway.price:
+        if chips <= leeway.price and (record.payout or not (record.is_ours or self.least)):
             if added != self.to_call:
                 self._check_full_price(seat, added * record.unit)
         else:

@@ -26,7 +26,8 @@ from omaha_env.histories.sites.hand import (
 _MOVES = {"fold": "fold", "check": "check", "call": "call", "bet": "raise", "raise": "raise"}
 _POSTS = {"postante": ANTE, "postsb": SMALL_BLIND, "postbb": BIG_BLIND, "straddle": STRADDLE}
 _POSTS |= {"postdead": LATE_DEAD, "postextrablind": EXTRA_BLIND}
-_CARD_ACTIONS = ("dealtcards", "dealtcard", "showscards", "muckscards")
+_CARD_ACTIONS = ("dealtcards", "showscards", "muckscards")
+_OTHER_WORDS = {"dealtcard": "dealtcards", "showshand": "showscards", "muckshand": "muckscards"}
 _ADD_TO_POT = ("addtopot", "addedtopot")
 _KNOWN = {*_MOVES, *_POSTS, *_CARD_ACTIONS, *_ADD_TO_POT}
 _ASIDE = ("addedchips", "addtostack", "sitsdown", "standsup")  # chips that are added play from the next hand
@@ -85,6 +86,7 @@ class Rounds:
 
     def _action(self, source: Object) -> None:
         hand, kind = self._hand, normalised(told := value(source, "action", str))
+        kind = _OTHER_WORDS.get(kind, kind)
         if kind in _ASIDE:
             return
         if kind == "playeradjustment":  # outside the pots, like a bonus

@@ -16,6 +16,7 @@ from omaha_env.histories.amounts import INFINITE, Amount, amount, in_chips, spel
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.openings import Opening
 from omaha_env.histories.phh.notation import parse_actions
+from omaha_env.histories.phh.openings import OPENING, implied_opening, stated_opening
 from omaha_env.histories.phh.stakes import (
     ANY_RAISE,
     EXTENSION,
@@ -111,17 +112,17 @@ def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
     ante_chips, blind_chips = (tuple([in_chips(bet, unit) if bet else 0 for bet in each]) for each in (antes, blinds))
-    min_bet = big_blind = in_chips(least_bet, unit)
-    opening, notes = None, tuple[str, ...]()
+    min_bet = in_chips(least_bet, unit)
+    big_blind = big_blind_of(blind_chips, min_bet) if extension is None and "min_bet" in bets else min_bet
+    stakes, opening, notes = Stakes(variant, ante_chips, blind_chips, big_blind), None, tuple[str, ...]()
     if extension is None:
-        big_blind = big_blind_of(blind_chips, min_bet) if "min_bet" in bets else min_bet
-        if opening := _lone_blind(blind_chips):
-            first = opening.first_blind
-            ante_chips, blind_chips = (each[first:] + each[:first] for each in (ante_chips, blind_chips))
+        stakes, opening = implied_opening(stakes)
+    elif OPENING in extension and seats == list(range(seat_count)):
+        stakes, opening = stated_opening(stakes, extension.pop(OPENING))
     if min_bet != big_blind:
         notes = (f"The least bet is {least_bet:,}, where our rules have the big blind of {spelt(big_blind, unit)}.",)
     allows_any_raise = extension is not None and flag(ANY_RAISE, extension.pop(ANY_RAISE, False))
-    rules = _table_rules(Stakes(variant, ante_chips, blind_chips, big_blind), stacks, extension or _Extension())
+    rules = _table_rules(stakes, stacks, extension or _Extension())
     trims_antes = flag("ante_trimming_status", fields.get("ante_trimming_status", False))
     if trims_antes and rules.dead_posts and extension is None:
         raise ValueError("uneven antes are dead chips, which are not supported with ante_trimming_status = true")
@@ -143,14 +144,6 @@ def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
         opening=opening,
         notes=notes,
     )
-
-
-def _lone_blind(blinds: tuple[int, ...]) -> Opening | None:
-    """One that is in neither of the usual seats, such as the button's."""
-    if blinds[0] or blinds[1] or blinds.count(0) != len(blinds) - 1 or min(blinds) < 0:
-        return None
-    seat = blinds.index(max(blinds))
-    return Opening(f"Only p{seat + 1} posts a blind, where our rules begin left of the button.", seat)
 
 
 def _required(fields: Mapping[str, Any], name: str) -> Any:

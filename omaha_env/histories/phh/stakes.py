@@ -66,7 +66,7 @@ def stakes_of(rules: Rules, players: int) -> Stakes:
     for position, kind in blinds_by_position(rules, players).items():
         antes[position] += rules.big_blind_ante * (kind == "big blind")
     variant = _VARIANTS[tuple(getattr(rules, name) for name in _GAME_FIELDS)]
-    return Stakes(variant, _turned(antes), _turned(blinds), rules.big_blind)
+    return Stakes(variant, turned(antes), turned(blinds), rules.big_blind)
 
 
 def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
@@ -74,9 +74,9 @@ def implied_rules(stakes: Stakes, stacks: Sequence[int]) -> dict[str, Any]:
     game = dict(zip(_GAME_FIELDS, _GAMES[stakes.variant], strict=True))
     taken = [stack or max(stacks) for stack in stacks]
     blinds, big_blind_at = _implied_blinds(stakes)
-    dead = [chips - min(stakes.antes) for chips in _turned(stakes.antes)]
+    dead = [chips - min(stakes.antes) for chips in turned(stakes.antes)]
     big_blind_ante, dead[big_blind_at] = dead[big_blind_at], 0
-    by_position: dict[str, Sequence[int]] = {"posts": _turned(blinds.pop("posts")), "dead_posts": dead}
+    by_position: dict[str, Sequence[int]] = {"posts": turned(blinds.pop("posts")), "dead_posts": dead}
     empty_seats = [0] * (len(stacks) - len(dead))
     return {
         **game,
@@ -125,6 +125,6 @@ def _implied_blinds(stakes: Stakes) -> tuple[dict[str, Any], int]:
     }, int(small_blind_first or (bool(others) and not dead_small_blind))
 
 
-def _turned(chips: Sequence[int]) -> tuple[int, ...]:
+def turned(chips: Sequence[int]) -> tuple[int, ...]:
     """Between the order of the players and that of PHH's lists, either way."""
     return tuple(chips[::-1] if len(chips) == 2 else chips)

@@ -9,6 +9,8 @@ from typing import Any
 from omaha_env.game.hand import Hand
 from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
 from omaha_env.histories.leeway import has_loose_raise
+from omaha_env.histories.openings import opening_of
+from omaha_env.histories.phh.openings import OPENING, written_opening
 from omaha_env.histories.phh.stakes import ANY_RAISE, EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 
@@ -29,12 +31,13 @@ def _table(hand: Hand, names: Sequence[str]) -> str:
 
 def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     rules, stacks, seats = hand.rules, hand.starting_stacks, hand.seated
-    stakes = stakes_of(rules, len(seats))
+    stakes, opening = stakes_of(rules, len(seats)), None if hand.has_all_moves else opening_of(hand)
+    posted, told = written_opening(stakes, opening) if opening else (stakes, None)
     fields = {
         "variant": stakes.variant,
         "ante_trimming_status": not (rules.big_blind_ante or rules.dead_posts),
-        "antes": stakes.antes,
-        "blinds_or_straddles": stakes.blinds,
+        "antes": posted.antes,
+        "blinds_or_straddles": posted.blinds,
         **{name: size * stakes.big_blind for name, size in bet_fields(stakes.variant).items()},
         "starting_stacks": [stacks[seat] for seat in seats],
         "actions": list(_actions(hand, seats)),
@@ -51,6 +54,8 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     }  # that is in the actions
     implied = implied_rules(stakes, stacks)
     unsaid = {name: value for name, value in actual.items() if value != implied.get(name, value)}
+    if told:
+        unsaid[OPENING] = told
     if has_loose_raise(hand):
         unsaid[ANY_RAISE] = True
     is_new = len(hand.boards) > 1 or len(rules.straddles) > 1 or any(actual[name] for name in REAL_TABLE_FIELDS)

@@ -24,6 +24,8 @@ class Posts:
         bigs = bigs or [post.name for post in hand.posts if post.kind == POST][:1]
         self.matching_posts: dict[str, int] = {}
         """Those that only match a straddle. `rules` finds them, and has to leave them out."""
+        self.extra_dead: dict[str, int] = {}
+        """What dead posts have beyond the smallest. `rules` has only one size, and counts these as the house's."""
         first, last = self._names[0], self._names[-1]
         in_turn = (last, first) if len(seats) == 2 else (first,)
         self._small = next((name for name in in_turn if (name, SMALL_BLIND) in kinds and bigs != [name]), None)
@@ -53,17 +55,19 @@ class Posts:
             if any(self.paid.live.values()) or not ante:
                 raise ValueError("nobody posts the big blind")
             return rules | {"blinds": (small, big), "bomb_pot": True}
-        big = self._usual([self._big], self._blinds, big)
+        big = self._usual([self._big], self._blinds, max(big, self._blinds[self._big]))
         small = self._usual([self._small], self._blinds, small) if self._small else small * (len(names) > 2)
         dead = {name: self.paid.dead[name] + max(self.paid.antes[name] - ante, 0) for name in names}
         rules |= {"blinds": (min(small, big), big), "big_blind_ante": dead.pop(self._big)}
-        rules["dead_posts"] = tuple([dead.get(name, 0) for name in names])
+        least = min(filter(None, dead.values()), default=0)
+        self.extra_dead = {name: chips - least for name, chips in dead.items() if chips > least}
+        rules["cash_drop"] += sum(self.extra_dead.values())
+        rules["dead_posts"] = tuple([min(dead.get(name, 0), least) for name in names])
         posts = {name: self.paid.live[name] for name in names}
         for name in filter(None, (self._small, self._big)):
             posts[name] *= (name, STRADDLE) in self._kinds or posts[name] > self._blinds[name]
-        for name, chips in reversed(posts.items()):
-            if chips > big and (name, STRADDLE) not in self._kinds and [*posts.values()].count(chips) > 1:
-                self.matching_posts[name], posts[name] = chips, 0
+        if max(posts.values()) > big:
+            self._take_out_matching(posts, big)
         if len(names) == 2:
             rules["small_blind_first"] = self._big == names[1]
         else:
@@ -76,6 +80,16 @@ class Posts:
             ):
                 posts[name] += 1
         return rules | {"posts": tuple(posts.values())}
+
+    def _take_out_matching(self, posts: dict[str, int], big: int) -> None:
+        """Of several of one size the last straddle stays, or else the first post. An all-in may be a short straddle."""
+        straddlers = [post.name for post in self._hand.posts if post.kind == STRADDLE]
+        kept = set[int]()
+        for name in dict.fromkeys([*reversed(straddlers), *posts]):
+            if (chips := posts[name]) in kept:
+                self.matching_posts[name], posts[name] = chips, 0
+            elif chips > big and not (name in straddlers[1:] and self.paid.of(name) == self._stacks[name]):
+                kept.add(chips)
 
     def _straddles(self, posts: dict[str, int], big: int, short_straddles: bool) -> dict[str, Any]:
         """If they go on from the big blind, or end on the button, take them out of `posts`. Others stay there."""

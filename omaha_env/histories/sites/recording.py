@@ -1,6 +1,7 @@
 """From a site's hand to a `HandRecord`: who sits where, what they do, and what the house took."""
 
 import contextlib
+import dataclasses
 from collections.abc import Iterator
 from decimal import ROUND_UP, Decimal
 from functools import lru_cache
@@ -41,7 +42,21 @@ def _replay(hand: SiteHand, file: str, label: str, **reading: Any) -> Replay:
     if hand.awards:
         hand = with_cash_outs_named(hand, record)
         record = _record(hand, **reading)
-    return with_cash_outs(hand, replay_record(record, hand.fields, file, label))
+    replay = with_cash_outs(hand, replay_record(record, hand.fields, file, label))
+    return _with_extra_dead(record, replay) if record.extra_dead and replay.net else replay
+
+
+def _with_extra_dead(record: HandRecord, replay: Replay) -> Replay:
+    extra = [chips * record.unit for chips in record.extra_dead]
+    notes = [
+        f"Our dead posts are of one size, so {chips:,} more from {name} is played as a cash drop. `net` counts it."
+        for name, chips in zip(record.names, extra, strict=True)
+        if chips
+    ]
+    net = tuple(won - chips for won, chips in zip(replay.net or (), extra, strict=True))
+    return dataclasses.replace(
+        replay, net=net, notes=(*replay.notes, *notes), from_cash_outs=replay.from_cash_outs - sum(extra)
+    )
 
 
 def _other_readings(hand: SiteHand) -> Iterator[dict[str, Any]]:
@@ -81,9 +96,10 @@ def _record(
     unit = _unit(amounts, "currency" in hand.fields)
     if chip and not any(each % chip for each in amounts - {seat.stack for seat in seats}):
         unit = chip
-    stacks = [in_chips(seat.stack, unit) for seat in seats]
     posts = Posts(hand, seats[first:] + seats[:first], unit, seating.small_blind)
-    rules = _rules(stacks, hand.game | posts.rules(short_straddles), *_rake(payout, unit))
+    fields, extra = hand.game | posts.rules(short_straddles), posts.extra_dead
+    stacks = [in_chips(seat.stack, unit) - extra.get(seat.name, 0) for seat in seats]
+    rules = _rules(stacks, fields, *_rake(payout, unit))
     return HandRecord(
         rules=rules,
         seats=list(range(len(seats))),
@@ -91,7 +107,8 @@ def _record(
         names=tuple(names),
         unit=unit,
         actions=list(_actions(hand, names, rules)),
-        posted=[posts.paid.of(name) * unit for name in names],
+        posted=[(posts.paid.of(name) - extra.get(name, 0)) * unit for name in names],
+        extra_dead=tuple([extra.get(name, 0) for name in names]) if extra else (),
         payout=payout,
         opening=_opening(seating, posts, names, lowers_price),
         notes=(*hand.notes, *seating.notes, *posts.notes),

@@ -55,9 +55,11 @@ def other_seatings(hand: SiteHand) -> Iterator[Seating]:
     if first:
         note = f"{names[0]} acts first after the flop, where our rules begin with the first blind."
         yield Seating(seats, (), note, first)
-    if large := [post for post in hand.posts if post.kind in (POST, STRADDLE) and post.amount > hand.blinds[1]]:
-        note = f"{large[-1].name} posts more than the big blind and acts in turn, where our rules have that seat last."
-        yield Seating(from_blinds.seats, (), note, 0, (big - first) % len(seats))
+    large = [post.name for post in hand.posts if post.kind == POST and post.amount > hand.blinds[1]]
+    large += [post.name for post in hand.posts if post.kind == STRADDLE]
+    for name in dict.fromkeys([names[big], *large] if large else ()):
+        note = f"{name} acts last before the flop, where our rules have the largest blind last."
+        yield Seating(from_blinds.seats, (), note, 0, (names.index(name) - first) % len(seats))
 
 
 def _from_seat(hand: SiteHand, seats: list[Seat], first: int) -> Seating:
