@@ -11,7 +11,7 @@ from omaha_env.files import NotText, decoded, read_text
 from omaha_env.histories.errors import HandError, Skipped
 from omaha_env.histories.folders import files_in
 from omaha_env.histories.ohh import reading as ohh
-from omaha_env.histories.other_formats import NO_FORMAT, refusal
+from omaha_env.histories.other_formats import NO_FORMAT, first_other
 from omaha_env.histories.phh import sections as phh
 from omaha_env.histories.phh.fields import replay_fields
 from omaha_env.histories.pokerstars import reading as pokerstars
@@ -201,7 +201,8 @@ def _opened(file: str, in_folder: bool) -> tuple[str, _Format]:
 def _format_of(head: str) -> _Format | str:
     """Or else why it is not read. What comes first decides, since a player's name may look like another format."""
     for part in (phh.before_first_key(head), head):
-        if found := next((format for format in _FORMATS if format.recognises(part)), None) or refusal(part):
+        end, refusal = first_other(part)
+        if found := next((format for format in _FORMATS if format.recognises(part[:end])), refusal):
             return found
     return NO_FORMAT
 

@@ -49,10 +49,9 @@ def entries(text: str) -> Iterator[Entry[SiteHand]]:
 
 def _is_of_a_player(header: re.Match[str], body: list[str]) -> bool:
     """Whether a name only makes the line look like a hand's first, which goes on with stakes and a date."""
-    if DATE.search(header.string, header.end()):
-        return False
     line = header.string.lstrip().removeprefix("Dealt to ")
-    return line.startswith(_names(body)) or not ("/" in line or _GLUED.match(line))
+    name = max(filter(line.startswith, _names(body)), key=len, default="")
+    return not DATE.search(line, len(name)) and bool(name or not ("/" in line or _GLUED.match(line)))
 
 
 def _names(body: list[str]) -> tuple[str, ...]:
@@ -80,7 +79,7 @@ def _lines(text: str) -> Iterator[tuple[str, int]]:
             continue
         for part in line.lstrip("\ufeff").split("\ufeff"):
             may_be_glued = part.startswith(("Seat ", "Hand ended")) and DATE.search(part)
-            glued = _GLUED.search(part) if may_be_glued else None
+            glued = _GLUED.search(part, len("Seat 10: ") + 1) if may_be_glued else None  # past the start of a name
             if glued:
                 yield part[: glued.start()].rstrip(), start
             yield part[glued.start() if glued else 0 :].rstrip(), start
