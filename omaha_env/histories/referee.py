@@ -183,7 +183,7 @@ class _Referee:
     def _is_call(self, seat: int, chips: int, leeway: Leeway) -> bool:
         """Sites write some calls as raises, and allow a raise that nobody has the chips to call, which comes back."""
         record, added = self.record, chips - self.hand.bets[seat]
-        if chips <= leeway.price and (record.payout or not (record.is_ours or self.least)):
+        if record.payout and chips <= leeway.price:
             if added != self.to_call:
                 self._check_full_price(seat, added * record.unit)
         else:

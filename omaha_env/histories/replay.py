@@ -47,7 +47,7 @@ class Replay:
     _is_invented: bool
     """Whether `_end` shows a board or pays a pot by cards that the record lacks."""
     from_cash_outs: Decimal = Decimal(0)
-    """The part of the sum of `net` that was won or lost beside the pots."""
+    """The part of the sum of `net` that `hand` does not move: cash-outs, and the excess of uneven dead posts."""
     left_rules_at: int | None = None
     """How many moves came before the first decision that no legal hand reaches. None if the hand kept to our rules."""
 

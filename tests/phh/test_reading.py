@@ -121,7 +121,7 @@ def test_a_bad_action_is_named(before, action, reason, tmp_path):
         ({"blinds_or_straddles": [0, 0, 0], "antes": 1}, "before the flop each player may only check"),
         ({"blinds_or_straddles": [0, 0, 0], "antes": [1, 2, 1]}, "all players pay the same antes"),
         ({"blinds_or_straddles": [1, 2, -3]}, "these blinds_or_straddles"),
-        ({"blinds_or_straddles": [1, 2, 4, 4], "antes": 0, "starting_stacks": [9] * 5}, "these blinds_or_straddles"),
+        ({"blinds_or_straddles": [4, 2, 0, 4], "antes": 0, "starting_stacks": [9] * 5}, "these blinds_or_straddles"),
         ({"players": ["Ann"]}, "each of the 3 players"),
         ({"_omaha_env": b"{ format = 3 }"}, "reads formats up to 2"),
         ({"_omaha_env": b"{ format = 1, hi_lo = true }"}, "contradicts the variant"),

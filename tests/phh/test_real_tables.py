@@ -112,8 +112,21 @@ def test_a_lone_button_blind_acts_last_in_every_round(tmp_path):
     assert replay.at(street="flop").hand.actor == 0 and "button, posts 3" in phh.describe(replay)
     assert "does not end on" in refusal(tmp_path, **table, actions=actions, finishing_stacks=[97, 99, 104]).reason
     assert "out of turn" in refusal(tmp_path, **table, actions=[*actions[:-2], "p3 cc"]).reason
-    with pytest.raises(ValueError, match="Rules cannot express"):
-        phh.write(tmp_path / "again.phh", replay.hand)
+    assert round_trip(tmp_path, [replay.hand])[0].fields["blinds_or_straddles"] == [0, 0, 2]
+
+
+def test_of_two_straddles_of_one_size_the_later_acts_last(tmp_path):
+    table = {"antes": 0, "blinds_or_straddles": [1, 2, 4, 4], "starting_stacks": [100] * 4}
+    replay = replayed(tmp_path, **table, actions=["p1 f", "p2 f", "p3 cc", "p4 cbr 8", "p3 f"])
+    assert (replay.net, replay.left_rules_at) == ((-1, -2, -4, 7), 0)
+
+
+def test_phh_has_less_leeway_than_a_site(tmp_path):
+    table = {"starting_stacks": [100, 100, 100], "blinds_or_straddles": [1, 2, 4], "antes": 0}
+    assert replayed(tmp_path, **table, actions=["p1 cc", "p2 cbr 6", "p3 f", "p1 cbr 8", "p2 f"]).left_rules_at == 2
+    assert "not 5" in refusal(tmp_path, **table, actions=["p1 cbr 5"]).reason
+    table |= {"starting_stacks": [100, 9, 100], "blinds_or_straddles": [1, 2, 0]}
+    assert "may not raise" in refusal(tmp_path, **table, actions=["p3 cbr 7", "p1 cc", "p2 cbr 9", "p3 cbr 20"]).reason
 
 
 @pytest.mark.parametrize(("folds", "left_rules_at"), [("3451", None), ("5123", 0)])

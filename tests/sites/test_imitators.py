@@ -94,9 +94,9 @@ def test_an_automatic_blind_must_be_paid_for():
     assert not is_checked(edited(FOLDED, "cat: calls ₮2", "cat: AUTOBB ₮1\ncat: checks"))
 
 
-@pytest.mark.parametrize("post", ["₮1", "₮2"])
+@pytest.mark.parametrize("post", ["posts big blind ₮1", "posts big blind ₮2", "AUTOBB ₮1", "AUTOBB ₮2"])
 def test_a_small_blind_is_topped_up_by_the_rest_or_to_the_whole(post):
-    text = edited(FOLDED, "*** HOLE", f"al: posts big blind {post}\n*** HOLE", "₮4.80", "₮5.80", "pot ₮5 ", "pot ₮6 ")
+    text = edited(FOLDED, "*** HOLE", f"al: {post}\n*** HOLE", "₮4.80", "₮5.80", "pot ₮5 ", "pot ₮6 ")
     assert nets(text) == {"al": -2, "NAME": Decimal("3.80"), "cat": -2}
 
 
@@ -132,6 +132,7 @@ NAMES = ["Top Hand #1", "Poker Hand #1", "a Game #2: 1/2", "PokerStars Hand #5: 
 NAMES += ["Hand was cancelled", "variant='PO'", "actions=[", "[1]", '{"ohh":', "*** SUMMARY ***", "*** FLOP ***", "***"]
 NAMES += ["Seat 3", "Seat #1 is the button", "Table 'x'", "Dealt", "Dealt to al", "Uncalled", "SPLASH dropped 5"]
 NAMES += ["x collected 5 from pot", "al: bets 5", "Total pot 9", "Board [As]", "Winamax Poker - x", "Hand #1 - x"]
+NAMES += ["a Hand #1: 2024/1/2", "PokerStars Hand #9: 2024/01/02"]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -156,6 +157,9 @@ def test_an_onlookers_name_changes_nothing_and_a_real_notice_still_cancels():
     [
         ("PokerNow's CSV", 'entry,at,order\n"-- ending hand #2 --",2024-01-01T00:00:00.000Z,170\n'),
         ("Winamax", "Winamax Poker - CashGame - HandId: #1-2-3 - Omaha pot limit (1€/2€)\nactions=1 posts 1€\n"),
+        ("Winamax", "Winamax Poker - CashGame - HandId: #1-2-3\nPokerStars Hand #1: posts 1€\n"),
+        ("PokerNow's CSV", '"""al @ x1-Y"" folds",2024-01-01T00:00:00.000Z,170\n'),
+        ("iPoker", "<session><general><gametype>Omaha PL $1/$2</gametype></general></session>"),
         ("888", "#Game No : 5\n***** 888poker Hand History for Game 5 *****\n$1/$2 Blinds Pot Limit Omaha\n"),
         ("Bovada", "Ignition Hand #31 TBL#2 OMAHA Pot Limit - 2024-01-01 00:00:00\nSeat 1: UTG ($9 in chips)\n"),
         ("partypoker", "***** Hand History For Game 5 *****\n1/2 Omaha Hi (PL)\n"),

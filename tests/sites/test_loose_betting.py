@@ -84,7 +84,29 @@ LOOSE = {
         0,
         "as much as a straddle",
     ),
-    "a large post that acts in turn": (told(DEEP, f"{BLINDS}, d extra 4, c f, d x, a f, b f", d=5), 0, "acts in turn"),
+    "a large post that acts in turn": (told(DEEP, f"{BLINDS}, d extra 4, c f, d x, a f, b f", d=5), 0, "b acts last"),
+    "any step over a straddle": (told(DEEP, f"{BLINDS}, c straddle 4, d r 5, a f, b f, c f", d=11), 1, "raises to 5"),
+    "any step after short all-ins": (
+        told([100, 9, 100, 8], f"{BLINDS}, c r 7, d r 8, a r 8, b f, c f / / /", a=25),
+        3,
+        "a raises to 9",
+    ),
+    "two straddles of one size": (
+        told(DEEP, f"{BLINDS}, c straddle 4, d straddle 4, a f, b f, c x, d r 4, c f", d=11),
+        0,
+        "c posts as much as a straddle",
+    ),
+    "the first of two such straddles acts last": (
+        told(DEEP, f"{BLINDS}, c straddle 4, d straddle 4, d x, a f, b f, c r 4, d f", c=11),
+        0,
+        "c acts last",
+    ),
+    "a straddle of one big blind": (told(DEEP, f"{BLINDS}, c straddle 2, d f, a f, b x, c f", b=5), 0, "c acts last"),
+    "dead posts of two sizes": (
+        told(DEEP, f"{BLINDS}, c dead 1, d dead 2, c c 2, d f, a f, b f", c=8),
+        None,
+        "1 more from d",
+    ),
     "a short blind as the price": (
         told([100, 1, 100], "a sb 1, b bb 1, c c 1, a x / a b 2, c f / /", a=3),
         0,
@@ -100,6 +122,35 @@ def test_a_loose_hand_replays_and_says_where(document, left_rules_at, note):
     assert note in phh.describe(replay)
     assert pickle.loads(pickle.dumps(replay.hand)).payoffs == replay.hand.payoffs
     assert [replay.at(count).moves for count in range(len(replay.moves))][-1] == replay.moves[:-1]
+
+
+def test_every_loose_hand_is_written_as_phh_and_read_back(tmp_path):
+    replays = [replay_of(document) for document, *_ in LOOSE.values()]
+    again = round_trip(tmp_path, [replay.hand for replay in replays])
+    assert [each.left_rules_at for each in again] == [each.left_rules_at for each in replays]
+    with pytest.raises(ValueError, match="write it as PHH"):
+        phh.write(tmp_path / "hands.txt", [replay.hand for replay in replays], "pokerstars")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("[0, 1, 2, 0]", "[0, 0, 2, 0]"), ("[0, 1, 2, 0]", "[0, 1, 2, 9]"), ("last = 3", "last = 4"), ("last", "first")],
+)
+def test_a_written_opening_must_fit_the_hand(old, new, tmp_path):
+    document = told(DEEP, "b sb 1, c bb 2, d f, a c 2, b f, c x / a b 2, c f", a=5)
+    phh.write(path := tmp_path / "hand.phh", replay_of(document).hand)
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(phh.HandError):
+        phh.read_hand(path)
+
+
+def test_uneven_dead_posts_cost_their_owners_and_are_no_rake(tmp_path):
+    document = told([100, 10, 100, 100], f"{BLINDS}, c dead 1, d dead 3, c f, d c 2, a r 9, b c 8, d f / / /", a=26)
+    assert replay_of(document).net == (16, -10, -1, -5)
+    (path := tmp_path / "hands.ohh").write_text(json.dumps(document))
+    found = review(path, "d", "call")
+    assert (found.winnings.big_blinds, found.rake) == (-2.5, 0)
 
 
 def falsified(document):
@@ -138,7 +189,9 @@ def test_a_falsified_loose_hand_is_refused(name):
         (told(DEEP, f"{BLINDS}, c r 7, d r 9, a f, b f, c f", d=17), "must come to 12 to 24, not 9"),
         (told([100, 9, 100, 9], f"{BLINDS}, c r 7, d f, a r 8, b f, c f", a=16), "must come to 12"),
         (told([100, 8], "b sb 1, a bb 2, b r 5, a r 30, b f", a=12), "not 32"),
-        (told(DEEP, f"{BLINDS}, c straddle 4, d r 5, a f, b f, c f", d=11), "not 5"),
+        (told(DEEP, f"{BLINDS}, c straddle 4, d r 10, a r 11, b f, c f, d f", a=26), "not 12"),
+        (told(DEEP, f"{BLINDS}, c f, d f, a c 1, b x / a b 1, b f", a=4), "not 1"),
+        (told(DEEP, "a sb 2, b bb 2, c f, d f, a c 1, b f", a=4), "0 to call"),
         (told(DEEP, f"{BLINDS}, c r 7, d r 6, a f, b f, c f", d=15), "7 to call, not 6"),
     ],
 )
@@ -154,6 +207,10 @@ def test_a_fixed_limit_raise_may_fall_short_only_to_cover():
     assert replay_of(short).left_rules_at == 1
     with pytest.raises(ValueError, match="must come to 4, not 3"):
         replay_of(deep)
+    turn = told([100, 100], "b sb 1, a bb 2, b c 1, a x / a x, b x / a b 2, b f", a=4)
+    turn["ohh"]["bet_limit"]["bet_type"] = "FL"
+    with pytest.raises(ValueError, match="must come to 4, not 2"):
+        replay_of(turn)
 
 
 def test_the_command_counts_the_hands_that_left_the_rules(tmp_path):
@@ -175,7 +232,7 @@ def test_random_home_games(tmp_path):
     replays = [*map(replayed, parse(*(game.document for game in games)))]
     assert [*map(cents, replays)] == [game.net for game in games]
     assert sum(replay.left_rules_at is not None for replay in replays) > 100
-    again = round_trip(tmp_path, [replay.hand for replay in replays if replay.hand.has_all_moves][:200])
+    again = round_trip(tmp_path, [replay.hand for replay in replays[:200]])
     assert any(replay.left_rules_at for replay in again)
     for parsed in parse(*(twin for game in games[:150] for twin in falsified(game.document))):
         with pytest.raises(ValueError):
@@ -277,5 +334,5 @@ def test_a_cash_out_and_its_fee_come_to_what_the_hand_was_worth():
 def test_a_home_game_may_have_no_cents():
     document = told([100, 100, 100], f"{BLINDS}, c c 2, a f, b x" + " / b x, c x" * 3, b=3, c=2)
     document["ohh"]["currency"] = "USD"
-    document["ohh"]["rounds"][-1]["actions"].append({"player_id": 2, "action": "Shows Cards", "cards": "AhAd6c8c"})
+    document["ohh"]["rounds"][-1]["actions"].append({"player_id": 2, "action": "Shows Hand", "cards": "AhAd6c8c"})
     assert replay_of(document).net == (-1, 1, 0)

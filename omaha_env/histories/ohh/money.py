@@ -63,7 +63,7 @@ class Betting:
             left, bet = self._stacks[name] - paid.of(name), paid.bets[name]
             is_right = not left or (bet >= price if move.kind == "raise" else bet in (price, max(price, blind)))
             self.faults += (added <= 0 < move.amount) or left < 0 or (is_all_in and left > 0) or not is_right
-            move = move._replace(amount=bet if move.kind == "raise" else max(added, ZERO))
+            move = move._replace(amount=bet if move.kind == "raise" else move.amount and added)
         elif paid.of(name) == self._stacks[name]:  # an absent player is folded even when all-in
             self.folded_all_in.update([name] * (move.kind == "fold"))
             return

@@ -171,7 +171,8 @@ class BodyReader:
             self._post(name, "dead blind", dead)
             words, chips = "big blind", chips - dead
         kind = lines.POSTS[words]
-        if kind == BIG_BLIND and self._bets[name] and (bigs := [post.amount for post in posts if post.kind == kind]):
+        is_big = kind == BIG_BLIND or words in lines.AUTOMATIC_BLINDS
+        if is_big and self._bets[name] and (bigs := [post.amount for post in posts if post.kind == BIG_BLIND]):
             kind, chips = POST, chips - self._bets[name] * (chips == bigs[0])  # it tops up a small blind
         is_late = kind == SMALL_BLIND and any(post.kind == SMALL_BLIND for post in posts)
         if kind == SMALL_BLIND and not is_late and any(post.kind == BIG_BLIND for post in posts):

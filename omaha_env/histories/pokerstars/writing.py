@@ -133,7 +133,8 @@ class _HandWriter:
                 lines.append((event.seat, "small & big blinds", event.amount + dead.pop(event.seat)))
             else:
                 lines.append((event.seat, _POSTS[event.kind], event.amount))
-        lines += [(seat, "small blind", chips) for seat, chips in dead.items()]
+        is_mistakable = len(self._seats) == 2 and not self._of("small blind")
+        lines += [(seat, "dead blind" if is_mistakable else "small blind", chips) for seat, chips in dead.items()]
         left, bets = list(self._hand.starting_stacks), self._of(*FORCED_BETS)[-1].bets
         for seat, words, chips in lines:
             left[seat or 0] -= chips

@@ -21,7 +21,7 @@ class Posts:
         self.paid, self._blinds = Contributions(int), defaultdict[str, int](int)
         self._kinds = kinds = {(post.name, post.kind) for post in hand.posts}
         bigs = [name for name in self._names if (name, BIG_BLIND) in kinds]
-        bigs = bigs or [post.name for post in hand.posts if post.kind == POST][:1]
+        bigs = bigs or [name for name in self._names if (name, POST) in kinds and (name, SMALL_BLIND) not in kinds][:1]
         self.matching_posts: dict[str, int] = {}
         """Those that only match a straddle. `rules` finds them, and has to leave them out."""
         self.extra_dead: dict[str, int] = {}
