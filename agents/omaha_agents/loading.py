@@ -14,6 +14,8 @@ from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, Ran
 from omaha_agents.baselines.tight import TightAgent
 from omaha_agents.bots.custom import adopt, note_file
 from omaha_agents.bots.importing import import_bot
+from omaha_agents.bots.onnx import OnnxAgent, is_onnx
+from omaha_agents.bots.openspiel import OpenSpielAgent, is_openspiel
 from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
 from omaha_agents.commands import EXEC, EXPLOITER, public_name
@@ -82,6 +84,8 @@ def load(
         loaded = ResponseAgent(response, load(target, rules, seed, move_seconds=move_seconds), seed, menu)
     elif name.startswith(SB3):
         loaded = ModelAgent.from_file(name.removeprefix(SB3), rules, seed, menu)
+    elif is_onnx(name):
+        loaded = OnnxAgent(name, rules, seed, menu)
     elif name.endswith(".py"):
         raise ValueError(f"name the bot in that file too, as in {name}:my_bot")
     elif names_attribute(name):
@@ -115,6 +119,8 @@ def _of_policy(
 
 
 def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
+    if is_openspiel(bot):
+        return OpenSpielAgent(bot, rules, seed, menu)
     return ModelAgent.from_model(bot, rules, seed, menu) if is_model(bot) else adopt(bot, rules, seed, menu)
 
 
@@ -168,6 +174,8 @@ def known_name(agent: Any) -> str | None:
 
 
 def _users_policy(agent: Any) -> StoredPolicy | None:
+    if is_onnx(agent):
+        return None
     if isinstance(agent, str):
         path = os.path.expanduser(agent)  # noqa: PTH111 (this and the next never raise)
         refuse_model_file(path)
@@ -179,7 +187,8 @@ def _users_policy(agent: Any) -> StoredPolicy | None:
 
 
 def names_attribute(name: str) -> bool:
-    return ":" in name.removeprefix(Path(name).drive) and not name.startswith((EXEC, EXPLOITER, SB3))
+    has_colon = ":" in name.removeprefix(Path(name).drive)
+    return has_colon and not name.startswith((EXEC, EXPLOITER, SB3)) and not is_onnx(name)
 
 
 def _not_found(name: str) -> ValueError:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from omaha_agents.agent import Agent
 from omaha_agents.bots.moves import MoveAgent
+from omaha_agents.bots.openspiel import OpenSpielAgent
 from omaha_agents.commands import public_name
 from omaha_agents.evaluation.spelling import spelling_of
 from omaha_agents.loading import game_for, load, meant, names_attribute
@@ -39,8 +40,8 @@ class Entrant(NamedTuple):
 
     @property
     def is_slow(self) -> bool:
-        """Whether it thinks in moves, or searches."""
-        return isinstance(self.agent, MoveAgent | SearchAgent | ResponseAgent)
+        """Whether it answers one decision at a time, or searches."""
+        return isinstance(self.agent, MoveAgent | OpenSpielAgent | SearchAgent | ResponseAgent)
 
 
 def count_agents(agents: Any, most: int, event: str) -> int:
