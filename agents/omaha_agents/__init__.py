@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from omaha_agents.advice import advise
     from omaha_agents.agent import Agent, AgentError
-    from omaha_agents.evaluation import match, tournament
+    from omaha_agents.evaluation import match, rank, tournament
     from omaha_agents.exploiting import exploit
     from omaha_agents.loading import BASELINES, load
+    from omaha_agents.mixtures import Mixture
     from omaha_agents.profiling import profile
+    from omaha_agents.search.strategies import strategy
     from omaha_agents.solving import solve
     from omaha_agents.study import decisions, review
     from omaha_agents.training import train
@@ -18,14 +20,17 @@ __all__ = [
     "BASELINES",
     "Agent",
     "AgentError",
+    "Mixture",
     "advise",
     "decisions",
     "exploit",
     "load",
     "match",
     "profile",
+    "rank",
     "review",
     "solve",
+    "strategy",
     "tournament",
     "train",
 ]
@@ -35,14 +40,17 @@ _HOMES = {
     "BASELINES": "loading",
     "Agent": "agent",
     "AgentError": "agent",
+    "Mixture": "mixtures",
     "advise": "advice",
     "decisions": "study",
     "exploit": "exploiting",
     "load": "loading",
     "match": "evaluation",
     "profile": "profiling",
+    "rank": "evaluation",
     "review": "study",
     "solve": "solving",
+    "strategy": "search.strategies",
     "tournament": "evaluation",
     "train": "training",
 }

@@ -2,7 +2,7 @@
 
 import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -48,6 +48,10 @@ class Agent(ABC):
     """The name or path that `load` made it from, with its own menu."""
     _consulted: tuple["Agent", ...] = ()
     """Other agents that it asks, whose programs stop with it."""
+    _members: tuple["Agent", ...] = ()
+    """Of a mixture. Each seat has its own copies of them."""
+    _session_weights: Sequence[float] | None = None
+    """Their chances, if one is drawn for each session."""
 
     def __init__(self, rules: Game, seed: int | None = 0, menu: ActionMenu | None = None) -> None:
         self.rules = as_rules(rules)

@@ -13,6 +13,7 @@ from typing import Any
 from omaha_agents.shell import command_line
 
 EXEC, EXPLOITER = "exec:", "exploiter:"
+MIX, SESSION_MIX = "mix:", "session-mix:"
 _WORD = r"""(?:'[^']*'|"[^"]*"|[^\s'"])+ """
 _ABRIDGED = re.compile(rf"{EXEC}(?:{_WORD}(?:-m )?(?:{_WORD})?)?\[[0-9a-f]{{8}}\]")
 _DIGEST_ROUNDS = 100_000  # so that guessing a password from the name is slow
@@ -55,6 +56,8 @@ def public_name(name: str) -> str:
     if name.startswith(EXPLOITER):
         file, comma, target = name.partition(",")
         return file + comma + public_name(target)
+    if name.startswith((MIX, SESSION_MIX)):  # which takes no program
+        return "".join(name.partition(EXEC)[:2])
     if not name.startswith(EXEC) or is_abridged(name):
         return name
     text = name.removeprefix(EXEC)

@@ -1,9 +1,10 @@
 """From what a user calls an agent to the agent."""
 
 import contextlib
+import dataclasses
 import os
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,7 +19,8 @@ from omaha_agents.bots.onnx import OnnxAgent, is_onnx
 from omaha_agents.bots.openspiel import OpenSpielAgent, is_openspiel
 from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
-from omaha_agents.commands import EXEC, EXPLOITER, public_name
+from omaha_agents.commands import EXEC, EXPLOITER, MIX, SESSION_MIX, public_name
+from omaha_agents.mixtures import Mixture, MixtureAgent
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.experience import note_strange_table
 from omaha_agents.policies.pretrained import (
@@ -57,14 +59,21 @@ def load(
     The names are the baselines', "search", "pretrained-v0" to "pretrained-v2", and "pretrained" for the newest of those
     that fits. A folder with one of them is `./NAME`. `exec:COMMAND` is a program, with `move_seconds` for each answer.
     A Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
+    A saved exploiter of such a bot is `exploiter:FILE,AGENT`. An `.onnx` file, a policy of OpenSpiel's and a `Mixture`
+    are agents too, and `mix:A@70+B@30` is a mixture in writing.
 
-    A saved exploiter of such a bot is `exploiter:FILE,AGENT`.
     `seed` fixes the agent's random choices. `menu` is the environment's, if that has other than the default actions.
     Without it, a policy keeps the menu that it was trained with.
     """
     rules = as_rules(rules)
     if isinstance(agent, StoredPolicy):
         return _of_policy(agent, rules, seed, menu)
+    if mixture := mixture_in(agent):
+        members = [load_lending(each, rules, menu, seed, move_seconds) for each in mixture.agents]
+        mixed = MixtureAgent(mixture, members, rules, seed, menu)
+        if isinstance(agent, str):
+            mixed.name, mixed._loaded_from = agent, agent if menu is None else None
+        return mixed
     if not isinstance(agent, str | os.PathLike):
         return _of_object(agent, rules, seed, menu)
     name = known_name(agent) or os.fspath(agent)
@@ -97,10 +106,18 @@ def load(
     return loaded
 
 
-def load_lending(agent: Any, rules: Rules, menu: ActionMenu | None) -> Agent:
-    """A learner's opponent. It borrows `menu`, unless it has one of its own."""
-    has_own = menu and (stored_policy(agent, rules) or known_name(agent) == SEARCH or is_model(agent))
-    return load(agent, rules, menu=None if has_own else menu)
+def load_lending(
+    agent: Any, rules: Rules, menu: ActionMenu | None, seed: int | None = 0, move_seconds: float | None = None
+) -> Agent:
+    """A learner's opponent, or a mixture's member. It borrows `menu`, unless it has one of its own."""
+    has_own = menu and (stored_policy(agent, rules) or known_name(agent) == SEARCH or is_model(agent) or is_onnx(agent))
+    return load(agent, rules, seed, None if has_own else menu, move_seconds=move_seconds)
+
+
+def mixture_in(agent: Any) -> Mixture | None:
+    if isinstance(agent, str) and agent.startswith((MIX, SESSION_MIX)):
+        return Mixture.read(agent)
+    return agent if isinstance(agent, Mixture) else None
 
 
 def _of_policy(
@@ -144,7 +161,12 @@ def game_for(game: "Game | None", agents: Iterable[Any]) -> Game:
 def game_source(agents: Iterable[Any]) -> Any:
     """What stands for the game when none is given: the first run folder or policy among `agents`, or else plo."""
     given = agents.values() if isinstance(agents, Mapping) else agents
-    return next((agent for agent in given if not known_name(agent) and _holds_policy(agent)), "plo")
+    return next((agent for agent in _with_members(given) if not known_name(agent) and _holds_policy(agent)), "plo")
+
+
+def _with_members(agents: Iterable[Any]) -> Iterator[Any]:
+    for agent in agents:
+        yield from _with_members(mixture.agents) if (mixture := mixture_in(agent)) else [agent]
 
 
 def _holds_policy(source: Any) -> bool:
@@ -164,6 +186,8 @@ def played_rules(rules: Rules, stack_range: Sequence[int] | None) -> Rules:
 
 def meant(agent: Any, generation: str | None) -> Any:
     """`agent`, unless it is "pretrained" and that is known to have meant `generation`."""
+    if generation and (mixture := mixture_in(agent)) and PRETRAINED in map(known_name, mixture.agents):
+        return dataclasses.replace(mixture, agents=[meant(each, generation) for each in mixture.agents])
     return generation if generation and known_name(agent) == PRETRAINED else agent
 
 
@@ -188,7 +212,7 @@ def _users_policy(agent: Any) -> StoredPolicy | None:
 
 def names_attribute(name: str) -> bool:
     has_colon = ":" in name.removeprefix(Path(name).drive)
-    return has_colon and not name.startswith((EXEC, EXPLOITER, SB3)) and not is_onnx(name)
+    return has_colon and not name.startswith((EXEC, EXPLOITER, SB3, MIX, SESSION_MIX)) and not is_onnx(name)
 
 
 def _not_found(name: str) -> ValueError:

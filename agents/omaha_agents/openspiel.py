@@ -1,4 +1,4 @@
-"""Our agents in OpenSpiel's evaluations. It needs the `openspiel` extra. `load` takes OpenSpiel's policies as they are."""
+"""Our agents in OpenSpiel's evaluations. It needs the `openspiel` extra."""
 
 import contextlib
 from typing import Any, Self

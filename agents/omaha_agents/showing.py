@@ -29,11 +29,11 @@ def write_report(result: object, path: str | os.PathLike[str]) -> None:
 
 
 def write_csv(result: object, path: str | os.PathLike[str]) -> None:
-    """Write a row for each agent of a match, with its row of the matrix after a tournament.
+    """Write a row for each agent of a match or a tournament, or for each hand of a `strategy`.
 
     A name that a spreadsheet would run as a formula gets a `'` in front.
     """
-    _reports("spreadsheet").write_csv(result, path)
+    _reports("strategies" if type(result).__name__ == "Strategy" else "spreadsheet").write_csv(result, path)
 
 
 def draw_curve(path: Path, run: object) -> None:

@@ -119,7 +119,8 @@ class OmahaGame(pyspiel.Game):
     def _hand(self, cards: Cards, line: Line) -> Hand:
         record = hand_record(hand := self._betting(line).hand.copy())
         holes = [card_set(self._dealing.hole(cards, seat)) for seat in range(self.rules.players)]
-        board, unseen = self._dealing.board(cards), (card for card in range(CARDS) if card not in (*cards, *board))
+        board = self._dealing.board(cards)
+        unseen = (card for card in range(CARDS) if card not in (*cards, *board))
         record["seats"]["hole"][0, : len(holes)] = holes
         record["board"] = [next(unseen) if card == UNKNOWN else card for card in board]
         return hand

@@ -116,13 +116,11 @@ def test_a_checkpoint_checks_the_command(by_name, bot):
 
 
 def test_an_old_checkpoint_keeps_its_chunks_and_loses_the_arguments(bot, tmp_path, as_released, monkeypatch):
-    from omaha_agents.evaluation.execution import checkpoint, running
+    from omaha_agents.evaluation.execution import record, running
 
-    folder, fingerprint = tmp_path / "kept", checkpoint.fingerprint
+    folder, fingerprint = tmp_path / "kept", record.fingerprint
     with monkeypatch.context() as patch:
-        patch.setattr(
-            checkpoint, "fingerprint", lambda each: {key: fingerprint(each)[key] for key in ("source", "play")}
-        )
+        patch.setattr(record, "fingerprint", lambda each: {key: fingerprint(each)[key] for key in ("source", "play")})
         then = as_released(match, [bot, "tight"], hands=4, checkpoint=folder)
     assert leaks(folder) == {"settings.json"}
     monkeypatch.setattr(running, "run_job", None)

@@ -14,8 +14,8 @@ import pytest
 
 from omaha_agents import load, match, tournament
 from omaha_agents.evaluation.execution import running
-from omaha_agents.evaluation.execution.checkpoint import CHECKPOINT_FORMAT
 from omaha_agents.evaluation.execution.chunks import run_job
+from omaha_agents.evaluation.execution.sealed import CHECKPOINT_FORMAT
 from omaha_env import Rules
 from tests.support import ROOT
 
@@ -95,13 +95,10 @@ def test_a_folder_that_cannot_be_used_is_refused_before_play(tmp_path, played, m
     ("change", "message"),
     [
         ({"seed": 1}, "seed 0, not 1"),
-        ({"hands": 12}, "hands 10, not 12"),
         ({"raw": True}, "raw False, not True"),
         ({"reruns": False}, "reruns True, not False"),
         ({"game": "plo8"}, "game 'pot-limit Omaha', not"),
         ({"game": Rules(stacks=50)}, "stacks 200, not 50"),
-        ({"agents": ["fold", "call"]}, "agents"),
-        ({"agents": {"call": "call", "fold": "tight"}}, "agent 'fold' has changed"),
     ],
 )
 def test_other_settings_are_refused(change, message, tmp_path):
@@ -111,6 +108,16 @@ def test_other_settings_are_refused(change, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         tournament(**settings | change)
     assert chunks(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("agents", "message"),
+    [(["fold", "call"], "agents"), ({"call": "call", "fold": "tight"}, "agent 'fold' has changed")],
+)
+def test_a_match_keeps_to_its_agents(agents, message, tmp_path):
+    match(["call", "fold"], hands=10, checkpoint=tmp_path)
+    with pytest.raises(ValueError, match=message):
+        match(agents, hands=10, checkpoint=tmp_path)
 
 
 def test_an_edited_bot_is_refused_even_if_it_plays_at_random(tmp_path):

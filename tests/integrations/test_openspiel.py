@@ -109,7 +109,7 @@ def test_its_policy_meets_bets_that_its_game_lacks():
 
 def test_a_policy_that_does_not_tell_its_bet_sizes_needs_them_given():
     policy = pyspiel.UniformRandomPolicy(game := load_game("river-textbook", [0.5]))
-    with pytest.raises(ValueError, match="menu=game.menu"):
+    with pytest.raises(ValueError, match="load it with menu="):
         match([policy, "call"], "river-textbook", 20)
     assert match([load(policy, game.rules, menu=game.menu), "call"], "river-textbook", 20).hands == 20
 

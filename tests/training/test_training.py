@@ -207,7 +207,7 @@ def test_the_league_mixes_the_current_policy_a_bluffer_past_ones_and_fixed_agent
     assert len(league.snapshots) == 3 and 9 in league.snapshots
     assert weights == [5, 3, 2, 2, 1]
     assert agents[0].policy is current and agents[-1].name == "equity"
-    assert all(any(agent.policy.layers is past for past in league.snapshots.values()) for agent in agents[2:4])
+    assert all(any(agent.policy is past for past in league.snapshots.values()) for agent in agents[2:4])
     usual, bold = (agent.probabilities(*decisions(Rules.preset("plo")))[:, 2:].sum(axis=1) for agent in agents[:2])
     assert (bold >= usual).all() and bold.mean() > usual.mean() + 0.1
 

@@ -72,9 +72,9 @@ def spot_tree(rules: Rules, menu: ActionMenu) -> BettingTree:
     return _tree(rules, tuple(menu.pot_fractions))
 
 
-def check_solvable(rules: Rules, menu: ActionMenu) -> None:
+def check_solvable(rules: Rules, menu: ActionMenu, merge: bool = True) -> None:
     """Refuse a game that is no spot, or is too large for CFR."""
-    sizes, boards = list(map(len, spot_hands(rules, True).holdings)), len(runouts_of(rules))
+    sizes, boards = list(map(len, spot_hands(rules, merge).holdings)), len(runouts_of(rules))
     tree = spot_tree(rules, menu)
     if (cells := int(np.dot(tree.sizes, sizes)) * boards) > MAX_CELLS:
         raise ValueError(

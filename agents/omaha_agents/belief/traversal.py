@@ -1,6 +1,6 @@
 """Values passed up a betting tree, for all of a seat's hands at once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from omaha_env.kernels import RIVER
 
 Pool = Callable[[int, np.ndarray, np.ndarray], None]
 """As `Runouts.pool`."""
+Locked = Mapping[tuple[int, int], tuple[np.ndarray, np.ndarray]]
+"""By a node's seat and first sequence: which hands must play as told there, and their chances by move and hand."""
 
 
 class Traversal:
@@ -41,11 +43,15 @@ class Traversal:
         gather(self._showdowns.values(seat, reaches, self._payoffs[seat]), self._ends[seat], out)
         return out
 
-    def best_values(self, seat: int, values: np.ndarray) -> np.ndarray:
+    def best_values(self, seat: int, values: np.ndarray, locked: Locked | None = None) -> np.ndarray:
         """Turn `leaf_values` into each sequence's value with the best play from there on. Row 0 is the root's."""
         for spans in self.upwards(seat, values):
             for parent, first, end in spans[::-1].tolist():
-                values[parent] += values[first:end].max(axis=0)
+                best = values[first:end].max(axis=0)
+                if locked and (seat, first) in locked:
+                    columns, chances = locked[seat, first]
+                    np.copyto(best, (values[first:end] * chances).sum(axis=0), where=columns)
+                values[parent] += best
         return values
 
     def upwards(self, seat: int, values: np.ndarray) -> Iterator[np.ndarray]:

@@ -25,10 +25,20 @@ _GENERATOR_DEPTH = 4  # an adapter, its bot, an agent in that, and one more
 def is_stateless(agent: Agent) -> bool:
     """Whether it is known to answer from its input alone: it is one of ours, or it says `stateless = True`."""
     is_ours = type(agent).__module__.startswith("omaha_agents.") and not isinstance(agent, Adapter)
-    return not agent.has_memory and (is_ours or getattr(_bot_of(agent), "stateless", None) is True)
+    says_so = is_ours or getattr(_bot_of(agent), "stateless", None) is True
+    return says_so and not agent.has_memory and all(map(is_stateless, agent._members))
 
 
 def fresh(agent: Agent, seed: int, seat: int | None = None) -> Agent:
+    """Who plays a new session for it: its `twin_of`, or that of the member that a mixture draws."""
+    if agent._session_weights is None:
+        return twin_of(agent, seed, seat)
+    rng = np.random.default_rng(seed)
+    member = agent._members[rng.choice(len(agent._members), p=agent._session_weights)]
+    return fresh(member, int(rng.integers(2**31)), seat)
+
+
+def twin_of(agent: Agent, seed: int, seat: int | None = None) -> Agent:
     """Another of the same bot, which shares no memory with it: made anew if it came as a class, and else copied.
 
     One for a `seat` has that seat's own run of its file, and random numbers of its own. A stateless agent is its own
@@ -36,6 +46,11 @@ def fresh(agent: Agent, seed: int, seat: int | None = None) -> Agent:
     """
     if is_stateless(agent):
         return agent
+    if agent._members:
+        twin = copy.copy(agent)
+        twin._members = tuple(twin_of(member, seed + place, seat) for place, member in enumerate(agent._members, 1))
+        twin.rng = np.random.default_rng(seed)
+        return twin
     origin = vars(agent).get(ORIGIN)
     bot = origin.bot(seat) if isinstance(origin, BotFile) else origin
     if inspect.isclass(bot):

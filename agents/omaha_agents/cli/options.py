@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 AGENT_HELP = (
     "fold, call, random, maniac, tight, equity, adaptive, pretrained (or pretrained-v0 to -v2), search, "
     "a policy file, a run folder, module:attribute, file.py:attribute, exec:COMMAND, "
-    "sb3:FILE.zip or exploiter:FILE,AGENT."
+    "FILE.onnx, sb3:FILE.zip, exploiter:FILE,AGENT or mix:AGENT@70+AGENT@30."
 )
 GAME_HELP = (
     "plo, plo8, plo5, big-o, plo6, courchevel, courchevel8, flo, flo8, nlo, nlo8, the spots small-turn, small-flop, "

@@ -31,6 +31,7 @@ _OUR_PAGE = (
     rb"<title>(Match|Tournament|Exploit|Profile|Review): "
 )
 _OUR_TABLE = rb'"name","bb_per_100","ci95",[^\n]*,"hands","game","players","seed","format"'
+_OUR_STRATEGY = rb"hand,share,probability [^\n]*,position,board,format"
 _HEAD_BYTES = 2**16
 
 
@@ -105,7 +106,7 @@ def _is_same(path: Path, other: Path) -> bool:
 def _is_ours(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
-    return any(re.match(pattern, head, re.DOTALL) for pattern in (_OUR_PAGE, _OUR_TABLE))
+    return any(re.match(pattern, head, re.DOTALL) for pattern in (_OUR_PAGE, _OUR_TABLE, _OUR_STRATEGY))
 
 
 def _holds(folder: Path, path: Path) -> bool:
@@ -127,7 +128,9 @@ def _agent_files(agent: str) -> Iterator[str]:
     from omaha_agents.bots.importing import import_bot
     from omaha_agents.bots.sb3 import SB3, model_files
 
-    if agent.startswith(loading.EXEC):
+    if mixture := loading.mixture_in(agent):
+        yield from (file for member in mixture.agents for file in _agent_files(member))
+    elif agent.startswith(loading.EXEC):
         with contextlib.suppress(ValueError):  # loading it will say what is wrong with the command
             for word in shlex.split(agent.removeprefix(loading.EXEC), posix=os.name != "nt"):
                 name = word.strip('"')

@@ -42,7 +42,7 @@ class RunOptions(TableOptions):
 
 def run_and_show(
     launch: Callable[..., "Run"], source: str, folder: FolderOptions, settings: dict[str, Any], as_json: bool
-) -> None:
+) -> "Run":
     """`launch` is `train` or `solve`. A setting that is None was not given."""
     from omaha_agents.cli.terminal.runs import RunWatcher, print_run, run_as_json
 
@@ -64,6 +64,7 @@ def run_and_show(
         print_json(run_as_json(run))
     else:
         print_run(run)
+    return run
 
 
 def _way_on(run: "Run") -> str:

@@ -2,11 +2,12 @@
 
 import re
 from fractions import Fraction
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from omaha_agents.cli import runs
+from omaha_agents.cli import outputs, runs
 from omaha_agents.cli.options import GAME_HELP, JsonOption
 
 
@@ -39,6 +40,18 @@ def solve(
     target: Annotated[
         float | None, typer.Option(help="CFR stops at this exploitability, in percent of the pot: 0.1 by default.")
     ] = None,
+    lock: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ACTIONS=MOVE",
+            help='In a spot: every hand makes that move after those actions, as in "x=pot". It may be repeated.',
+        ),
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(help="In a spot: write each hand's strategy and values at one decision to this file.")
+    ] = None,
+    at: Annotated[str, typer.Option(metavar="ACTIONS", help="That decision: the moves since the spot's start.")] = "",
+    board: Annotated[str, typer.Option(metavar="CARDS", help="The cards that have come by then.")] = "",
     threads: Annotated[int | None, typer.Option(help="They change the speed, never what a deal teaches.")] = None,
     workers: Annotated[int | None, typer.Option(help="Processes that share each update's deals.")] = None,
     ray: Annotated[
@@ -50,12 +63,27 @@ def solve(
 
     Example: omaha solve plo8 --minutes 10 --threads 2 --out runs/first
     """
-    from omaha_agents import solving
+    from omaha_agents import showing, solving
+    from omaha_agents.search.strategies import strategy
 
+    if (at or board) and not csv:
+        raise ValueError("--at and --board choose the decision for --csv, so name that file too")
+    if csv and exact is False:
+        raise ValueError("--csv is for a spot that CFR solves, and --no-exact trains a network")
+    outputs.check_outputs(csv, overwrite=folder.overwrite, agents=[], game=game, checkpoint=folder.out)
     settings = {"steps": steps, "minutes": minutes, "threads": threads, "start": start, "start_game": start_game}
-    method = {"exact": exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
-    settings |= {"workers": workers, "ray": ray or None}
-    runs.run_and_show(solving.solve, game, folder, settings | method | options.changes(), as_json)
+    method = {"exact": True if csv else exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
+    settings |= {"workers": workers, "ray": ray or None, "locks": list(map(_lock, lock)) if lock else None}
+    run = runs.run_and_show(solving.solve, game, folder, settings | method | options.changes(), as_json)
+    if csv:
+        showing.write_csv(strategy(run, at, board), csv)
+
+
+def _lock(text: str) -> dict[str, Any]:
+    actions, equals, move = text.rpartition("=")
+    if not equals:
+        raise ValueError(f'--lock takes ACTIONS=MOVE, as in "x=pot", or "=check" at the first decision, not {text!r}')
+    return {"actions": actions, "play": move}
 
 
 def _fractions(text: str | None) -> list[float] | None:

@@ -21,7 +21,10 @@ def train(
     options: runs.RunOptions,
     steps: Annotated[int | None, typer.Option(help="Decisions to train on.")] = None,
     minutes: runs.MinutesOption = None,
-    against: Annotated[str | None, typer.Option(help="Learn to beat this one agent.")] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="AGENT", help="Fine-tune this policy, such as pretrained.")
+    ] = None,
+    against: Annotated[str | None, typer.Option(help="Learn to beat this agent, or several as mix:A+B.")] = None,
     device: Annotated[str | None, typer.Option(help="For torch: cpu, cuda, mps or auto.")] = None,
     threads: Annotated[int | None, typer.Option(help="For torch.")] = None,
     as_json: JsonOption = False,
@@ -33,4 +36,4 @@ def train(
     from omaha_agents import training
 
     settings = {"steps": steps, "minutes": minutes, "against": against, "device": device, "threads": threads}
-    runs.run_and_show(training.train, config, folder, settings | options.changes(), as_json)
+    runs.run_and_show(training.train, config, folder, settings | {"start": start} | options.changes(), as_json)

@@ -10,12 +10,11 @@ from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.openspiel import OpenSpielAgent
 from omaha_agents.commands import public_name
 from omaha_agents.evaluation.spelling import spelling_of
-from omaha_agents.loading import game_for, load, meant, names_attribute
+from omaha_agents.loading import game_for, known_name, load, load_lending, meant, names_attribute
 from omaha_agents.policies import PolicyAgent
-from omaha_agents.policies.pretrained import PRETRAINED
 from omaha_agents.search.agent import SearchAgent
 from omaha_agents.search.response import ResponseAgent
-from omaha_env import ActionMenu, Rules
+from omaha_env import Rules
 from omaha_env.checks import shown
 from omaha_env.game.rules import Game, as_rules
 from omaha_env.limits import MAX_SEATS
@@ -41,7 +40,14 @@ class Entrant(NamedTuple):
     @property
     def is_slow(self) -> bool:
         """Whether it answers one decision at a time, or searches."""
-        return isinstance(self.agent, MoveAgent | OpenSpielAgent | SearchAgent | ResponseAgent)
+        is_slow = isinstance(self.agent, MoveAgent | OpenSpielAgent | SearchAgent | ResponseAgent)
+        return is_slow or any(member.is_slow for member in self.members)
+
+    @property
+    def members(self) -> list["Entrant"]:
+        """Of a mixture."""
+        pairs = zip(self.agent.mixture.agents, self.agent._members, strict=True) if self.agent._members else ()  # type: ignore[attr-defined]
+        return [Entrant(source, agent, agent.name, agent.name, seed=self.seed) for source, agent in pairs]
 
 
 def count_agents(agents: Any, most: int, event: str) -> int:
@@ -68,28 +74,28 @@ def enter(
     agents: Sequence[Any] | Mapping[str, Any],
     rules: Rules,
     pretrained: str | None = None,
-    one_menu: bool = False,
+    one_menu: str | None = None,
     move_seconds: float | None = None,
     *,
     seed: int = 0,
 ) -> list[Entrant]:
     """Load the agents, each with its own action menu. A class is given the `seed`.
 
-    Two arguments are for resuming: `pretrained` is the generation that this name must mean, and with `one_menu`
-    all take the first menu that is not the default, as they did in the first release.
+    Two arguments are for resuming: `pretrained` is the generation that this name must mean, and `one_menu` is
+    the `repr` of a policy's menu, which the first release lent to all.
     """
     given = list(agents.values() if isinstance(agents, Mapping) else agents)
     sources = [meant(source, pretrained) for source in given]
     loaded = [load(source, rules, seed, move_seconds=move_seconds) for source in sources]
-    if one_menu and (menu := next((agent.menu for agent in loaded if agent.menu != ActionMenu(rules)), None)):
-        loaded = [load(source, rules, seed, menu) for source in sources]
+    if one_menu and (menu := next((agent.menu for agent in loaded if repr(agent.menu) == one_menu), None)):
+        loaded = [load_lending(source, rules, menu, seed, move_seconds) for source in sources]
     for agent, asked, source in zip(loaded, given, sources, strict=True):
         if source is not asked:
-            agent.name = PRETRAINED
+            agent.name = known_name(asked) or (asked if isinstance(asked, str) else agent.name)
     names = (
         [public_name(str(key)) for key in agents] if isinstance(agents, Mapping) else [agent.name for agent in loaded]
     )
-    spellings = [spelling_of(source, agent, rules) for source, agent in zip(sources, loaded, strict=True)]
+    spellings = [spelling_of(source, agent, rules) for source, agent in zip(given, loaded, strict=True)]
     return [Entrant(*fields, seed) for fields in zip(sources, loaded, names, labels_of(names), spellings, strict=True)]
 
 

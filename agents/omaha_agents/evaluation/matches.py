@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from omaha_agents.evaluation.entrants import enter, match_rules
-from omaha_agents.evaluation.execution.checkpoint import Checkpoint, CheckpointDefaults
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint
 from omaha_agents.evaluation.execution.chunks import Job, Outcome
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.options import MatchOptions
 from omaha_agents.evaluation.execution.pools import open_pool
+from omaha_agents.evaluation.execution.record import CheckpointRecord
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.results import MatchResult
 from omaha_env import Hand
@@ -54,27 +55,27 @@ def match(
     `game` is by default that of the first run folder or policy among the agents, or else "plo".
 
     Neither `workers` nor `ray` (True, or a cluster's address) changes the result. A `checkpoint` folder lets an
-    interrupted match resume. `save_hands` is a file for every hand, in the `hands_format` "phh" (the default) or
-    "pokerstars", which trackers import.
+    interrupted match resume, or play more hands. `save_hands` is a file for every hand, in the `hands_format` "phh"
+    (the default) or "pokerstars", which trackers import.
 
     >>> match(["maniac", "fold"], hands=100).agents[0].bb_per_100
     75.0
     """
     from omaha_env.histories import writing  # slow to import, and the rest of this package has no use for it
 
-    defaults = CheckpointDefaults.of(checkpoint)
-    rules = match_rules(defaults.game(game), players, agents)
+    record = CheckpointRecord(checkpoint, grows=False)
+    rules = match_rules(record.game(game), players, agents)
     options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
     if checkpoint is not None and save_hands is not None:
         raise ValueError("a checkpoint keeps figures and not hands, so hands cannot be saved with one")
     if hands_format is not None and save_hands is None:
         raise ValueError("a format of hands needs a file to save the hands in")
     hands_format = writing.checked_format(hands_format)
-    entrants = enter(agents, rules, *defaults, move_seconds, seed=options.seed)
-    settings = options.settings_for(entrants, hands)
+    entrants = enter(agents, rules, record.pretrained, record.one_menu, move_seconds, seed=options.seed)
+    settings = record.settings_for(tuple(record.enrol(entrants, options, hands)), options, entrants, hands)
     contest = Contest(entrants, range(len(entrants)), settings, hands)
     with open_pool(entrants, workers, ray) as pool:
-        kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, [contest])
+        kept = None if checkpoint is None else Checkpoint(record, settings, [contest])
         chunks = run_contests([contest], pool, kept, progress, keep_logs=save_hands is not None)
         if save_hands is None:
             collections.deque(chunks, maxlen=0)

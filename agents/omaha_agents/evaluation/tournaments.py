@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.evaluation.entrants import Entrant, count_agents, enter
-from omaha_agents.evaluation.execution.checkpoint import Checkpoint, CheckpointDefaults
+from omaha_agents.evaluation.execution.checkpoint import Checkpoint
 from omaha_agents.evaluation.execution.contest import Contest
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.options import MatchOptions
 from omaha_agents.evaluation.execution.pools import open_pool
+from omaha_agents.evaluation.execution.record import CheckpointRecord
 from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
 from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standing, TournamentResult
-from omaha_agents.evaluation.results.nash import NashUncertainty, nash_mixture
+from omaha_agents.evaluation.results.ranking import ranked
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
 from omaha_agents.evaluation.results.totals import LARGEST_POTS
 from omaha_agents.loading import game_for
@@ -52,16 +53,20 @@ def tournament(
 
     At tables of three or more, line-ups of different agents play too. The options are those of `match`, and `hands`
     and `precision` are for each match. Its own agents decide whether a match has reruns or sessions.
+
+    A `checkpoint` folder takes other agents, in any order, and more hands, and plays only what it lacks.
     """
-    count = count_agents(agents, MAX_ENTRANTS, "tournament")
-    defaults = CheckpointDefaults.of(checkpoint)
-    game = game_for(defaults.game(game), agents)
+    count_agents(agents, MAX_ENTRANTS, "tournament")
+    record = CheckpointRecord(checkpoint, grows=True)
+    game = game_for(record.game(game), agents)
     rules = as_rules(game) if players is None else Rules.preset(game, players=players)
     options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
-    entrants, contests = enter(agents, rules, *defaults, move_seconds, seed=options.seed), []
-    for lineup in [*itertools.combinations(range(count), 2), *mixed_lineups(count, rules.players, options.seed)]:
-        own = options.settings_for([entrants[place] for place in lineup], hands)
-        contests.append(Contest(entrants, lineup, _own_seed(own, lineup), hands))
+    entrants, contests = enter(agents, rules, record.pretrained, record.one_menu, move_seconds, seed=options.seed), []
+    numbers = record.enrol(entrants, options, hands)
+    for lineup in _lineups(sorted(numbers), record.lineups, options):
+        places = list(map(numbers.index, lineup))
+        own = record.settings_for(lineup, options, [entrants[place] for place in places], hands)
+        contests.append(Contest(entrants, places, _own_seed(own, lineup), hands))
     settings = dataclasses.replace(
         contests[0].settings,
         seed=options.seed,
@@ -69,7 +74,7 @@ def tournament(
         session_hands=next(filter(None, (contest.settings.session_hands for contest in contests)), None),
     )
     with open_pool(entrants, workers, ray) as pool:
-        kept = None if checkpoint is None else Checkpoint(checkpoint, entrants, settings, contests)
+        kept = None if checkpoint is None else Checkpoint(record, settings, contests)
         collections.deque(run_contests(contests, pool, kept, progress), maxlen=0)
     result = _result(entrants, settings, contests)
     # Each match keeps the request too, so that a report of one alone has its command.
@@ -78,6 +83,15 @@ def tournament(
         for match, contest in zip(result.matches, contests, strict=True)
     )
     return dataclasses.replace(result, matches=matches, request=options.request(entrants, hands, move_seconds))
+
+
+def _lineups(numbers: list[int], begun: list[tuple[int, ...]], options: MatchOptions) -> list[tuple[int, ...]]:
+    """Every pair of these agents, the mixed line-ups that a checkpoint has begun, and new ones for those in none."""
+    draw = mixed_lineups(len(numbers), options.rules.players, options.seed)
+    drawn = [tuple(numbers[place] for place in lineup) for lineup in draw]
+    kept = [lineup for lineup in begun if drawn and len(lineup) == len(drawn[0]) and {*lineup} <= {*numbers}]
+    newcomers = set(numbers).difference(*kept)
+    return [*itertools.combinations(numbers, 2), *kept, *(lineup for lineup in drawn if newcomers & {*lineup})]
 
 
 def mixed_lineups(agents: int, players: int, seed: int) -> list[tuple[int, ...]]:
@@ -126,18 +140,15 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
         matrix, intervals = leads, lead_intervals
 
     # With rake both sides can lose, and the matrix may have many equilibria. The leads are always a zero-sum game.
-    weights = nash_mixture(leads)
-    against_nash, means = np.where(weights > 0, 0, np.minimum(leads @ weights, 0)), matrix.sum(axis=1)
-    order = np.lexsort((-means, -weights.round(6), -against_nash)).tolist()
-    uncertainty = NashUncertainty(leads, lead_intervals, weights)
+    ranking = ranked(leads, lead_intervals, matrix.sum(axis=1))
     standings = tuple(
         Standing(
             entrant.name,
             entrant.label,
-            order.index(place) + 1,
+            ranking.order.index(place) + 1,
             **vars(Rate.mean_of(paired[place])),
-            nash_weight=float(weights[place]),
-            against_nash=Rate(float(against_nash[place]), math.hypot(*lead_intervals[place] * weights)),
+            nash_weight=ranking.weights[place],
+            against_nash=ranking.against_nash[place],
             mixed=Rate.mean_of(mixed[place]) if mixed[place] else None,
             statistics=Statistics.from_counts(events[place], settings.rules.hi_lo),
             positions={
@@ -147,7 +158,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
             generation=entrant.agent.generation,
             slips=sum(agent.slips for agent in paired[place] + mixed[place]),
             rake=Rate.mean_of(rakes) if (rakes := [agent.rake for agent in paired[place] if agent.rake]) else None,
-            nash_weight_interval=uncertainty.intervals[place],
+            nash_weight_interval=ranking.weight_intervals[place],
         )
         for place, entrant in enumerate(entrants)
     )
@@ -155,7 +166,7 @@ def _result(entrants: Sequence[Entrant], settings: Settings, contests: Sequence[
     pots = [pot for pots in itertools.zip_longest(*(match.largest_pots for match in matches)) for pot in pots if pot]
     largest = tuple(sorted(pots, key=lambda pot: -pot.pot)[:LARGEST_POTS])
     hands = sum(match.hands for match in matches)
-    close = tuple((entrants[higher].label, entrants[lower].label) for higher, lower in uncertainty.close_calls(order))
+    close = tuple((entrants[higher].label, entrants[lower].label) for higher, lower in ranking.too_close_to_call)
     return TournamentResult(
         settings, hands, standings, matrix.tolist(), intervals.tolist(), tuple(matches), largest, close
     )

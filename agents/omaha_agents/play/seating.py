@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError, blamed
-from omaha_agents.bots.copying import fresh, is_stateless
+from omaha_agents.bots.copying import fresh, is_stateless, twin_of
 from omaha_agents.bots.program import stop_programs
 from omaha_agents.play.asking import listens
 from omaha_env import Hand
@@ -103,7 +103,7 @@ def seat_copies(agent: Agent, players: int) -> list[Agent]:
     """Who plays for `agent` in each seat, seeded from `agent.rng`. A stateless one takes all the seats itself."""
     if is_stateless(agent):
         return [agent] * players
-    return [fresh(agent, seed, seat) for seat, seed in enumerate(agent.rng.integers(2**31, size=players).tolist())]
+    return [twin_of(agent, seed, seat) for seat, seed in enumerate(agent.rng.integers(2**31, size=players).tolist())]
 
 
 @contextlib.contextmanager

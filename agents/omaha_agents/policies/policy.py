@@ -72,13 +72,13 @@ def masked_softmax(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
     return (odds / np.maximum(odds.sum(axis=0), 1)).T
 
 
-def layers_to_arrays(layers: Layers, prefix: str = "") -> dict[str, np.ndarray]:
+def layers_to_arrays(layers: Layers) -> dict[str, np.ndarray]:
     arrays: dict[str, np.ndarray] = {}
     for depth, (weights, biases) in enumerate(layers):
-        arrays |= {f"{prefix}weights_{depth}": weights, f"{prefix}biases_{depth}": biases}
+        arrays |= {f"weights_{depth}": weights, f"biases_{depth}": biases}
     return arrays
 
 
-def layers_from_arrays(arrays: Mapping[str, np.ndarray], prefix: str = "") -> Layers:
-    depths = range(max(sum(name.startswith(f"{prefix}weights_") for name in arrays), 1))
-    return tuple((arrays[f"{prefix}weights_{depth}"], arrays[f"{prefix}biases_{depth}"]) for depth in depths)
+def layers_from_arrays(arrays: Mapping[str, np.ndarray]) -> Layers:
+    depths = range(max(sum(name.startswith("weights_") for name in arrays), 1))
+    return tuple((arrays[f"weights_{depth}"], arrays[f"biases_{depth}"]) for depth in depths)

@@ -66,8 +66,7 @@ class RunFolder:
         if (command := self._command()) != kind.COMMAND:
             raise ValueError(
                 f"the run in {self.path} was made by `omaha {command}`, so `omaha {kind.COMMAND}` cannot continue it"
-                + f"; {command_line(['--from', self.path])} starts a new run from its policy"
-                * (kind.COMMAND == "solve")
+                f"; {command_line(['--from', self.path])} starts a new run from its policy"
             )
 
     def check_free(self, config: RunConfig) -> None:

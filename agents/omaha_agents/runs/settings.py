@@ -81,6 +81,8 @@ Positive = Annotated[float, number(zero=False)]
 Proportion = Annotated[float, number(most=1)]
 Flag = Annotated[bool, _must_be("true or false", int | np.bool_ | np.integer)]
 Text = Annotated[str, _must_be("text", str | os.PathLike, BeforeValidator(_as_text))]
+AnyText = Annotated[str, _must_be("text", str)]
+"""It may be empty."""
 List = Annotated[tuple[_T, ...], length(0, 100)]
 Pair = Annotated[tuple[_T, ...], length(2, 2)]
 FirstAndLast = Annotated[Pair[_T], WrapValidator(_first_and_last)]
@@ -119,10 +121,14 @@ def _plain_error(cls: type, error: Mapping[str, Any]) -> ValueError:
     place, table = error["loc"], ""
     if place and (inner := keys_of(cls).get(place[0])) and (place[1:] or error["type"] == "value_error"):
         cls, table, place = inner, f"[{place[0]}] ", place[1:]
+        if place and isinstance(place[0], int):  # in a list of tables
+            table, place = f"[{table.strip()}] number {place[0] + 1}: ", place[1:] or ("it",)
+    if error["type"] == "missing":
+        return ValueError(f"{table}the key {place[0]!r} is missing")
     if error["type"] == "value_error":  # from a `__post_init__`
         return ValueError(f"{table}{error['ctx']['error']}")
     if error["type"] in ("unexpected_keyword_argument", "invalid_key"):
-        return unknown(f"key in {table.strip()}" if table else "key", place[0], keys_of(cls))
+        return unknown(f"key in {table.strip(' :')}" if table else "key", place[0], keys_of(cls))
     key = place[0]
     if len(place) == 2:
         key = f"each of {key}" if isinstance(place[1], int) else f"{key}.{public_name(place[1])}"

@@ -6,7 +6,7 @@ import numpy as np
 
 from omaha_agents.belief.kernels.sequences import write_plan, write_shares
 from omaha_agents.belief.showdowns import Showdowns
-from omaha_agents.belief.traversal import Pool, Traversal
+from omaha_agents.belief.traversal import Locked, Pool, Traversal
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.kernels import add_regrets
 
@@ -15,9 +15,12 @@ _POSITIVE_POWER, _NEGATIVE_KEPT, _AVERAGING_POWER = 1.5, 0.5, 2
 
 
 class Cfr:
-    """Its arrays are by seat, and then by sequence and hand."""
+    """Its arrays are by seat, and then by sequence and hand. What is `locked` binds the best play too."""
 
-    def __init__(self, tree: BettingTree, showdowns: Showdowns, pool: Pool | None = None) -> None:
+    def __init__(
+        self, tree: BettingTree, showdowns: Showdowns, pool: Pool | None = None, locked: Locked | None = None
+    ) -> None:
+        self._locked = locked or {}
         self.tree, self.iterations, self._seats = tree, 0, range(len(tree.sizes))
         self._traversal, self._showdowns = Traversal(tree, showdowns, pool), showdowns
         self._weights = [(weights / weights.sum()).astype(np.float32) for weights in showdowns.weights]
@@ -50,7 +53,7 @@ class Cfr:
     def best_response(self, seat: int) -> float:
         """What the best play wins against the others' `strategy`, summed over the deals."""
         values = self._traversal.leaf_values(seat, self._average_plans(), self._showdowns.weights)
-        return float(self._showdowns.weights[seat] @ self._traversal.best_values(seat, values)[0])
+        return float(self._showdowns.weights[seat] @ self._traversal.best_values(seat, values, self._locked)[0])
 
     def value(self, seat: int) -> float:
         """Likewise for the seat's own `strategy`."""
@@ -79,4 +82,7 @@ class Cfr:
     def _follow_regrets(self, seat: int) -> None:
         write_shares(self.tree.spans[seat], self._regrets[seat], self._scratch[seat], self._strategies[seat])
         self._traversal.pool(seat, self._strategies[seat])  # or rounding could let the run-outs drift apart
+        for (own, first), (columns, chances) in self._locked.items():
+            if own == seat:
+                np.copyto(self._strategies[seat][first : first + len(chances)], chances, where=columns)
         write_plan(self.tree.spans[seat], self._strategies[seat], self._plans[seat])

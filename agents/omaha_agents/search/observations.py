@@ -1,6 +1,6 @@
 """Answering a batch of observations with a strategy that is by public state and holding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -16,7 +16,17 @@ _HASH_FACTORS = np.random.default_rng(0).integers(2**63, size=4096, dtype=np.uin
 
 def probabilities_from(strategy: RangeStrategy, menu: ActionMenu, layout: Layout, seen: np.ndarray) -> np.ndarray:
     """It is asked once for all observations that differ only in their hole cards. `layout` has no hand features."""
-    hole, probabilities = layout.slices["hole"], np.zeros((len(seen), menu.size))
+    probabilities = np.zeros((len(seen), menu.size))
+    for rows, action, chances in moves_from(strategy, menu, layout, seen):
+        probabilities[rows, action] += chances
+    return probabilities
+
+
+def moves_from(
+    strategy: RangeStrategy, menu: ActionMenu, layout: Layout, seen: np.ndarray
+) -> Iterator[tuple[np.ndarray, int, np.ndarray]]:
+    """Each of its moves in each public state: the rows, the nearest action, and those rows' chances."""
+    hole = layout.slices["hole"]
     if (wrong := (seen[:, hole] > 0).sum(axis=1) != layout.rules.hole_cards).any():  # kernels would read past tables
         raise ValueError(f"row {wrong.argmax()} is no observation of {layout.rules.name}: its cards make no hand")
     holdings = (seen[:, hole] > 0) @ (1 << np.arange(CARDS))
@@ -26,5 +36,4 @@ def probabilities_from(strategy: RangeStrategy, menu: ActionMenu, layout: Layout
         hand, rows = layout.view(seen[first]).to_hand(), np.flatnonzero(states == state)
         orders, chances = strategy(hand, holdings[rows])
         for action, chance in zip(nearest_actions(menu, hand, orders), chances, strict=True):
-            probabilities[rows, action] += chance
-    return probabilities
+            yield rows, action, chance

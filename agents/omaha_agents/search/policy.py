@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from omaha_agents.belief.cards import canonical
+from omaha_agents.belief.cards import NO_SUBSTITUTES, canonical
 from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.readers import equities_of
@@ -48,6 +48,11 @@ class SpotPolicy(StoredPolicy):
     def tree(self) -> BettingTree:
         return spot_tree(self.rules, self.menu)
 
+    @property
+    def is_merged(self) -> bool:
+        """Whether some hands stand for others, as in `spot_hands`."""
+        return bool((self.substitutes != NO_SUBSTITUTES).any())
+
     def differences(self, rules: Rules) -> list[str]:
         """The ranges and the rake may differ, and fewer cards may come, to show how it fares with others."""
         found = {name: pair for name, pair in self.rules.differences(rules).items() if name not in ("rake", "rake_cap")}
@@ -71,7 +76,7 @@ class SpotPolicy(StoredPolicy):
         size = len(self.holdings[node.seat])
         return self.strategies[node.seat][node.rows, runout * size : (runout + 1) * size]
 
-    def _places(self, seat: int, holdings: np.ndarray, board: int) -> np.ndarray:
+    def places(self, seat: int, holdings: np.ndarray, board: int) -> np.ndarray:
         """Where these hands are among a seat's."""
         known, wanted = self.holdings[seat], canonical(holdings, self.substitutes)
         places = np.minimum(known.searchsorted(wanted), len(known) - 1)
@@ -87,13 +92,13 @@ class SpotPolicy(StoredPolicy):
         return RankedRange.of(holdings, board, self.rules.hi_lo).strengths
 
     def _probabilities(self, layout: Layout, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        return probabilities_from(self._strategy, self.menu, layout, layout.convert(observations))
+        return probabilities_from(self.range_strategy, self.menu, layout, layout.convert(observations))
 
-    def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
+    def range_strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
         board = parse_cards(hand.board)
         if (node := self._node(hand)) is None or (runout := runouts_of(self.rules).first_with(board)) is None:
             return (CALL_ORDER,), np.ones((1, len(holdings)))
-        return node.orders, self.chances(node, runout)[:, self._places(node.seat, holdings, card_set(board))]
+        return node.orders, self.chances(node, runout)[:, self.places(node.seat, holdings, card_set(board))]
 
     def _node(self, hand: Hand) -> Node | None:
         """None if the nearest line is elsewhere by now, as after an all-in that stands for a smaller raise."""

@@ -2,11 +2,14 @@
 
 import dataclasses
 from functools import lru_cache
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator
 
 from omaha_agents.belief.spots import check_solvable
 from omaha_agents.runs.config import Matches, RunConfig
 from omaha_agents.runs.settings import (
+    AnyText,
     FirstAndLast,
     Flag,
     List,
@@ -15,6 +18,7 @@ from omaha_agents.runs.settings import (
     Proportion,
     Table,
     Text,
+    length,
     number,
     settings,
     whole,
@@ -26,6 +30,11 @@ from omaha_env.limits import MAX_SEATS, MAX_THREADS
 DEFAULT_DEALS = 100_000
 MAX_WIDTH = 512
 MAX_TRAITS = 64
+MAX_LOCKS = 10_000
+
+
+def _as_mixture(play: Any) -> Any:
+    return {play: 1} if isinstance(play, str) else play
 
 
 @settings
@@ -62,6 +71,20 @@ class NetworkSettings:
 
 
 @settings
+class LockSettings:
+    """It fixes how the seat to act plays at one decision of a spot."""
+
+    play: Annotated[Table[dict[Text, Proportion]], BeforeValidator(_as_mixture)]
+    """A move, or a table of moves and their chances."""
+    actions: AnyText = ""
+    """The moves since the spot's start."""
+    board: AnyText = ""
+    """The cards that have come since. By default any."""
+    hands: Text = "*"
+    """A range."""
+
+
+@settings
 class SolveMatches(Matches):
     opponents: List[Text] = ("equity",)
     count: Annotated[int, whole(1, 10_000)] = 5
@@ -93,6 +116,7 @@ class SolveConfig(RunConfig):
     """Whether to use CFR in place of a network. By default for a small enough spot, with no setting for a network."""
     target: Annotated[float, number(most=50, zero=False)] = 0.1
     """The exploitability at which CFR stops, in percent of the pot."""
+    locks: Annotated[tuple[Table[LockSettings], ...], length(0, MAX_LOCKS)] = ()
     threads: Annotated[int, whole(1, MAX_THREADS)] = 1
     method: Table[MethodSettings] = dataclasses.field(default_factory=MethodSettings)
     network: Table[NetworkSettings] | None = None
@@ -104,7 +128,12 @@ class SolveConfig(RunConfig):
         if self.exact is not None:
             return self.exact
         for_network = self.start or self.network or self.method != MethodSettings()
-        return (self._has_target or not for_network) and not self._why_not_exact
+        return (self._has_target or bool(self.locks) or not for_network) and not self._why_not_exact
+
+    @property
+    def merges(self) -> bool:
+        """Whether CFR may take hands that differ only in idle suits for one. A lock's range may tell them apart."""
+        return all(lock.hands == "*" for lock in self.locks)
 
     @property
     def seats(self) -> range:
@@ -117,7 +146,7 @@ class SolveConfig(RunConfig):
 
     @property
     def _why_not_exact(self) -> str | None:
-        return _why_not_solvable(self.game_rules(), tuple(self.menu().pot_fractions))
+        return _why_not_solvable(self.game_rules(), tuple(self.menu().pot_fractions), self.merges)
 
     @property
     def match_opponents(self) -> tuple[str, ...]:
@@ -155,18 +184,19 @@ class SolveConfig(RunConfig):
             raise ValueError(self._why_not_exact)
         if self.is_exact and self.start:
             raise ValueError("CFR starts afresh, so it takes no agent to start from; --no-exact trains a network")
-        if not self.is_exact and self._has_target:
+        if not self.is_exact and (self._has_target or self.locks):
             cause = f": {self._why_not_exact}" if self.exact is None else ""
-            raise ValueError(f"only CFR knows its exploitability and so can have a target{cause}")
+            power = "can keep to locks" if self.locks else "knows its exploitability and so can have a target"
+            raise ValueError(f"only CFR {power}{cause}")
         if self.start_game and not self.start:
             raise ValueError("start_game says which game the agent in start plays, and no start is given")
         table_options(rules, self.stack_range)
 
 
 @lru_cache(8)
-def _why_not_solvable(rules: Rules, pot_fractions: tuple[float, ...]) -> str | None:
+def _why_not_solvable(rules: Rules, pot_fractions: tuple[float, ...], merge: bool) -> str | None:
     try:
-        check_solvable(rules, ActionMenu(rules, pot_fractions))
+        check_solvable(rules, ActionMenu(rules, pot_fractions), merge)
     except ValueError as error:
         return str(error)
     return None

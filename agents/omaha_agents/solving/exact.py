@@ -9,6 +9,7 @@ from omaha_agents.belief.spots import spot_hands, spot_showdowns, spot_tree
 from omaha_agents.runs.loop import Learner
 from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_agents.search.cfr import Cfr
+from omaha_agents.search.locks import Lock, locked
 from omaha_agents.search.policy import SpotPolicy
 from omaha_agents.solving.config import SolveConfig
 from omaha_env import Hand
@@ -21,8 +22,10 @@ class ExactSolver(Learner):
 
     def __init__(self, config: SolveConfig) -> None:
         self._config, self._rules = config, config.game_rules()
-        self._showdowns = spot_showdowns(self._rules, merge=True)
-        self._cfr = Cfr(spot_tree(self._rules, config.menu()), self._showdowns)
+        self._hands, tree = spot_hands(self._rules, config.merges), spot_tree(self._rules, config.menu())
+        self._showdowns = spot_showdowns(self._rules, config.merges)
+        locks = [Lock(**vars(lock)) for lock in config.locks]
+        self._cfr = Cfr(tree, self._showdowns, locked=locked(tree, self._hands.holdings, locks))
         self._whole_pot = 100 * Hand(self._rules, seed=0).pot / self._rules.big_blind  # in bb/100
 
     def update(self, run: Run, rng: np.random.Generator) -> int:
@@ -38,7 +41,7 @@ class ExactSolver(Learner):
         run.nearness = 1.0 if share < target else max(min(math.log(share) / math.log(target), 0.99), 0)
 
     def policy(self) -> SpotPolicy:
-        hands, strategies = spot_hands(self._rules, True), tuple(map(self._cfr.strategy, range(self._rules.players)))
+        hands, strategies = self._hands, tuple(map(self._cfr.strategy, range(self._rules.players)))
         return SpotPolicy(self._rules, self._config.menu(), hands.substitutes, hands.holdings, strategies)
 
     def state(self) -> dict[str, np.ndarray]:

@@ -27,9 +27,9 @@ def train(
     """Train a policy with PPO, in the folder `out` (by default runs/NAME).
 
     `config` is a recipe's or a game's name, a TOML file or a dict. `changes` replace its top-level keys, such as
-    `seed`, `steps` or `minutes`, or the game's `players`, `stacks` and rake. `resume` carries on from the folder's last
-    checkpoint, if it has one; the folder itself may then stand for the config. `watch` is called at the start and after
-    every update.
+    `seed`, `steps`, `minutes` or `start`, a policy to fine-tune, or the game's `players`, `stacks` and rake. `resume`
+    carries on from the folder's last checkpoint, if it has one; the folder itself may then stand for the config.
+    `watch` is called at the start and after every update.
     """
     settings, folder = prepare(Config, config, out, resume, overwrite, changes)
     settings.check_rollout_size()
@@ -38,7 +38,8 @@ def train(
     require("sb3_contrib", "train")
     from omaha_agents.training.learner import PpoLearner, borrowed_globals
 
+    resumed = folder.policy if folder.resumes() and folder.policy.exists() else None
     with borrowed_globals(settings.threads):
-        learner = PpoLearner(settings, lambda name: folder.opponent(name, settings))
+        learner = PpoLearner(settings, lambda name: folder.opponent(name, settings), resumed)
         with contextlib.closing(learner):
             return run_rounds(learner, settings, folder, watch)

@@ -66,6 +66,18 @@ class PPO:
 
 
 @settings
+class Tuning:
+    """For a run with a `start`, which has play to keep. The last two take the place of those in [ppo]."""
+
+    warm_up: Annotated[int, whole(0)] = 2
+    """Updates in which only the new value network learns."""
+    pace: Proportion = 0.1
+    """The policy's learning rate, as a share of the value network's."""
+    entropy: FirstAndLast[Number] = (0.0, 0.0)
+    size_mixing: Number = 0
+
+
+@settings
 class LeagueMix:
     """Who fills the other seats, by weight."""
 
@@ -95,9 +107,12 @@ class Config(RunConfig):
     steps: Annotated[int, whole(1, 10**15)] = 10_000_000
     against: Text | None = None
     """One frozen agent that takes the place of the league, and of the opponents in matches."""
+    start: Text | None = None
+    """A policy to go on from, whose network takes the place of `layers`."""
     device: Text = "cpu"
     threads: Annotated[int, whole(1, MAX_THREADS)] = 1
     ppo: Table[PPO] = dataclasses.field(default_factory=PPO)
+    tuning: Table[Tuning] = dataclasses.field(default_factory=Tuning)
     league: Table[LeagueMix] = dataclasses.field(default_factory=LeagueMix)
 
     @property
@@ -113,7 +128,9 @@ class Config(RunConfig):
 
     def check_rollout_size(self) -> None:
         decisions = self.ppo.tables * self.ppo.rollout
-        needed = decisions * (Encoder(self.game_rules()).size + self.menu().size + _OTHER_COLUMNS) * _NUMBER_BYTES
+        encode = Encoder(self.game_rules())
+        inputs = encode.size + encode.layout.size * bool(self.start)
+        needed = decisions * (inputs + self.menu().size + _OTHER_COLUMNS) * _NUMBER_BYTES
         if needed > MAX_ROLLOUT_BYTES:
             raise ValueError(
                 f"tables times rollout is {decisions:,} decisions, which take {needed / 2**30:.1f} GiB to hold, "

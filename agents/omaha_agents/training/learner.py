@@ -1,8 +1,10 @@
 """Stable-Baselines3's MaskablePPO at the tables, and its state as plain arrays. Importing this loads torch."""
 
 import contextlib
+import dataclasses
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,26 +14,35 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import get_device
 
 from omaha_agents.agent import Agent
+from omaha_agents.commands import public_name
 from omaha_agents.envs.sb3 import OmahaVecEnv
-from omaha_agents.policies import Policy
+from omaha_agents.policies import Policy, PolicyAgent, SolvedPolicy
+from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.runs.loop import Learner
 from omaha_agents.runs.run import Run
 from omaha_agents.training.config import Config
 from omaha_agents.training.league import League
-from omaha_agents.training.objective import EncodedTables, PokerNetwork, PotScaledBuffer
+from omaha_agents.training.modules import NEVER, PolicyModule, network_of
+from omaha_agents.training.objective import EncodedTables, PokerNetwork, PotScaledBuffer, TunedNetwork
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
 
 
 class PpoLearner(Learner):
-    """It plays the league, which gains a snapshot at each checkpoint. `meant` resolves an opponent's name."""
+    """It plays the league, which gains a snapshot at each checkpoint. `meant` resolves an agent's name."""
 
     CHECKPOINT = "checkpoint"
 
-    def __init__(self, config: Config, meant: Callable[[str], str] = str) -> None:
-        self.league = League(config, meant)
-        self._settings = ppo = config.ppo
+    def __init__(self, config: Config, meant: Callable[[str], str] = str, resumed: Path | None = None) -> None:
+        """`resumed` is the run's own policy file, which stands in for a `start` that may since have changed."""
+        self.league, ppo, self._tuning = League(config, meant), config.ppo, config.tuning
+        self._actor = _start_of(config, resumed or meant(config.start)) if config.start else None
+        network: dict[str, Any] = {"net_arch": list(ppo.layers)}
+        if self._actor:
+            ppo = dataclasses.replace(ppo, entropy=self._tuning.entropy, size_mixing=self._tuning.size_mixing)
+            network = {"net_arch": {"pi": [], "vf": list(ppo.layers)}, "actor": self._actor}
+        self._settings = ppo
         self._env = OmahaVecEnv(
             config.game_rules(),
             ppo.tables,
@@ -48,8 +59,8 @@ class PpoLearner(Learner):
         )
         device = _checked_device(config.device)
         self.model = MaskablePPO(
-            PokerNetwork,
-            EncodedTables(self._env, ppo.reward_scale),
+            TunedNetwork if self._actor else PokerNetwork,
+            EncodedTables(self._env, ppo.reward_scale, with_plain=bool(self._actor)),
             n_steps=ppo.rollout,
             batch_size=ppo.batch_size,
             n_epochs=ppo.epochs,
@@ -59,7 +70,7 @@ class PpoLearner(Learner):
             rollout_buffer_class=PotScaledBuffer,
             rollout_buffer_kwargs={"pot_power": ppo.pot_power},
             policy_kwargs={
-                "net_arch": list(ppo.layers),
+                **network,
                 "activation_fn": torch.nn.ReLU,
                 "size_mixing": ppo.size_mixing,
                 # SB3 sets this eps itself only when it is given no other option.
@@ -87,6 +98,10 @@ class PpoLearner(Learner):
         ppo, model = self._settings, self.model
         learning_rate, entropy = (float(np.interp(progress, (0, 1), ends)) for ends in (ppo.learning_rate, ppo.entropy))
         model.lr_schedule, model.ent_coef = lambda _: learning_rate, entropy
+        if isinstance(model.policy, TunedNetwork):
+            model.policy.pace = self._tuning.pace * (
+                model.num_timesteps >= self._tuning.warm_up * ppo.tables * ppo.rollout
+            )
         self._env.solo.set_opponents(opponents, weights)
         model.learn(ppo.tables * ppo.rollout, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         if self._has_diverged():
@@ -101,7 +116,9 @@ class PpoLearner(Learner):
     def record(self) -> dict[str, Any]:
         return {"league": [*self.league.snapshots]}
 
-    def policy(self) -> Policy:
+    def policy(self) -> StoredPolicy:
+        if self._actor:
+            return self._actor.policy()
         layers = tuple((_array(each.weight), _array(each.bias)) for each in self.model.policy.actor_layers)  # type: ignore[union-attr]
         return Policy(self._env.solo.rules, self._env.solo.menu, layers)
 
@@ -125,7 +142,7 @@ class PpoLearner(Learner):
                 raise ValueError(f"the optimiser's state does not fit {name}")
         network.optimizer.load_state_dict(adam)
         self.model.num_timesteps = run.steps
-        self.league.restore(arrays)
+        self.league.restore(arrays, self.policy())
 
     def close(self) -> None:
         """Stop the programs at the tables, where each seat has a copy of its own."""
@@ -134,7 +151,8 @@ class PpoLearner(Learner):
     @torch.no_grad()
     def _has_diverged(self) -> bool:
         network, seen = self.model.policy, torch.as_tensor(self.model._last_obs, device=self.model.device)
-        largest = network.action_net(network.mlp_extractor.forward_actor(seen)).abs().max()
+        logits, _ = network.logits_and_values(seen, self._env.action_masks())  # type: ignore[operator]
+        largest = logits.masked_fill(logits == NEVER, 0).abs().max()
         return not (largest < _LARGEST_LOGIT and all(each.isfinite().all() for each in network.parameters()))
 
 
@@ -153,6 +171,16 @@ def borrowed_globals(threads: int) -> Iterator[None]:
         np.random.set_state(numpy_state)  # noqa: NPY002
         torch.set_num_threads(earlier_threads)
         torch.distributions.Distribution.set_default_validate_args(validating)
+
+
+def _start_of(config: Config, start: Any) -> PolicyModule:
+    """A solved policy's bet sizes give way to the run's."""
+    rules, menu = config.game_rules(), config.menu()
+    policy = network_of(start, rules)
+    policy = policy.adapted(rules, menu) if isinstance(policy, SolvedPolicy) else policy
+    policy = dataclasses.replace(policy, rules=rules) if isinstance(policy, Policy) else policy
+    PolicyAgent(policy, rules, menu=menu, name=public_name(str(start)))  # which refuses other bet sizes
+    return PolicyModule(policy, rules)
 
 
 def _validates_arguments() -> bool:

@@ -116,7 +116,8 @@ def _exploitability_line(run: Run) -> str:
     if (taken := run.exploitability[-1]).opponent != EXACT:
         return f"A quick {taken.opponent} takes {taken.bb_per_100:z,.0f} ± {taken.ci95:,.0f} bb/100, a lower bound."
     short = ", which is short of the target" if _is_cfr(run) and run.nearness < 1 else ""
-    return f"An {EXACT} takes {taken.bb_per_100:z,.2f} bb/100, or {run.percent_of_pot:z.3f}% of the pot{short}."
+    bound = " within the locks" if getattr(run.config, "locks", ()) else ""
+    return f"An {EXACT}{bound} takes {taken.bb_per_100:z,.2f} bb/100, or {run.percent_of_pot:z.3f}% of the pot{short}."
 
 
 def _clock(seconds: float) -> str:

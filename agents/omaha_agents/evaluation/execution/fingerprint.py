@@ -9,12 +9,17 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
+from omaha_agents.bots.adapter import Adapter
 from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.importing import import_bot
+from omaha_agents.bots.onnx import OnnxAgent
 from omaha_agents.bots.program import ProgramAgent, closing
+from omaha_agents.bots.sb3 import SB3, model_files
 from omaha_agents.evaluation.entrants import Entrant
+from omaha_agents.mixtures import MixtureAgent
 from omaha_agents.play.asking import listens
 from omaha_agents.play.seating import seeded
+from omaha_agents.policies import PolicyAgent
 from omaha_agents.search.agent import SearchAgent
 from omaha_env import Tables, sample_actions
 from omaha_env.kernels import NOBODY
@@ -25,7 +30,7 @@ _ROUNDING = 1e-4  # a network's sums differ a little between processors
 
 
 def fingerprint(entrant: Entrant) -> dict[str, Any]:
-    """A digest of a user's source file, and a summary of how the agent plays some fixed decisions."""
+    """Digests of a user's source file and of any weights, and a summary of how the agent plays some fixed decisions."""
     if type(entrant.agent) is SearchAgent:
         return {"format": 2, "source": None, "play": None, "search": entrant.agent.method}
     agent = fresh(entrant.agent, 0)
@@ -33,12 +38,13 @@ def fingerprint(entrant: Entrant) -> dict[str, Any]:
         _answers(each, entrant.is_slow) for each in (agent, fresh(entrant.agent, 0) if listens(agent) else agent)
     )
     command = {"command": agent.bot.name} if isinstance(agent, ProgramAgent) else {}
-    return {"format": 2, "source": _source_digest(entrant), "play": first if first == second else None} | command
+    digests = {"source": _source_digest(entrant), "content": _content_digest(entrant)}
+    return {"format": 2, **digests, "play": first if first == second else None} | command
 
 
 def is_same_agent(old: dict[str, Any], new: dict[str, Any], entrant: Entrant) -> bool:
     """A bot with randomness of its own never answers alike twice, so only its source can be compared."""
-    if old.get("command") not in (None, new.get("command")):
+    if any(old.get(key) not in (None, new.get(key)) for key in ("command", "content")):
         return False
     is_unedited = old["source"] == new["source"]
     if is_unedited and (None in (old["play"], new["play"]) or _are_alike(old["play"], new["play"])):
@@ -70,6 +76,31 @@ def _source_digest(entrant: Entrant) -> str | None:
         path = source if source.endswith(".py") else inspect.getfile(bot if hasattr(bot, "__name__") else type(bot))
         return hashlib.sha256(Path(path).read_bytes()).hexdigest()
     return None
+
+
+def _content_digest(entrant: Entrant) -> str:
+    """Of all else that is known to decide its play. A few decisions cannot show a change to the rare ones."""
+    agent, parts = entrant.agent, list[Any]([entrant.agent.menu.pot_fractions, entrant.agent.menu.size])
+    files = agent.files if isinstance(agent, OnnxAgent) else []
+    if isinstance(agent, PolicyAgent):
+        parts += [hashlib.sha256(array.tobytes()).hexdigest() for _, array in sorted(agent.policy.arrays().items())]
+    elif isinstance(agent, MixtureAgent):
+        parts += [agent.mixture.per, np.round(agent.mixture.weights, 9).tolist(), [*map(_known_of, entrant.members)]]
+    elif isinstance(entrant.source, str) and entrant.source.startswith(SB3):
+        files = [
+            Path(name + suffix) for name in model_files(entrant.source.removeprefix(SB3)) for suffix in ("", ".zip")
+        ]
+    elif not entrant.is_imported:
+        bot = agent.bot if isinstance(agent, Adapter) else agent
+        code = bot if inspect.isroutine(bot) else type(bot)
+        with contextlib.suppress(OSError, TypeError):  # which a class has in a notebook
+            parts += [] if str(code.__module__).startswith("omaha_agents.") else [inspect.getsource(code)]
+    parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path.is_file()]
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
+
+
+def _known_of(member: Entrant) -> tuple[Any, ...]:
+    return member.name, getattr(member.agent, "method", None), _source_digest(member), _content_digest(member)
 
 
 def _answers(agent: Agent, is_slow: bool, first_button: int = NOBODY) -> list[float] | None:

@@ -1,6 +1,7 @@
 """Where chunks are played: in this process, in worker processes, or on Ray."""
 
 import contextlib
+import dataclasses
 import functools
 import os
 import sys
@@ -19,6 +20,7 @@ from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.ray_cluster import connected_ray
 from omaha_agents.evaluation.limits import MAX_WORKERS
 from omaha_agents.loading import load
+from omaha_agents.mixtures import MixtureAgent
 from omaha_env.checks import whole_number
 
 Work: TypeAlias = Callable[[Any, Sequence[Agent]], Any]
@@ -104,8 +106,7 @@ def _packed(entrants: Sequence[Entrant]) -> bytes:
     for entrant in entrants:
         agent = entrant.agent
         try:
-            source = _import_name(entrant) or agent
-            parts.append(cloudpickle.dumps((source, agent.name, agent.rules, entrant.seed, agent.menu)))
+            parts.append(cloudpickle.dumps((_portable(entrant), agent.name, agent.rules, entrant.seed, agent.menu)))
         except Exception as error:
             raise ValueError(
                 f"agent {entrant.label!r} cannot be sent to another process ({error}): give it as file.py:attribute"
@@ -113,9 +114,11 @@ def _packed(entrants: Sequence[Entrant]) -> bytes:
     return cloudpickle.dumps(parts)
 
 
-def _import_name(entrant: Entrant) -> str | None:
+def _portable(entrant: Entrant) -> Any:
+    if isinstance(entrant.agent, MixtureAgent):
+        return dataclasses.replace(entrant.agent.mixture, agents=list(map(_portable, entrant.members)))
     if not entrant.is_imported:
-        return None
+        return entrant.agent
     source, _, attribute = entrant.source.rpartition(":")
     return f"{Path(source).resolve() if source.endswith('.py') else source}:{attribute}"
 
