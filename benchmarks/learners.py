@@ -1,7 +1,10 @@
 """What agents that learn come to win: `python -m benchmarks.learners --help`."""
 
+import tempfile
+import time
+
 from benchmarks.script import print_row, run
-from omaha_agents import match
+from omaha_agents import match, train
 from omaha_agents.evaluation.results import Rate
 
 
@@ -27,5 +30,16 @@ def stock_ppo(steps: int = 2_000_000) -> None:
     print(match([model.learn(steps), "equity"], "plo"))
 
 
+def tuning(against: str = "pretrained-v0", start: str = "pretrained-v1", steps: int = 655_360) -> None:
+    """What PPO wins as it goes: from `start`, afresh, and afresh for three times the steps."""
+    print(match([start, against], hands=10_000, reruns=False))
+    for origin, length, count in (start, steps, 5), (None, steps, 5), (None, 3 * steps, 6):
+        began, settings = time.process_time(), {"checkpoint_every": 4, "matches": {"count": count, "hands": 10_000}}
+        with tempfile.TemporaryDirectory() as folder:
+            scores = train("best-response", folder, against=against, start=origin, steps=length, **settings).scores
+        rates = (f"{score.steps:,}: {Rate(score.bb_per_100, score.ci95)}" for score in scores)
+        print_row(origin or "afresh", *rates, f"{time.process_time() - began:.0f} s")
+
+
 if __name__ == "__main__":
-    run(adaptive, stock_ppo)
+    run(adaptive, stock_ppo, tuning)

@@ -4,7 +4,9 @@ from nbclient import NotebookClient
 
 from tests.support import ROOT
 
-NOTEBOOKS = [ROOT / "notebooks" / f"{name}.ipynb" for name in ("1-tour", "2-bots", "3-study", "4-solve", "5-spots")]
+NOTEBOOKS = [
+    ROOT / "notebooks" / f"{name}.ipynb" for name in ("1-tour", "2-bots", "3-study", "4-solve", "5-spots", "6-methods")
+]
 
 
 def test_every_notebook_is_listed():

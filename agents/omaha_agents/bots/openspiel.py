@@ -70,5 +70,8 @@ class OpenSpielAgent(Agent):
 
     def _add(self, chances: Mapping[int, float], theirs: Hand, ours: Hand, out: np.ndarray) -> None:
         taken = {int(action): chance for action, chance in chances.items() if chance}
-        orders = [theirs.after(self.game.menu.move(theirs, action)).orders[-1] for action in taken]
-        np.add.at(out, nearest_actions(self.menu, ours, orders), list(taken.values()))
+        actions = list(taken)
+        if (theirs.orders, theirs.stacks, self.game.menu) != (ours.orders, ours.stacks, self.menu):
+            orders = [theirs.after(self.game.menu.move(theirs, action)).orders[-1] for action in taken]
+            actions = nearest_actions(self.menu, ours, orders)
+        np.add.at(out, actions, list(taken.values()))

@@ -71,10 +71,10 @@ class Tuning:
 
     warm_up: Annotated[int, whole(0)] = 2
     """Updates in which only the new value network learns."""
-    pace: Proportion = 0.1
+    pace: Proportion = 0.5
     """The policy's learning rate, as a share of the value network's."""
-    entropy: FirstAndLast[Number] = (0.0, 0.0)
-    size_mixing: Number = 0
+    entropy: FirstAndLast[Number] = (0.03, 0.003)
+    size_mixing: Number = 0.5
 
 
 @settings

@@ -26,6 +26,7 @@ from omaha_agents.training.modules import NEVER, PolicyModule, network_of
 from omaha_agents.training.objective import EncodedTables, PokerNetwork, PotScaledBuffer, TunedNetwork
 
 _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
+_RAMP_UPDATES = 8  # a tuned policy comes up to its pace over so many, since a sudden start costs it its play
 _LARGEST_LOGIT = 1e5  # SB3 masks an action with a logit of -1e8, which a network that has diverged can outdo
 
 
@@ -99,9 +100,8 @@ class PpoLearner(Learner):
         learning_rate, entropy = (float(np.interp(progress, (0, 1), ends)) for ends in (ppo.learning_rate, ppo.entropy))
         model.lr_schedule, model.ent_coef = lambda _: learning_rate, entropy
         if isinstance(model.policy, TunedNetwork):
-            model.policy.pace = self._tuning.pace * (
-                model.num_timesteps >= self._tuning.warm_up * ppo.tables * ppo.rollout
-            )
+            learnt = model.num_timesteps // (ppo.tables * ppo.rollout) + 1 - self._tuning.warm_up
+            model.policy.pace = self._tuning.pace * float(np.clip(learnt / _RAMP_UPDATES, 0, 1))
         self._env.solo.set_opponents(opponents, weights)
         model.learn(ppo.tables * ppo.rollout, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         if self._has_diverged():
