@@ -6,6 +6,7 @@ import time
 from benchmarks.script import print_row, run
 from omaha_agents import match, train
 from omaha_agents.evaluation.results import Rate
+from omaha_agents.training import Config
 
 
 def adaptive() -> None:
@@ -34,9 +35,10 @@ def tuning(against: str = "pretrained-v0", start: str = "pretrained-v1", steps: 
     """What PPO wins as it goes: from `start`, afresh, and afresh for three times the steps."""
     print(match([start, against], hands=10_000, reruns=False))
     for origin, length, count in (start, steps, 5), (None, steps, 5), (None, 3 * steps, 6):
-        began, settings = time.process_time(), {"checkpoint_every": 4, "matches": {"count": count, "hands": 10_000}}
+        began, matches = time.process_time(), {"count": count, "hands": 10_000}
+        config = Config.load("best-response", against=against, start=origin, checkpoint_every=4, matches=matches)
         with tempfile.TemporaryDirectory() as folder:
-            scores = train("best-response", folder, against=against, start=origin, steps=length, **settings).scores
+            scores = train(config, folder, steps=length).scores
         rates = (f"{score.steps:,}: {Rate(score.bb_per_100, score.ci95)}" for score in scores)
         print_row(origin or "afresh", *rates, f"{time.process_time() - began:.0f} s")
 

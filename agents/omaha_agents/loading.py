@@ -69,7 +69,7 @@ def load(
     if isinstance(agent, StoredPolicy):
         return _of_policy(agent, rules, seed, menu)
     if mixture := mixture_in(agent):
-        members = [load_lending(each, rules, menu, seed, move_seconds) for each in mixture.agents]
+        members = [load(each, rules, seed, move_seconds=move_seconds) for each in mixture.agents]
         mixed = MixtureAgent(mixture, members, rules, seed, menu)
         if isinstance(agent, str):
             mixed.name, mixed._loaded_from = agent, agent if menu is None else None
@@ -109,8 +109,9 @@ def load(
 def load_lending(
     agent: Any, rules: Rules, menu: ActionMenu | None, seed: int | None = 0, move_seconds: float | None = None
 ) -> Agent:
-    """A learner's opponent, or a mixture's member. It borrows `menu`, unless it has one of its own."""
-    has_own = menu and (stored_policy(agent, rules) or known_name(agent) == SEARCH or is_model(agent) or is_onnx(agent))
+    """Such as a learner's opponent. It borrows `menu`, unless it has one of its own."""
+    brings_one = known_name(agent) == SEARCH or is_model(agent) or is_onnx(agent) or mixture_in(agent)
+    has_own = menu and (stored_policy(agent, rules) or brings_one)
     return load(agent, rules, seed, None if has_own else menu, move_seconds=move_seconds)
 
 
@@ -136,6 +137,8 @@ def _of_policy(
 
 
 def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
+    if isinstance(bot, Mixture):
+        return load(bot, rules, seed, menu)
     if is_openspiel(bot):
         return OpenSpielAgent(bot, rules, seed, menu)
     return ModelAgent.from_model(bot, rules, seed, menu) if is_model(bot) else adopt(bot, rules, seed, menu)

@@ -31,7 +31,7 @@ class OpenSpielAgent(Agent):
         from omaha_env.openspiel import OmahaGame, load_game
 
         self.bot, game = bot, getattr(bot, "game", None) or getattr(bot, "_game", None)
-        self.game = game or load_game(rules, menu and menu.pot_fractions)
+        self.game = game or load_game(rules, menu.pot_fractions if menu else None)
         self._is_guessed = not (game or menu)  # a policy from C++ does not tell its game
         if not isinstance(self.game, OmahaGame):
             raise ValueError(f'this {type(bot).__name__} is for the game {self.game}, and not for "omaha"')

@@ -97,7 +97,7 @@ class ScaleOptions:
     checkpoint: Annotated[
         Path | None,
         typer.Option(
-            metavar="FOLDER", help="Keep finished work here. The same command then resumes.", rich_help_panel=_SCALE
+            metavar="FOLDER", help="Keep finished work here, and play only what it lacks.", rich_help_panel=_SCALE
         ),
     ] = None
 

@@ -73,8 +73,9 @@ def solve(
     outputs.check_outputs(csv, overwrite=folder.overwrite, agents=[], game=game, checkpoint=folder.out)
     settings = {"steps": steps, "minutes": minutes, "threads": threads, "start": start, "start_game": start_game}
     method = {"exact": True if csv else exact, "target": target, "pot_fractions": _fractions(pot_fractions)}
-    settings |= {"workers": workers, "ray": ray or None, "locks": list(map(_lock, lock)) if lock else None}
-    run = runs.run_and_show(solving.solve, game, folder, settings | method | options.changes(), as_json)
+    settings |= {"workers": workers, "ray": ray or None}
+    locks = {"locks": list(map(_lock, lock))} if lock else {}
+    run = runs.run_and_show(solving.solve, game, folder, settings | method | locks | options.changes(), as_json)
     if csv:
         showing.write_csv(strategy(run, at, board), csv)
 

@@ -85,13 +85,9 @@ class TunedNetwork(PokerNetwork):
         self.actor, self.pace, self._encoded = actor, 0.0, Encoder(actor.rules).size
         del self.action_net
         self.mlp_extractor = MlpExtractor(self._encoded, self.net_arch, self.activation_fn, self.device)
-        self.optimizer = self.optimizer_class(
-            [
-                {"params": [*self.mlp_extractor.parameters(), *self.value_net.parameters()]},
-                {"params": actor.parameters()},
-            ],
-            **self.optimizer_kwargs,
-        )
+        critic = [*self.mlp_extractor.parameters(), *self.value_net.parameters()]
+        groups = [{"params": critic}, {"params": list(actor.parameters())}]
+        self.optimizer = self.optimizer_class(groups, **self.optimizer_kwargs)
         self.optimizer.register_step_pre_hook(self._slow_actor)
 
     def forward(

@@ -85,7 +85,11 @@ def _content_digest(entrant: Entrant) -> str:
     if isinstance(agent, PolicyAgent):
         parts += [hashlib.sha256(array.tobytes()).hexdigest() for _, array in sorted(agent.policy.arrays().items())]
     elif isinstance(agent, MixtureAgent):
-        parts += [agent.mixture.per, np.round(agent.mixture.weights, 9).tolist(), [*map(_known_of, entrant.members)]]
+        parts += [
+            agent.mixture.per,
+            np.array(agent.mixture.weights).round(9).tolist(),
+            [*map(_known_of, entrant.members)],
+        ]
     elif isinstance(entrant.source, str) and entrant.source.startswith(SB3):
         files = [
             Path(name + suffix) for name in model_files(entrant.source.removeprefix(SB3)) for suffix in ("", ".zip")

@@ -147,9 +147,9 @@ class CheckpointRecord:
         return len(self._names) - 1
 
     def _check_options(self, options: MatchOptions) -> None:
-        then, rules = {"carry_stacks": False, "on_illegal": "raise"} | self._begun_with, options.rules
-        self._check_same("game", then["game"], rules.name)
-        for name, (old, new) in Rules.from_dict(then["rules"]).differences(rules).items():
+        then = {"carry_stacks": False, "on_illegal": "raise"} | self._begun_with
+        self._check_same("game", then["game"], options.rules.name)
+        for name, (old, new) in Rules.from_dict(self._begun_with["rules"]).differences(options.rules).items():
             self._check_same(name, old, new)
         for name in ("seed", "raw", "carry_stacks", "on_illegal"):
             self._check_same(name, then[name], getattr(options, name))
