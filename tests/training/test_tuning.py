@@ -68,7 +68,7 @@ def test_what_has_no_weights_or_plays_another_game_is_refused(tmp_path):
 def test_a_run_keeps_the_play_until_it_is_warm_and_resumes_without_its_start(tmp_path):
     start = load("pretrained-v1", "plo").policy
     start.save(tmp_path / "start.npz")
-    config = TINY | {"start": tmp_path / "start.npz", "tuning": {"warm_up": 2}}
+    config = TINY | {"start": tmp_path / "start.npz", "tuning": {"warm_up": 2, "entropy": 0.01}}
     config["ppo"] = TINY["ppo"] | {"learning_rate": 1e-3}
     whole, parts = (
         train(config, tmp_path / "whole", steps=4 * UPDATE),
