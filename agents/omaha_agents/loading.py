@@ -139,6 +139,8 @@ def _of_policy(
 def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
     if isinstance(bot, Mixture):
         return load(bot, rules, seed, menu)
+    if any(kind.__module__ == "omaha_agents.training.modules" for kind in type(bot).__mro__):  # without loading torch
+        return _of_policy(bot.policy(), rules, seed, menu)
     if is_openspiel(bot):
         return OpenSpielAgent(bot, rules, seed, menu)
     return ModelAgent.from_model(bot, rules, seed, menu) if is_model(bot) else adopt(bot, rules, seed, menu)

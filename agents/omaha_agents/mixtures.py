@@ -13,6 +13,7 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.bots.copying import is_stateless
+from omaha_agents.bots.openspiel import OpenSpielAgent
 from omaha_agents.commands import EXEC, MIX, SESSION_MIX
 from omaha_agents.search.response import readable
 from omaha_env import ActionMenu, Hand, Layout, Rules, View
@@ -122,12 +123,12 @@ class MixtureAgent(Agent):
         return out
 
     def _ask(self, member: Agent, states: PublicStates, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
-        reader, some = reader_for(readable(member)), slice(0 if is_stateless(member) else self._unchecked)
+        reader, some = reader_for(readable(member)), slice(self._unchecked if may_draw(member) else 0)
         answers = reader.ask(states, places, holdings)
         if not np.allclose(reader.ask(states, places[some], holdings[some]), answers[some], atol=_ROUNDING):
             raise AgentError(
                 f"agent {member.name!r} answers one decision in different ways, so a mixture cannot weigh it: "
-                "have it return probabilities instead of drawing a move"
+                f"have it return probabilities, or play a match with {SESSION_MIX} and sessions of 1 hand"
             )
         return states.translated(answers, places, reader.menu, self.menu)
 
@@ -159,6 +160,11 @@ class MixtureAgent(Agent):
             own = [(hand.rewound(at), hand.orders[at]) for at in made if hand.actions[at].seat == hand.actor]
             self._lines[betting] = [*own, (hand, CALL_ORDER)]
         return self._lines[betting]
+
+
+def may_draw(agent: Agent) -> bool:
+    """Whether it may answer with a move that it has drawn, and not with its chances."""
+    return isinstance(agent, OpenSpielAgent) or not is_stateless(agent) or any(map(may_draw, agent._members))
 
 
 def _joint_menu(rules: Rules, menus: list[ActionMenu]) -> ActionMenu:

@@ -36,7 +36,7 @@ def load_game(game: Game = "plo", pot_fractions: Sequence[float] | None = None, 
     sizes = (
         "" if pot_fractions is None else " ".join(map(str, ActionMenu(rules, pot_fractions).pot_fractions)) or "none"
     )
-    return OmahaGame({"rules": quote(json.dumps(rules.to_dict())), "pot_fractions": sizes, "plain": plain})
+    return OmahaGame({"rules": _quoted(rules), "pot_fractions": sizes, "plain": plain})
 
 
 class _Betting(NamedTuple):
@@ -55,7 +55,9 @@ class OmahaGame(pyspiel.Game):
         game = Rules.from_dict(json.loads(unquote(given["rules"]))) if given["rules"] else given["game"]
         self.rules = rules = Rules.preset(game, **{name: given[name] for name in ("players", "stacks") if given[name]})
         self.menu, self.layout = ActionMenu(rules, _sizes(given["pot_fractions"])), Layout(rules, plain=given["plain"])
-        if given["pot_fractions"]:  # a game is saved as text, in which a lone size would be read back as a number
+        if set(given["game"]) & set(",=()"):  # a game is saved as text, in which these would cut a file's name
+            given |= {"game": PARAMETERS["game"], "rules": _quoted(rules)}
+        if given["pot_fractions"]:  # and a lone size would be read back as a number
             given["pot_fractions"] = f"[{' '.join(map(str, self.menu.pot_fractions))}]"
         is_zero_sum, deepest = not (rules.rake or rules.cash_drop), max(rules.seat_stacks) / rules.big_blind
         info = pyspiel.GameInfo(
@@ -225,6 +227,10 @@ class _Observer:
         """It is alike for all states of an information set, which so share their answer. A showdown shows more."""
         cards = state._at.cards if state.is_terminal() else state.get_game()._dealing.seen_by(state._at.cards, seat)
         return cards, state._at.line, seat
+
+
+def _quoted(rules: Rules) -> str:
+    return quote(json.dumps(rules.to_dict()))
 
 
 def _sizes(text: str) -> list[float] | None:

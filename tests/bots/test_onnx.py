@@ -33,8 +33,8 @@ def write_network(path, size=475, actions=7, batch=("batch",), kind=np.float32, 
     )
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
     helper.set_model_props(model, metadata)
-    path.with_name(f"{path.name}.data").unlink(missing_ok=True)
-    onnx.save(model, path, save_as_external_data=True, location=f"{path.name}.data")
+    path.with_suffix(".weights").unlink(missing_ok=True)
+    onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
     return weights
 
 
@@ -56,6 +56,7 @@ def test_commands_take_it_and_it_may_name_its_bet_sizes(tmp_path):
     for command in ["match", path, "call", "--hands", 20], ["exploit", path, "--game", "river-textbook", "--exact"]:
         result = omaha_here(*command, "--json")
         assert result.returncode == 0 and json.loads(result.stdout), result.stderr
+    assert "an input" in omaha_here("match", path, "call", "--csv", path.with_suffix(".weights"), "--overwrite").stderr
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,13 @@
 
 import dataclasses
 import json
+import random
 import shutil
 
 import numpy as np
 import pytest
 
-from omaha_agents import Mixture, load, rank, tournament
+from omaha_agents import Agent, Mixture, load, rank, tournament
 from omaha_env import Rules
 from tests.bots.test_onnx import write_network
 from tests.evaluation.test_checkpoint import chunks
@@ -15,6 +16,23 @@ from tests.evaluation.test_checkpoint import played as played
 from tests.support import ROOT, omaha_here
 
 STORED = ROOT / "tests" / "compatibility"
+SAMPLING_BOT = """
+import pathlib, random
+
+class Bot:
+    def __init__(self):
+        self.chance = float(pathlib.Path("weights").read_text())
+
+    def act(self, seen):
+        return 2 if seen["action_mask"][2] and self.draw() < self.chance else 1
+
+    def draw(self):
+        return random.random()
+
+class Steady(Bot):
+    def draw(self):
+        return 0.5
+"""
 
 
 def cells(result):
@@ -89,6 +107,57 @@ def test_a_changed_file_is_never_served_its_old_results(kind, tmp_path, played, 
     monkeypatch.chdir(tmp_path)
     assert [hands_played(version) for version in (0, 1, 1, 0)] == [12, 8, 0, 0]
     assert len(caplog.messages) == 1 and "has changed" in caplog.text
+
+
+@pytest.mark.parametrize("agent", ["bot.py:Bot", "mix:fold@99+bot.py:Steady", "session-mix:fold@99+bot.py:Bot"])
+def test_nor_is_a_bot_that_samples_or_a_rare_member_whose_weights_have_changed(agent, tmp_path, played, monkeypatch):
+    def hands_played(chance):
+        (tmp_path / "weights").write_text(str(chance))
+        tournament([agent, "call"], "flo", 2, raw=True, checkpoint="league")
+        return hands_of(played)
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bot.py").write_text(SAMPLING_BOT)
+    state = random.getstate()
+    assert [hands_played(chance) for chance in (0.1, 0.1, 0.9)] == [2, 0, 2]
+    assert "Steady" not in agent or random.getstate() == state
+
+
+class Bluffer:
+    def __init__(self, chance):
+        self.chance, self.generator = chance, np.random.default_rng(0)
+
+    def act(self, seen):
+        return 2 if seen["action_mask"][2] and self.generator.random() < self.chance else 1
+
+
+def test_objects_of_one_class_that_draw_their_moves_keep_their_own_results(tmp_path, played):
+    def league(*chances):
+        return np.array(tournament([*map(Bluffer, chances)], "flo", 6, raw=True, checkpoint=tmp_path).matrix)
+
+    first, _ = league(0.3, 0.7), hands_of(played)
+    assert first.any() and np.array_equal(league(0.7, 0.3), first.T) and not played
+
+
+def test_added_hands_draw_other_random_numbers(tmp_path):
+    class Noting(Agent):
+        def probabilities(self, observations, masks):
+            draws.append(self.rng.random())
+            return masks * (np.arange(3) == 1)
+
+    found = []
+    for hands in 2, 4:
+        draws = []
+        tournament([Noting("flo"), "call"], "flo", hands, raw=True, checkpoint=tmp_path)
+        found.append(draws[-1])
+    assert found[0] != found[1]
+
+
+def test_a_small_league_has_every_line_up_however_it_grew(tmp_path):
+    agents, options = ["call", "fold", "random", "maniac"], {"game": "flo", "hands": 3, "players": 3, "raw": True}
+    for some in agents[:3], agents[1:], agents:
+        grown = tournament(some, **options, checkpoint=tmp_path)
+    assert grown.agents == tournament(agents, **options).agents and grown.request.checkpoint == str(tmp_path)
 
 
 def test_a_chunk_from_a_copy_that_grew_otherwise_is_not_taken(tmp_path, played):

@@ -9,7 +9,8 @@ import pytest
 from open_spiel.python import policy as spiel_policy
 from open_spiel.python.algorithms import cfr, exploitability, ismcts, mcts
 
-from omaha_agents import exploit, load, match
+from omaha_agents import Mixture, exploit, load, match
+from omaha_agents.evaluation import MatchError
 from omaha_agents.openspiel import AgentPolicy
 from omaha_env import PRESETS, SPOTS, ActionMenu, Hand, Rules
 from omaha_env.openspiel import dealing, load_game
@@ -43,6 +44,12 @@ def test_so_do_other_tables_and_they_survive_saving(rules):
     pyspiel.random_sim_test(game, num_sims=3, serialize=True, verbose=False)
     for again in pickle.loads(pickle.dumps(game)), pyspiel.load_game(str(game)):
         assert (again.rules, again.menu) == (rules, ActionMenu(rules, [0.5]))
+
+
+def test_a_game_file_of_any_name_survives_saving(tmp_path):
+    (path := tmp_path / "deep, (2).toml").write_text("stacks = 300")
+    game = pyspiel.load_game("omaha", {"game": str(path), "players": 3})
+    assert pyspiel.load_game(str(game)).rules == Rules(stacks=300, players=3)
 
 
 def test_a_state_is_the_hand_as_the_environment_shows_it():
@@ -123,6 +130,8 @@ def test_is_mcts_searches_without_seeing_the_other_hand():
     rng = np.random.RandomState(0)
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(random_state=rng), 2, 5, random_state=rng)
     assert match([bot, "call"], hands=2).agents[0].name == "ISMCTSBot"
+    with pytest.raises(MatchError, match="in different ways"):
+        match([Mixture([bot, "call"]), "call"], hands=8)
 
 
 def test_an_agent_with_memory_is_no_policy():

@@ -105,6 +105,7 @@ def test_the_command_locks_and_writes_a_decision(tmp_path):
     assert float(row["value call 12 (all-in)"]) == pytest.approx(found.values[0, 1])
     assert omaha_here("solve", tmp_path / "run", "--resume", *words[4:], "x b2").returncode == 0
     assert next(csv.DictReader(path.read_text().splitlines()))["value fold"] == ""  # nobody bets that
+    assert "solution is saved" in omaha_here("solve", tmp_path / "run", "--resume", *words[4:], "x x x").stderr
     path.write_text("my notes")
     assert "exists already" in omaha_here(*words, "x").stderr and path.read_text() == "my notes"
 

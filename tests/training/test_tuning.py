@@ -55,6 +55,17 @@ def test_a_module_plays_as_its_agent_learns_and_saves_as_one(name, solved, tmp_p
     assert np.array_equal(load(agent, game).checked_probabilities(seen, masks), before)
 
 
+@pytest.mark.filterwarnings("ignore:.*jit.trace")
+def test_a_module_is_an_agent_and_refuses_to_be_traced():
+    module, step = PolicyModule("pretrained-v0"), Tables("plo", 2).reset(seed=0)
+    ours, theirs = (
+        load(each, "plo").probabilities(step.observation, step.action_mask) for each in (module, "pretrained-v0")
+    )
+    assert np.array_equal(ours, theirs)
+    with pytest.raises(RuntimeError, match="cannot be traced or exported"):
+        torch.jit.trace(module, torch.tensor(step.observation))
+
+
 def test_what_has_no_weights_or_plays_another_game_is_refused(tmp_path):
     with pytest.raises(ValueError, match="'tight' has no weights"):
         train(TINY, tmp_path / "run", start="tight")

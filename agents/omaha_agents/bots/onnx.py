@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,19 @@ _TYPES = {
     "int32": "i4",
     "int64": "i8",
 }
+_LOCATION = rb"\n\x08location\x12(.)"  # in protobuf: that key, and the length of its value
 
 
 def is_onnx(agent: Any) -> bool:
     return isinstance(agent, str | os.PathLike) and os.fspath(agent).lower().endswith(".onnx")
+
+
+def model_parts(path: Path) -> list[Path]:
+    """The file, and those beside it that it names for its weights."""
+    content = path.read_bytes() if path.is_file() else b""
+    found = re.finditer(_LOCATION, content, re.DOTALL)
+    names = {os.fsdecode(content[each.end() : each.end() + ord(each[1])]) for each in found}
+    return [path, *(path.parent / name for name in sorted(names))]
 
 
 class OnnxAgent(Agent):
@@ -61,11 +71,6 @@ class OnnxAgent(Agent):
             self._logits(np.zeros((2, self.layout.size), np.float32), np.ones((2, actions), np.int8))
         except Exception as error:  # ONNX Runtime's errors have no base of their own
             raise ValueError(f"{path} fails on a batch of observations: {error}. {wanted}") from error
-
-    @property
-    def files(self) -> list[Path]:
-        """With the weights that torch saves beside it."""
-        return [path for path in (self.path, self.path.with_name(f"{self.path.name}.data")) if path.is_file()]
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         return masked_softmax(self._logits(observations, masks).T, masks)

@@ -36,7 +36,10 @@ class OpenSpielAgent(Agent):
         if not isinstance(self.game, OmahaGame):
             raise ValueError(f'this {type(bot).__name__} is for the game {self.game}, and not for "omaha"')
         if other := sorted(self.game.rules.differences(rules).keys() - {"rake", "rake_cap"}):
-            raise ValueError(f"this {type(bot).__name__} is for another game, which differs in {', '.join(other)}")
+            raise ValueError(
+                f"this {type(bot).__name__} is for another game, which differs in {', '.join(other)}: "
+                "give its own, as game.rules"
+            )
         super().__init__(rules, seed, menu or self.game.menu)
         self.name, self.layout = type(bot).__name__, Layout(rules, features=False)
 

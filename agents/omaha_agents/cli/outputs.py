@@ -126,6 +126,7 @@ def _agent_files(agent: str) -> Iterator[str]:
     """The files and the run folder that it may be made from."""
     from omaha_agents import loading
     from omaha_agents.bots.importing import import_bot
+    from omaha_agents.bots.onnx import is_onnx, model_parts
     from omaha_agents.bots.sb3 import SB3, model_files
 
     if mixture := loading.mixture_in(agent):
@@ -142,6 +143,8 @@ def _agent_files(agent: str) -> Iterator[str]:
         yield from (file, *_agent_files(target))
     elif agent.startswith(SB3):
         yield from (name + suffix for name in model_files(agent.removeprefix(SB3)) for suffix in ("", ".zip"))
+    elif is_onnx(agent):
+        yield from map(str, model_parts(Path(os.path.expanduser(agent))))  # noqa: PTH111
     elif loading.names_attribute(agent) and not os.path.exists(agent):  # noqa: PTH110 (it never raises)
         with bots_on_stderr():
             import_bot(agent)

@@ -9,6 +9,7 @@ import typer
 
 from omaha_agents.cli import outputs, runs
 from omaha_agents.cli.options import GAME_HELP, JsonOption
+from omaha_agents.shell import command_line
 
 
 def solve(
@@ -77,7 +78,11 @@ def solve(
     locks = {"locks": list(map(_lock, lock))} if lock else {}
     run = runs.run_and_show(solving.solve, game, folder, settings | method | locks | options.changes(), as_json)
     if csv:
-        showing.write_csv(strategy(run, at, board), csv)
+        try:
+            showing.write_csv(strategy(run, at, board), csv)
+        except ValueError as error:
+            again = command_line(["omaha", "solve", run.folder, "--resume", "--csv", csv])
+            raise ValueError(f"{error}. The solution is saved: name the decision again after `{again}`") from None
 
 
 def _lock(text: str) -> dict[str, Any]:

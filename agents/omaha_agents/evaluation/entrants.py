@@ -11,6 +11,7 @@ from omaha_agents.bots.openspiel import OpenSpielAgent
 from omaha_agents.commands import public_name
 from omaha_agents.evaluation.spelling import spelling_of
 from omaha_agents.loading import game_for, known_name, load, load_lending, meant, names_attribute
+from omaha_agents.mixtures import may_draw
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.search.agent import SearchAgent
 from omaha_agents.search.response import ResponseAgent
@@ -42,6 +43,11 @@ class Entrant(NamedTuple):
         """Whether it answers one decision at a time, or searches."""
         is_slow = isinstance(self.agent, MoveAgent | OpenSpielAgent | SearchAgent | ResponseAgent)
         return is_slow or any(member.is_slow for member in self.members)
+
+    @property
+    def needs_sessions(self) -> bool:
+        """A mixture by session wins the same when drawn for each hand, but that needs its members' chances."""
+        return self.agent.has_memory or (self.agent._session_weights is not None and may_draw(self.agent))
 
     @property
     def members(self) -> list["Entrant"]:

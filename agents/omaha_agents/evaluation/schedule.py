@@ -77,8 +77,9 @@ class Schedule:
         return values.reshape(-1, self.agents, *values.shape[1:])[:, (agents - seats) % self.agents, seats]
 
     def rng(self, stream: Literal["cards", "agents"], number: int) -> np.random.Generator:
-        """A random stream of the chunk that holds hand `number`."""
-        place = _STREAMS.index(stream), int(number) // self.chunk_hands
+        """A random stream of the chunk that begins at hand `number`, or of the rest of one that is played on."""
+        chunk, played = divmod(int(number), self.chunk_hands)
+        place = _STREAMS.index(stream), chunk, *([0, 0, played] if played else [])  # unlike its children's keys
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=place))
 
     def session_seeds(self, firsts: np.ndarray) -> np.ndarray | None:

@@ -82,13 +82,17 @@ def tournament(
         dataclasses.replace(match, request=options.request(contest.entrants, hands, move_seconds))
         for match, contest in zip(result.matches, contests, strict=True)
     )
-    return dataclasses.replace(result, matches=matches, request=options.request(entrants, hands, move_seconds))
+    needed = str(checkpoint) if record.has_history else None
+    request = dataclasses.replace(options.request(entrants, hands, move_seconds), checkpoint=needed)
+    return dataclasses.replace(result, matches=matches, request=request)
 
 
 def _lineups(numbers: list[int], begun: list[tuple[int, ...]], options: MatchOptions) -> list[tuple[int, ...]]:
     """Every pair of these agents, the mixed line-ups that a checkpoint has begun, and new ones for those in none."""
     draw = mixed_lineups(len(numbers), options.rules.players, options.seed)
     drawn = [tuple(numbers[place] for place in lineup) for lineup in draw]
+    if len(drawn) == _seatings(len(numbers), options.rules.players):
+        begun = []  # all are played, in the order of a fresh tournament
     kept = [lineup for lineup in begun if drawn and len(lineup) == len(drawn[0]) and {*lineup} <= {*numbers}]
     newcomers = set(numbers).difference(*kept)
     return [*itertools.combinations(numbers, 2), *kept, *(lineup for lineup in drawn if newcomers & {*lineup})]
@@ -99,7 +103,7 @@ def mixed_lineups(agents: int, players: int, seed: int) -> list[tuple[int, ...]]
     size, most = min(agents, players), max(_MIXED_LINEUPS, agents)
     if size < 3:
         return []
-    if math.perm(agents, size) // size <= most:
+    if _seatings(agents, players) <= most:
         return [lineup for lineup in itertools.permutations(range(agents), size) if lineup[0] == min(lineup)]
     rng, appearances, lineups = np.random.default_rng(seed), np.zeros(agents), list[tuple[int, ...]]()
     while len(lineups) < most:
@@ -111,6 +115,10 @@ def mixed_lineups(agents: int, players: int, seed: int) -> list[tuple[int, ...]]
         appearances[chosen] += 1
         lineups.append(lineup)
     return lineups
+
+
+def _seatings(agents: int, players: int) -> int:
+    return math.perm(agents, size := min(agents, players)) // size
 
 
 def _own_seed(settings: Settings, lineup: Sequence[int]) -> Settings:

@@ -75,10 +75,12 @@ def strategy(solution: str | os.PathLike[str] | StoredPolicy, actions: str = "",
 def _counterfactuals(policy: SpotPolicy, node: Node) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """By column: the seat's own chance of coming here, the others' weight, and each move's chips summed over that."""
     tree, seat, showdowns = policy.tree, node.seat, spot_showdowns(policy.rules, policy.is_merged)
-    plans = [tree.plan(each, own.astype(float)) for each, own in enumerate(policy.strategies)]
+    # As stored they sum to 1 only roughly, which would show in the value of a fold.
+    strategies = [tree.strategy(each, own.astype(float)) for each, own in enumerate(policy.strategies)]
+    plans = [tree.plan(each, own) for each, own in enumerate(strategies)]
     values = Traversal(tree, showdowns).leaf_values(seat, plans, showdowns.weights)
     for parent, first, end in tree.spans[seat][::-1].tolist():
-        values[parent] += (values[first:end] * policy.strategies[seat][first:end]).sum(axis=0)
+        values[parent] += (values[first:end] * strategies[seat][first:end]).sum(axis=0)
     others = [plan[row] * own for plan, row, own in zip(plans, node.sequences, showdowns.weights, strict=True)]
     del others[seat]
     met = showdowns.met(seat, *others)

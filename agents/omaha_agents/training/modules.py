@@ -62,6 +62,11 @@ class PolicyModule(torch.nn.Module):
 
     def forward(self, observations: Any, masks: Any = None) -> torch.Tensor:
         """Both are arrays or tensors, in any layout of the game. Without `masks` it works them out, which is slow."""
+        if torch.jit.is_tracing() or torch.compiler.is_exporting():  # which would bake in one batch's inputs
+            raise RuntimeError(
+                "a PolicyModule cannot be traced or exported, since compiled code makes its inputs: `save` it, "
+                "or train a network of your own to give its logits, and export that"
+            )
         seen = _array(observations).astype(np.float32, copy=False)
         if (plain := self._plain.convert(seen)).ndim != 2:
             raise ValueError(f"a module takes a batch of observations, not shape {seen.shape}")

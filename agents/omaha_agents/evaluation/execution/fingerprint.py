@@ -3,6 +3,10 @@
 import contextlib
 import hashlib
 import inspect
+import random
+import sys
+from collections.abc import Iterator
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +16,7 @@ from omaha_agents.agent import Agent, AgentError
 from omaha_agents.bots.adapter import Adapter
 from omaha_agents.bots.copying import fresh
 from omaha_agents.bots.importing import import_bot
-from omaha_agents.bots.onnx import OnnxAgent
+from omaha_agents.bots.onnx import OnnxAgent, model_parts
 from omaha_agents.bots.program import ProgramAgent, closing
 from omaha_agents.bots.sb3 import SB3, model_files
 from omaha_agents.evaluation.entrants import Entrant
@@ -33,18 +37,24 @@ def fingerprint(entrant: Entrant) -> dict[str, Any]:
     """Digests of a user's source file and of any weights, and a summary of how the agent plays some fixed decisions."""
     if type(entrant.agent) is SearchAgent:
         return {"format": 2, "source": None, "play": None, "search": entrant.agent.method}
+    known = {"format": 2, "source": _source_digest(entrant), "content": _content_digest(entrant), "play": None}
+    if entrant.members:
+        return known | {"members": list(map(fingerprint, entrant.members))}
     agent = fresh(entrant.agent, 0)
     first, second = (
         _answers(each, entrant.is_slow) for each in (agent, fresh(entrant.agent, 0) if listens(agent) else agent)
     )
-    command = {"command": agent.bot.name} if isinstance(agent, ProgramAgent) else {}
-    digests = {"source": _source_digest(entrant), "content": _content_digest(entrant)}
-    return {"format": 2, **digests, "play": first if first == second else None} | command
+    known |= {"play": first} if first == second else {"numbers": _numbers_digest(entrant)}
+    return known | ({"command": agent.bot.name} if isinstance(agent, ProgramAgent) else {})
 
 
 def is_same_agent(old: dict[str, Any], new: dict[str, Any], entrant: Entrant) -> bool:
-    """A bot with randomness of its own never answers alike twice, so only its source can be compared."""
-    if any(old.get(key) not in (None, new.get(key)) for key in ("command", "content")):
+    """A bot with a generator of its own never answers alike twice, so only the digests can be compared."""
+    if any(old.get(key) not in (None, new.get(key)) for key in ("command", "content", "search")):
+        return False
+    if "numbers" in old and old["numbers"] != new.get("numbers", old["numbers"]):
+        return False
+    if not all(map(is_same_agent, old.get("members", ()), new.get("members", ()), entrant.members)):
         return False
     is_unedited = old["source"] == new["source"]
     if is_unedited and (None in (old["play"], new["play"]) or _are_alike(old["play"], new["play"])):
@@ -68,28 +78,25 @@ def _are_alike(old: list[float], new: list[float] | None) -> bool:
 def _source_digest(entrant: Entrant) -> str | None:
     if isinstance(entrant.agent, ProgramAgent):
         with contextlib.suppress(OSError):
-            return hashlib.sha256(b"".join(path.read_bytes() for path in entrant.agent.bot.files)).hexdigest()
+            return _digest(b"".join(path.read_bytes() for path in entrant.agent.bot.files))
     if not entrant.is_imported:
         return None
     source, bot = entrant.source.rpartition(":")[0], import_bot(entrant.source)
     with contextlib.suppress(OSError, TypeError):
         path = source if source.endswith(".py") else inspect.getfile(bot if hasattr(bot, "__name__") else type(bot))
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+        return _digest(Path(path).read_bytes())
     return None
 
 
 def _content_digest(entrant: Entrant) -> str:
     """Of all else that is known to decide its play. A few decisions cannot show a change to the rare ones."""
     agent, parts = entrant.agent, list[Any]([entrant.agent.menu.pot_fractions, entrant.agent.menu.size])
-    files = agent.files if isinstance(agent, OnnxAgent) else []
+    files = model_parts(agent.path) if isinstance(agent, OnnxAgent) else []
     if isinstance(agent, PolicyAgent):
-        parts += [hashlib.sha256(array.tobytes()).hexdigest() for _, array in sorted(agent.policy.arrays().items())]
+        parts += [_digest(array.tobytes()) for _, array in sorted(agent.policy.arrays().items())]
     elif isinstance(agent, MixtureAgent):
-        parts += [
-            agent.mixture.per,
-            np.array(agent.mixture.weights).round(9).tolist(),
-            [*map(_known_of, entrant.members)],
-        ]
+        names = [member.name for member in entrant.members]
+        parts += [agent.mixture.per, np.round(agent.mixture.weights or (), 9).tolist(), names]
     elif isinstance(entrant.source, str) and entrant.source.startswith(SB3):
         files = [
             Path(name + suffix) for name in model_files(entrant.source.removeprefix(SB3)) for suffix in ("", ".zip")
@@ -99,12 +106,34 @@ def _content_digest(entrant: Entrant) -> str:
         code = bot if inspect.isroutine(bot) else type(bot)
         with contextlib.suppress(OSError, TypeError):  # which a class has in a notebook
             parts += [] if str(code.__module__).startswith("omaha_agents.") else [inspect.getsource(code)]
-    parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path.is_file()]
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
+    parts += [_digest(path.read_bytes()) for path in files if path.is_file()]
+    return _digest(repr(parts).encode(errors="replace"))
 
 
-def _known_of(member: Entrant) -> tuple[Any, ...]:
-    return member.name, getattr(member.agent, "method", None), _source_digest(member), _content_digest(member)
+def _numbers_digest(entrant: Entrant) -> str:
+    """Of an object's attributes, which tell `Bluffer(0.1)` from `Bluffer(0.9)` where their answers cannot."""
+    bot = entrant.agent.bot if isinstance(entrant.agent, Adapter) else entrant.agent
+    attributes = {} if entrant.is_imported else getattr(bot, "__dict__", {})
+    numbers = [np.asarray(each) for each in attributes.values() if isinstance(each, Number | np.ndarray)]
+    return _digest(b"".join(each.tobytes() for each in numbers if each.dtype != object))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@contextlib.contextmanager
+def _global_generators_seeded() -> Iterator[None]:
+    """So that a bot which samples with them answers alike, and new weights behind it show. They are put back."""
+    with contextlib.ExitStack() as later:
+        later.callback(random.setstate, random.getstate())
+        later.callback(np.random.set_state, np.random.get_state())  # noqa: NPY002
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+        if generator := getattr(sys.modules.get("torch"), "default_generator", None):
+            later.callback(generator.set_state, generator.get_state())
+            generator.manual_seed(0)
+        yield
 
 
 def _answers(agent: Agent, is_slow: bool, first_button: int = NOBODY) -> list[float] | None:
@@ -114,7 +143,7 @@ def _answers(agent: Agent, is_slow: bool, first_button: int = NOBODY) -> list[fl
     tables = Tables(agent.rules, count, plain=plain, pot_fractions=fractions, exact=menu.exact)
     tables.dealer.seed(np.arange(count), 0, first_button)
     step, total = tables.reset(), np.zeros(_MIXTURES)
-    with seeded([agent], rng), closing([agent]):
+    with seeded([agent], rng), closing([agent]), _global_generators_seeded():
         for _ in range(_STEPS):
             try:
                 answers = agent.checked_probabilities(step.observation, step.action_mask)

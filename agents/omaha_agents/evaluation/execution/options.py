@@ -58,7 +58,7 @@ class MatchOptions(NamedTuple):
 
     def settings_for(self, entrants: Sequence[Entrant], hands: Any) -> Settings:
         length = self.session_hands
-        if length is None and (self.carry_stacks or any(entrant.agent.has_memory for entrant in entrants)):
+        if length is None and (self.carry_stacks or any(entrant.needs_sessions for entrant in entrants)):
             length = _usual_length(DEFAULT_HANDS if hands is None else hands, len(entrants))
         reruns = not any(entrant.is_slow for entrant in entrants) if self.reruns is None else self.reruns
         fields: dict[str, Any] = {"reruns": reruns and not (self.raw or length), "session_hands": length}

@@ -61,6 +61,11 @@ class CheckpointRecord:
     def lineups(self) -> list[Lineup]:
         return list(self._methods)
 
+    @property
+    def has_history(self) -> bool:
+        """Whether an earlier run had begun it."""
+        return bool(self._found)
+
     def game(self, given: "Game | None") -> "Game | None":
         """By default its own, which a new agent must not change."""
         return Rules.from_dict(self._begun_with["rules"]) if given is None and self._found else given

@@ -111,6 +111,8 @@ class Request:
     reruns: bool | None = None
     session_hands: int | None = None
     move_seconds: float | None = None
+    checkpoint: str | None = None
+    """A tournament's, if that was begun earlier: the figures depend on how it grew."""
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
