@@ -69,6 +69,8 @@ def test_a_module_is_an_agent_and_refuses_to_be_traced():
 def test_what_has_no_weights_or_plays_another_game_is_refused(tmp_path):
     with pytest.raises(ValueError, match="'tight' has no weights"):
         train(TINY, tmp_path / "run", start="tight")
+    with pytest.raises(ValueError, match="did you mean 'pretrained'"):
+        train(TINY, tmp_path / "run", start="pretrianed")
     with pytest.raises(ValueError, match="pot_fractions="):
         train(TINY, tmp_path / "run", start="pretrained-v0", pot_fractions=[0.5])
     with pytest.raises(ValueError, match="this game differs"):

@@ -76,10 +76,10 @@ class Schedule:
         agents, seats = np.arange(self.agents)[:, None], np.arange(self.rules.players)
         return values.reshape(-1, self.agents, *values.shape[1:])[:, (agents - seats) % self.agents, seats]
 
-    def rng(self, stream: Literal["cards", "agents"], number: int) -> np.random.Generator:
-        """A random stream of the chunk that begins at hand `number`, or of the rest of one that is played on."""
-        chunk, played = divmod(int(number), self.chunk_hands)
-        place = _STREAMS.index(stream), chunk, *([0, 0, played] if played else [])  # unlike its children's keys
+    def rng(self, stream: Literal["cards", "agents"], number: int, played: int = 0) -> np.random.Generator:
+        """A random stream of the chunk that holds hand `number`. It is another for the rest of one partly `played`."""
+        rest = (0, 0, played) if played else ()  # too long to be the key of a generator that it spawns
+        place = _STREAMS.index(stream), int(number) // self.chunk_hands, *rest
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=place))
 
     def session_seeds(self, firsts: np.ndarray) -> np.ndarray | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.commands import public_name
-from omaha_agents.loading import game_for, stored_policy
+from omaha_agents.loading import game_for, load, stored_policy
 from omaha_agents.policies import Encoder, Policy, PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import StreetNetwork
@@ -37,8 +37,10 @@ def network_of(agent: Any, rules: Rules) -> StoredPolicy:
     policy = agent.policy if isinstance(agent, PolicyAgent) else stored_policy(agent, rules)
     name = public_name(agent) if isinstance(agent, str) else getattr(agent, "name", "this agent")
     if type(policy) not in _NETWORKS:
+        if isinstance(agent, str) and ":" not in agent:
+            load(agent, rules)  # which says if there is no such agent
         raise ValueError(
-            f"{shown(name)} has no weights to go on from: give pretrained, a policy file or a run folder. "
+            f"{shown(name)} has no weights that training can read: give pretrained, a policy file or a run folder. "
             "`omaha solve --from` imitates any other agent"
         )
     return PolicyAgent(policy, rules, name=name).policy  # type: ignore[arg-type]  # which refuses another game

@@ -37,28 +37,33 @@ class Outcome(NamedTuple):
 def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
     # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every step's arrays afresh.
     np.empty(_LARGE_BLOCK_BYTES, np.uint8)
-    played = play_chunk(job.schedule, [agents[place] for place in job.lineup], job.hands)
+    earlier = job.hands.start % job.schedule.chunk_hands
+    played = play_chunk(job.schedule, [agents[place] for place in job.lineup], job.hands, earlier)
     logs = played.logs(job.schedule, np.arange(len(job.hands))) if job.keep_logs else []
     return Outcome(MatchTotals.of(job.schedule, played), logs)
 
 
-def play_chunk(schedule: Schedule, agents: Sequence[Agent], hands: range) -> Played:
+def play_chunk(schedule: Schedule, agents: Sequence[Agent], hands: range, earlier: int = 0) -> Played:
     """Play these whole deals or sessions."""
     deals = np.arange(hands.start, hands.stop).reshape(-1, schedule.sample_deals, schedule.agents)
     numbers = deals.swapaxes(0, 1).reshape(schedule.sample_deals, -1)
-    parts = play_in_order(schedule, agents, numbers, play_with_ledger if schedule.duplicate else play_raw)
+    play = play_with_ledger if schedule.duplicate else play_raw
+    parts = play_in_order(schedule, agents, numbers, play, earlier)
     played = Played.joined(schedule, parts)
     return less_fitted_luck(schedule, played) if schedule.duplicate else played
 
 
 def play_in_order(
-    schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray, play: Callable[[Lines], Played]
+    schedule: Schedule, agents: Sequence[Agent], numbers: np.ndarray, play: Callable[[Lines], Played], earlier: int = 0
 ) -> list[Played]:
-    """Seat the agents, and `play` each row of hands in turn. A column is a table: a session, or just one hand."""
+    """Seat the agents, and `play` each row of hands in turn. A column is a table: a session, or just one hand.
+
+    `earlier` counts the chunk's hands that a checkpoint has, whose random numbers must not come again.
+    """
     firsts, parts, stacks = numbers[0], [], None
     bank = _bank(schedule, len(firsts)) if schedule.carry_stacks else None
     with (
-        seeded(agents, schedule.rng("agents", firsts[0])),
+        seeded(agents, schedule.rng("agents", firsts[0], earlier)),
         seated(agents, schedule.seating(firsts), schedule.session_seeds(firsts)) as seats,
     ):
         for hands in numbers:

@@ -37,7 +37,8 @@ def fingerprint(entrant: Entrant) -> dict[str, Any]:
     """Digests of a user's source file and of any weights, and a summary of how the agent plays some fixed decisions."""
     if type(entrant.agent) is SearchAgent:
         return {"format": 2, "source": None, "play": None, "search": entrant.agent.method}
-    known = {"format": 2, "source": _source_digest(entrant), "content": _content_digest(entrant), "play": None}
+    known: dict[str, Any] = {"format": 2, "play": None}
+    known |= {"source": _source_digest(entrant), "content": _content_digest(entrant)}
     if entrant.members:
         return known | {"members": list(map(fingerprint, entrant.members))}
     agent = fresh(entrant.agent, 0)
