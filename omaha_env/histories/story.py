@@ -77,14 +77,16 @@ class _Narrator:
         shows, boards = self.by_kind["show"], self.boards
         if shows:
             yield "Showdown"
-        for event in shows:
-            hole = self.replay.known_holes[event.seat or 0]
+        holes = [self.replay.known_holes[event.seat or 0] for event in shows]
+        known = [hole for event, hole in zip(shows, holes, strict=True) if event.kind == "show" and HIDDEN not in hole]
+        for event, hole in zip(shows, holes, strict=True):
             if event.kind == "muck":
                 yield f"  {self._name(event)} mucks"
             elif HIDDEN not in hole and self.replay.known_board == boards[0]:
                 for run, board in enumerate(boards):
                     value = evaluate(hole, board)
-                    line = f"  {self._name(event)} shows {value.description} ({' '.join(value.high_cards)})"
+                    words = value.description_beside(evaluate(other, board) for other in known)
+                    line = f"  {self._name(event)} shows {words} ({' '.join(value.high_cards)})"
                     if self.hand.rules.hi_lo:
                         line += f" and {halves_shown(value, True)[1][0]}"
                     yield line + self._on_board(run)

@@ -1,5 +1,6 @@
 """The picture of a run's learning curve."""
 
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,8 @@ from matplotlib.ticker import EngFormatter, StrMethodFormatter
 
 from omaha_agents.runs.run import EXACT, Run, Score
 from omaha_env.files import atomic_write
+
+_TITLE_WIDTH = 50  # characters, which a panel has room for
 
 
 def draw_curve(path: Path, run: Run) -> None:
@@ -26,7 +29,7 @@ def draw_curve(path: Path, run: Run) -> None:
         axes.axhline(0, color="0.5", linewidth=0.8)
         axes.fill_between(steps, rates - margins, rates + margins, alpha=0.2, linewidth=0)
         axes.plot(steps, rates, marker="o", markersize=3)
-        axes.set_title(title, loc="left", fontsize="medium", parse_math=False)
+        axes.set_title(textwrap.fill(title, _TITLE_WIDTH), loc="left", fontsize="medium", parse_math=False)
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))

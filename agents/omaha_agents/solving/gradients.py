@@ -8,6 +8,7 @@ import torch
 
 from omaha_agents.belief.walks.kernels.nodes import Emphasis
 from omaha_agents.belief.walks.walker import CardInputs, Walker
+from omaha_agents.evaluation.execution.chunks import reuse_memory
 from omaha_agents.exploiting.descent import LayerArrays
 from omaha_agents.policies.network import StreetNetwork
 from omaha_agents.solving.balance import add_balance
@@ -18,7 +19,6 @@ from omaha_env.kernels import STREETS
 DEALS = 16
 """In a batch. Their walks about fill the processor's cache."""
 EMPHASIS = Emphasis(0.4, wandering=0.1, least_followed=0.4, rare_line_power=0.25, reach_power=0.2, river_warmth=2.0)
-_LARGE_BLOCK_BYTES = 30 * 2**20
 
 
 class Regularisation(NamedTuple):
@@ -66,8 +66,7 @@ class _TorchNetwork:
 
 def lesson_gradient(lesson: Lesson, agents: object = None) -> BatchGradient:
     """It takes `agents` as all the work of a pool does."""
-    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every tensor afresh.
-    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
+    reuse_memory()
     layers = [
         {name: torch.from_numpy(np.require(layer, requirements="W")) for name, layer in each.items()}
         for each in (lesson.fast, lesson.slow)

@@ -1,6 +1,7 @@
 """Playing one chunk of a match, which is the unit of work. Its hands, or its sessions, go side by side."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,9 +35,14 @@ class Outcome(NamedTuple):
     """Of each hand, if the job asked for them."""
 
 
-def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
-    # Once glibc has freed a block this large it keeps smaller ones, instead of mapping every step's arrays afresh.
+@cache
+def reuse_memory() -> None:
+    """Once glibc has freed a block this large it keeps smaller ones, instead of mapping every array afresh."""
     np.empty(_LARGE_BLOCK_BYTES, np.uint8)
+
+
+def run_job(job: Job, agents: Sequence[Agent]) -> Outcome:
+    reuse_memory()
     played = play_chunk(job.schedule, [agents[place] for place in job.lineup], job.hands)
     logs = played.logs(job.schedule, np.arange(len(job.hands))) if job.keep_logs else []
     return Outcome(MatchTotals.of(job.schedule, played), logs)
