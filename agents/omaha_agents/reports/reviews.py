@@ -71,13 +71,14 @@ def omissions(review: Review) -> list[tuple[str, list[str], int]]:
     notes.append((f"Left out as copies: {counted(review.duplicates.count)}.", review.duplicates))
     notes.append((f"Left out as bad: {counted(review.bad.count)}.", review.bad))
     notes.append((f"Skipped as cancelled, another game or no history: {review.skipped.count:,}.", review.skipped))
-    counts = {
-        f"Counted but not judged, as the cards of {review.player} are unknown": review.unknown_cards,
-        f"Without {review.player}": review.without_player,
-    }
+    counts = [
+        (f"Counted but not judged, as the cards of {review.player} are unknown", review.unknown_cards, "hand"),
+        ("Not judged, as the hand had left our rules", review.unreachable, "decision"),
+        (f"Without {review.player}", review.without_player, "hand"),
+    ]
     return [
         *((words, hands.first, hands.count) for words, hands in notes if hands.count),
-        *((f"{words}: {counted(count)}.", [], count) for words, count in counts.items() if count),
+        *((f"{words}: {counted(count, noun)}.", [], count) for words, count, noun in counts if count),
     ]
 
 

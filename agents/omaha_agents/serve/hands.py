@@ -1,6 +1,5 @@
 """The player's hands as pages and files. All of it is told from the player's `View`, which holds no hidden card."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +7,9 @@ from typing import Any, NamedTuple
 
 from omaha_agents.reports.replays import CaptionedHand, replay_of
 from omaha_agents.serve.positions import address_of
-from omaha_env import Event, Hand, View, phh
+from omaha_env import View
 from omaha_env.game.opening import opening_orders
+from omaha_env.histories.phh import writing as phh
 
 HERO = 0
 """The player's seat."""
@@ -48,16 +48,7 @@ class FinishedHand(NamedTuple):
         return {"number": self.seen.number, "hole": view.hole, "board": view.board} | results
 
 
-class _AsSeen(Hand):
-    def events(self, seat: int | None = HERO) -> tuple[Event, ...]:
-        return super().events(HERO)
-
-
 def as_phh(hands: Sequence[SeenHand], file_name: str) -> bytes:
     """With ?? for the cards that the player did not see."""
-    named = [(each.view.to_hand(), each.names) for each in hands]
-    for hand, _ in named:
-        hand.__class__ = _AsSeen
-    with tempfile.TemporaryDirectory() as folder:
-        phh.write(path := Path(folder, file_name), named)
-        return path.read_bytes()
+    named = ((each.view.to_hand(), each.names) for each in hands)
+    return "".join(phh.texts(named, Path(file_name), HERO)).encode(errors="replace")

@@ -15,19 +15,20 @@ from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE,
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE, "show": SHOW, "muck": SHOW}
 
 
-def texts(hands: Iterable[tuple[Hand, Sequence[str]]], path: Path) -> Iterator[str]:
-    tables = itertools.starmap(_table, hands)
+def texts(hands: Iterable[tuple[Hand, Sequence[str]]], path: Path, viewer: int | None = None) -> Iterator[str]:
+    """With a `viewer`, the cards that this seat did not see are ??."""
+    tables = (_table(hand, names, viewer) for hand, names in hands)
     first = list(itertools.islice(tables, 2))
     numbered = len(first) > 1 or path.suffix.lower() != ".phh"
     for count, table in enumerate(itertools.chain(first, tables), 1):
         yield f"[{count}]\n{table}\n" if numbered else table
 
 
-def _table(hand: Hand, names: Sequence[str]) -> str:
-    return "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(hand, names).items())
+def _table(hand: Hand, names: Sequence[str], viewer: int | None) -> str:
+    return "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(hand, names, viewer).items())
 
 
-def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
+def _fields(hand: Hand, names: Sequence[str], viewer: int | None) -> dict[str, Any]:
     rules, stacks, seats = hand.rules, hand.starting_stacks, hand.seated
     stakes = stakes_of(rules, len(seats))
     fields = {
@@ -37,7 +38,7 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
         "blinds_or_straddles": stakes.blinds,
         **{name: size * stakes.big_blind for name, size in bet_fields(stakes.variant).items()},
         "starting_stacks": [stacks[seat] for seat in seats],
-        "actions": list(_actions(hand, seats)),
+        "actions": list(_actions(hand, seats, viewer)),
         "players": [str(names[seat]) for seat in seats],
         "seats": [seat + 1 for seat in seats],
         "seat_count": rules.players,
@@ -57,10 +58,10 @@ def _fields(hand: Hand, names: Sequence[str]) -> dict[str, Any]:
     return fields | {EXTENSION: {"format": FORMAT if is_new else 1} | unsaid}
 
 
-def _actions(hand: Hand, seats: Sequence[int]) -> Iterator[str]:
+def _actions(hand: Hand, seats: Sequence[int], viewer: int | None) -> Iterator[str]:
     """Forced bets and payments follow from the other fields."""
     players: dict[int | None, str] = {seat: f"p{number}" for number, seat in enumerate(seats, 1)}
-    for event in hand.events():
+    for event in hand.events(viewer):
         player, cards = players.get(event.seat), "".join(event.cards)
         if event.kind == "hole":
             yield f"d {DEAL_HOLE} {player} {cards}"
