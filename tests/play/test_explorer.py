@@ -71,8 +71,9 @@ def test_a_sampled_range_follows_bayes_and_a_narrow_filter_gets_its_own_hands():
     outside = explorer.view(hand, only="2345", hole="2c3c4c5c")
     assert (outside.filtered, outside.hand.share, outside.hand.mix[0]) == (None, 0, 1) and "No hand" in outside.notes[0]
     assert "counts as 6" in explorer.view(Hand("plo").after("min")).notes[0]
-    with pytest.raises(ValueError, match="Ts"):
-        explorer.view(hand, hole="TsKsQdJd")
+    slipped = explorer.view(hand, only="AA,", hole="TsKsQdJd")
+    assert (slipped.mix, slipped.filtered, slipped.hand) == (view.mix, None, None)
+    assert "character 4" in slipped.mistakes[0] and "Ts is repeated" in slipped.mistakes[1]
 
 
 def test_a_rare_kind_has_as_sure_an_equity_as_a_common_one():

@@ -64,6 +64,8 @@ class RangeView:
     filtered: Group | None
     hand: Group | None
     notes: list[str]
+    mistakes: list[str]
+    """Why the filter or the hand to look up was left out."""
 
 
 class Explorer:
@@ -87,7 +89,7 @@ class Explorer:
         """`only` is a range to filter by, and `hole` a hand to look up. `progress` may raise to stop the work."""
         check_undecided(hand)
         rules, follower, actor = hand.rules, self._follower, hand.actor or 0
-        wanted, holding = Range(only, rules.hole_cards, rules.hi_lo) if only.strip() else None, _holding(hand, hole)
+        wanted, holding, mistakes = _understood(hand, only, hole)
         seats = hand.seated if rules.start and rules.start.ranges else hand.live  # a folded range may block a small one
         self._watch(hand, seats, bool(wanted), progress)
         with seeded([self._agent], np.random.default_rng(0)):
@@ -124,6 +126,7 @@ class Explorer:
             filtered=filtered,
             hand=looked_up,
             notes=notes,
+            mistakes=mistakes,
         )
 
     def _watch(self, hand: Hand, seats: tuple[int, ...], has_filter: bool, progress: Callable[[float], None]) -> None:
@@ -190,6 +193,20 @@ class _Groups:
         return Group(
             name, float(total / weights.sum()), (weights[rows] @ chances[rows] / total).tolist(), equity, examples
         )
+
+
+def _understood(hand: Hand, only: str, hole: Cards) -> tuple[Range | None, int, list[str]]:
+    """A slip of the keys, or a new board card that the hand holds, must not hide the whole range."""
+    wanted, holding, mistakes = None, 0, []
+    try:
+        wanted = Range(only, hand.rules.hole_cards, hand.rules.hi_lo) if only.strip() else None
+    except ValueError as error:
+        mistakes.append(f"The filter is left out: {str(error).splitlines()[0]}")
+    try:
+        holding = _holding(hand, hole)
+    except ValueError as error:
+        mistakes.append(f"The hand is not looked up: {error}")
+    return wanted, holding, mistakes
 
 
 def _holding(hand: Hand, hole: Cards) -> int:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
+from omaha_agents.evaluation.results.statistics import seat_positions
 from omaha_agents.reports.replays import replay_of
 from omaha_agents.serve.catalog import TableChoice, stacks_text
 from omaha_agents.serve.moves import move_told, usual_moves, written
@@ -59,7 +60,8 @@ def position_told(address: Address, rules: Rules, hole: str) -> dict[str, Any]:
         if not any(card.lower() in hole.lower() for card in dealt[len(given) :]):
             break
     board, first = max(given, list(dealt), key=len), len(opening_orders(rules))
-    places = [capitalised(position(hand, seat)) for seat in range(rules.players)]
+    short = seat_positions(hand)
+    places = ["Lojack" if short[seat] == "LJ" else capitalised(position(hand, seat)) for seat in range(rules.players)]
     table = replay_of(hand, places, unknown=[card for hole in hand.holes for card in hole]).table
     step = table["moves"][-1] if hand.is_over and hand.actions else table["opening"] if hand.is_over else -1
     line = [

@@ -52,6 +52,9 @@ export function fillSelect(select, names, chosen, label = String) {
   select.value = names.includes(chosen) ? chosen : names[0];
 }
 
+// An agent that was there only by default gives way to the next table's default, which may be far better.
+export const ownChoice = (name, byDefault) => (name === byDefault ? "" : name);
+
 export const shortName = (short, name) => (Object.hasOwn(short, name) ? short[name] : name);
 
 export function showChoice(form, offer) {

@@ -1,5 +1,5 @@
 // The explorer. The page's address says all that it shows, and every click is a change of that address.
-import { $, Refusal, askUntilAnswered, fillSelect, percent, readChoice, request, shortName, showChoice } from "./common.js";
+import { $, Refusal, askUntilAnswered, fillSelect, ownChoice, percent, readChoice, request, shortName, showChoice } from "./common.js";
 import { byPrice, coloured, showRanges } from "./ranges.js";
 
 const FIELDS = ["game", "players", "stacks", "board", "line", "agent", "other", "only", "hand"];
@@ -103,8 +103,9 @@ async function explore(agent, signal, report) {
 }
 
 function showFindings(views, errors) {
-  const notes = [...new Set(views.flatMap((view) => view.notes))].map((note) => element("p", "close-call", note));
-  $("#notes").replaceChildren(...errors.map((error) => element("p", "problem", `${error} `, link({}, "Try again"))), ...notes);
+  const told = (part, className) => [...new Set(views.flatMap((view) => view[part]))].map((text) => element("p", className, text));
+  const failures = errors.map((error) => element("p", "problem", `${error} `, link({}, "Try again")));
+  $("#notes").replaceChildren(...failures, ...told("mistakes", "problem"), ...told("notes", "close-call"));
   if (views.length) showRanges(views, position, (hand) => href({ hand }));
   else for (const part of ["#sortings", "#legend", "#equities", "#basis"]) $(part).replaceChildren();
   showMoves(views);
@@ -192,7 +193,8 @@ $("main").addEventListener("click", (event) => {
 $("#choice").addEventListener("submit", (event) => event.preventDefault());
 $("#choice").addEventListener("change", ({ target, currentTarget }) => {
   if (["agent", "other"].includes(target.name)) return go(href({ [target.name]: target.value }));
-  go(href({ ...readChoice(currentTarget, target), line: "", ...(target.name === "game" && { board: "", hand: "", only: "" }) }));
+  const agent = ownChoice(here?.agent, position?.offer.without_memory[0]);
+  go(href({ ...readChoice(currentTarget, target), agent, line: "", ...(target.name === "game" && { board: "", hand: "", only: "" }) }));
 });
 for (const form of document.querySelectorAll("[data-field]")) {
   const [field, input] = [form.dataset.field, form.elements[0]];

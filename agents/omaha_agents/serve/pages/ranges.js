@@ -81,9 +81,11 @@ export function showRanges(views, position, lookUp) {
 
 function equities(view, position, mark) {
   const known = view.seats.filter(({ equity }) => equity);
+  const rounded = (combos) => combos.toLocaleString("en", { maximumSignificantDigits: 3 });
+  const size = (combos) => (view.sample ? `≈${rounded(combos)}` : combos < 100 ? rounded(combos) : number(combos));
   const labels = view.seats.map(({ seat, combos, equity }) => {
     const figure = equity && Object.assign(element("b", "", percent(equity[0], 1)), { title: `± ${percent(equity[1], 1)} standard error` });
-    return element("span", `agent colour-${seat}`, element("span", "", `${position.hand.positions[seat]} `, figure, element("small", "", ` ${number(combos, combos < 100 ? 1 : 0)} combos`)));
+    return element("span", `agent colour-${seat}`, element("span", "", `${position.hand.positions[seat]} `, figure, element("small", "", ` ${size(combos)} combos`)));
   });
   const parts = known.map(({ seat, equity }) => sized(element("i", `colour-${seat}`), equity[0]));
   return element("div", "", element("p", "", element("b", "", mark, "Equity"), ...labels), element("span", "mix", ...parts));

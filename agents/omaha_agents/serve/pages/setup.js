@@ -1,13 +1,14 @@
 // The dialog that sets up a table.
-import { $, Refusal, askUntilAnswered, fillSelect, number, readChoice, say, shortName, showChoice } from "./common.js";
+import { $, Refusal, askUntilAnswered, fillSelect, number, ownChoice, readChoice, say, shortName, showChoice } from "./common.js";
 
 const [dialog, form, problem] = ["#setup", "#setup form", "#setup .problem"].map($);
 const opponents = () => [...$("#opponents").querySelectorAll("select")].map((select) => select.value);
+let offer;
 let latest = Promise.resolve(true);
 
 async function show(choice, chosen, adviser) {
   try {
-    const offer = await askUntilAnswered("/api/offer", choice);
+    offer = await askUntilAnswered("/api/offer", choice);
     const label = (name) => shortName(offer.short, name);
     showChoice(form, offer);
     fillSelect(form.elements.adviser, offer.agents, offer.agents.includes(adviser) ? adviser : offer.adviser, label);
@@ -40,6 +41,7 @@ export async function setUp(current, sit) {
     try {
       await sit({ ...readChoice(form), opponents: opponents(), adviser: form.elements.adviser.value });
       dialog.close();
+      $("#moves").focus({ preventScroll: true }); // or Enter would open the dialog again
     } catch (error) {
       say(problem, error.message);
     }
@@ -48,6 +50,8 @@ export async function setUp(current, sit) {
 }
 
 form.addEventListener("change", ({ target }) => {
-  if (["game", "players", "stacks"].includes(target.name)) latest = show(readChoice(form, target), opponents(), form.elements.adviser.value);
+  if (!["game", "players", "stacks"].includes(target.name)) return;
+  const chosen = opponents().map((name) => ownChoice(name, offer.agents[0]));
+  latest = show(readChoice(form, target), chosen, ownChoice(form.elements.adviser.value, offer.adviser));
 });
 $("#stay").addEventListener("click", () => dialog.close());
