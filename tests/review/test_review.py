@@ -9,6 +9,7 @@ import omaha_agents
 from omaha_agents import loading
 from omaha_agents.cli import app
 from omaha_env import Hand, Rules, phh
+from tests.sites.test_loose_betting import COVERING
 from tests.sites.test_pokerstars import fixture
 
 HIDDEN_RIVAL = """
@@ -101,6 +102,13 @@ def test_the_command_finds_the_hero_and_its_page_keeps_secrets(hidden, tmp_path)
     assert "<b>me" not in text
     assert "://" not in text
     assert set(re.findall(r'"([2-9TJQKA][cdhs])"', text)) == {"As", "Ks", "Qd", "Jd", "2c", "3c", "4h"}
+
+
+def test_decisions_beyond_our_rules_are_counted_in_the_terminal_and_on_the_page(tmp_path):
+    (path := tmp_path / "hands.ohh").write_text(json.dumps(COVERING))
+    arguments = ["review", str(path), "--player", "b", "--agent", "call", "--report", str(page := tmp_path / "r.html")]
+    for text in CliRunner().invoke(app, arguments).output, page.read_text("utf-8"):
+        assert "Not judged, as the hand had left our rules: 1 decision." in text
 
 
 def test_a_cash_out_is_no_rake(tmp_path):

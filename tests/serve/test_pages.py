@@ -22,9 +22,13 @@ def test_a_hand_is_played_with_mouse_and_keys_and_outlasts_a_reload_and_a_lost_r
         page = chromium.open(player.server.address, 390)
         page.wait_for("#sit")
         assert address(page) == {}
+        for seats, adviser in (10, "equity"), (2, "pretrained"):
+            page.run(CHOOSE, "[name=players]", seats)
+            page.wait_for(f"[name=adviser]:has([value={adviser}]:checked)")
         page.run(CHOOSE, "#pace", "0.35")
         page.click("#sit")
         page.wait_for("#fold")
+        assert page.run("return document.activeElement.id") == "moves"
         page.assert_reads_well()
         assert page.texts("#sizes button") == ["Min", "¾", "Pot"] and len(page.texts("#felt .unknown")) == 4
         page.press("1", UP)
@@ -89,5 +93,5 @@ def test_the_explorer_keeps_every_choice_in_its_address(firefox, player):
     assert page.texts("#study") == shown
     page.run(CHOOSE, "[data-field=only] input", "<b>")
     page.wait_for("#notes .problem")
-    assert "<" in page.texts("#notes .problem")[0] and page.texts("#moves a")
+    assert "<" in page.texts("#notes .problem")[0] and "made hand" in page.texts("#sortings h3")
     page.driver.get("about:blank")
