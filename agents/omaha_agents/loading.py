@@ -1,9 +1,10 @@
 """From what a user calls an agent to the agent."""
 
 import contextlib
+import dataclasses
 import os
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,9 +15,12 @@ from omaha_agents.baselines.simple import CallAgent, FoldAgent, ManiacAgent, Ran
 from omaha_agents.baselines.tight import TightAgent
 from omaha_agents.bots.custom import adopt, note_file
 from omaha_agents.bots.importing import import_bot
+from omaha_agents.bots.onnx import OnnxAgent, is_onnx
+from omaha_agents.bots.openspiel import OpenSpielAgent, is_openspiel
 from omaha_agents.bots.program import ProgramAgent
 from omaha_agents.bots.sb3 import SB3, ModelAgent, is_model, refuse_model_file
-from omaha_agents.commands import EXEC, EXPLOITER, public_name
+from omaha_agents.commands import EXEC, EXPLOITER, MIX, SESSION_MIX, public_name
+from omaha_agents.mixtures import Mixture, MixtureAgent
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.experience import note_strange_table
 from omaha_agents.policies.pretrained import (
@@ -55,14 +59,21 @@ def load(
     The names are the baselines', "search", "pretrained-v0" to "pretrained-v2", and "pretrained" for the newest of those
     that fits. A folder with one of them is `./NAME`. `exec:COMMAND` is a program, with `move_seconds` for each answer.
     A Stable-Baselines3 model is given as the object, or as `sb3:FILE.zip`, which trusts the pickles in that file.
+    A saved exploiter of such a bot is `exploiter:FILE,AGENT`. An `.onnx` file, a policy of OpenSpiel's and a `Mixture`
+    are agents too, and `mix:A@70+B@30` is a mixture in writing.
 
-    A saved exploiter of such a bot is `exploiter:FILE,AGENT`.
     `seed` fixes the agent's random choices. `menu` is the environment's, if that has other than the default actions.
     Without it, a policy keeps the menu that it was trained with.
     """
     rules = as_rules(rules)
     if isinstance(agent, StoredPolicy):
         return _of_policy(agent, rules, seed, menu)
+    if mixture := mixture_in(agent):
+        members = [load(each, rules, seed, move_seconds=move_seconds) for each in mixture.agents]
+        mixed = MixtureAgent(mixture, members, rules, seed, menu)
+        if isinstance(agent, str):
+            mixed.name, mixed._loaded_from = agent, agent if menu is None else None
+        return mixed
     if not isinstance(agent, str | os.PathLike):
         return _of_object(agent, rules, seed, menu)
     name = known_name(agent) or os.fspath(agent)
@@ -82,6 +93,8 @@ def load(
         loaded = ResponseAgent(response, load(target, rules, seed, move_seconds=move_seconds), seed, menu)
     elif name.startswith(SB3):
         loaded = ModelAgent.from_file(name.removeprefix(SB3), rules, seed, menu)
+    elif is_onnx(name):
+        loaded = OnnxAgent(name, rules, seed, menu)
     elif name.endswith(".py"):
         raise ValueError(f"name the bot in that file too, as in {name}:my_bot")
     elif names_attribute(name):
@@ -93,10 +106,19 @@ def load(
     return loaded
 
 
-def load_lending(agent: Any, rules: Rules, menu: ActionMenu | None) -> Agent:
-    """A learner's opponent. It borrows `menu`, unless it has one of its own."""
-    has_own = menu and (stored_policy(agent, rules) or known_name(agent) == SEARCH or is_model(agent))
-    return load(agent, rules, menu=None if has_own else menu)
+def load_lending(
+    agent: Any, rules: Rules, menu: ActionMenu | None, seed: int | None = 0, move_seconds: float | None = None
+) -> Agent:
+    """Such as a learner's opponent. It borrows `menu`, unless it has one of its own."""
+    brings_one = known_name(agent) == SEARCH or is_model(agent) or is_onnx(agent) or mixture_in(agent)
+    has_own = menu and (stored_policy(agent, rules) or brings_one)
+    return load(agent, rules, seed, None if has_own else menu, move_seconds=move_seconds)
+
+
+def mixture_in(agent: Any) -> Mixture | None:
+    if isinstance(agent, str) and agent.startswith((MIX, SESSION_MIX)):
+        return Mixture.read(agent)
+    return agent if isinstance(agent, Mixture) else None
 
 
 def _of_policy(
@@ -115,6 +137,10 @@ def _of_policy(
 
 
 def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
+    if isinstance(bot, Mixture):
+        return load(bot, rules, seed, menu)
+    if is_openspiel(bot):
+        return OpenSpielAgent(bot, rules, seed, menu)
     return ModelAgent.from_model(bot, rules, seed, menu) if is_model(bot) else adopt(bot, rules, seed, menu)
 
 
@@ -138,7 +164,12 @@ def game_for(game: "Game | None", agents: Iterable[Any]) -> Game:
 def game_source(agents: Iterable[Any]) -> Any:
     """What stands for the game when none is given: the first run folder or policy among `agents`, or else plo."""
     given = agents.values() if isinstance(agents, Mapping) else agents
-    return next((agent for agent in given if not known_name(agent) and _holds_policy(agent)), "plo")
+    return next((agent for agent in _with_members(given) if not known_name(agent) and _holds_policy(agent)), "plo")
+
+
+def _with_members(agents: Iterable[Any]) -> Iterator[Any]:
+    for agent in agents:
+        yield from _with_members(mixture.agents) if (mixture := mixture_in(agent)) else [agent]
 
 
 def _holds_policy(source: Any) -> bool:
@@ -158,6 +189,8 @@ def played_rules(rules: Rules, stack_range: Sequence[int] | None) -> Rules:
 
 def meant(agent: Any, generation: str | None) -> Any:
     """`agent`, unless it is "pretrained" and that is known to have meant `generation`."""
+    if generation and (mixture := mixture_in(agent)) and PRETRAINED in map(known_name, mixture.agents):
+        return dataclasses.replace(mixture, agents=[meant(each, generation) for each in mixture.agents])
     return generation if generation and known_name(agent) == PRETRAINED else agent
 
 
@@ -168,6 +201,8 @@ def known_name(agent: Any) -> str | None:
 
 
 def _users_policy(agent: Any) -> StoredPolicy | None:
+    if is_onnx(agent):
+        return None
     if isinstance(agent, str):
         path = os.path.expanduser(agent)  # noqa: PTH111 (this and the next never raise)
         refuse_model_file(path)
@@ -179,7 +214,8 @@ def _users_policy(agent: Any) -> StoredPolicy | None:
 
 
 def names_attribute(name: str) -> bool:
-    return ":" in name.removeprefix(Path(name).drive) and not name.startswith((EXEC, EXPLOITER, SB3))
+    has_colon = ":" in name.removeprefix(Path(name).drive)
+    return has_colon and not name.startswith((EXEC, EXPLOITER, SB3, MIX, SESSION_MIX)) and not is_onnx(name)
 
 
 def _not_found(name: str) -> ValueError:
