@@ -28,6 +28,7 @@ def write_page(result: MatchResult | TournamentResult, path: str | os.PathLike[s
         "carry-stacks": settings.carry_stacks,
         "on-illegal": settings.on_illegal,
         "move-seconds": request.move_seconds,
+        "checkpoint": request.checkpoint,
     }
     precision = {} if settings.precision is None else {"Precision": f"± {settings.precision:g} bb/100"}
     reproduction = match_reproduction(kind, result, options, precision, path)
