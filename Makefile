@@ -14,9 +14,9 @@ demo: .venv/with-train
 	$(BIN)/omaha tournament $(DEMO) pretrained equity tight --hands 4000
 
 # In this order, since the later recipes start from the earlier ones' policies.
-POLICIES := plo plo8 plo5 big-o plo6 courchevel courchevel8 nlo nlo8 flo flo8 plo-6max plo8-6max
+GAMES := plo plo8 plo5 big-o plo6 courchevel courchevel8 nlo nlo8 flo flo8
 policies: .venv/with-train
-	set -e; for name in $(POLICIES); do \
+	set -e; for name in $(GAMES) $(GAMES:=-ring); do \
 		$(BIN)/omaha solve pretrained-$$name --threads 2 --resume; \
 		cp runs/pretrained-$$name/policy.npz agents/omaha_agents/policies/shipped/v2/$$name.npz; \
 	done

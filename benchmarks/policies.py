@@ -9,9 +9,9 @@ from benchmarks.script import print_row, run
 from omaha_agents import load, match
 from omaha_agents.evaluation.results import Rate
 from omaha_env import Rules
-from tests.solving.spots import SHIPPED_TABLES, SOLVER_PREFLOP, preflop_frequencies
+from tests.solving.spots import MOST_SEATS, SOLVER_PREFLOP, preflop_frequencies, random_river_bets, worst_inversion
 
-DEPTHS = (10, 100, 1000)
+Games = Annotated[list[str] | None, typer.Argument(help="By default, every preset.")]
 
 
 def preflop() -> None:
@@ -24,13 +24,20 @@ def preflop() -> None:
         print_row(name, *(_mix(preflop_frequencies(agent, "f," * folds, 20_000)) for agent in six_handed))
 
 
-def baseline(only: Annotated[list[str] | None, typer.Argument(help="Tables such as plo8-6.")] = None) -> None:
-    """What each wins from `equity`, by the depth of the stacks."""
-    for game, players in SHIPPED_TABLES:
-        if not only or f"{game}-{players}" in only:
-            tables = (Rules.preset(game, players=players, stacks=2 * depth) for depth in DEPTHS)
-            rates = (match(["pretrained", "equity"], rules, 6000, seed=2027).agents[0] for rules in tables)
-            print_row(f"`{game}`", players, *(Rate(rate.bb_per_100, rate.ci95) for rate in rates))
+def baseline(games: Games = None, depth: int = 100, hands: int = 3000) -> None:
+    """What each wins from `equity` at every size of table, with stacks of `depth` big blinds."""
+    for game in games or MOST_SEATS:
+        tables = (Rules.preset(game, players=seats, stacks=2 * depth) for seats in range(2, MOST_SEATS[game] + 1))
+        rates = (match(["pretrained", "equity"], rules, hands, seed=2027).agents[0] for rules in tables)
+        print_row(f"`{game}`", *(Rate(rate.bb_per_100, rate.ci95) for rate in rates))
+
+
+def order(games: Games = None, agent: str = "pretrained") -> None:
+    """Of 200 random lines to a river bet, those where a better kind of hand folds 10 points more than a worse."""
+    for game in games or [game for game in MOST_SEATS if not Rules.preset(game).hi_lo]:
+        agents = (load(agent, Rules.preset(game, players=seats)) for seats in (2, 6))
+        found = ([worst_inversion(each, hand) for hand in random_river_bets(each, 200, 2027)] for each in agents)
+        print_row(f"`{game}`", *(sum(inversion > 0.1 for inversion in each) for each in found))
 
 
 def _mix(shares: Iterable[float]) -> str:
@@ -38,4 +45,4 @@ def _mix(shares: Iterable[float]) -> str:
 
 
 if __name__ == "__main__":
-    run(preflop, baseline)
+    run(preflop, baseline, order)

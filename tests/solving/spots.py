@@ -1,12 +1,13 @@
 """How an agent plays all its possible hands in one spot."""
 
+import random
+
 import numpy as np
 
-from omaha_env import PRESETS, ActionMenu, Hand
+from omaha_env import PRESETS, ActionMenu, Hand, Rules
 from omaha_env.game.cards import CARD_NAMES
 
-SHIPPED_TABLES = [(game, 2) for game in PRESETS]
-SHIPPED_TABLES += [(game, players) for game in ("plo", "plo8") for players in range(3, 7)]
+MOST_SEATS = {game: min(47 // Rules.preset(game).hole_cards, 10) for game in PRESETS}
 
 SOLVER_PREFLOP = {
     "Button, first in": ("", (10, 17, 73)),
@@ -42,3 +43,35 @@ def preflop_frequencies(agent, line, count=3000):
         hand.apply(move)
     mix = 100 * np.average(answers(agent, hand, count)[1], axis=0, weights=reach[hand.actor])
     return np.add.reduceat(mix, [ActionMenu.FOLD, ActionMenu.CALL, ActionMenu.LEAST])
+
+
+def random_river_bets(agent, count, seed):
+    """Hands that random moves, of any size, have brought to a bet on the river."""
+    rng = random.Random(seed)
+    while count:
+        hand = Hand(agent.rules, seed=rng.getrandbits(32))
+        while not hand.is_over:
+            moves = agent.menu.legal_moves(hand)
+            if hand.street == "river" and ActionMenu.FOLD in moves and rng.random() < 0.5:
+                yield hand
+                count -= 1
+                break
+            raises = [move for action, move in moves.items() if action >= ActionMenu.LEAST]
+            if raises and rng.random() < (0.6 if hand.street == "river" else 0.15):
+                hand.apply(rng.choice(raises))
+            else:
+                hand.apply(
+                    moves[ActionMenu.FOLD if ActionMenu.FOLD in moves and rng.random() < 0.3 else ActionMenu.CALL]
+                )
+
+
+def worst_inversion(agent, hand, count=1500):
+    """Among kinds of high hand, from the nuts down: the most that a better one folds more often than a worse one.
+
+    Each kind has hands with and without blockers. Those that beat few others are left out, as they raise or fold alike.
+    """
+    observations, chances = answers(agent, hand, count)
+    distances = agent.layout.named_features(observations)["nut_distance"]
+    kinds = np.digitize(distances, [1e-9, 0.005, 0.015, 0.03, 0.06, 0.12, 0.25])
+    folds = [chances[kinds == kind, ActionMenu.FOLD].mean() for kind in range(7) if (kinds == kind).sum() >= 5]
+    return float((np.maximum.accumulate(folds) - folds).max()) if folds else 0.0

@@ -18,7 +18,7 @@ def test_a_shift_towards_calls_goes_by_what_each_seat_wins(house):
     facing = play(Hand(rules, seed=0, holes=["7c4d3s3h", "KsKd8c8d"], board="Kh9h5c2dJh"), "r6 c c c c c r12")
     fold, call = (np.array(play(facing.copy(), move).payoffs) / rules.big_blind for move in "fc")
     walks, deals = empty_walks(1, 2, ActionMenu(rules).size), Deals.draw(rules, 1, np.random.default_rng(0))[2]
-    deals["meets"], deals["beats"], deals["ties"] = 1 / deals["weights"].shape[1], 0, 0
+    deals["meets"], deals["beats"], deals["ties"] = 1 / deals["weights"].shape[-1], 0, 0
     as_bytes(walks.tables)[:] = as_bytes(hand_record(facing))
     walks.nodes[0], walks.values[:], walks.undecided[:] = 0, 0, 1
     walks.ranges["reach"] = walks.ranges["mass"] = 1

@@ -7,9 +7,18 @@ from omaha_agents.policies import Policy
 from omaha_agents.policies.pretrained import GENERATIONS, newest_generation
 from omaha_agents.solving import RECIPES, SolveConfig
 from omaha_env import ActionMenu, Rules
-from tests.solving.spots import SHIPPED_TABLES, SOLVER_PREFLOP, answers, preflop_frequencies, spot
+from tests.solving.spots import (
+    MOST_SEATS,
+    SOLVER_PREFLOP,
+    answers,
+    preflop_frequencies,
+    random_river_bets,
+    spot,
+    worst_inversion,
+)
 
 SHIPPED = [name for name in RECIPES if name.startswith("pretrained-")]
+ENDS = [(game, players) for game, most in MOST_SEATS.items() for players in (2, most)]
 
 
 @pytest.mark.parametrize("recipe", SHIPPED)
@@ -22,17 +31,21 @@ def test_each_is_small_and_was_made_by_its_recipe(recipe):
 
 
 def test_they_are_what_pretrained_means():
-    tables = [Rules.preset(game, players=players) for game, players in SHIPPED_TABLES]
+    tables = [
+        Rules.preset(game, players=players) for game, most in MOST_SEATS.items() for players in range(2, most + 1)
+    ]
     assert {*map(newest_generation, tables)} == {"pretrained-v2"}
     assert sum(path.stat().st_size for path in GENERATIONS["pretrained-v2"].parent.rglob("*.npz")) < 25e6
 
 
-@pytest.mark.parametrize(("game", "players"), SHIPPED_TABLES)
-@pytest.mark.parametrize("depth", [15, 200])
+@pytest.mark.parametrize(
+    ("game", "players", "depth"),
+    [(game, *table) for game, most in MOST_SEATS.items() for table in ((2, 15), (2, 200), (4, 15), (most, 200))],
+)
 def test_each_beats_the_best_baseline_short_and_deep(game, players, depth):
     rules = Rules.preset(game, players=players, stacks=2 * depth)
     # The lead is smallest, beside the noise, with few players, deep stacks and no low.
-    hands = (3000 if players > 3 else 6000 if players > 2 or rules.hi_lo else 12_000) * (2 if depth == 200 else 1)
+    hands = 4000 if players > 2 else (6000 if rules.hi_lo else 12_000) * (2 if depth == 200 else 1)
     ours = match(["pretrained", "equity"], rules, hands, seed=11, reruns=False).agents[0]
     assert ours.bb_per_100 > ours.ci95
 
@@ -47,9 +60,8 @@ def test_a_local_best_response_takes_little_from_the_heads_up_policy():
     assert exploit("pretrained", hands=1500, seed=11, method="local").bb_per_100 < 100
 
 
-@pytest.mark.parametrize(("line", "solver"), [each for each in SOLVER_PREFLOP.values() if each[0].count("pot") < 3])
+@pytest.mark.parametrize(("line", "solver"), SOLVER_PREFLOP.values())
 def test_its_preflop_frequencies_are_near_a_commercial_solvers(line, solver):
-    """Up to a re-raise. After a second it is further off, as the results page shows."""
     assert preflop_frequencies(load("pretrained", "plo"), line, 20_000) == pytest.approx(solver, abs=8)
 
 
@@ -64,7 +76,7 @@ def test_six_handed_they_are_tight_under_the_gun_and_raise_freely_on_the_button(
     assert aces[:, ActionMenu.FOLD].mean() < 0.02 and aces[:, ActionMenu.LEAST :].sum(axis=1).mean() > 0.6
 
 
-@pytest.mark.parametrize(("game", "players"), SHIPPED_TABLES)
+@pytest.mark.parametrize(("game", "players"), [*ENDS, ("plo", 3), ("plo", 6), ("plo8", 6)])
 @pytest.mark.parametrize("checks", [0, 2, 4], ids=["flop", "turn", "river"])
 def test_none_folds_a_live_hand_to_a_tiny_bet_nor_the_nuts_to_any(game, players, checks):
     """After a raise, a re-raise and another, the pot is 4 to 30 times the least bet."""
@@ -79,6 +91,13 @@ def test_none_folds_a_live_hand_to_a_tiny_bet_nor_the_nuts_to_any(game, players,
             observations, chances = answers(agent, spot(agent.rules, opening + "max", seed))
             nuts = agent.layout.named_features(observations)["nuts"] > 0
             assert chances[nuts, ActionMenu.FOLD].max(initial=0) < 0.01
+
+
+@pytest.mark.parametrize(("game", "players"), [("plo", 2), ("plo", 6), ("plo5", 9), ("nlo", 2), ("flo", 10)])
+def test_on_random_lines_a_better_hand_folds_no_more_than_a_worse(game, players):
+    agent = load("pretrained", Rules.preset(game, players=players))
+    inversions = [worst_inversion(agent, hand) for hand in random_river_bets(agent, 50, seed=11)]
+    assert sorted(inversions)[-2] < 0.1 and max(inversions) < 0.3
 
 
 @pytest.mark.parametrize(

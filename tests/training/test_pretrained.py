@@ -34,12 +34,8 @@ def test_the_example_opponent_is_a_sensible_player():
 
 def test_it_fits_its_games_at_any_stakes_and_names_them_otherwise():
     assert load("Pretrained", Rules(players=6, blinds=(5, 10), stacks=400, ante=1)).name == "pretrained"
-    assert (
-        pretrained_fits("flo8")
-        and not pretrained_fits(Rules(hole_cards=6, hi_lo=True))
-        and not pretrained_fits(Rules(players=7))
-    )
-    with pytest.raises(ValueError, match=r"no pretrained policy for pot-limit Omaha with 7 .* with 3 to 6 players"):
-        load("pretrained", Rules(players=7))
+    assert pretrained_fits("flo8") and not pretrained_fits(Rules(hole_cards=6, hi_lo=True))
+    with pytest.raises(ValueError, match=r"no pretrained-v1 policy for pot-limit Omaha with 7 .* with 3 to 6 players"):
+        load("pretrained-v1", Rules(players=7))
     with pytest.raises(ValueError, match=r"no pretrained-v0 policy for pot-limit Omaha with 3 .* Omaha with 6 players"):
         load("pretrained-v0", Rules(players=3))

@@ -31,7 +31,9 @@ def pretrained_policy(rules: Game, name: str = PRETRAINED) -> StoredPolicy:
     for generation in generations:
         if policy := _fitting(generation, rules):
             return policy
-    games = ", ".join(policy.game for policy in _shipped(generations[0]))
+    policies = _shipped(generations[0])
+    at_other_sizes = [policy.game for policy in policies if policy.rules.name == rules.name]
+    games = ", ".join(at_other_sizes or dict.fromkeys(policy.rules.name for policy in policies))
     raise ValueError(
         f"there is no {name} policy for {rules.name} with {rules.players} players, only for {games}; "
         "`omaha solve` makes one for any game"
