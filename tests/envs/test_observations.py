@@ -321,3 +321,16 @@ def test_a_player_who_has_left_still_has_a_view():
     while game.hand.starting_stacks[0]:
         game.step(1)
     assert game.view("player_0").to_dict()["position"] == "out of the game"
+
+
+@pytest.mark.parametrize(("game", "players"), [("plo", 3), ("plo", 6), ("nlo", 4)])
+def test_a_plain_observation_of_a_multiway_raising_war_reads_back(game, players):
+    rules, rng = Rules.preset(game, players=players), np.random.default_rng(0)
+    layout, menu = Layout(rules, plain=True), ActionMenu(rules)
+    for seed in range(150):
+        hand = Hand(rules, seed)
+        while not hand.is_over and sum(move.kind == "raise" for move in hand.actions) < 7:
+            view = layout.view(layout.observe(hand))
+            assert (view.pot, view.to_call, view.hole) == (hand.pot, hand.to_call, hand.holes[hand.actor])
+            moves = menu.legal_moves(hand)
+            hand.apply(moves[rng.choice([each for each in (0, 1, 1, 1, 2, 2, 2, 2, 3, 4) if each in moves])])

@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
+from omaha_env import Rules
 from tests.serve.support import serving
 
 ENTER, UP = "\ue007", "\ue013"  # WebDriver's codes for the keys
@@ -18,13 +19,13 @@ def address(page):
 
 
 def test_a_hand_is_played_with_mouse_and_keys_and_outlasts_a_reload_and_a_lost_reply(chromium):
-    with serving("call", game="plo8") as player:
+    with serving("call", game=Rules(hole_cards=6, hi_lo=True)) as player:
         page = chromium.open(player.server.address, 390)
         page.wait_for("#sit")
         assert address(page) == {}
-        for seats, adviser in (10, "equity"), (2, "pretrained"):
-            page.run(CHOOSE, "[name=players]", seats)
-            page.wait_for(f"[name=adviser]:has([value={adviser}]:checked)")
+        page.wait_for("[name=adviser]:has([value=equity]:checked)")
+        page.run(CHOOSE, "[name=game]", "plo8")
+        page.wait_for("[name=adviser]:has([value=pretrained]:checked)")
         page.run(CHOOSE, "#pace", "0.35")
         page.click("#sit")
         page.wait_for("#fold")
