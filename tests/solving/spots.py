@@ -6,8 +6,9 @@ import numpy as np
 
 from omaha_env import PRESETS, ActionMenu, Hand, Rules
 from omaha_env.game.cards import CARD_NAMES
+from omaha_env.game.structure import SEATS_BY_HOLE_CARDS
 
-MOST_SEATS = {game: min(47 // Rules.preset(game).hole_cards, 10) for game in PRESETS}
+MOST_SEATS = {game: SEATS_BY_HOLE_CARDS[Rules.preset(game).hole_cards] for game in PRESETS}
 
 SOLVER_PREFLOP = {
     "Button, first in": ("", (10, 17, 73)),

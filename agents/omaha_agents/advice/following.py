@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from omaha_agents.advice.ranges import RARE
 from omaha_agents.agent import Agent
-from omaha_agents.belief.ranges import random_holdings
+from omaha_agents.belief.ranges import evenly_spaced, random_holdings
 from omaha_agents.belief.readers import MoveChances, reader_for
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.translation import nearest
@@ -51,10 +51,9 @@ class Combos(NamedTuple):
         if len(self.holdings) <= most:
             return self
         order = np.random.default_rng(0).permutation(len(self.holdings))
-        step = self.weights.sum() / most
-        picked = order[self.weights[order].cumsum().searchsorted((np.arange(most) + 0.5) * step)]
+        picked = order[evenly_spaced(self.weights[order], most)]
         holdings, counts = np.unique(self.holdings[picked], return_counts=True)
-        return Combos(holdings, counts * step, True)
+        return Combos(holdings, counts * (self.weights.sum() / most), True)
 
 
 class RangePlay(NamedTuple):
@@ -166,8 +165,7 @@ def _columns(hand: Hand, answers: list[tuple[slice, MoveChances]], weights: np.n
     if len(sizes) > MOST_SIZES:
         sizes = [size for size in sizes if made[size]]
     if len(sizes) > MOST_SIZES:
-        ends = np.cumsum([made[size] for size in sizes])
-        sizes = sorted({sizes[at] for at in ends.searchsorted((np.arange(MOST_SIZES) + 0.5) / MOST_SIZES * ends[-1])})
+        sizes = sorted({sizes[at] for at in evenly_spaced(np.array([made[size] for size in sizes]), MOST_SIZES)})
     return [FOLD_ORDER] * bool(hand.to_call or made.get(FOLD_ORDER)) + [CALL_ORDER, *sizes]
 
 

@@ -53,6 +53,12 @@ def percentiles(values: np.ndarray) -> np.ndarray:
     return np.reshape(counts, values.shape) / values.shape[-1] * (values > 0)
 
 
+def evenly_spaced(weights: np.ndarray, count: int) -> np.ndarray:
+    """A systematic sample: the places at the middles of `count` equal shares of the weight."""
+    ends = weights.cumsum()
+    return ends.searchsorted((np.arange(count) + 0.5) * (ends[-1] / count))
+
+
 def move_likelihoods(reader: StrategyReader, hand: Hand, holdings: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
     """For each move so far, its seat and the agent's chance of making it with each holding.
 

@@ -25,7 +25,7 @@ _GENERATOR_DEPTH = 4  # an adapter, its bot, an agent in that, and one more
 def is_stateless(agent: Agent) -> bool:
     """Whether it is known to answer from its input alone: it is one of ours, or it says `stateless = True`."""
     is_ours = type(agent).__module__.startswith("omaha_agents.") and not isinstance(agent, Adapter)
-    says_so = is_ours or getattr(_bot_of(agent), "stateless", None) is True
+    says_so = is_ours or getattr(bot_of(agent), "stateless", None) is True
     return says_so and not agent.has_memory and all(map(is_stateless, agent._members))
 
 
@@ -66,12 +66,12 @@ def twin_of(agent: Agent, seed: int, seat: int | None = None) -> Agent:
 
 
 def _copied(agent: Agent) -> Agent:
-    bot = _bot_of(agent)
+    bot = bot_of(agent)
     if not agent.has_memory:
         twin = _copy_around_resources(agent, getattr(bot, "__self__", bot))
-        return agent if _bot_of(twin) is bot else twin
+        return agent if bot_of(twin) is bot else twin
     try:
-        if _bot_of(twin := copy.deepcopy(agent)) is bot:
+        if bot_of(twin := copy.deepcopy(agent)) is bot:
             raise TypeError("a function has no copy")
     except BOT_FAULTS as error:
         raise ValueError(
@@ -81,7 +81,7 @@ def _copied(agent: Agent) -> Agent:
     return twin
 
 
-def _bot_of(agent: Agent) -> Any:
+def bot_of(agent: Agent) -> Any:
     return agent.bot if isinstance(agent, Adapter) else agent
 
 

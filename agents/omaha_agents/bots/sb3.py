@@ -31,6 +31,11 @@ def model_files(paths: str) -> list[str]:
     return [os.path.expanduser(path) for path in ([f"{model}.zip", statistics.strip()] if comma else [paths])]  # noqa: PTH111
 
 
+def possible_files(agent: str) -> list[str]:
+    """All that `sb3:...` may read, since Stable-Baselines3 adds a missing suffix."""
+    return [name + suffix for name in model_files(agent.removeprefix(SB3)) for suffix in ("", ".zip")]
+
+
 def refuse_model_file(path: str | os.PathLike[str]) -> None:
     try:
         with zipfile.ZipFile(path) as archive:

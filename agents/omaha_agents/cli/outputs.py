@@ -127,7 +127,7 @@ def _agent_files(agent: str) -> Iterator[str]:
     from omaha_agents import loading
     from omaha_agents.bots.importing import import_bot
     from omaha_agents.bots.onnx import is_onnx, model_parts
-    from omaha_agents.bots.sb3 import SB3, model_files
+    from omaha_agents.bots.sb3 import SB3, possible_files
 
     if mixture := loading.mixture_in(agent):
         yield from (file for member in mixture.agents for file in _agent_files(member))
@@ -142,7 +142,7 @@ def _agent_files(agent: str) -> Iterator[str]:
         file, _, target = agent.removeprefix(loading.EXPLOITER).partition(",")
         yield from (file, *_agent_files(target))
     elif agent.startswith(SB3):
-        yield from (name + suffix for name in model_files(agent.removeprefix(SB3)) for suffix in ("", ".zip"))
+        yield from possible_files(agent)
     elif is_onnx(agent):
         yield from map(str, model_parts(Path(os.path.expanduser(agent))))  # noqa: PTH111
     elif loading.names_attribute(agent) and not os.path.exists(agent):  # noqa: PTH110 (it never raises)

@@ -97,3 +97,11 @@ class StreetNetwork:
         outputs = inputs @ weights
         outputs += biases
         return outputs
+
+
+def networks_of(layers: Mapping[str, Array], rectify: Callable[[Array], Array]) -> list[StreetNetwork]:
+    """By street, from layers in the shapes of `layer_shapes`."""
+    return [
+        StreetNetwork({name: (each[:-1], each[-1]) for name, each in zip(layers, own, strict=True)}, rectify)
+        for own in zip(*layers.values(), strict=True)
+    ]

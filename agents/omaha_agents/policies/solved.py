@@ -8,12 +8,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from omaha_agents.policies.inputs import INPUTS, Inputs
-from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, version_of, widths_of
+from omaha_agents.policies.network import Array, StreetNetwork, layer_shapes, networks_of, version_of, widths_of
 from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_env import ActionMenu, Rules
 from omaha_env.checks import whole_number
 from omaha_env.forks import cached_property
-from omaha_env.game.moves import STREETS
 
 TINY_PRICE = 0.05  # of the pot after a call
 _LIVE_EQUITY = 5  # against a random hand, as a multiple of that price
@@ -66,11 +65,7 @@ class SolvedPolicy(StoredPolicy):
 
     @cached_property
     def networks(self) -> list[StreetNetwork]:
-        layers = self.float_layers
-        return [
-            StreetNetwork({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, rectify)
-            for street in range(len(STREETS))
-        ]
+        return networks_of(self.float_layers, rectify)
 
     def _header(self) -> dict[str, Any]:
         return {"inputs": version_of(self.layers), "least_players": self.least_players}

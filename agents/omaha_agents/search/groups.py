@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from omaha_agents.belief.cards import card_flags
-from omaha_agents.belief.ranges import RankedRange, ranked
+from omaha_agents.belief.ranges import RankedRange, evenly_spaced, ranked
 from omaha_agents.search.ranges import Sample
 
 _HI_LO_LEVELS, _TOP_LEVELS = (18, 4), 3  # of high and low, by the ranges' weight; and the best few are kept apart
@@ -105,8 +105,7 @@ class ProfileGroups:
     def _cluster(self, profiles: np.ndarray, weights: np.ndarray) -> None:
         """K-means, from hands of every strength."""
         order = np.argsort(profiles.sum(axis=1), kind="stable")
-        ends = np.sqrt(weights)[order].cumsum()
-        self._centres = profiles[order[ends.searchsorted((np.arange(_CLUSTERS) + 0.5) * (ends[-1] / _CLUSTERS))]]
+        self._centres = profiles[order[evenly_spaced(np.sqrt(weights)[order], _CLUSTERS)]]
         for _ in range(_CLUSTERING_ROUNDS):
             members = (self._nearest(profiles) == np.arange(len(self._centres))[:, None]) * weights
             members = members[members.any(axis=1)]

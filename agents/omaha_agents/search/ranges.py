@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.belief.cards import card_flags
-from omaha_agents.belief.ranges import RankedRange, percentiles, random_holdings
+from omaha_agents.belief.ranges import RankedRange, evenly_spaced, percentiles, random_holdings
 from omaha_env import Hand
 from omaha_env.cards import card_set, parse_cards
 from omaha_env.game.opening import opening_of
@@ -79,6 +79,5 @@ def _thinned(hands: RankedRange, count: int) -> RankedRange:
         return hands
     merit = np.maximum(percentiles(hands.high), percentiles(hands.low))
     order, leaning = np.argsort(hands.strengths, kind="stable"), 1 + _TOP_DENSITY * merit**_TOP_POWER
-    ends = (hands.weights * leaning)[order].cumsum()
-    chosen = order[ends.searchsorted((np.arange(count) + 0.5) * (ends[-1] / count))]
+    chosen = order[evenly_spaced((hands.weights * leaning)[order], count)]
     return RankedRange(hands.holdings[chosen], 1 / leaning[chosen], hands.high[chosen], hands.low[chosen])

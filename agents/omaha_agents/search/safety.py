@@ -33,7 +33,6 @@ class Resolver(Cfr):
 
     def __init__(self, tree: BettingTree, model: Model, weights: list[np.ndarray], seat: int) -> None:
         self._seat, self._other, self._rivers = seat, 1 - seat, len(model.sample.rivers)
-        self._kept: tuple[np.ndarray, np.ndarray] | None = None
         self._claims: np.ndarray | None = None
         self._beneath, self._trust = np.zeros(0), 1.0
         even = tree.strategy(self._other, np.ones((tree.sizes[self._other], 1), np.float32))
@@ -43,12 +42,13 @@ class Resolver(Cfr):
         self._pots = np.maximum(showdowns.met(self._other), 1e-9) * tree.root.dealer.records["pot"][0] / self._rivers
         self._doubts = np.zeros(len(self._believed))
 
-    def complete(self, strategy: np.ndarray, rows: np.ndarray, iterations: int) -> np.ndarray:
-        """The seat's plan if it keeps to `strategy` in these rows, and solves the rest."""
-        self._kept = rows, strategy[rows]
+    def complete(self, strategy: np.ndarray, spans: np.ndarray, iterations: int) -> np.ndarray:
+        """The seat's plan if it keeps to `strategy` at these nodes, and solves the rest."""
+        every_hand = np.array(True)
+        self._locked = {(self._seat, first): (every_hand, strategy[first:end]) for _, first, end in spans.tolist()}
         self._follow_regrets(self._seat)
         self.iterate(iterations)
-        self._kept, self.iterations = None, 0
+        self._locked, self.iterations = {}, 0
         return self._average_plans()[self._seat]
 
     def solve(self, iterations: int) -> Improvement:
@@ -87,10 +87,7 @@ class Resolver(Cfr):
         super()._follow_regrets(seat)
         if seat == self._other and self._trembles is not None:
             self._plans[seat] = self.tree.plan(seat, (1 - _TREMBLE) * self._strategies[seat] + self._trembles)
-        if seat == self._seat and self._kept:
-            self._strategies[seat][self._kept[0]] = self._kept[1]
-            self._plans[seat] = self.tree.plan(seat, self._strategies[seat])
-        elif seat == self._seat and self._trust < 1:
+        if seat == self._seat and self._trust < 1:
             self._plans[seat] *= self._trust
             self._plans[seat] += (1 - self._trust) * self._beneath
         elif seat == self._other and self._claims is not None and self.iterations > _SETTLING:

@@ -95,7 +95,7 @@ class Subgame:
     def _improvement(self, resolver: Resolver, is_nested: bool) -> Improvement:
         tree, iterations = resolver.tree, _LISTED_ITERATIONS if self.sample.is_listed else _RIVER_ITERATIONS
         if self._is_rough:
-            beneath = resolver.complete(self._by_group(tree), tree.rounds[self._place][-1].rows, _TURN_ITERATIONS[0])
+            beneath = resolver.complete(self._by_group(tree), tree.rounds[self._place][-1].spans, _TURN_ITERATIONS[0])
             return resolver.improve(beneath, _TURN_TRUST, _TURN_ITERATIONS[1])
         if self._is_dealt_here and not is_nested:
             return resolver.solve(iterations)

@@ -62,7 +62,10 @@ class StartingPoint:
         self._teacher: Agent | None = None
         if not config.start:
             return
-        policy = _of_another_game(config) if config.start_game else stored_policy(config.start, self._rules)
+        if config.start_game:
+            policy = _of_another_game(config.start, Rules.preset(config.start_game), self._rules.players)
+        else:
+            policy = stored_policy(config.start, self._rules)
         if isinstance(policy, SolvedPolicy) and (not config.network or widths_of(policy.layers) == self._widths):
             self._solved = policy
         elif config.start_game:
@@ -107,13 +110,12 @@ class StartingPoint:
             step = tables.step(sample_actions((1 - _WANDERING) * answers + _WANDERING * wandering, rng))
 
 
-def _of_another_game(config: SolveConfig) -> StoredPolicy | None:
-    """At the largest table, up to ours, that the start has a policy for."""
-    game = Rules.preset(config.start_game or config.game)
-    for players in range(config.game_rules().players, game.players, -1):
+def _of_another_game(agent: str, game: Rules, most_players: int) -> StoredPolicy | None:
+    """At the largest table that it has a policy for."""
+    for players in range(most_players, game.players, -1):
         with contextlib.suppress(ValueError):
-            return stored_policy(config.start, Rules.preset(game, players=players))
-    return stored_policy(config.start, game)
+            return stored_policy(agent, Rules.preset(game, players=players))
+    return stored_policy(agent, game)
 
 
 def _in_our_actions(teacher: Agent, tables: Tables, rows: np.ndarray, masks: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from omaha_agents.commands import public_name
 from omaha_agents.loading import game_for, load, stored_policy
 from omaha_agents.policies import Encoder, Policy, PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
-from omaha_agents.policies.network import StreetNetwork
+from omaha_agents.policies.network import networks_of
 from omaha_agents.policies.solved import decision_logits, keep_live_hands
 from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.search.observations import moves_from
@@ -121,13 +121,7 @@ class _Solved(torch.nn.Module):
 
     def forward(self, observations: np.ndarray, masks: np.ndarray) -> torch.Tensor:
         sample, layout = self.layers["board"], self._inputs.layout
-        by_street = zip(*(layer.unbind() for layer in self.layers.values()), strict=True)
-        networks = [
-            StreetNetwork(
-                {name: (each[:-1], each[-1]) for name, each in zip(self.layers, own, strict=True)}, torch.relu_
-            )
-            for own in by_street
-        ]
+        networks = networks_of(dict(self.layers), torch.relu_)
         logits = sample.new_zeros(masks.shape)
         for rows, found in decision_logits(
             networks, self._inputs, observations, masks, lambda each: _like(sample, each)

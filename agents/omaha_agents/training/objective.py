@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from omaha_agents.envs.sb3 import OmahaVecEnv
 from omaha_agents.policies import Encoder
-from omaha_agents.training.modules import PolicyModule
+from omaha_agents.training.modules import NEVER, PolicyModule
 from omaha_env import ActionMenu
 
 
@@ -65,7 +65,7 @@ class PokerNetwork(MaskableActorCriticPolicy):
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         assert action_masks is not None
         logits, values = self.logits_and_values(obs, action_masks)
-        log_chances = logits.masked_fill(action_masks == 0, -1e8).log_softmax(dim=1)
+        log_chances = logits.masked_fill(action_masks == 0, NEVER).log_softmax(dim=1)
         chances = log_chances.exp()
         surprises = -chances * log_chances
         raising = chances[:, ActionMenu.LEAST :].sum(dim=1)

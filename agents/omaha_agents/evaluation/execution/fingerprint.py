@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent, AgentError
-from omaha_agents.bots.adapter import Adapter
-from omaha_agents.bots.copying import fresh
+from omaha_agents.bots.copying import bot_of, fresh
 from omaha_agents.bots.importing import import_bot
 from omaha_agents.bots.onnx import OnnxAgent, model_parts
 from omaha_agents.bots.program import ProgramAgent, closing
-from omaha_agents.bots.sb3 import SB3, model_files
+from omaha_agents.bots.sb3 import SB3, possible_files
 from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.mixtures import MixtureAgent
 from omaha_agents.play.asking import listens
@@ -99,11 +98,9 @@ def _content_digest(entrant: Entrant) -> str:
         names = [member.name for member in entrant.members]
         parts += [agent.mixture.per, np.round(agent.mixture.weights or (), 9).tolist(), names]
     elif isinstance(entrant.source, str) and entrant.source.startswith(SB3):
-        files = [
-            Path(name + suffix) for name in model_files(entrant.source.removeprefix(SB3)) for suffix in ("", ".zip")
-        ]
+        files = list(map(Path, possible_files(entrant.source)))
     elif not entrant.is_imported:
-        bot = agent.bot if isinstance(agent, Adapter) else agent
+        bot = bot_of(agent)
         code = bot if inspect.isroutine(bot) else type(bot)
         with contextlib.suppress(OSError, TypeError):  # which a class has in a notebook
             parts += [] if str(code.__module__).startswith("omaha_agents.") else [inspect.getsource(code)]
@@ -113,8 +110,7 @@ def _content_digest(entrant: Entrant) -> str:
 
 def _numbers_digest(entrant: Entrant) -> str:
     """Of an object's attributes, which tell `Bluffer(0.1)` from `Bluffer(0.9)` where their answers cannot."""
-    bot = entrant.agent.bot if isinstance(entrant.agent, Adapter) else entrant.agent
-    attributes = {} if entrant.is_imported else getattr(bot, "__dict__", {})
+    attributes = {} if entrant.is_imported else getattr(bot_of(entrant.agent), "__dict__", {})
     numbers = [np.asarray(each) for each in attributes.values() if isinstance(each, Number | np.ndarray)]
     return _digest(b"".join(each.tobytes() for each in numbers if each.dtype != object))
 
