@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 import omaha_agents
-from omaha_env.game.rules import PRESETS
+from omaha_env import PRESETS
 
 REWARD_SCALE = 0.05
 """Pots reach hundreds of big blinds, and value networks learn best on returns near 1."""

@@ -8,10 +8,10 @@ It shares nothing with the baselines, and no shipped policy met it in training o
 import numpy as np
 
 from omaha_agents import Agent
-from omaha_env import equity
+from omaha_env import ActionMenu, equity
 from omaha_env.game.cards import CARD_NAMES
 
-FOLD, CALL = 0, 1
+FOLD, CALL = ActionMenu.FOLD, ActionMenu.CALL
 RANGE_HANDS = 16
 BOARDS_PER_HAND = 24
 KEPT_AFTER_RAISE = (0.85, 0.65, 0.65, 0.6)  # of a range, by street

@@ -104,8 +104,7 @@ class ActionMenu(OwnsArrays):
 
     def play(self, hand: Hand, action: int) -> None:
         """Take an action in `hand`. An illegal one raises a ValueError that lists the legal ones."""
-        move = self.move(hand, action)
-        hand.apply(move)
+        hand.apply(self.move(hand, action))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ActionMenu) and self._key() == other._key()

@@ -4,12 +4,13 @@ from typing import NamedTuple, Self
 
 STREETS = ("preflop", "flop", "turn", "river")
 PREFLOP, FLOP, TURN, RIVER = range(len(STREETS))
+FLOP_CARDS = 3
 KINDS = ("fold", "check", "call", "bet", "raise")
 
 
 def board_sizes(courchevel: bool) -> tuple[int, ...]:
     """How many cards are face up during the betting on each street."""
-    return int(courchevel), 3, 4, 5
+    return int(courchevel), FLOP_CARDS, 4, 5
 
 
 def cards_by_street(board: tuple[str, ...], courchevel: bool) -> dict[str, tuple[str, ...]]:

@@ -58,17 +58,17 @@ class TypedMove(NamedTuple):
 
 
 def read_moves(text: str) -> Iterator[TypedMove]:
-    plain, position = unicodedata.normalize("NFKC", text).lower(), 0
+    plain, place = unicodedata.normalize("NFKC", text).lower(), 0
     plain = re.sub(r"(?<![\d.,])0,(?=\d)", "0.", plain)  # no move has the size 0
     if doubt := _DECIMAL_COMMA.search(plain):
         point, parted = (doubt[0].replace(",", mark) for mark in (".", ", "))
         raise ValueError(f"{doubt[0]} is unclear: write {point} for one size, or {parted} for two moves")
-    while (position := _GAP.match(plain, position).end()) < len(plain):  # type: ignore[union-attr]
-        token = _TOKEN.match(plain, position)
+    while (place := _GAP.match(plain, place).end()) < len(plain):  # type: ignore[union-attr]
+        token = _TOKEN.match(plain, place)
         if token is None:
-            raise ValueError(f"{shown(plain[position:].split()[0].rstrip(',;'))} is not a move: {MOVES_HELP}")
+            raise ValueError(f"{shown(plain[place:].split()[0].rstrip(',;'))} is not a move: {MOVES_HELP}")
         yield _written(token)
-        position = token.end()
+        place = token.end()
 
 
 def read_move(text: str) -> TypedMove:

@@ -15,9 +15,8 @@ from omaha_env.limits import MAX_CHIPS, MAX_RUNOUTS
 
 DEFAULT_RUNOUTS = 1000
 """Enough to take every board after an all-in on the flop."""
-_FORCED_AT = (
-    TABLE_OPTIONS.itemsize - TABLE_OPTIONS["forced"].itemsize
-)  # it comes last, and bytes are far quicker to copy
+# The forced bets come last in the record, and are far quicker to copy as bytes.
+_FORCED_AT = TABLE_OPTIONS.itemsize - TABLE_OPTIONS["forced"].itemsize
 
 
 def fixed_stacks(rules: Structure, stacks: Sequence[int]) -> np.ndarray:

@@ -49,11 +49,8 @@ def rebuilt_hand(rules: Rules, seen: Seen) -> tuple[Hand, int]:
     for street in range(STREETS.index(seen["street"]) + 1):
         hand = _RebuiltRound(hand, seen, street, places).played()
     actor = None if hand.actor is None else places[hand.actor]
-    if (hand.street, actor, sorted(places[seat] for seat in hand.live)) != (
-        seen["street"],
-        seen["actor"],
-        seen["live"],
-    ):
+    live = sorted(places[seat] for seat in hand.live)
+    if (hand.street, actor, live) != (seen["street"], seen["actor"], seen["live"]):
         raise ValueError(
             f"this observation tells no hand of {rules.name} with blinds of {rules.blinds[0]}/{rules.blinds[1]}: "
             "it has other forced bets, too many chips to read back, or more raises than its layout keeps"

@@ -14,7 +14,16 @@ from omaha_env.game.state import HandState
 from omaha_env.game.structure import empty_tables
 
 HAND_FORMAT = 1
-_OWN_ATTRIBUTES = {"rules", "_table", "_log", "_taken_at", "_taken_turns", "_follower", "_further_boards"}
+_OWN_ATTRIBUTES = {
+    "rules",
+    "_table",
+    "_log",
+    "_taken_at",
+    "_taken_turns",
+    "_follower",
+    "_further_boards",
+    "_extra_dead",
+}
 _TURNS_OF_0_2 = np.dtype(
     [("taken", "u1", (10, 4)), ("raises", "u1"), ("raise_places", "u1", 48), ("raise_shares", "<f4", 48)], align=True
 )
@@ -53,6 +62,7 @@ def _described(attributes: State, stacks: tuple[int, ...], turns: np.dtype) -> S
         "holes": ["".join(names_in(hole)) for hole in table["seats"]["hole"][:players].tolist()],
         "board": "".join(CARD_NAMES[card] for card in table["board"].tolist()),
         "further_boards": attributes.get("_further_boards", ()),
+        "extra_dead": attributes.get("_extra_dead", ()),
         "moves": [(seat, STREETS[street], KINDS[kind], *rest) for seat, street, kind, *rest in attributes["_log"]],
         "mucked": seats_in(int(table["mucked"])),
         "stacks_behind": table["seats"]["stack"][:players].tolist(),
@@ -98,7 +108,7 @@ def _replay(hand: HandState, state: State) -> None:
     if list(hand._by_seat("stack")) != state["stacks_behind"]:
         raise ValueError("its moves do not lead to its stacks")
     hand._table["mucked"] = sum(1 << seat for seat in state["mucked"])
-    hand._further_boards = state["further_boards"]
+    hand._further_boards, hand._extra_dead = state["further_boards"], state.get("extra_dead", ())
     vars(hand).update(state["attributes"])
 
 

@@ -37,6 +37,8 @@ class HandState:
     _follower: tuple[np.ndarray, np.ndarray, int] | None = None
     """A table and its TURNS after so many moves of the log, kept once they have been asked for."""
     _further_boards: tuple[Board, ...] = ()
+    _extra_dead: tuple[int, ...] = ()
+    """Of a replayed history, as in `HandRecord`. It is kept so that the hand is written as it was played."""
 
     def __init__(self, rules: Structure, seed: int | None = None, button: int | None = None) -> None:
         """At the blinds, even in a spot."""
@@ -261,7 +263,7 @@ class HandState:
     def _copy_at(self, table: np.ndarray, log: list[one_table.LoggedMove], further_boards: tuple[Board, ...]) -> Self:
         twin = self.__new__(type(self))
         twin.rules, twin._table, twin._log, twin._further_boards = self.rules, table, log, further_boards
-        twin._taken_at, twin._taken_turns = self._taken_at, self._taken_turns
+        twin._taken_at, twin._taken_turns, twin._extra_dead = self._taken_at, self._taken_turns, self._extra_dead
         return twin
 
     def _first_table(self) -> np.ndarray:

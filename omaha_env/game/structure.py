@@ -23,6 +23,7 @@ _FLAGS = ("hi_lo", "courchevel", "dead_small_blind", "bomb_pot", "small_blind_fi
 _EXTRA_BETS = ("ante", "big_blind_ante", "button_straddle", "cash_drop")
 BETTING = ("pot-limit", "no-limit", "fixed-limit")
 SEATS_BY_HOLE_CARDS = {4: 10, 5: 9, 6: 7}
+_FAMILIES = {4: "Omaha", 5: "five-card Omaha", 6: "six-card Omaha"}
 
 AnyStructure = TypeVar("AnyStructure", bound="Structure")
 
@@ -109,11 +110,7 @@ class Structure:
     @property
     def name(self) -> str:
         """The game in words."""
-        family = (
-            "Courchevel"
-            if self.courchevel
-            else {4: "Omaha", 5: "five-card Omaha", 6: "six-card Omaha"}[self.hole_cards]
-        )
+        family = "Courchevel" if self.courchevel else _FAMILIES[self.hole_cards]
         return f"{self.betting} {family}{' hi-lo' if self.hi_lo else ''}"
 
     @cached_property

@@ -73,6 +73,7 @@ def deal(record: HandRecord, cards: KnownCards) -> Hand:
     fixed.append(sum(map(_BITS.__getitem__, cards.further)))
     one_table.fix_cards(table, np.frombuffer(array("q", fixed), FIXED_CARDS))
     hand = hand_at(record.rules, table, [])
+    hand._extra_dead = record.extra_dead
     if record.opening:
         amend(hand, record.opening)
     return hand

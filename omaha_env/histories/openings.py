@@ -13,7 +13,7 @@ from omaha_env.game.structure import blinds_by_position
 from omaha_env.kernels import hand_record
 
 
-class Opening(NamedTuple):
+class LooseOpening(NamedTuple):
     note: str
     """How it differs from our rules."""
     first_blind: int = 0
@@ -26,7 +26,7 @@ class Opening(NamedTuple):
     """Whether a call only has to match what a short big blind has posted."""
 
 
-def amend(hand: Hand, opening: Opening) -> None:
+def amend(hand: Hand, opening: LooseOpening) -> None:
     """`hand` has every seat taken, and was dealt with its button right of `first_blind`."""
     table, players = hand_record(hand), hand.rules.players
     last = ((hand.actor or 0) - 1) % players if opening.last is None else opening.last
@@ -37,7 +37,7 @@ def amend(hand: Hand, opening: Opening) -> None:
     hand._taken_at = copy_table(table)  # so that taking moves back ends here, and not at the rules' own blinds
 
 
-def opening_of(hand: Hand) -> Opening | None:
+def loose_opening_of(hand: Hand) -> LooseOpening | None:
     """What `amend` was given, for a hand that lacks `has_all_moves`. None if that is for another reason."""
     start, rules = hand.rewound(0), hand.rules
     table, players = hand_record(start), rules.players
@@ -47,7 +47,7 @@ def opening_of(hand: Hand) -> Opening | None:
     first = (table["big_blind_seat"].item() - big_blinds[0]) % players
     bets = tuple(table["seats"]["bet"][0, :players].tolist())
     for lowers_price in (False, True):
-        opening = Opening("", first, ((start.actor or 0) - 1) % players, bets, lowers_price)
+        opening = LooseOpening("", first, ((start.actor or 0) - 1) % players, bets, lowers_price)
         again = hand_record(twin := start.copy())
         again["button"] = (first - 1) % players
         one_table.restart(again, rules._forced)

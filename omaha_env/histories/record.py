@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from omaha_env.game.rules import Rules
 from omaha_env.histories.amounts import ZERO, Amount, spelt
 from omaha_env.histories.errors import HandError, Source
-from omaha_env.histories.openings import Opening
+from omaha_env.histories.openings import LooseOpening
 
 DEAL_HOLE, DEAL_BOARD, FOLD, CALL, RAISE, SHOW = "dh", "db", "f", "cc", "cbr", "sm"
 MUCK = "muck"
@@ -90,7 +90,7 @@ class HandRecord:
     """In chips, if it is not the big blind."""
     allows_any_raise: bool = False
     """Set in our own PHH of a site's hand whose raises left our rules."""
-    opening: Opening | None = None
+    opening: LooseOpening | None = None
     notes: tuple[str, ...] = ()
     """What the format's reader had to assume."""
 

@@ -8,7 +8,7 @@ from omaha_env.engine.betting import CALL_ORDER, FOLD_ORDER
 from omaha_env.engine.state import BOARD_CARDS, NOBODY
 from omaha_env.game.deals import shared_cards
 from omaha_env.game.hand import Hand
-from omaha_env.game.moves import FLOP, board_sizes
+from omaha_env.game.moves import FLOP_CARDS
 from omaha_env.histories.amounts import Amount, in_chips
 from omaha_env.histories.errors import HandError
 from omaha_env.histories.leeway import Leeway, leeway_of
@@ -72,7 +72,7 @@ class _Referee:
             self._deal_board(len(action.cards))
         elif action.verb in (SHOW, MUCK):
             self._show_or_muck(seat, action.verb == MUCK)
-        elif self.record.rules.bomb_pot and self.board_count < board_sizes(False)[FLOP]:
+        elif self.record.rules.bomb_pot and self.board_count < FLOP_CARDS:
             self._wait_for_flop(seat, action)
         elif self.actor == NOBODY and action.verb == FOLD and self.record.payout and seat in self.hand.showdown_order:
             self._show_or_muck(seat, True)  # a site folds an absent player even with nothing to call

@@ -120,7 +120,7 @@ def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, labe
         notes.append(f"The record has no stack for {players}. In its place stands {stack}, which no bet reaches.")
     actor = hand.actor
     unfinished = gap or (None if actor is None else f"truncated: {record.player(actor)} is still to act")
-    return Replay(
+    replay = Replay(
         file=file,
         label=label,
         fields=fields,
@@ -137,6 +137,7 @@ def replay_record(record: HandRecord, fields: Mapping[str, Any], file: str, labe
         _is_invented=gap is not None,
         left_rules_at=found.left_rules_at,
     )
+    return _with_extra_dead(record, replay) if record.extra_dead and net else replay
 
 
 def finished_hand(record: HandRecord) -> Hand | None:
@@ -145,7 +146,18 @@ def finished_hand(record: HandRecord) -> Hand | None:
     play_actions(record, hand := deal(record, cards))
     if not hand.is_over or _board_gap(hand, cards.board) or _run_again(hand, cards.further):
         return None
-    return None if any(HIDDEN in cards.holes[seat] for seat in _contenders(hand)) else hand
+    return None if _unknown_contenders(hand, cards) else hand
+
+
+def _with_extra_dead(record: HandRecord, replay: Replay) -> Replay:
+    extra = [chips * record.unit for chips in record.extra_dead]
+    notes = [
+        f"Our dead posts are of one size, so {chips:,} more from {name} is played as a cash drop. `net` counts it."
+        for name, chips in zip(record.names, extra, strict=True)
+        if chips
+    ]
+    net = tuple(won - chips for won, chips in zip(replay.net or (), extra, strict=True))
+    return dataclasses.replace(replay, net=net, notes=(*replay.notes, *notes), from_cash_outs=-sum(extra, Decimal(0)))
 
 
 def _run_again(hand: Hand, cards: tuple[str, ...]) -> str | None:
@@ -167,6 +179,11 @@ def _contenders(hand: Hand) -> list[int]:
     return sorted({seat for seats in claims if len(seats) > 1 for seat in seats})
 
 
+def _unknown_contenders(hand: Hand, cards: KnownCards) -> list[int]:
+    unknown = [seat for seat in hand.live if HIDDEN in cards.holes[seat]]
+    return unknown and [seat for seat in _contenders(hand) if seat in unknown]  # cutting the pots is the slow part
+
+
 def _board_gap(hand: Hand, known: tuple[str, ...]) -> str | None:
     """Why the board that `hand` shows is not the record's, unless it no longer matters."""
     face_up = len(hand.board)
@@ -185,8 +202,7 @@ def _settle(
     """Why the showdown cannot be decided, or else notes on the result, which is then checked, and the net amounts."""
     if record.payout is None and (withheld := _without_withheld(record, hand, cards)):
         return None, *withheld
-    unknown = [seat for seat in hand.live if HIDDEN in cards.holes[seat]]
-    if not (unknown := unknown and [seat for seat in _contenders(hand) if seat in unknown]):
+    if not (unknown := _unknown_contenders(hand, cards)):
         return None, *check_result(record, hand)
     players = " and ".join(map(record.player, unknown))
     undecided = f"the showdown cannot be decided, as the cards of {players} are unknown"
@@ -222,7 +238,7 @@ def _without_withheld(
 ) -> tuple[list[str], tuple[Decimal, ...]] | None:
     """Known cards that their owner does not turn over win nothing, unless the stated result says that they did."""
     hiders = sorted(_hiders(record))
-    if not hiders or any(HIDDEN in cards.holes[seat] for seat in _contenders(hand)):
+    if not hiders or _unknown_contenders(hand, cards):
         return None
     twin = hand.copy()
     try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from omaha_env.game.hand import Hand
-from omaha_env.game.moves import FLOP, board_sizes
+from omaha_env.game.moves import FLOP_CARDS
 from omaha_env.histories.amounts import FLOAT_NOISE, Amount
 from omaha_env.histories.payouts import MOST_RAKE, check_payout
 from omaha_env.histories.record import HandRecord
@@ -19,10 +19,8 @@ def check_result(record: HandRecord, hand: Hand) -> tuple[list[str], tuple[Decim
     _check_antes(record, hand)
     if not record.winnings and not record.is_coarse:
         exact = tuple([chips * record.unit for chips in hand.payoffs])
-        if record.finishing_stacks in (
-            None,
-            [record.stacks[seat] * record.unit + exact[seat] for seat in record.seats],
-        ):
+        final = [record.stacks[seat] * record.unit + exact[seat] for seat in record.seats]
+        if record.finishing_stacks in (None, final):
             return [], exact
     notes, stacks = _check_stated(record, hand)
     by_seat = dict(zip(record.seats, stacks, strict=True))
@@ -81,9 +79,8 @@ def _compare(
         if not _same(stated, stacks) and not _same(stated, after_rake):
             if record.winnings or record.is_ours:
                 raise ValueError(_mismatch(stated, after_rake))
-            return [
-                f"The finishing_stacks show a rake of {_rake_in(record, hand, won, stated, stacks):,}. {_UNRAKED}"
-            ], stated
+            shortfall = _rake_in(record, hand, won, stated, stacks)
+            return [f"The finishing_stacks show a rake of {shortfall:,}. {_UNRAKED}"], stated
     rake = sum(rakes)
     return [f"The winnings leave out a rake of {rake:,}. {_UNRAKED}"] * (rake > FLOAT_NOISE), after_rake
 
@@ -97,7 +94,7 @@ def _rake_in(
         -FLOAT_NOISE <= rake <= max(chips - record.unit, FLOAT_NOISE) for rake, chips in zip(rakes, won, strict=True)
     ):
         raise ValueError(_mismatch(stated, stacks))
-    if len(hand.board) < board_sizes(False)[FLOP]:
+    if len(hand.board) < FLOP_CARDS:
         raise ValueError(f"{_mismatch(stated, stacks)}. A rake before the flop needs winnings to say so")
     try:
         _check_rake(record, hand, won, rakes)

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from omaha_env.cards import HIDDEN
 from omaha_env.checks import printable
-from omaha_env.game.display.wording import game_title, halves_shown, pot_title
+from omaha_env.game.display.wording import game_title, pot_title
 from omaha_env.game.events import Event
 from omaha_env.game.hand_value import evaluate
 from omaha_env.game.moves import PREFLOP, STREETS
@@ -88,7 +88,7 @@ class _Narrator:
                     words = value.description_beside(evaluate(other, board) for other in known)
                     line = f"  {self._name(event)} shows {words} ({' '.join(value.high_cards)})"
                     if self.hand.rules.hi_lo:
-                        line += f" and {halves_shown(value, True)[1][0]}"
+                        line += f" and {value.low_description}"
                     yield line + self._on_board(run)
 
     def result(self) -> Iterator[str]:

@@ -10,7 +10,7 @@ from omaha_env.checks import instance_of, one_of, shown
 from omaha_env.files import atomic_write
 from omaha_env.game.display.text import seat_names
 from omaha_env.game.hand import Hand
-from omaha_env.histories.openings import opening_of
+from omaha_env.histories.openings import loose_opening_of
 from omaha_env.histories.phh import writing as phh
 from omaha_env.histories.pokerstars import writing as pokerstars
 
@@ -53,10 +53,8 @@ def _named(item: NamedHand, is_phh: bool) -> tuple[Hand, Sequence[str]]:
     hand, names = item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
     if not isinstance(hand, Hand):
         raise ValueError(f"each item must be a Hand, or a Hand and its players' names, not {shown(item)}")
-    if names is not None and (isinstance(names, str) or len(names) != hand.rules.players):
-        raise ValueError(f"names must be a list with one for each of the {hand.rules.players} seats: {shown(names)}")
-    if not hand.has_all_moves and not opening_of(hand):
+    if not hand.has_all_moves and not loose_opening_of(hand):
         raise ValueError("this hand was taken from Tables in mid-play, so it lacks its earlier moves; use deal_at")
     if not hand.has_all_moves and not is_phh:
         raise ValueError("this hand's blinds or order of play are not PokerStars'; write it as PHH")
-    return hand, seat_names(hand, None) if names is None else names
+    return hand, seat_names(hand, names)

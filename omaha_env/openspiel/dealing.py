@@ -18,7 +18,7 @@ from omaha_env.kernels import BOARD_CARDS, CARDS
 MOST_LISTED_DEALS = 2**22
 _DECK = card_set(range(CARDS))
 
-Cards = tuple[int, ...]
+Dealt = tuple[int, ...]
 """Those dealt so far: each seat's together, in the order of `seats`, and then the board's that no spot fixes."""
 
 
@@ -41,11 +41,11 @@ class Dealing:
         )
         self._range_after = lru_cache(64)(self._range_beside)
 
-    def is_due(self, cards: Cards, face_up: int) -> bool:
+    def is_due(self, cards: Dealt, face_up: int) -> bool:
         """Whether a card must come before play goes on."""
         return len(cards) < self.hole_cards + self._board[:face_up].count(UNKNOWN)
 
-    def outcomes(self, cards: Cards) -> dict[int, float]:
+    def outcomes(self, cards: Dealt) -> dict[int, float]:
         """Each card that can come next, with its chance."""
         place, held = divmod(len(cards), self._size)
         if place >= len(self._ranges):
@@ -57,28 +57,28 @@ class Dealing:
         weights = np.diff(sums[hands.searchsorted(card_set(own) + (1 << np.arange(min(own, default=CARDS) + 1)))])
         return {card: weight for card, weight in enumerate((weights / weights.sum()).tolist()) if weight}
 
-    def after(self, cards: Cards, card: int) -> Cards:
+    def after(self, cards: Dealt, card: int) -> Dealt:
         """With one more, or none after a misdeal."""
         dealt = (*cards, card)
         is_short = len(dealt) <= self.hole_cards and (self._to_come & ~card_set(dealt)).bit_count() < self._missing
         return () if card in cards or is_short else dealt
 
-    def hole(self, cards: Cards, seat: int) -> Cards:
+    def hole(self, cards: Dealt, seat: int) -> Dealt:
         first = self.seats.index(seat) * self._size
         return cards[first : first + self._size]
 
-    def board(self, cards: Cards) -> list[int]:
+    def board(self, cards: Dealt) -> list[int]:
         """All five, with UNKNOWN for those still to come."""
         come = iter(cards[self.hole_cards :])
         return [next(come, UNKNOWN) if card == UNKNOWN else card for card in self._board]
 
-    def seen_by(self, cards: Cards, seat: int) -> Cards:
+    def seen_by(self, cards: Dealt, seat: int) -> Dealt:
         """With UNKNOWN for the other seats' cards."""
         first = self.seats.index(seat) * self._size
         after = self.hole_cards - first - self._size
         return (UNKNOWN,) * first + cards[first : first + self._size] + (UNKNOWN,) * after + cards[self.hole_cards :]
 
-    def cards_of(self, holes: Sequence[Sequence[int]], board: Sequence[int]) -> Cards:
+    def cards_of(self, holes: Sequence[Sequence[int]], board: Sequence[int]) -> Dealt:
         """The inverse of `hole` and `board`."""
         held = (card for seat in self.seats for card in sorted(holes[seat], reverse=True))
         return *held, *(card for card, fixed in zip(board, self._board, strict=False) if fixed == UNKNOWN)
@@ -93,7 +93,7 @@ class Dealing:
         left = sum(~gone >> card & 1 for card in range(CARDS) if self._to_come >> card & 1)
         return places, chances * (left >= self._missing)
 
-    def _range_beside(self, earlier: Cards, place: int) -> tuple[np.ndarray, np.ndarray]:
+    def _range_beside(self, earlier: Dealt, place: int) -> tuple[np.ndarray, np.ndarray]:
         """A range's hands, and the running sum of their weights once the `earlier` seats have their cards."""
         hands, weights = self._ranges[place]
         if self._deals:

@@ -19,7 +19,7 @@ from omaha_env.game.opening import opening_orders
 from omaha_env.game.rules import Game, Rules, as_rules
 from omaha_env.kernels import BOARD_CARDS, CARDS, hand_record
 from omaha_env.limits import MAX_SEATS
-from omaha_env.openspiel.dealing import Cards, Dealing
+from omaha_env.openspiel.dealing import Dealing, Dealt
 
 PARAMETERS = {"game": "plo", "players": 0, "stacks": 0, "pot_fractions": "", "plain": False, "rules": ""}
 """With their defaults, which leave the game as it is. `rules` is for `load_game`."""
@@ -118,7 +118,7 @@ class OmahaGame(pyspiel.Game):
             return _Betting(hand, {}, pyspiel.PlayerId.TERMINAL, len(hand.board))
         return _Betting(hand, self.menu.legal_moves(hand), hand.actor, len(hand.board))
 
-    def _hand(self, cards: Cards, line: Line) -> Hand:
+    def _hand(self, cards: Dealt, line: Line) -> Hand:
         record = hand_record(hand := self._betting(line).hand.copy())
         holes = [card_set(self._dealing.hole(cards, seat)) for seat in range(self.rules.players)]
         board = self._dealing.board(cards)
@@ -127,17 +127,17 @@ class OmahaGame(pyspiel.Game):
         record["board"] = [next(unseen) if card == UNKNOWN else card for card in board]
         return hand
 
-    def _information(self, cards: Cards, line: Line, seat: int) -> str:
+    def _information(self, cards: Dealt, line: Line, seat: int) -> str:
         return self._hand(cards, line).view(seat).key
 
-    def _observation(self, cards: Cards, line: Line, seat: int) -> np.ndarray:
+    def _observation(self, cards: Dealt, line: Line, seat: int) -> np.ndarray:
         return self.layout.observe(self._hand(cards, line), seat)
 
 
 class _Point(NamedTuple):
     """All of a state. OpenSpiel deep-copies that at every step of a search, and this never changes."""
 
-    cards: Cards = ()
+    cards: Dealt = ()
     line: Line = ()
     player: int = int(pyspiel.PlayerId.CHANCE)
 
@@ -223,7 +223,7 @@ class _Observer:
         return state.get_game()._key(*self._known(state, player))
 
     @staticmethod
-    def _known(state: OmahaState, seat: int) -> tuple[Cards, Line, int]:
+    def _known(state: OmahaState, seat: int) -> tuple[Dealt, Line, int]:
         """It is alike for all states of an information set, which so share their answer. A showdown shows more."""
         cards = state._at.cards if state.is_terminal() else state.get_game()._dealing.seen_by(state._at.cards, seat)
         return cards, state._at.line, seat

@@ -127,7 +127,7 @@ def test_a_loose_hand_replays_and_says_where(document, left_rules_at, note):
 def test_every_loose_hand_is_written_as_phh_and_read_back(tmp_path):
     replays = [replay_of(document) for document, *_ in LOOSE.values()]
     again = round_trip(tmp_path, [replay.hand for replay in replays])
-    assert [each.left_rules_at for each in again] == [each.left_rules_at for each in replays]
+    assert [(each.left_rules_at, each.net) for each in again] == [(each.left_rules_at, each.net) for each in replays]
     with pytest.raises(ValueError, match="write it as PHH"):
         phh.write(tmp_path / "hands.txt", [replay.hand for replay in replays], "pokerstars")
 
@@ -151,6 +151,32 @@ def test_uneven_dead_posts_cost_their_owners_and_are_no_rake(tmp_path):
     (path := tmp_path / "hands.ohh").write_text(json.dumps(document))
     found = review(path, "d", "call")
     assert (found.winnings.big_blinds, found.rake) == (-2.5, 0)
+
+
+@pytest.mark.parametrize("format", ["phh", "pokerstars"])
+@pytest.mark.parametrize(
+    ("line", "wins"),
+    [
+        ("c dead 1, d dead 3, c f, d c 2, a r 9, b c 8, d f / / /", {"a": 26}),
+        ("a dead 2, b dead 1, c dead 1, d dead 4, c f, d c 2, a c 1, b x / a b 2, b f, d f", {"a": 14}),
+    ],
+)
+def test_an_export_charges_uneven_dead_posts_to_their_owners(line, wins, format, tmp_path):
+    replay = replay_of(told([100, 10, 100, 100], f"{BLINDS}, {line}", **wins))
+    phh.write(path := tmp_path / "hand", pickle.loads(pickle.dumps(replay.hand)), format)
+    again = phh.read_hand(path)
+    assert (again.checked, again.net, again.hand.stacks) == (True, replay.net, replay.hand.stacks)
+    assert again.hand.rules.cash_drop == replay.hand.rules.cash_drop > 0
+    assert "Cash Drop" not in path.read_text()
+
+
+@pytest.mark.parametrize("extra", ["[0, 0, 2]", "[0, 0, 0, 3]", "[2, 0, 0, 0]", "[0, 0, 0, -2]", '"2"'])
+def test_written_extra_dead_must_fit_the_hand(extra, tmp_path):
+    replay = replay_of(told(DEEP, f"{BLINDS}, c dead 1, d dead 3, c f, d c 2, a f, b r 4, d f", b=9))
+    phh.write(path := tmp_path / "hand.phh", replay.hand)
+    path.write_text(path.read_text().replace("extra_dead = [0, 0, 0, 2]", f"extra_dead = {extra}"))
+    with pytest.raises(ValueError, match="extra_dead"):
+        phh.read_hand(path)
 
 
 def falsified(document):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from omaha_env.cards import HIDDEN
-from omaha_env.checks import shown, whole_number
+from omaha_env.checks import whole_number
 from omaha_env.game.display.text import seat_names
 from omaha_env.game.display.wording import pot_title
 from omaha_env.game.events import Event, events_of, holes_in
@@ -57,11 +57,8 @@ class TableSnapshot(NamedTuple):
 
 def snapshot_of(hand: HandState, viewer: int | None = None, names: Sequence[str] | None = None) -> TableSnapshot:
     """The hand as the seat `viewer` sees it, or with all cards up."""
-    players = hand.rules.players
     if viewer is not None:
-        viewer = whole_number("viewer", viewer, 0, players - 1)
-    if names is not None and (isinstance(names, str) or len(names) != players):
-        raise ValueError(f"names must be a list with one for each of the {players} seats, not {shown(names)}")
+        viewer = whole_number("viewer", viewer, 0, hand.rules.players - 1)
     events, runs = events_of(hand, viewer), hand.pots_by_board if hand.is_over else (hand.gathered_pots,)
     pots = {
         pot_title(index, len(parts)) + f", board {run}" * (len(runs) > 1): pot
@@ -71,7 +68,7 @@ def snapshot_of(hand: HandState, viewer: int | None = None, names: Sequence[str]
     return TableSnapshot(
         rules=hand.rules,
         seats=tuple(
-            _seat(hand, seat, str(name), [event for event in events if event.seat == seat])
+            _seat(hand, seat, name, [event for event in events if event.seat == seat])
             for seat, name in enumerate(seat_names(hand, names))
         ),
         viewer=viewer,

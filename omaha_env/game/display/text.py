@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from omaha_env.checks import as_list, shown
 from omaha_env.game.display.wording import Subject, capitalised, game_title, position, raise_verb, result_lines
 from omaha_env.game.events import FORCED_BETS, events_of, holes_in
 from omaha_env.game.moves import cards_by_street
@@ -67,8 +68,14 @@ def describe_view(hand: HandState, viewer: int) -> str:
     return "\n".join(lines)
 
 
-def seat_names(hand: HandState, names: Sequence[str] | None) -> Sequence[str]:
-    return names or [f"player_{seat}" for seat in range(hand.rules.players)]
+def seat_names(hand: HandState, names: Sequence[str] | None) -> list[str]:
+    """The user's `names`, checked and as text, or else the environment's."""
+    players = hand.rules.players
+    if names is None:
+        return [f"player_{seat}" for seat in range(players)]
+    if (listed := as_list(names)) is None or len(listed) != players:
+        raise ValueError(f"names must be a list with one for each of the {players} seats, not {shown(names)}")
+    return [str(name) for name in listed]
 
 
 def _result(hand: HandState, subject: Subject) -> list[str]:

@@ -14,12 +14,13 @@ from omaha_env.game.rules import Rules
 from omaha_env.game.structure import with_stakes
 from omaha_env.histories.amounts import INFINITE, Amount, amount, in_chips, spelt, unit_for
 from omaha_env.histories.errors import HandError
-from omaha_env.histories.openings import Opening
+from omaha_env.histories.openings import LooseOpening
 from omaha_env.histories.phh.notation import parse_actions
 from omaha_env.histories.phh.openings import OPENING, implied_opening, stated_opening
 from omaha_env.histories.phh.stakes import (
     ANY_RAISE,
     EXTENSION,
+    EXTRA_DEAD,
     FORMAT,
     Stakes,
     bet_fields,
@@ -62,7 +63,7 @@ def _other_openings(record: HandRecord) -> Iterator[HandRecord]:
     posters = [seat for seat, chips in enumerate(rules.posts) if chips == rules.big_blind]
     if posters and max(rules.posts) == rules.big_blind and not rules.straddles and not record.opening:
         note = f"{record.player(posters[-1])} posts a big blind and acts last, where our rules keep the usual order."
-        yield dataclasses.replace(record, opening=Opening(note, last=posters[-1]))
+        yield dataclasses.replace(record, opening=LooseOpening(note, last=posters[-1]))
 
 
 def _other_readings(record: HandRecord, fields: Mapping[str, Any]) -> Iterator[HandRecord]:
@@ -112,6 +113,11 @@ def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
     if any(bets[name] != size * least_bet for name, size in bet_fields(variant).items()):
         raise ValueError("a big_bet that is not twice the small_bet is not supported")
     ante_chips, blind_chips = (tuple([in_chips(bet, unit) if bet else 0 for bet in each]) for each in (antes, blinds))
+    extra_dead: tuple[int, ...] = ()
+    if extension and EXTRA_DEAD in extension:
+        extra_dead = _extra_dead(extension, seats, stacks, ante_chips, unit)
+        stacks = [stack - chips for stack, chips in zip(stacks, extra_dead, strict=True)]
+        ante_chips = tuple(ante - extra_dead[seat] for seat, ante in zip(seats, ante_chips, strict=True))
     min_bet = in_chips(least_bet, unit)
     big_blind = big_blind_of(blind_chips, min_bet) if extension is None and "min_bet" in bets else min_bet
     stakes, opening, notes = Stakes(variant, ante_chips, blind_chips, big_blind), None, tuple[str, ...]()
@@ -139,6 +145,7 @@ def _record(fields: Mapping[str, Any], coarse: bool = False) -> HandRecord:
         is_coarse=coarse,
         is_ours=extension is not None,
         trims_antes=trims_antes,
+        extra_dead=extra_dead,
         least_bet=None if min_bet == big_blind else min_bet,
         allows_any_raise=allows_any_raise,
         opening=opening,
@@ -202,6 +209,19 @@ def _extension(fields: Mapping[str, Any]) -> _Extension | None:
     if version not in range(1, FORMAT + 1):
         raise ValueError(f"{EXTENSION} has format {shown(version)}; this release reads formats up to {FORMAT}")
     return settings
+
+
+def _extra_dead(
+    extension: _Extension, seats: list[int], stacks: list[int], antes: tuple[int, ...], unit: Decimal
+) -> tuple[int, ...]:
+    """It is taken out of the `extension`, and given by seat."""
+    extra = [0] * len(stacks)
+    for seat, ante, listed in zip(seats, antes, _amounts(extension, EXTRA_DEAD, len(seats)), strict=True):
+        most = min(ante, stacks[seat] - 1)
+        extra[seat] = whole_number(f"each of {EXTRA_DEAD}", in_chips(listed, unit), 0, most)
+    whole_number(f"with that {EXTRA_DEAD}, the cash_drop", extension.get("cash_drop", 0), sum(extra))
+    del extension[EXTRA_DEAD]
+    return tuple(extra)
 
 
 def _seats(fields: Mapping[str, Any], players: int) -> tuple[list[int], int]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from omaha_env.checks import flag, shown, whole_number
-from omaha_env.histories.openings import Opening
+from omaha_env.histories.openings import LooseOpening
 from omaha_env.histories.phh.stakes import EXTENSION, Stakes, turned
 
 OPENING = "opening"
@@ -11,13 +11,13 @@ OPENING = "opening"
 _KEYS = {"first_blind", "blinds", "last", "lowers_price"}
 
 
-def implied_opening(stakes: Stakes) -> tuple[Stakes, Opening | None]:
+def implied_opening(stakes: Stakes) -> tuple[Stakes, LooseOpening | None]:
     """In another program's hand: a lone blind such as the button's, or straddles of one size."""
     blinds = stakes.blinds
     if not blinds[0] and not blinds[1] and blinds.count(0) == len(blinds) - 1 and min(blinds) == 0:
         seat = blinds.index(max(blinds))
         note = f"Only p{seat + 1} posts a blind, where our rules begin left of the button."
-        return stakes._replace(antes=_from(seat, stakes.antes), blinds=_from(seat, blinds)), Opening(note, seat)
+        return stakes._replace(antes=_from(seat, stakes.antes), blinds=_from(seat, blinds)), LooseOpening(note, seat)
     if max(blinds) <= stakes.big_blind:
         return stakes, None
     bets = [
@@ -28,10 +28,10 @@ def implied_opening(stakes: Stakes) -> tuple[Stakes, Opening | None]:
         return stakes, None
     note = f"p{bets.index(max(bets)) + 1} posts as much as a later straddle, which our rules do not allow."
     others = tuple(chips - matching for chips, matching in zip(blinds, bets, strict=True))
-    return stakes._replace(blinds=others), Opening(note, bets=tuple(bets))
+    return stakes._replace(blinds=others), LooseOpening(note, bets=tuple(bets))
 
 
-def written_opening(stakes: Stakes, opening: Opening) -> tuple[Stakes, dict[str, Any]]:
+def written_opening(stakes: Stakes, opening: LooseOpening) -> tuple[Stakes, dict[str, Any]]:
     """From the rules' `stakes`: the standard fields, and the value of OPENING."""
     first = opening.first_blind
     blinds = tuple(map(max, _from(-first, stakes.blinds), turned(opening.bets)))
@@ -40,7 +40,7 @@ def written_opening(stakes: Stakes, opening: Opening) -> tuple[Stakes, dict[str,
     return stakes._replace(antes=_from(-first, stakes.antes), blinds=blinds), told
 
 
-def stated_opening(stakes: Stakes, told: Any) -> tuple[Stakes, Opening]:
+def stated_opening(stakes: Stakes, told: Any) -> tuple[Stakes, LooseOpening]:
     """The reverse of `written_opening`."""
     players = len(stakes.blinds)
     if not isinstance(told, dict) or told.keys() != _KEYS or not isinstance(told["blinds"], list):
@@ -51,7 +51,7 @@ def stated_opening(stakes: Stakes, told: Any) -> tuple[Stakes, Opening]:
     if not is_topped_up or max(blinds) != max(stakes.blinds) or not max(blinds) or (players == 2 and first):
         raise ValueError(f"{EXTENSION} contradicts the blinds_or_straddles")
     note = "The hand begins with blinds, or an order of play, that our rules do not have."
-    opening = Opening(note, first, last, turned(stakes.blinds), flag("lowers_price", told["lowers_price"]))
+    opening = LooseOpening(note, first, last, turned(stakes.blinds), flag("lowers_price", told["lowers_price"]))
     return stakes._replace(antes=_from(first, stakes.antes), blinds=blinds), opening
 
 

@@ -14,6 +14,8 @@ FORMAT = 2
 """It adds the rules from `rake` on, and several straddles or boards. A hand without them is still written as 1."""
 ANY_RAISE = "any_raise"
 """A key of that field, for a site's hand with a raise that our rules forbid."""
+EXTRA_DEAD = "extra_dead"
+"""Another, for dead posts of several sizes: by player, the part of `antes` that its `cash_drop` stands for."""
 
 _DEALS = {"O": (4, False), "O5": (5, False), "O6": (6, False), "C": (5, True)}
 _GAME_FIELDS = ("betting", "hi_lo", "hole_cards", "courchevel")

@@ -9,12 +9,21 @@ from typing import Any
 from omaha_env.game.hand import Hand
 from omaha_env.game.rules import FIELDS, REAL_TABLE_FIELDS
 from omaha_env.histories.leeway import has_loose_raise
-from omaha_env.histories.openings import opening_of
+from omaha_env.histories.openings import loose_opening_of
 from omaha_env.histories.phh.openings import OPENING, written_opening
-from omaha_env.histories.phh.stakes import ANY_RAISE, EXTENSION, FORMAT, bet_fields, implied_rules, stakes_of
+from omaha_env.histories.phh.stakes import (
+    ANY_RAISE,
+    EXTENSION,
+    EXTRA_DEAD,
+    FORMAT,
+    bet_fields,
+    implied_rules,
+    stakes_of,
+)
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, RAISE, SHOW
 
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE, "show": SHOW, "muck": SHOW}
+_STATED_FIELDS = [name for name in FIELDS if name != "start"]  # a spot's start is in the actions
 
 
 def texts(hands: Iterable[tuple[Hand, Sequence[str]]], path: Path, viewer: int | None = None) -> Iterator[str]:
@@ -32,17 +41,18 @@ def _table(hand: Hand, names: Sequence[str], viewer: int | None) -> str:
 
 def _fields(hand: Hand, names: Sequence[str], viewer: int | None) -> dict[str, Any]:
     rules, stacks, seats = hand.rules, hand.starting_stacks, hand.seated
-    stakes, opening = stakes_of(rules, len(seats)), None if hand.has_all_moves else opening_of(hand)
+    stakes, opening = stakes_of(rules, len(seats)), None if hand.has_all_moves else loose_opening_of(hand)
     posted, told = written_opening(stakes, opening) if opening else (stakes, None)
+    extra = [hand._extra_dead[seat] if hand._extra_dead else 0 for seat in seats]
     fields = {
         "variant": stakes.variant,
         "ante_trimming_status": not (rules.big_blind_ante or rules.dead_posts),
-        "antes": posted.antes,
+        "antes": [ante + chips for ante, chips in zip(posted.antes, extra, strict=True)],
         "blinds_or_straddles": posted.blinds,
         **{name: size * stakes.big_blind for name, size in bet_fields(stakes.variant).items()},
-        "starting_stacks": [stacks[seat] for seat in seats],
+        "starting_stacks": [stacks[seat] + chips for seat, chips in zip(seats, extra, strict=True)],
         "actions": list(_actions(hand, seats, viewer)),
-        "players": [str(names[seat]) for seat in seats],
+        "players": [names[seat] for seat in seats],
         "seats": [seat + 1 for seat in seats],
         "seat_count": rules.players,
     }
@@ -50,13 +60,13 @@ def _fields(hand: Hand, names: Sequence[str], viewer: int | None) -> dict[str, A
         final = hand.stacks
         fields["finishing_stacks"] = [final[seat] for seat in seats]
     ours = rules.to_dict() | {"posts": list(rules.posts), "dead_posts": list(rules.dead_posts)}
-    actual = {
-        name: ours.get(name, getattr(rules, name)) for name in FIELDS if name != "start"
-    }  # that is in the actions
+    actual = {name: ours.get(name, getattr(rules, name)) for name in _STATED_FIELDS}
     implied = implied_rules(stakes, stacks)
     unsaid = {name: value for name, value in actual.items() if value != implied.get(name, value)}
     if told:
         unsaid[OPENING] = told
+    if any(extra):
+        unsaid[EXTRA_DEAD] = extra
     if has_loose_raise(hand):
         unsaid[ANY_RAISE] = True
     is_new = len(hand.boards) > 1 or len(rules.straddles) > 1 or any(actual[name] for name in REAL_TABLE_FIELDS)

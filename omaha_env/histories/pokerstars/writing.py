@@ -54,7 +54,7 @@ def safe_names(names: Sequence[str]) -> list[str]:
     """The format has no quoting, so each name becomes one distinct word without any of the format's punctuation."""
     taken: list[str] = []
     for name in names:
-        word = re.sub(r"[^\w.+-]+", "_", str(name)[:_LONGEST_NAME].strip()) or "_"
+        word = re.sub(r"[^\w.+-]+", "_", name[:_LONGEST_NAME].strip()) or "_"
         spellings = itertools.chain([word], (f"{word}_{count}" for count in itertools.count(2)))
         taken.append(next(each for each in spellings if each.casefold() not in map(str.casefold, taken)))
     return taken
@@ -95,14 +95,15 @@ class _HandWriter:
             raise ValueError(f"PokerStars text holds at most {len(RUNS)} boards; write this hand as PHH")
         self._hand, self._names, self._events = hand, safe_names(names), hand.events()
         self._holes, self._boards, self._pots = hand.holes, hand.boards, hand.pots
-        self._seats = sorted(hand.seated)
+        self._seats, self._extra_dead = sorted(hand.seated), hand._extra_dead or (0,) * hand.rules.players
+        self._stacks = [stack + chips for stack, chips in zip(hand.starting_stacks, self._extra_dead, strict=True)]
         self._runs = [f"{word} " for word in RUNS[: len(self._boards)]] if len(self._boards) > 1 else [""]
 
     def lines(self) -> Iterator[str]:
-        hand, stacks = self._hand, self._hand.starting_stacks
+        hand = self._hand
         yield f"Table '{_TABLE}' {hand.rules.players}-max (Play Money) Seat #{hand.button + 1} is the button"
         for seat in self._seats:
-            yield f"Seat {seat + 1}: {self._names[seat]} ({stacks[seat]} in chips)"
+            yield f"Seat {seat + 1}: {self._names[seat]} ({self._stacks[seat]} in chips)"
         yield from self._posts()
         yield "*** HOLE CARDS ***"
         # By name, so that a tracker that wants one hero finds the same one in every hand.
@@ -122,7 +123,7 @@ class _HandWriter:
     def _posts(self) -> Iterator[str]:
         """The site has one line for a player's antes, and one for a whole live post with a dead one."""
         antes, lines = Counter[int | None](), list[tuple[int | None, str, int]]()
-        dead = {event.seat: event.amount for event in self._of("dead post")}
+        dead = {event.seat: event.amount + self._extra_dead[event.seat or 0] for event in self._of("dead post")}
         for event in self._of("ante", "big-blind ante"):
             antes[event.seat] += event.amount
         lines += [(seat, "the ante", chips) for seat, chips in antes.items()]
@@ -135,13 +136,13 @@ class _HandWriter:
                 lines.append((event.seat, _POSTS[event.kind], event.amount))
         is_mistakable = len(self._seats) == 2 and not self._of("small blind")
         lines += [(seat, "dead blind" if is_mistakable else "small blind", chips) for seat, chips in dead.items()]
-        left, bets = list(self._hand.starting_stacks), self._of(*FORCED_BETS)[-1].bets
+        left, bets = self._stacks.copy(), self._of(*FORCED_BETS)[-1].bets
         for seat, words, chips in lines:
             left[seat or 0] -= chips
             total = bets[seat or 0] if words == "straddle" else chips
             yield self._says(seat, f"posts {words} {total}", not left[seat or 0])
-        for event in self._of("cash drop"):
-            yield f"Cash Drop to Pot : total {event.amount}"
+        if drop := self._hand.rules.cash_drop - sum(self._extra_dead):
+            yield f"Cash Drop to Pot : total {drop}"
 
     def _betting(self) -> Iterator[str]:
         rules, price, is_running_out = self._hand.rules, 0, False

@@ -28,9 +28,8 @@ def with_cash_outs(site: SiteHand, replay: Replay) -> Replay:
             _check(site, replay, seat, sale)
         net[seat] += sale.paid - won
         notes.append(f"{name} cashed out for {sale.paid:,}, which `net` counts in place of what the cards won.")
-    return dataclasses.replace(
-        replay, net=tuple(net), notes=tuple(notes), from_cash_outs=sum(net) - sum(replay.net, ZERO)
-    )
+    from_cash_outs = replay.from_cash_outs + sum(net) - sum(replay.net)
+    return dataclasses.replace(replay, net=tuple(net), notes=tuple(notes), from_cash_outs=from_cash_outs)
 
 
 def with_cash_outs_named(site: SiteHand, record: HandRecord) -> SiteHand:

@@ -1,7 +1,6 @@
 """From a site's hand to a `HandRecord`: who sits where, what they do, and what the house took."""
 
 import contextlib
-import dataclasses
 from collections.abc import Iterator
 from decimal import ROUND_UP, Decimal
 from functools import lru_cache
@@ -13,7 +12,7 @@ from omaha_env.game.moves import board_sizes
 from omaha_env.game.rules import Rules
 from omaha_env.game.structure import with_stakes
 from omaha_env.histories.amounts import amount, in_chips, unit_for
-from omaha_env.histories.openings import Opening
+from omaha_env.histories.openings import LooseOpening
 from omaha_env.histories.record import CALL, DEAL_BOARD, DEAL_HOLE, FOLD, MUCK, RAISE, Action, HandRecord, Payout
 from omaha_env.histories.replay import Replay, replay_record
 from omaha_env.histories.sites.cash_outs import with_cash_outs, with_cash_outs_named
@@ -42,21 +41,7 @@ def _replay(hand: SiteHand, file: str, label: str, **reading: Any) -> Replay:
     if hand.awards:
         hand = with_cash_outs_named(hand, record)
         record = _record(hand, **reading)
-    replay = with_cash_outs(hand, replay_record(record, hand.fields, file, label))
-    return _with_extra_dead(record, replay) if record.extra_dead and replay.net else replay
-
-
-def _with_extra_dead(record: HandRecord, replay: Replay) -> Replay:
-    extra = [chips * record.unit for chips in record.extra_dead]
-    notes = [
-        f"Our dead posts are of one size, so {chips:,} more from {name} is played as a cash drop. `net` counts it."
-        for name, chips in zip(record.names, extra, strict=True)
-        if chips
-    ]
-    net = tuple(won - chips for won, chips in zip(replay.net or (), extra, strict=True))
-    return dataclasses.replace(
-        replay, net=net, notes=(*replay.notes, *notes), from_cash_outs=replay.from_cash_outs - sum(extra)
-    )
+    return with_cash_outs(hand, replay_record(record, hand.fields, file, label))
 
 
 def _other_readings(hand: SiteHand) -> Iterator[dict[str, Any]]:
@@ -115,14 +100,14 @@ def _record(
     )
 
 
-def _opening(seating: Seating, posts: Posts, names: list[str], lowers_price: bool) -> Opening | None:
+def _opening(seating: Seating, posts: Posts, names: list[str], lowers_price: bool) -> LooseOpening | None:
     if not (seating.departure or posts.matching_posts or lowers_price):
         return None
     notes = [seating.departure] * bool(seating.departure)
     notes += [f"{name} posts as much as a straddle, which our rules do not allow." for name in posts.matching_posts]
     notes += ["A short big blind lowers the price of a call, which by our rules it does not."] * lowers_price
     bets = tuple(posts.matching_posts.get(name, 0) for name in names)
-    return Opening(" ".join(notes), seating.first_blind, seating.last, bets, lowers_price)
+    return LooseOpening(" ".join(notes), seating.first_blind, seating.last, bets, lowers_price)
 
 
 def _unit(amounts: set[Decimal], is_money: bool) -> Decimal:

@@ -15,7 +15,7 @@ class Seating(NamedTuple):
     """How the order differs from our rules, if it does."""
     first_blind: int = 0
     last: int | None = None
-    """Both as in `Opening`."""
+    """Both as in `LooseOpening`."""
     small_blind: str | None = None
     """Who posts it, if a player sits between the blinds."""
 
