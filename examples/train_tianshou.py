@@ -14,7 +14,7 @@ from tianshou.data import Batch, Collector, VectorReplayBuffer
 from tianshou.env import DummyVectorEnv
 from tianshou.trainer import OnPolicyTrainerParams
 
-from omaha_env.envs.spaces import observation_space
+import omaha_env  # noqa: F401 (it registers the ids)
 
 TABLES, ROLLOUT = 32, 2048
 
@@ -22,11 +22,12 @@ TABLES, ROLLOUT = 32, 2048
 def make_env(game: str) -> gymnasium.Env[Any, Any]:
     """Tianshou shows a network only the observation, so the mask goes in there."""
     env = gymnasium.make(f"omaha_env/{game}-v1", opponents="equity", all_in_ev=True, runouts=16, illegal="raise")
-    layout, menu, action_masks = map(env.get_wrapper_attr, ("layout", "menu", "action_masks"))
+    action_masks = env.get_wrapper_attr("action_masks")
+    masks = gymnasium.spaces.Box(0, 1, (env.get_wrapper_attr("menu").size,), np.int8)
     env = gymnasium.wrappers.TransformObservation(
         env,
         lambda observation: {"observation": observation, "action_mask": action_masks()},
-        observation_space(layout, menu.size),
+        gymnasium.spaces.Dict({"observation": env.observation_space, "action_mask": masks}),
     )
     return gymnasium.wrappers.TransformReward(env, lambda reward: float(reward) * REWARD_SCALE)
 
