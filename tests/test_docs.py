@@ -93,7 +93,7 @@ def test_and_attributes_that_exist():
     game = omaha_env.env("plo")
     game.reset(seed=0)
     made = {"env": game, "parallel_env": omaha_env.parallel_env("plo"), "Tables": omaha_env.Tables("plo", 1)}
-    made |= {"Hand": game.hand, "ActionMenu": game.menu, "Layout": game.layout}
+    made |= {"Hand": game.hand, "View": game.hand.view(), "ActionMenu": game.menu, "Layout": game.layout}
     assert listed("Attributes").keys() == made.keys()
     for name, members in listed("Attributes").items():
         assert members <= set(dir(made[name])), name
