@@ -24,9 +24,9 @@ def random_layers(menu, seed=0):
     """They play each hand and line differently."""
     layers = new_layers(Widths(**NETWORK), menu, np.random.default_rng(seed))
     layers["line_out"].numpy()[:] = np.random.default_rng(seed).normal(0, 2, layers["line_out"].shape)
-    return {name: layer.half().float() for name, layer in layers.items()}
+    return {name: layer.half().float().numpy() for name, layer in layers.items()}
 
 
 def as_policy(layers, rules, menu=None):
-    arrays = {name: layer.half().numpy() for name, layer in layers.items()}
+    arrays = {name: layer.astype(np.float16) for name, layer in layers.items()}
     return SolvedPolicy(rules, menu or ActionMenu(rules), arrays, rules.players)

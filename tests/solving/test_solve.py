@@ -72,7 +72,8 @@ def test_the_folder_records_the_run_and_its_exploitability(tmp_path):
     record = json.loads((tmp_path / "run.json").read_text())
     assert (record["seed"], record["steps"], record["finished"]) == (9, 6 * UPDATE, True)
     assert [score["steps"] // UPDATE for score in record["exploitability"]] == [2, 4, 6]
-    assert run.exploitability[-1].bb_per_100 == exploit(run, hands=10, seed=2**40 + 9).bb_per_100
+    halves = [exploit(run, hands=5, seed=2**40 + seed).bb_per_100 for seed in (9, 10)]
+    assert run.exploitability[-1].bb_per_100 == sum(halves) / 2
     assert (
         SolveConfig.load(tmp_path / "config.toml")
         == SolveConfig.load(Policy.load(run).training["config"])

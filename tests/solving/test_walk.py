@@ -14,10 +14,11 @@ from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.walks.deals import Deals, Seating
 from omaha_agents.belief.walks.kernels.lanes import HANDS, exp, load, store, total
 from omaha_agents.belief.walks.kernels.payoffs import RANGE, write_payoff
+from omaha_agents.belief.walks.networks import DealtNetwork, dealt_networks
 from omaha_agents.belief.walks.walker import Walker
-from omaha_agents.exploiting.descent import TapedNetwork
 from omaha_agents.policies.inputs import LINE_SIZE
-from omaha_agents.solving.gradients import EMPHASIS, Regularisation, batch_gradient, dealt_networks
+from omaha_agents.policies.network import networks_of
+from omaha_agents.solving.gradients import EMPHASIS, Regularisation, batch_gradient
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.cards import names_in
 from omaha_env.kernels import hand_record
@@ -129,13 +130,13 @@ def replayed(line, holes, board):
     return hand
 
 
-def results(walker, learners, opponents, usage, rng, as_policy=False):
+def results(walker, learners, opponents, guide, rng, as_policy=False):
     """What each learner wins in the same walks, against layers or a reader."""
     cards, won = walker.deal(rng), []
     opponents = dealt_networks(opponents, cards) if isinstance(opponents, dict) else opponents
-    walker.sample(opponents, usage, rng, as_policy)
+    walker.sample(opponents, dealt_networks(guide, cards), rng, as_policy)
     for networks in (dealt_networks(layers, cards) for layers in learners):
-        walker.decide(networks, networks, 0.0, 0.0)
+        walker.decide(networks, 0.0)
         won.append(walker.results().ravel())
     return np.array(won)
 
@@ -151,10 +152,7 @@ def test_asking_an_agent_gives_the_walks_that_its_network_does(rules):
         Walker(Seating(rules, rules.players), menu, 4, 2, EMPHASIS),
     )
     reader = reader_for(load_agent(as_policy(theirs, rules), rules))
-    direct, asked = (
-        results(walker, [ours], each, np.ones((4, 2, menu.size)), np.random.default_rng(0), True)
-        for each in (theirs, reader)
-    )
+    direct, asked = (results(walker, [ours], each, ours, np.random.default_rng(0), True) for each in (theirs, reader))
     assert np.median(np.abs(asked - direct)) < 0.01 * np.median(np.abs(direct))  # rounding may send a walk elsewhere
 
 
@@ -172,8 +170,10 @@ def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions, monkeypatch)
     monkeypatch.setattr("omaha_agents.policies.solved.TINY_PRICE", 0)  # a walk's learner plays by its network alone
     menu, rng = ActionMenu(rules, fractions), np.random.default_rng(0)
     ours, theirs = random_layers(menu, 1), random_layers(menu, 6 if fractions else 2)
-    walker, usage = Walker(Seating(rules, 2), menu, 16, 8, EMPHASIS), rng.uniform(0.1, 1, (4, 2, menu.size))
-    walks = [100 * results(walker, [ours], theirs, usage, rng).mean() for _ in range(50)]
+    walker = Walker(
+        Seating(rules, 2), menu, 16, 8, EMPHASIS._replace(faint_line=0.3)
+    )  # so that many raises are skipped
+    walks = [100 * results(walker, [ours], theirs, ours, rng).mean() for _ in range(50)]
     played = match([as_policy(layers, rules, menu) for layers in (ours, theirs)], rules, 40_000, reruns=False).agents[0]
     margin = 1.5 * np.hypot(played.ci95, 2 * stats.sem(walks))
     assert abs(np.mean(walks) - played.bb_per_100) < margin < abs(played.bb_per_100)
@@ -181,15 +181,17 @@ def test_a_walk_values_a_strategy_as_a_match_does(rules, fractions, monkeypatch)
 
 def test_numpy_passes_a_gradient_back_as_torch_does():
     rules, menu, rng = Rules(), ActionMenu("plo"), np.random.default_rng(0)
-    leaves = {name: layer.requires_grad_() for name, layer in random_layers(menu).items()}
-    cards = Walker(Seating(rules, 2), menu, 3, 1, EMPHASIS).deal(rng)
-    theirs = dealt_networks(leaves, cards)[2]
-    ours = TapedNetwork({name: layer.detach().numpy() for name, layer in leaves.items()}, 2, cards[2])
-    asked = rng.standard_normal((5, LINE_SIZE), np.float32), np.array([0, 0, 1, 2, 2])
-    assert ours.lines(*asked) == pytest.approx(theirs.lines(*asked), abs=1e-4)
+    layers, cards = random_layers(menu), Walker(Seating(rules, 2), menu, 3, 1, EMPHASIS).deal(rng)[2]
+    leaves = {name: torch.tensor(layer, requires_grad=True) for name, layer in layers.items()}
+    ours, theirs = DealtNetwork(layers, 2, cards), networks_of(leaves, torch.relu_)[2]
+    inputs, deals = rng.standard_normal((5, LINE_SIZE), np.float32), np.array([0, 0, 1, 2, 2])
+    for_hand, for_line = theirs.board(torch.tensor(cards.boards))
+    lines = theirs.line(torch.tensor(inputs), for_line[deals])
+    traits = theirs.hand(torch.tensor(cards.hands), for_hand[:, None]).mT
+    assert ours.lines(inputs, deals) == pytest.approx(lines.detach().numpy(), abs=1e-4)
 
-    of_outputs = [rng.standard_normal(each.shape, np.float32) for each in theirs.outputs]
-    expected = torch.autograd.grad(theirs.outputs, list(leaves.values()), list(map(torch.from_numpy, of_outputs)))
+    of_outputs = [rng.standard_normal(each.shape, np.float32) for each in (lines, traits)]
+    expected = torch.autograd.grad([lines, traits], list(leaves.values()), list(map(torch.from_numpy, of_outputs)))
     found = ours.gradients(*of_outputs)
     for name, gradient in zip(leaves, expected, strict=True):
         assert found[name] == pytest.approx(gradient[2].numpy(), abs=1e-3 * float(gradient.abs().max()))
@@ -197,21 +199,14 @@ def test_numpy_passes_a_gradient_back_as_torch_does():
 
 def test_the_gradient_leads_to_a_better_strategy_on_other_deals():
     rules, menu = Rules(players=3, stacks=30, hi_lo=True), ActionMenu("plo8")
-    layers, walker, usage = (
-        random_layers(menu),
-        Walker(Seating(rules, 3), menu, 16, 6, EMPHASIS),
-        np.ones((4, 2, menu.size)),
-    )
-    gradients = batch_gradient(walker, layers, layers, usage, Regularisation(), np.random.default_rng(0)).gradients
+    layers, walker = random_layers(menu), Walker(Seating(rules, 3), menu, 16, 6, EMPHASIS)
+    gradients = batch_gradient(walker, layers, layers, Regularisation(), np.random.default_rng(0))
     stepped = [
-        {
-            name: layer + sign * 0.1 * torch.tensor(gradients[name] / np.linalg.norm(gradients[name]))
-            for name, layer in layers.items()
-        }
+        {name: layer + sign * 0.1 * gradients[name] / np.linalg.norm(gradients[name]) for name, layer in layers.items()}
         for sign in (1, 0, -1)
     ]
     rng = np.random.default_rng(1)
-    up, level, down = np.mean([results(walker, stepped, layers, usage, rng) for _ in range(8)], axis=(0, 2))
+    up, level, down = np.mean([results(walker, stepped, layers, layers, rng) for _ in range(8)], axis=(0, 2))
     assert up > level > down
 
 

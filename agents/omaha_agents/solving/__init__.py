@@ -1,6 +1,6 @@
 """Regularised self-play, range against range. It needs the `train` extra, which is imported only when a run starts.
 
-- `solver`: the schedules of a run, and its measure of exploitability. `exact` is the same for CFR on a spot.
+- `solver`: the schedules of a run, with `measuring` for its exploitability. `exact` is the same for CFR on a spot.
 - `starting`: the network that a run begins with.
 - `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches.
 - `gradients`: those of one batch, at one of the `tables`, from `belief.walks`, with the river's `balance`.

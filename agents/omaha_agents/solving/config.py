@@ -53,7 +53,7 @@ class MethodSettings:
     """An opponent's chance, with any hand, of a raise that it would never make. So every raise gets an answer."""
     learning_rate: FirstAndLast[Number] = (5e-3, 0.0)
     weight_decay: Number = 0.15
-    batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] = (32, 64)
+    batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] = (32, 128)
     """Deals in an update, rounded to a multiple of 32."""
     walks: Annotated[int, whole(1, 24)] = 2
     """On each deal, with the learner's seat going round the table."""
@@ -89,7 +89,7 @@ class SolveMatches(Matches):
     opponents: List[Text] = ("equity",)
     count: Annotated[int, whole(1, 10_000)] = 5
     exploit_hands: Annotated[int, whole(0, 10**6)] | None = None
-    """Spent on the best response each time. By default it takes about an eighth of the run, and 0 turns it off."""
+    """Spent on the best response each time. By default it takes under a tenth of the run, and 0 turns it off."""
 
 
 @settings

@@ -1,27 +1,25 @@
-"""Solving with a network: the schedules of a run, and how its exploitability is measured."""
+"""Solving with a network: the schedules of a run."""
 
-import contextlib
 from collections.abc import Mapping
 
 import numpy as np
 import torch
 
 from omaha_agents.belief.walks.deals import Seating
-from omaha_agents.exploiting import exploit
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.network import LAYERS
 from omaha_agents.runs.loop import Learner
-from omaha_agents.runs.run import EXACT, Run, Score
+from omaha_agents.runs.run import Run, Score
 from omaha_agents.solving.config import SolveConfig
 from omaha_agents.solving.gradients import DEALS, Regularisation
+from omaha_agents.solving.measuring import rough_exploitability
 from omaha_agents.solving.optimiser import Tensors
 from omaha_agents.solving.starting import StartingPoint
 from omaha_agents.solving.tables import TableMix
 from omaha_agents.solving.updates import Helpers, NetworkPair, UpdateSettings
-from omaha_env import Rules
 
 _COOLING = 0.8  # the part of the run in which the temperature falls
-_DEALS_A_MINUTE = 12_000  # only to size the best response, which goes by no clock so that a seed repeats
+_DEALS_A_MINUTE = 20_000  # only to size the best response, which goes by no clock so that a seed repeats
 _DEALS_PER_EXPLOIT_HAND = 30
 _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS = 100, 1200
 
@@ -79,16 +77,9 @@ class NetworkSolver(Learner):
 
     def measure_exploitability(self, run: Run) -> None:
         if hands := self._exploit_hands():
-            run.exploitability.append(Score(run.steps, *self._best_response(self._config.match_rules(), hands)))
-
-    def _best_response(self, rules: Rules, hands: int) -> tuple[str, float, float]:
-        """Its name, and its bb/100 with their interval."""
-        if rules.start:
-            with contextlib.suppress(ValueError):  # the spot may be too large for that
-                return EXACT, exploit(self.policy(), rules, exact=True).bb_per_100, 0.0
-        hands *= 1 if rules.players == 2 else rules.players  # so many in each seat
-        found = exploit(self.policy(), rules, hands, self._config.match_seed, workers=1)
-        return f"{found.method} best response", found.gain.bb_per_100, found.gain.ci95
+            rules, seed = self._config.match_rules(), self._config.match_seed
+            found = rough_exploitability(self.policy(), rules, hands, seed, self._helpers.pool)
+            run.exploitability.append(Score(run.steps, *found))
 
     def _exploit_hands(self) -> int:
         config = self._config

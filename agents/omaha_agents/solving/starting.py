@@ -14,11 +14,10 @@ from omaha_agents.play.asking import consult, needs_moves
 from omaha_agents.play.seating import Seats, seated
 from omaha_agents.policies import SolvedPolicy
 from omaha_agents.policies.inputs import INPUTS, Inputs
-from omaha_agents.policies.network import Widths, layer_shapes, version_of, widths_of
+from omaha_agents.policies.network import Widths, layer_shapes, networks_of, version_of, widths_of
 from omaha_agents.policies.solved import decision_logits
 from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.solving.config import NetworkSettings, SolveConfig
-from omaha_agents.solving.gradients import street_networks
 from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.translation import in_nearest_actions, nearest_columns
 from omaha_env import ActionMenu, Rules, Tables, sample_actions
@@ -101,7 +100,9 @@ class StartingPoint:
             even = masks / masks.sum(axis=1, keepdims=True)
             targets = torch.tensor((1 - _SMOOTHING) * answers + _SMOOTHING * even)
             leaves = {name: layer.detach().requires_grad_() for name, layer in layers.items()}
-            groups = decision_logits(street_networks(leaves), inputs, step.observation, masks, torch.from_numpy)
+            groups = decision_logits(
+                networks_of(leaves, torch.relu_), inputs, step.observation, masks, torch.from_numpy
+            )
             likelihood = torch.stack([(logits.log_softmax(1) * targets[rows]).sum() for rows, logits in groups]).sum()
             rate = _IMITATION_RATE * min((update + 1) / 10, 1 - update / _IMITATION_UPDATES)
             for name, gradient in zip(leaves, torch.autograd.grad(likelihood, list(leaves.values())), strict=True):

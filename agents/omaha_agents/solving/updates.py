@@ -8,18 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from omaha_agents.belief.walks.walker import even_usage
+from omaha_agents.belief.walks.networks import LayerArrays
 from omaha_agents.evaluation.execution.pools import Pool, open_pool
-from omaha_agents.solving.gradients import DEALS, BatchGradient, Lesson, Regularisation, lesson_gradient, summed
+from omaha_agents.solving.gradients import DEALS, Lesson, Regularisation, lesson_gradient, summed
 from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.tables import TableMix
+from omaha_env.extras import require
 
 _WARM_UP = 20  # updates
-_USAGE_MEMORY = 0.95
+_STEPPING_THREADS = 4  # the largest layer is about a quarter of a step
 
 
 class Helpers(NamedTuple):
-    """Who shares a run's work."""
+    """Who shares a run's work. All wait for each step, since a gradient that is one step old makes self-play cycle."""
 
     map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
     """Perhaps on several threads."""
@@ -30,7 +31,7 @@ class Helpers(NamedTuple):
     def workers(self) -> int:
         return self.pool.workers if self.pool else 1
 
-    def gradient(self, lesson: Lesson) -> BatchGradient:
+    def gradient(self, lesson: Lesson) -> LayerArrays:
         """A process is sent the networks once for all its batches, since sending takes a tenth of one's time."""
         count = min(self.workers, len(lesson.generators)) if self.pool else len(lesson.generators)
         parts = [lesson._replace(generators=lesson.generators[first::count]) for first in range(count)]
@@ -50,7 +51,6 @@ class UpdateSettings(NamedTuple):
 class NetworkPair:
     def __init__(self, layers: Tensors, tables: TableMix, walks: int, helpers: Helpers) -> None:
         self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
-        self.usage = even_usage(tables.menu)
         self.updates = 0
         self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
         self._tables, self._walks, self._helpers = tables, walks, helpers
@@ -59,17 +59,16 @@ class NetworkPair:
         """Returns the number of deals played."""
 
         def step(name: str) -> None:
+            gradient = torch.from_numpy(gradients[name] / settings.batches)
+            if not gradient.square().sum().isfinite():
+                raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
             rate = settings.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
             self.fast[name].mul_(max(1 - settings.weight_decay * rate, 0))
-            self._optimisers[name].step(gradients[name] / settings.batches, rate, self.updates)
+            self._optimisers[name].step(gradient, rate, self.updates)
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
 
-        found, usage = self._gradient(settings.regularisation, rng.spawn(settings.batches))
-        gradients = {name: torch.tensor(gradient) for name, gradient in found.items()}
-        if not all(gradient.square().sum().isfinite() for gradient in gradients.values()):
-            raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
+        gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches))
         list(self._helpers.map(step, reversed(self.fast)))  # the largest first, so that threads finish together
-        self.usage = _USAGE_MEMORY * self.usage + usage / settings.batches + 1e-6
         self.updates += 1
         return settings.batches * DEALS
 
@@ -78,13 +77,12 @@ class NetworkPair:
         self._gradient(Regularisation(balance=1.0), np.random.default_rng(0).spawn(self._helpers.workers))
 
     def state(self) -> dict[str, np.ndarray]:
-        tensors = {name: tensor.numpy() for name, tensor in self._tensors().items()}
-        return tensors | {"usage": self.usage, "updates": np.array(self.updates)}
+        return {name: tensor.numpy() for name, tensor in self._tensors().items()} | {"updates": np.array(self.updates)}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
         for name, tensor in self._tensors().items():
             tensor.copy_(torch.tensor(arrays[name]).reshape_as(tensor))
-        self.usage, self.updates = arrays["usage"].astype(float).reshape(self.usage.shape), int(arrays["updates"])
+        self.updates = int(arrays["updates"])
 
     def _tensors(self) -> Tensors:
         tensors: Tensors = {}
@@ -93,21 +91,20 @@ class NetworkPair:
             tensors |= {f"soap/{name}/{key}": tensor for key, tensor in optimiser.state.items()}
         return tensors
 
-    def _gradient(self, regularisation: Regularisation, generators: list[np.random.Generator]) -> BatchGradient:
+    def _gradient(self, regularisation: Regularisation, generators: list[np.random.Generator]) -> LayerArrays:
         fast, slow = ({name: layer.numpy() for name, layer in each.items()} for each in (self.fast, self.slow))
-        lesson = Lesson(self._tables, self._walks, fast, slow, self.usage, regularisation, generators)
-        return self._helpers.gradient(lesson)
+        return self._helpers.gradient(Lesson(self._tables, self._walks, fast, slow, regularisation, generators))
 
 
 @contextlib.contextmanager
 def open_helpers(threads: int, workers: int = 1, ray: bool | str = False) -> Iterator[Helpers]:
-    """Whole batches are spread over the threads. Torch's own would share out matrices too small to gain by it."""
-    earlier = torch.get_num_threads()
+    """Whole batches are spread over the threads. The matrices are too small to gain by the libraries' own threads."""
+    limits, earlier = require("threadpoolctl", "train").threadpool_limits, torch.get_num_threads()
     torch.set_num_threads(1)
-    executor = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        with open_pool([], workers, ray) as pool:
-            yield Helpers(map if threads == 1 else executor.map, pool if ray or workers > 1 else None)
+        with limits(1, "blas"), open_pool([], workers, ray) as pool:
+            threads = max(threads, min(pool.workers, _STEPPING_THREADS))
+            with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as executor:
+                yield Helpers(executor.map if threads > 1 else map, pool if ray or workers > 1 else None)
     finally:
-        executor.shutdown(cancel_futures=True)
         torch.set_num_threads(earlier)

@@ -1,7 +1,7 @@
 """A batch of walks: deal, sample the betting against the opponents, and work out the learner's gradient."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from omaha_agents.belief.walks.deals import Deals, Seating
 from omaha_agents.belief.walks.kernels import learning, sampling
 from omaha_agents.belief.walks.kernels.lanes import HANDS
 from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, Emphasis, empty_walks
+from omaha_agents.belief.walks.networks import CardInputs, DealtNetwork
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.solved import TINY_PRICE, keep_live_hands
 from omaha_env import ActionMenu
@@ -28,26 +29,19 @@ from omaha_env.kernels import (
     menu_record,
 )
 
-_USUAL_NODES = 320  # in a walk
-_USUAL_TRUST, _OWN_TRUST = 0.5, 0.9  # the rest of the learner's choice of a size to follow is even
+_USUAL_NODES = 200  # in a walk
 
 
-class CardInputs(NamedTuple):
-    """A network's inputs on one street, with a row for each deal."""
+class _Betting(NamedTuple):
+    """Some nodes, as a network is asked about them."""
 
-    hands: np.ndarray
-    boards: np.ndarray
-
-
-class DealtNetwork(Protocol):
-    """One street's network, once it has seen the `CardInputs`."""
-
-    @property
-    def traits(self) -> np.ndarray:
-        """By deal, trait and hand."""
-
-    def lines(self, inputs: np.ndarray, deals: np.ndarray) -> np.ndarray:
-        """By decision, action and trait."""
+    rows: np.ndarray
+    inputs: np.ndarray
+    starts: np.ndarray
+    """The logits to which the network's are added."""
+    deals: np.ndarray
+    prices: np.ndarray
+    """The pot odds."""
 
 
 class Walker:
@@ -69,7 +63,8 @@ class Walker:
         self._menus[1] = menu_record(opposing_menu or menu)[0]
         self.walks, self.count = empty_walks(self._walk_count * _USUAL_NODES, seating.players, menu.size), 0
         self.deals: Deals
-        self._decided: list[tuple[np.ndarray, np.ndarray, np.ndarray]]
+        self._own: list[list[_Betting]]
+        self._decided: list[tuple[DealtNetwork, np.ndarray, np.ndarray]]
 
     def deal(self, rng: np.random.Generator) -> list[CardInputs]:
         """By street."""
@@ -85,13 +80,13 @@ class Walker:
     def sample(
         self,
         opponents: Sequence[DealtNetwork] | StrategyReader,
-        usage: np.ndarray | Sequence[DealtNetwork],
+        guide: Sequence[DealtNetwork],
         rng: np.random.Generator,
         as_policy: bool = False,
     ) -> None:
         """The other seats play by a network for each street, or as a reader's agent does.
 
-        `usage` leads the learner to the sizes that it likes: either how much it has played each, or its own networks.
+        `guide` plays about as the learner does, and so tells which of its raises are worth following.
         Networks that play `as_policy` keep live hands against tiny bets.
         """
         rules, menus, records, emphasis = self._seating.rules, self._menus, self.deals.records, self._emphasis
@@ -101,6 +96,7 @@ class Walker:
         wandering = np.diff(np.floor((np.arange(self._walk_count + 1) * emphasis.wandering) + 0.5)) > 0
         roots = seatings, stacks, self._line, wandering
         self.count = sampling.start_walks(self.walks, forced_record(rules), menus, records, *roots)
+        self._own = [[self._betting(np.empty(0, np.int64))] for _ in range(STREETS)]
         while True:
             rows = np.empty(self.count, np.int64)
             rows = rows[: sampling.next_to_expand(self.walks.nodes[: self.count], rows)]
@@ -109,33 +105,29 @@ class Walker:
             self._make_room(self.count + len(rows) * sampling.MOST_CHILDREN + 1)
             common, first = (self.walks, self.count, rows, menus, records), self.walks.nodes[rows[0]]
             if first["learning"]:
-                self.count = sampling.expand_learner(*common, *self._liked_sizes(usage, rows), streams)
+                streets = self.walks.nodes["street"][rows]
+                for street in sorted(set(streets.tolist())):
+                    self._own[street].append(betting := self._betting(rows[streets == street]))
+                    self._write_chances(guide[street], betting)
+                self.count = sampling.expand_learner(*common, emphasis, streams)
                 continue
-            inputs, starts, deals, prices = self._betting(rows)
+            betting = self._betting(rows)
             if isinstance(opponents, StrategyReader):
                 self._ask(opponents, rows)
             else:
-                network = opponents[first["street"]]
-                sampling.write_chances(self.walks, rows, network.lines(inputs, deals), starts, network.traits)
-                if as_policy and (is_tiny := (prices > 0) & (prices <= TINY_PRICE)).any():
-                    self._keep_live_hands(rows[is_tiny], prices[is_tiny])
-            self.count = sampling.expand_opponents(*common, starts, emphasis, streams)
+                self._write_chances(opponents[first["street"]], betting)
+                if as_policy and (is_tiny := (betting.prices > 0) & (betting.prices <= TINY_PRICE)).any():
+                    self._keep_live_hands(rows[is_tiny], betting.prices[is_tiny])
+            self.count = sampling.expand_opponents(*common, betting.starts, emphasis, streams)
 
-    def decide(
-        self, fast: Sequence[DealtNetwork], slow: Sequence[DealtNetwork], temperature: float, magnet: float
-    ) -> None:
-        """The learner plays by `fast`. It pays for straying from even odds, and from `slow`: see `MethodSettings`."""
-        nodes, self._decided = self.walks.nodes[: self.count], []
-        for street in range(STREETS):
-            rows = np.flatnonzero(nodes["learning"] & (nodes["street"] == street))
-            rows = rows[np.argsort(nodes["deal"][rows], kind="stable")]
-            inputs, starts, deals, _ = self._betting(rows)
-            lines, traits = fast[street].lines(inputs, deals), fast[street].traits
-            slow_lines = slow[street].lines(inputs, deals) if magnet else lines
-            outputs = lines, traits, slow_lines, slow[street].traits
-            warmth = self._emphasis.river_warmth if street == RIVER else 1.0
-            learning.decide(self.walks, rows, starts, *outputs, warmth * temperature, magnet)
-            self._decided.append((rows, lines, traits))
+    def decide(self, networks: Sequence[DealtNetwork], temperature: float, magnet: float = 0.0) -> None:
+        """The learner plays by these. It pays for straying from even odds, and from the guide: see `MethodSettings`."""
+        self._decided = []
+        for street, (network, parts) in enumerate(zip(networks, self._own, strict=True)):
+            rows, inputs, starts, deals, _ = map(np.concatenate, zip(*parts, strict=True))
+            lines, warmth = network.lines(inputs, deals), self._emphasis.river_warmth * (street == RIVER)
+            learning.decide(self.walks, rows, starts, lines, network.traits, temperature + warmth, magnet)
+            self._decided.append((network, rows, lines))
         learning.pass_reach_down(self.walks, self.count, self.deals.records)
 
     def results(self) -> np.ndarray:
@@ -143,40 +135,32 @@ class Walker:
         learning.back_up(self.walks, self.count, self.deals.records, results := np.zeros(self._walk_count))
         return results.reshape(self._deal_count, -1)
 
-    def gradients(self, used: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """By street: that of the `lines` and of the `traits`. It adds how much each action was played to `used`."""
+    def gradients(self) -> dict[str, np.ndarray]:
+        """Of the layers that the learner decided by."""
         self.results()
-        learning.write_logit_gradients(self.walks, self.count, self.deals.records, self._emphasis.reach_power, used)
-        pairs = [(np.zeros_like(lines), np.zeros_like(traits)) for _, lines, traits in self._decided]
-        for decided, pair in zip(self._decided, pairs, strict=True):
-            learning.add_gradients(self.walks, *decided, *pair)
-        return pairs
+        learning.write_logit_gradients(self.walks, self.count, self.deals.records, self._emphasis.reach_power)
+        by_street = []
+        for network, rows, lines in self._decided:
+            of_outputs = np.zeros_like(lines), np.zeros_like(network.traits)
+            learning.add_gradients(self.walks, rows, lines, network.traits, *of_outputs)
+            by_street.append(network.gradients(*of_outputs))
+        return {name: np.stack([each[name] for each in by_street]) for name in by_street[0]}
 
-    def _betting(self, rows: np.ndarray) -> tuple[np.ndarray, ...]:
-        """A network's inputs and starting logits at these nodes, their deals, and the pot odds."""
+    def _betting(self, rows: np.ndarray) -> _Betting:
         layout = self._inputs.layout
         observations = np.zeros((len(rows), layout.size), np.float32)
         sampling.observe(self.walks.tables, rows, layout_record(layout), observations)
-        prices = observations[:, layout.slices["pot_odds"].start]
-        return *self._inputs.lines(observations, self.walks.masks[rows]), self.walks.nodes["deal"][rows], prices
+        inputs, starts = self._inputs.lines(observations, self.walks.masks[rows])
+        prices = observations[:, layout.slices["pot_odds"].start].copy()
+        return _Betting(rows, inputs, starts, self.walks.nodes["deal"][rows], prices)
+
+    def _write_chances(self, network: DealtNetwork, betting: _Betting) -> None:
+        lines = network.lines(betting.inputs, betting.deals)
+        sampling.write_chances(self.walks, betting.rows, lines, betting.starts, network.traits)
 
     def _hands_at(self, rows: np.ndarray) -> np.ndarray:
         """The deals whose hands the actors hold."""
         return self.walks.nodes["deal"][rows] ^ self.walks.nodes["sample"][rows]
-
-    def _liked_sizes(self, usage: np.ndarray | Sequence[DealtNetwork], rows: np.ndarray) -> tuple[np.ndarray, float]:
-        """By row and action, and how far to trust that."""
-        nodes = self.walks.nodes[rows]
-        if isinstance(usage, np.ndarray):
-            return usage[nodes["street"], nodes["facing_bet"] + 0], _USUAL_TRUST
-        inputs, starts, deals, _ = self._betting(rows)
-        for street in np.unique(nodes["street"]).tolist():
-            at, network = nodes["street"] == street, usage[street]
-            sampling.write_chances(
-                self.walks, rows[at], network.lines(inputs[at], deals[at]), starts[at], network.traits
-            )
-        chances = np.where(self.walks.masks[rows, :, None], self.walks.chances[rows], 0)
-        return np.sqrt(np.square(chances).sum(axis=2), dtype=float) + 1e-6, _OWN_TRUST
 
     def _keep_live_hands(self, rows: np.ndarray, prices: np.ndarray) -> None:
         deals, places = np.unique(self._hands_at(rows), return_inverse=True)
@@ -210,8 +194,3 @@ class Walker:
             old, self.walks = self.walks, empty_walks(2 * rows, self.walks.ranges.shape[1], self.walks.masks.shape[1])
             for before, after in zip(old, self.walks, strict=True):
                 after[: self.count] = before[: self.count]
-
-
-def even_usage(menu: ActionMenu) -> np.ndarray:
-    """By street, by whether there is a bet to face, and by action."""
-    return np.ones((STREETS, 2, menu.size))

@@ -18,16 +18,13 @@ def decide(
     starts: np.ndarray,
     lines: np.ndarray,
     traits: np.ndarray,
-    slow_lines: np.ndarray,
-    slow_traits: np.ndarray,
     temperature: float,
     magnet: float,
 ) -> None:
-    """Fill the chances and penalties of the learner's nodes in `rows`."""
+    """Fill the chances and penalties at the learner's nodes in `rows`, where the penalties hold the guide's logits."""
     for row, index in enumerate(rows):
         mask, logits, penalties = walks.masks[index], walks.chances[index], walks.penalties[index]
         write_logits(mask, lines[row], traits[walks.nodes[index].deal], logits)
-        write_logits(mask, slow_lines[row], slow_traits[walks.nodes[index].deal], penalties)
         for action in range(len(mask)):
             if mask[action]:
                 store(
@@ -81,10 +78,8 @@ def back_up(walks: SampledWalks, count: int, deals: np.ndarray, results: np.ndar
 
 
 @threaded_entry
-def write_logit_gradients(
-    walks: SampledWalks, count: int, deals: np.ndarray, reach_power: float, usage: np.ndarray
-) -> None:
-    """Replace the penalties by the softmax policy gradient, and add up how much each action is played."""
+def write_logit_gradients(walks: SampledWalks, count: int, deals: np.ndarray, reach_power: float) -> None:
+    """Replace the penalties by the softmax policy gradient."""
     for index in range(count):
         node, mask = walks.nodes[index], walks.masks[index]
         if not node.learning:
@@ -96,7 +91,6 @@ def write_logit_gradients(
             if mask[action]:
                 store(gradients[action], _estimate(walks, index, action) - stakes * load(gradients[action]))
                 usual += load(chances[action]) * load(gradients[action])
-                usage[node.street, int(node.facing_bet), action] += node.weight * mean(reach * load(chances[action]))
         share = max(mean(reach), 1e-20)
         weights = (reach * (1 / share) + _OFF_RANGE * everyone) * (
             node.weight

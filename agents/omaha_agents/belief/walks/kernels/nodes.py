@@ -53,10 +53,14 @@ class Emphasis(NamedTuple):
     """At 1 an opponent's line counts as often as it is played, and at 0 as often as it is drawn."""
     reach_power: float = 0.3
     """Likewise for the learner's own."""
+    own_trust: float = 0.9
+    """The part of the learner's choice of a size to follow that goes by its strategy. The rest is even."""
+    faint_line: float = 0.0
+    """A raise that less than this share of the learner's first range would make is followed only now and then."""
     tremble: float = 0.0
     """An opponent's chance, with any hand, of a raise that it never makes. It fades for one that it does make."""
-    river_warmth: float = 1.0
-    """Multiplies the temperature there. Close choices that are mixed keep each board's range nearer to balance."""
+    river_warmth: float = 0.0
+    """Added to the temperature there. Close choices that are mixed keep each board's range nearer to balance."""
 
 
 class SampledWalks(NamedTuple):

@@ -1,6 +1,6 @@
 """Sampling the walks. Every move is played by the engine, on a copy of the parent's table.
 
-At the learner's nodes the fold, the call and a sample of the raise sizes are all followed. At an opponent's, the
+At the learner's nodes the fold, the call and a sample of the raises are all followed. At an opponent's, the
 actions that end the hand are counted exactly, and one of the others is drawn.
 """
 
@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from omaha_agents.belief.walks.kernels.deals import sample_of
-from omaha_agents.belief.walks.kernels.lanes import combine, load, mean, store
+from omaha_agents.belief.walks.kernels.lanes import Lanes, combine, load, mean, store, total
 from omaha_agents.belief.walks.kernels.nodes import (
     NO_PARENT,
     SAMPLED,
@@ -50,6 +50,7 @@ MOST_CHILDREN = 5
 _RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes are affordable
 _MOST_FOLLOWED = 0.9  # the chance of following a raise when a call would end the hand
 _WANDERING, _WANDERING_WEIGHT = 0.7, 0.3
+_FAINT_POWER, _FAINT_WEIGHT_POWER = 0.6, 0.25  # a faint line is seldom followed, and then counts a little more
 # By street, for a raise of a bet. Most hands could bluff and few raise for value, so it is safer to fold a little too
 # seldom than too often. A raising war on the river is too rare to be learnt otherwise.
 _STEADY_TREMBLE, _WAR_TREMBLE = (0.25, 0.0, 0.0, 0.2), 0.8
@@ -149,19 +150,17 @@ def expand_learner(
     rows: np.ndarray,
     menus: np.ndarray,
     deals: np.ndarray,
-    usage: np.ndarray,
-    by_use: float,
+    emphasis: Emphasis,
     streams: np.ndarray,
 ) -> int:
-    """Expand the learner's nodes in `rows`, and return the new number of nodes.
-
-    The part `by_use` of its choice of a size follows that row's `usage` of the actions, and the rest is even.
-    """
-    for row, index in enumerate(rows):
-        node, importance = walks.nodes[index], walks.importance[index]
-        node.waiting = False
+    """Expand the learner's nodes in `rows`, which have the guide's chances. Returns the new number of nodes."""
+    for index in rows:
+        node, importance, chances = walks.nodes[index], walks.importance[index], walks.chances[index]
+        node.waiting, reach = False, load(walks.ranges[index, node.learner].reach)
+        weighted = reach * load(deals[node.deal, 0].weights)
+        followed = _chance_of_following(walks.masks[index], chances, weighted, emphasis.faint_line)
         sizes = _RIVER_BET_SIZES if node.street == RIVER and not node.facing_bet else 1
-        _draw_sizes(walks.masks[index], usage[row], by_use, sizes, _uniform(streams[0]), importance)
+        _draw_sizes(walks.masks[index], chances, emphasis.own_trust, sizes * followed, _uniform(streams[0]), importance)
         for action in range(len(importance)):
             if not importance[action]:
                 continue
@@ -171,25 +170,40 @@ def expand_learner(
             else:
                 _inherit(walks, index, action, count)
                 walks.nodes[count].order = order_of(walks.tables[index], menus[0], action)
+                if action >= LEAST_ACTION:
+                    walks.nodes[count].weight /= followed**_FAINT_WEIGHT_POWER
+                store(walks.ranges[count, node.learner].reach, reach * load(chances[action]))
                 _open(walks, count, menus, deals.shape[1])
                 count += 1
     return count
 
 
+@inlined
+def _chance_of_following(mask: np.ndarray, chances: np.ndarray, reach: Lanes, faint_line: float) -> float:
+    """Most of a whole walk would be raising wars that the learner never starts, and no opponent can force."""
+    raising = FAINTEST_REACH
+    for action in range(LEAST_ACTION, len(mask)):
+        if mask[action]:
+            raising += mean(reach * load(chances[action]))
+    enough = min(mean(reach), faint_line)
+    return (raising / enough) ** _FAINT_POWER if raising < enough else 1.0
+
+
 @compiled
 def _draw_sizes(
-    mask: np.ndarray, usage: np.ndarray, by_use: float, wanted: int, offset: float, importance: np.ndarray
+    mask: np.ndarray, chances: np.ndarray, trust: float, wanted: float, offset: float, importance: np.ndarray
 ) -> None:
-    """A systematic sample of up to `wanted` raise sizes."""
+    """A systematic sample of about `wanted` raise sizes."""
     importance[FOLD_ACTION], importance[CALL_ACTION] = mask[FOLD_ACTION], 1
-    legal, used = 0, 0.0
+    legal, used, usage = 0, 0.0, _new_shares().played
     for action in range(LEAST_ACTION, len(mask)):
-        legal += mask[action]
-        used += mask[action] * usage[action]
+        if mask[action]:
+            usage[action] = math.sqrt(total(load(chances[action]) * load(chances[action]))) + 1e-6
+            legal, used = legal + 1, used + usage[action]
     for action in range(LEAST_ACTION, len(mask)):
         importance[action] = 0
         if mask[action]:
-            share = by_use * usage[action] / used + (1 - by_use) / legal
+            share = trust * usage[action] / used + (1 - trust) / legal
             chance = 1.0 if legal <= wanted else min(wanted * share, 1)
             offset += chance
             if offset >= 1:
@@ -200,11 +214,13 @@ def _draw_sizes(
 def write_chances(
     walks: SampledWalks, rows: np.ndarray, lines: np.ndarray, starts: np.ndarray, traits: np.ndarray
 ) -> None:
-    """At the opponents' nodes in `rows`, from a network's outputs there."""
+    """From a network's outputs at these nodes. At the learner's, the penalties keep its logits."""
     for row, index in enumerate(rows):
-        node = walks.nodes[index]
-        write_logits(walks.masks[index], lines[row], traits[node.deal ^ node.sample], walks.chances[index])
-        softmax(walks.masks[index], starts[row], walks.chances[index])
+        node, mask, logits = walks.nodes[index], walks.masks[index], walks.chances[index]
+        write_logits(mask, lines[row], traits[node.deal ^ node.sample], logits)
+        for action in range(len(mask) * node.learning):
+            store(walks.penalties[index, action], load(logits[action]))
+        softmax(mask, starts[row], logits)
 
 
 @threaded_entry
