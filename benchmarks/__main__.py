@@ -2,77 +2,67 @@
 
 import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import track
 
-from benchmarks import footprint, ours, peers
+from benchmarks import footprint, ours, peers, solver
 from benchmarks.commands import COMMANDS, compare
+from benchmarks.releases import LAST_RELEASE, checked_out, work_in
 from benchmarks.timing import Work, median_ratio, rates_in_turns
 from omaha_agents.cli.console import new_table, notices, out
 from omaha_env import env
 
 _SPIEL, _ZOO = ["OpenSpiel hold'em"], ["PettingZoo hold'em"]
-# Ours, the rivals (of which the fastest counts), and the ratios that we must reach and aim for.
+# Ours, and its rivals, of which the fastest counts.
 COMPARISONS = [
-    ("env", _ZOO, "20", "40"),
-    ("plain env", _ZOO, "30", "40"),
-    ("plain env, Gymnasium's sampler", ["PettingZoo hold'em, Gymnasium's sampler"], "", ""),
-    ("Tables", _SPIEL, "15", "30"),
-    ("plain Tables with features", _SPIEL, "15", "30"),
-    ("plain Tables", _SPIEL, "60", "100"),
-    ("20,000 plain tables", _SPIEL, "45", "80"),
-    ("100,000 plain tables", _SPIEL, "45", "80"),
-    ("plain Tables", ["OpenSpiel PLO"], "", ""),
-    ("plain Tables", ["PokerKit PLO"], "", ""),
-    ("equity", ["poker-equity", "xiapl"], "5", "10"),
-    ("Tables, 2 threads", ["Tables"], "", ""),
-    ("plain Tables, 2 threads", ["plain Tables"], "1.6", "1.9"),
-    ("20,000 plain tables, 2 threads", ["20,000 plain tables"], "1.6", "1.9"),
-    ("equity, 2 threads", ["equity"], "1.6", "1.9"),
+    ("env", _ZOO),
+    ("env", [f"env at {LAST_RELEASE}"]),
+    ("plain env", _ZOO),
+    ("plain env, Gymnasium's sampler", ["PettingZoo hold'em, Gymnasium's sampler"]),
+    ("Tables", _SPIEL),
+    ("Tables", [f"Tables at {LAST_RELEASE}"]),
+    ("20,000 tables", ["Tables"]),
+    ("100,000 tables", ["Tables"]),
+    ("plain Tables", _SPIEL),
+    ("100,000 plain tables", _SPIEL),
+    ("Tables", ["OpenSpiel PLO"]),
+    ("Tables", ["PokerKit PLO"]),
+    ("equity", ["poker-equity", "xiapl"]),
+    ("Tables, 2 threads", ["Tables"]),
+    ("equity, 2 threads", ["equity"]),
 ]
-COMMAND_TARGETS = {
-    "omaha train plo": ("2", "4"),
-    "omaha solve plo": ("", "2"),
-    "omaha exploit equity": ("4", "10"),
-    "omaha replay": ("3", "10"),
-    "omaha replay --quiet": ("3", "10"),
-}
 
 
-def all_works() -> dict[str, Work]:
+def all_works(earlier_env: Work, earlier_tables: Work) -> dict[str, Work]:
     """Rivals stand next to each other, so that they are measured moments apart."""
     variants = {"six-handed": ("plo", 6), "hi-lo": ("plo8", 2), "six-card": ("plo6", 2)}
     return {
         "plain env": ours.agent_iter_loop(env("plo", plain=True), 300),
         "PettingZoo hold'em": peers.pettingzoo_holdem(),
         "env": ours.agent_iter_loop(env("plo"), 300),
+        f"env at {LAST_RELEASE}": earlier_env,
         "plain env, Gymnasium's sampler": ours.agent_iter_loop(env("plo", plain=True), 300, stock_sampler=True),
         "PettingZoo hold'em, Gymnasium's sampler": peers.pettingzoo_holdem(stock_sampler=True),
         "PokerKit PLO": peers.pokerkit_omaha(),
         "OpenSpiel PLO": peers.open_spiel_omaha(),
-        "plain Tables with features": ours.tables(plain=True, features=True),
-        "Tables, 2 threads": ours.tables(threads=2),
-        "Tables": ours.tables(),
-        "OpenSpiel hold'em": peers.open_spiel_holdem(),
-        "plain Tables": ours.tables(plain=True),
-        "plain Tables, 2 threads": ours.tables(plain=True, threads=2),
-        "20,000 plain tables": ours.tables(plain=True, count=20_000),
-        "20,000 plain tables, 2 threads": ours.tables(plain=True, count=20_000, threads=2),
         "100,000 plain tables": ours.tables(plain=True, count=100_000),
+        "plain Tables": ours.tables(plain=True),
+        "OpenSpiel hold'em": peers.open_spiel_holdem(),
+        f"Tables at {LAST_RELEASE}": earlier_tables,
+        "Tables": ours.tables(),
+        "20,000 tables": ours.tables(count=20_000),
+        "100,000 tables": ours.tables(count=100_000),
+        "Tables, 2 threads": ours.tables(threads=2),
+        **{f"Tables, {name}": ours.tables(*variant) for name, variant in variants.items()},
         "xiapl": peers.xiapl(),
         "poker-equity": peers.poker_equity(),
         "equity": ours.sampled_equity(),
         "equity, 2 threads": ours.sampled_equity(threads=2),
         "equity, hi-lo": ours.sampled_equity(hi_lo=True),
-        **{
-            f"plain env, {name}": ours.agent_iter_loop(env(game, players=n, plain=True), 200)
-            for name, (game, n) in variants.items()
-        },
-        **{f"plain Tables, {name}": ours.tables(*variant, plain=True) for name, variant in variants.items()},
-        **{f"Tables, {name}": ours.tables(*variant) for name, variant in variants.items()},
     }
 
 
@@ -83,25 +73,42 @@ def main(
     stepping: Annotated[bool, typer.Option(help="Measure the environments beside their peers.")] = True,
     commands: Annotated[bool, typer.Option(help="Measure the commands beside earlier commits.")] = True,
     costs: Annotated[bool, typer.Option(help="Measure start-up and memory.")] = True,
+    solving: Annotated[bool, typer.Option(help="Measure the solver's progress, which takes longest.")] = True,
 ) -> None:
-    """Measure omaha-env and its peers in turns."""
-    if stepping:
-        _print_stepping(rounds, seconds)
-    if commands:
-        _print_commands(runs)
-    if costs:
-        _print_costs()
+    """Measure omaha-env, its peers and its earlier releases in turns."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if stepping:
+            _print_stepping(folder, rounds, seconds)
+        if commands:
+            _print_commands(folder, runs)
+        if costs:
+            title = f"Start-up (at {LAST_RELEASE}) and memory"
+            _print_figures(title, lambda: footprint.start_up(folder) | footprint.memory())
+        if solving:
+            title = "omaha solve plo"
+            _print_figures(
+                title, lambda: solver.exploitability_in_time(folder) | solver.gain_of_a_second_worker(folder)
+            )
 
 
-def _print_stepping(rounds: int, seconds: float) -> None:
+def _print_stepping(folder: Path, rounds: int, seconds: float) -> None:
     """Rates and ratios are medians over the rounds."""
-    rates = rates_in_turns(all_works(), track(range(rounds), "Measuring", console=notices, transient=True), seconds)
+    earlier, turns = (
+        checked_out(LAST_RELEASE, folder),
+        track(range(rounds), "Measuring", console=notices, transient=True),
+    )
+    with (
+        work_in(earlier, "ours.agent_iter_loop(env('plo', version=1), 300)") as earlier_env,
+        work_in(earlier, "ours.tables(version=1)") as earlier_tables,
+    ):
+        rates = rates_in_turns(all_works(earlier_env, earlier_tables), turns, seconds)
     medians = {name: statistics.median(each) for name, each in rates.items()}
 
-    table = new_table("ours", "rival", "ratio", "must", "goal", title="Ratios", text_columns=2)
-    for name, rivals, must, goal in COMPARISONS:
+    table = new_table("ours", "rival", "ratio", title="Ratios", text_columns=2)
+    for name, rivals in COMPARISONS:
         rival = max(rivals, key=medians.__getitem__)
-        table.add_row(name, rival, f"{median_ratio(rates[name], rates[rival]):,.2f}", must, goal)
+        table.add_row(name, rival, f"{median_ratio(rates[name], rates[rival]):,.2f}")
     out.print(table)
 
     table = new_table("work", "a second", title="Decisions or showdowns (Tables is 1,024 tables)")
@@ -110,22 +117,20 @@ def _print_stepping(rounds: int, seconds: float) -> None:
     out.print(table)
 
 
-def _print_commands(runs: int) -> None:
-    columns = "command", "against", "a second", "then", "ratio", "with start-up", "must", "goal"
+def _print_commands(folder: Path, runs: int) -> None:
+    columns = "command", "against", "a second", "then", "ratio", "with start-up"
     table = new_table(*columns, title="Steps, deals or hands on one core", text_columns=2)
-    with tempfile.TemporaryDirectory() as folder:
-        for name in track(COMMANDS, "Running commands", console=notices, transient=True):
-            now, then = compare(COMMANDS[name], Path(folder), runs)
-            ratios = f"{now.running / then.running:.2f}", f"{now.whole / then.whole:.2f}"
-            rates = _rounded(now.running), _rounded(then.running)
-            table.add_row(name, COMMANDS[name].earlier, *rates, *ratios, *COMMAND_TARGETS[name])
+    for name in track(COMMANDS, "Running commands", console=notices, transient=True):
+        now, then = compare(COMMANDS[name], folder, runs)
+        ratios = f"{now.running / then.running:.2f}", f"{now.whole / then.whole:.2f}"
+        table.add_row(name, COMMANDS[name].earlier, _rounded(now.running), _rounded(then.running), *ratios)
     out.print(table)
 
 
-def _print_costs() -> None:
-    table = new_table("what", "cost", title="Start-up and memory")
-    with notices.status("Measuring start-up and memory"):
-        for name, figure in (footprint.start_up() | footprint.memory()).items():
+def _print_figures(title: str, measure: Callable[[], dict[str, str]]) -> None:
+    table = new_table("what", "figure", title=title)
+    with notices.status(f"Measuring: {title}"):
+        for name, figure in measure().items():
             table.add_row(name, figure)
     out.print(table)
 

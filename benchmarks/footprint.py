@@ -1,13 +1,12 @@
 """Start-up time and memory, each measured in a new process."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
+from pathlib import Path
+
+from benchmarks.releases import LAST_RELEASE, ROOT, checked_out, python
 
 _FIRST_STEP = "import omaha_env; game = omaha_env.env('plo'); game.reset(); game.last(); game.step(1)"
-_FIRST_MATCH = ["-m", "omaha_agents", "match", "equity", "tight", "--hands", "100"]
+_FIRST_MATCH = ["-m", "omaha_agents", "match", "equity", "tight"]
 _MEMORY = """
 import sys, psutil
 from benchmarks.ours import tables
@@ -15,9 +14,9 @@ from benchmarks.ours import tables
 def megabytes():
     return psutil.Process().memory_info().rss / 1e6
 
-tables(count=1, plain=True)()
+tables(count=1)()
 start = megabytes()
-work = tables(count=int(sys.argv[1]), plain=True)
+work = tables(count=int(sys.argv[1]))
 done = work() + work() + work()
 early = megabytes() - start
 while done < int(sys.argv[2]):
@@ -26,28 +25,31 @@ print(early, megabytes() - start)
 """
 
 
-def _run(*arguments: str, **environment: str) -> tuple[float, str]:
-    start = time.perf_counter()
-    command = [sys.executable, *arguments]
-    output = subprocess.run(command, check=True, capture_output=True, text=True, env=os.environ | environment).stdout
-    return time.perf_counter() - start, output
+def start_up(folder: Path) -> dict[str, str]:
+    """Today's, and in brackets the last release's."""
 
+    def warm(tree: Path, arguments: list[str]) -> float:
+        return min(python(tree, folder, *arguments).seconds for _ in range(3))
 
-def start_up() -> dict[str, str]:
-    figures = {
-        "import to first step, warm cache": min(_run("-c", _FIRST_STEP)[0] for _ in range(3)),
-        "omaha --help": min(_run("-m", "omaha_agents", "--help")[0] for _ in range(3)),
+    def cold(tree: Path, arguments: list[str]) -> float:
+        return python(tree, folder, *arguments, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder)).seconds
+
+    starts = {
+        "import to first step": (warm, ["-c", _FIRST_STEP]),
+        "omaha --help": (warm, ["-m", "omaha_agents", "--help"]),
+        "import to first step, nothing cached": (cold, ["-c", _FIRST_STEP]),
+        "omaha match equity tight, nothing cached": (cold, _FIRST_MATCH),
     }
-    for name, arguments in {"import to first step": ["-c", _FIRST_STEP], "omaha match": _FIRST_MATCH}.items():
-        with tempfile.TemporaryDirectory() as empty:
-            figures[f"{name}, nothing cached"] = _run(*arguments, NUMBA_CACHE_DIR=empty)[0]
-    return {name: f"{seconds:.1f} s" for name, seconds in figures.items()}
+    earlier = checked_out(LAST_RELEASE, folder)
+    return {name: f"{run(ROOT, words):.1f} s ({run(earlier, words):.1f} s)" for name, (run, words) in starts.items()}
 
 
 def memory() -> dict[str, str]:
-    figures = {}
-    for count in (20_000, 100_000):
-        early, _ = map(float, _run("-c", _MEMORY, str(count), "0")[1].split())
-        figures[f"memory of {count:,} plain tables and their observations"] = f"{early:.0f} MB"
-    early, late = map(float, _run("-c", _MEMORY, "1024", str(10**8))[1].split())
+    figures = {f"memory of {count:,} tables": f"{_megabytes(count, 0)[0]:.0f} MB" for count in (20_000, 100_000)}
+    early, late = _megabytes(1024, 10**8)
     return figures | {"growth in memory over 100 M decisions": f"{late - early:.1f} MB"}
+
+
+def _megabytes(tables: int, decisions: int) -> list[float]:
+    """After a few steps, and after so many decisions."""
+    return list(map(float, python(ROOT, ROOT, "-c", _MEMORY, str(tables), str(decisions)).output.split()))

@@ -1,0 +1,36 @@
+"""How soon `omaha solve plo` gets as far as the last release's does, and what a second worker adds."""
+
+import json
+from pathlib import Path
+
+from benchmarks.commands import solve_arguments
+from benchmarks.releases import LAST_RELEASE, ROOT, checked_out, omaha
+
+_DEALS, _SHARES = 50_000, (0.5, 0.2)
+
+
+def exploitability_in_time(folder: Path) -> dict[str, str]:
+    """Today's exploiter measures each policy."""
+    seconds = _seconds_solving(checked_out(LAST_RELEASE, folder), folder, solve_arguments(folder, _DEALS))
+    figures = {f"{LAST_RELEASE}, {_DEALS:,} deals in {seconds:.0f} s": _exploited(folder)}
+    for share in _SHARES:
+        _seconds_solving(ROOT, folder, [*solve_arguments(folder, 10 * _DEALS), "--minutes", f"{share * seconds / 60}"])
+        figures[f"today, in {share:.0%} of that time"] = _exploited(folder)
+    return figures
+
+
+def gain_of_a_second_worker(folder: Path) -> dict[str, str]:
+    """With the default settings, and so with the matches and best responses of the run's curve."""
+    arguments = ["solve", "plo", "--steps", str(_DEALS), "--out", "solved", "--overwrite", "--workers"]
+    one, two = (_seconds_solving(ROOT, folder, [*arguments, workers]) for workers in "12")
+    return {"two workers against one": f"{one / two:.2f} times as fast"}
+
+
+def _seconds_solving(tree: Path, folder: Path, arguments: list[str]) -> float:
+    """By the run's own clock, which leaves out starting up."""
+    return float(json.loads(omaha(tree, folder, *arguments, "--json").output)["seconds"])
+
+
+def _exploited(folder: Path) -> str:
+    found = json.loads(omaha(ROOT, folder, "exploit", "solved", "--seed", "101", "--json").output)
+    return f"loses {found['bb_per_100']:.0f} ± {found['ci95']:.0f} bb/100"
