@@ -84,8 +84,11 @@ def test_a_faulty_program_is_named_and_stopped(on_decide, message, tmp_path):
     assert_all_gone(tmp_path)
 
 
-def test_one_that_ignores_the_end_of_its_input_is_killed_with_its_children(tmp_path):
-    child = f"if not os.fork():\n    {NOTE_PID}\n    time.sleep(600)\n{NOTE_PID}"
+def test_one_that_ignores_the_end_of_its_input_is_killed_with_its_children(tmp_path, monkeypatch):
+    monkeypatch.setattr("omaha_agents.bots.process._GRACE_SECONDS", 0.1)
+    slow_to_die = "os.close(1); memory = b'x' * 2**27"  # with no pipe open, nothing tells of its end
+    child = f"ready, tell = os.pipe()\nif not os.fork():\n    {slow_to_die}; {NOTE_PID}; os.write(tell, b'!')"
+    child += f"; time.sleep(600)\nos.read(ready, 1); {NOTE_PID}"
     match([program(tmp_path, "print('call')", child, "time.sleep(600)"), "call"], hands=2)
     assert_all_gone(tmp_path)
 

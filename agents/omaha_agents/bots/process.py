@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import weakref
 from collections.abc import Sequence
 from typing import IO, cast
@@ -16,7 +17,7 @@ import psutil
 
 _LONGEST_LINE = 2**16
 _LINES_AHEAD = 16  # a program that floods its output then waits
-_GRACE_SECONDS = 2
+_GRACE_SECONDS, _DYING_SECONDS = 2, 10
 # A guard waits for a line from us. If its input ends without one we have died, and it ends the child with its family.
 _POSIX_GUARD = 'read line || { kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"; }'
 _WINDOWS_GUARD = "import os, sys; sys.stdin.read() or os.system('taskkill /F /T /PID ' + sys.argv[1])"
@@ -132,12 +133,41 @@ def _stop(
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:
-    if hasattr(os, "killpg"):
-        with contextlib.suppress(OSError):
-            os.killpg(child.pid, signal.SIGKILL)
-        return
-    with contextlib.suppress(psutil.Error):  # a .cmd file runs the bot as its child
-        for process in psutil.Process(child.pid).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                process.kill()
+    """The child and all that it started. A signal takes a moment to work, so this waits until they are dead."""
+    family = _kill_group(child.pid) if hasattr(os, "killpg") else _kill_tree(child)
+    deadline = time.monotonic() + _DYING_SECONDS
+    while (family := list(filter(is_alive, family))) and time.monotonic() < deadline:
+        time.sleep(0.002)
+
+
+def _kill_group(group: int) -> list[psutil.Process]:
+    try:
+        os.killpg(group, signal.SIGKILL)
+    except OSError:  # nobody is left in it
+        return []
+    members = []
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError, psutil.Error):
+            if os.getpgid(pid) == group:
+                members.append(psutil.Process(pid))
+    return members
+
+
+def _kill_tree(child: subprocess.Popen[bytes]) -> list[psutil.Process]:
+    """On Windows, where a .cmd file runs the bot as its child."""
+    members = []
+    with contextlib.suppress(psutil.Error):
+        members = psutil.Process(child.pid).children(recursive=True)
+    for process in members:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
     child.kill()
+    return members
+
+
+def is_alive(process: psutil.Process) -> bool:
+    """One that has ended stays listed until its parent collects it."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

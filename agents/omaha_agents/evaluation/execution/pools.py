@@ -16,6 +16,7 @@ import cloudpickle
 import psutil
 
 from omaha_agents.agent import Agent
+from omaha_agents.bots.process import is_alive
 from omaha_agents.evaluation.entrants import Entrant
 from omaha_agents.evaluation.execution.ray_cluster import connected_ray
 from omaha_agents.evaluation.limits import MAX_WORKERS
@@ -143,7 +144,7 @@ def _start_worker(parent: int) -> None:
     def watch() -> None:
         with contextlib.suppress(psutil.NoSuchProcess):  # on Windows, os.getppid() never changes
             process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            while is_alive(process):
                 time.sleep(0.5)
         os._exit(1)
 
