@@ -42,12 +42,24 @@ def pretrained_policy(rules: Game, name: str = PRETRAINED) -> StoredPolicy:
 
 def _fitting(generation: str, rules: Game) -> StoredPolicy | None:
     rules = as_rules(rules)
-    return next((policy for policy in _shipped(generation) if not policy.differences(rules)), None)
+    files = (file for file, game in _files(generation).items() if game.game_differences(rules).keys() <= {"players"})
+    return next((policy for policy in map(_policy_in, files) if not policy.differences(rules)), None)
+
+
+def _shipped(generation: str) -> list[StoredPolicy]:
+    return list(map(_policy_in, _files(generation)))
 
 
 @cache
-def _shipped(generation: str) -> tuple[StoredPolicy, ...]:
-    return tuple(map(StoredPolicy.load, sorted(GENERATIONS[generation].glob("*.npz"))))
+def _files(generation: str) -> dict[Path, Rules]:
+    """Each with the preset that it is named after, so that only a game's own files are opened."""
+    files = sorted(GENERATIONS[generation].glob("*.npz"))
+    return {file: Rules.preset(file.stem.removesuffix("-ring").removesuffix("-6max")) for file in files}
+
+
+@cache
+def _policy_in(file: Path) -> StoredPolicy:
+    return StoredPolicy.load(file)
 
 
 def nearest_solved(rules: Rules) -> SolvedPolicy:

@@ -24,6 +24,8 @@ class Checkpoint:
 
     def __init__(self, record: CheckpointRecord, settings: Settings, contests: Sequence[Contest]) -> None:
         self._record, self._folder = record, record.folder
+        self._read: dict[Path, dict[str, Any]] = {}
+        """The chunks that `jobs_of` has found, until `load` takes them."""
         record.save(settings, contests)
         if record.is_first_release:
             self._drop_twins()
@@ -36,6 +38,7 @@ class Checkpoint:
                 job = chunk._replace(hands=range(first, chunk.hands.stop))
                 if saved := self._saved(job):
                     job = job._replace(hands=range(first, first + _hands_in(saved, job.schedule)))
+                    self._read[self._path(job)] = saved
                 elif self._record.retired & {*contest.lineup}:
                     return
                 yield job
@@ -53,7 +56,7 @@ class Checkpoint:
             logging.getLogger("omaha_agents").warning("%s: these are the hands that it had finished", cause)
 
     def load(self, job: Job) -> Outcome | None:
-        if not (saved := self._saved(job)) or _hands_in(saved, job.schedule) != len(job.hands):
+        if not (saved := self._read.pop(self._path(job), None)):
             return None
         return Outcome(MatchTotals.from_dict(saved if "slips" in saved else _from_format_1(saved, job.schedule)), [])
 
