@@ -163,6 +163,12 @@ def game_for(game: "Game | None", agents: Iterable[Any]) -> Game:
     return policy.rules
 
 
+def rules_for(game: "Game | None", agents: Iterable[Any], players: int | None = None) -> Rules:
+    """Those of the `game_for` these agents, at a table of `players` if that is given."""
+    game = game_for(game, agents)
+    return as_rules(game) if players is None else Rules.preset(game, players=players)
+
+
 def game_source(agents: Iterable[Any]) -> Any:
     """What stands for the game when none is given: the first run folder or policy among `agents`, or else plo."""
     given = agents.values() if isinstance(agents, Mapping) else agents

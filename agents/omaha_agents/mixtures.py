@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from omaha_agents.agent import Agent, AgentError
+from omaha_agents.belief.cards import holdings_in
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.bots.copying import is_stateless
@@ -19,7 +20,7 @@ from omaha_agents.search.response import readable
 from omaha_env import ActionMenu, Hand, Layout, Rules, View
 from omaha_env.checks import as_list, one_of, shown
 from omaha_env.game.opening import opening_orders
-from omaha_env.kernels import BOARD_CARDS, CALL_ORDER, CARDS
+from omaha_env.kernels import BOARD_CARDS, CALL_ORDER
 
 _BOARD_ORDER = {"exposed": 4, "flop": 3, "turn": 2, "river": 1}
 _LINES_KEPT = 4096
@@ -111,7 +112,7 @@ class MixtureAgent(Agent):
             return out
         seen, weights = self.layout.convert(observations)[acting], np.array(self.mixture.weights)[:, None]
         states, places, made, counts = self._decisions(seen)
-        holdings = np.repeat((seen[:, self.layout.slices["hole"]] > 0) @ (1 << np.arange(CARDS)), counts)
+        holdings = np.repeat(holdings_in(seen, self.layout), counts)
         answers = np.array([self._ask(member, states, places, holdings) for member in self._members])
         self._unchecked = max(self._unchecked - len(places), 0)
         lasts, taken = counts.cumsum() - 1, states.nearest_actions(self.menu, made[:, None])[places, 0]

@@ -69,7 +69,7 @@ def advise(
         raise ValueError(f"seconds must be a number, 0 or more, not {shown(seconds)}")
     chip_value = 1.0
     if hole is not None:
-        hand = described_hand(as_rules(loading.game_for(game, [agent])), hole, board, actions)
+        hand = described_hand(loading.rules_for(game, [agent]), hole, board, actions)
     elif phh is not None:
         replay = recorded_hand(phh, label, at)
         hand, chip_value = replay.hand, float(replay.unit)

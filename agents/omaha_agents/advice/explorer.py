@@ -12,6 +12,7 @@ from omaha_agents.advice.following import Combos, RangeFollower, RangePlay
 from omaha_agents.advice.hands import check_undecided
 from omaha_agents.advice.ranges import RARE, SeatRange
 from omaha_agents.agent import Agent
+from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.draws import HandsOnBoard
 from omaha_agents.belief.kinds import Kinds, by_rank, by_shape
 from omaha_agents.belief.states import PublicStates
@@ -228,7 +229,7 @@ def _deals(hand: Hand, ranges: dict[int, Combos]) -> PossibleDeals | None:
 def _sortings(hand: Hand, holdings: np.ndarray) -> dict[str, Kinds]:
     if hand.street == "preflop":
         return {"kind of hand": by_shape(hand.rules, holdings), "rank of hand": by_rank(hand.rules, holdings)}
-    hands = HandsOnBoard(hand.rules, holdings, card_set(parse_cards(hand.board)))
+    hands = HandsOnBoard(hand.rules, holdings, board_of(hand))
     sortings = {"made hand": hands.by_made_hand()} | ({} if hands.is_river else {"draw": hands.by_draw()})
     return sortings | ({"low": hands.by_low()} if hand.rules.hi_lo else {})
 

@@ -12,12 +12,12 @@ from cachetools import LRUCache
 
 from omaha_agents.advice.ranges import RARE
 from omaha_agents.agent import Agent
+from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.ranges import evenly_spaced, random_holdings
 from omaha_agents.belief.readers import MoveChances, reader_for
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.translation import nearest
 from omaha_env import Hand, Range
-from omaha_env.cards import card_set, parse_cards
 from omaha_env.game.opening import opening_of, opening_orders
 from omaha_env.kernels import CALL_ORDER, CARDS, FOLD_ORDER
 
@@ -44,7 +44,7 @@ class Combos(NamedTuple):
         return self._replace(holdings=self.holdings[kept], weights=weights[kept])
 
     def beside(self, hand: Hand) -> Self:
-        return self.scaled(self.holdings & card_set(parse_cards(hand.board)) == 0)
+        return self.scaled(self.holdings & board_of(hand) == 0)
 
     def thinned(self, most: int) -> "Combos":
         """A systematic sample, which keeps the total weight."""

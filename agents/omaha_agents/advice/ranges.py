@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.ranges import random_holdings
 from omaha_agents.belief.readers import MoveChances, StrategyReader
 from omaha_agents.belief.states import PublicStates
@@ -43,11 +44,8 @@ def implied_ranges(
     """
     ranges, rare, line = dict(_first_ranges(hand, size, rng)), [], line_of(hand)
     if line:
-        orders = hand.orders[-len(line) :]
-        states = PublicStates.of(hand.rewound(-len(line))).following([orders[:made] for made in range(len(line))])
-        holdings = [ranges[move.seat].holdings for move in line]
-        answers = reader.moves(states.showing(PublicStates.of(hand).boards), holdings)
-        for move, order, answer in zip(line, orders, answers, strict=True):
+        answers = reader.moves(PublicStates.before_moves(hand), [ranges[move.seat].holdings for move in line])
+        for move, order, answer in zip(line, hand.orders[-len(line) :], answers, strict=True):
             own = ranges[move.seat]
             chances, is_rare = _likelihoods(answer, order, own.weights)
             weights = own.weights * (chances + _LEAST_CHANCE)
@@ -58,7 +56,7 @@ def implied_ranges(
 
 
 def _first_ranges(hand: Hand, size: int, rng: np.random.Generator) -> Iterator[tuple[int, SeatRange]]:
-    rules, seen, board = hand.rules, seen_cards(hand), card_set(parse_cards(hand.board))
+    rules, seen, board = hand.rules, seen_cards(hand), board_of(hand)
     even = np.full(size, 1 / size)
     anything = SeatRange(random_holdings(seen, rules.hole_cards, size, rng.integers(2**62)), even, True)
     for seat in {move.seat for move in line_of(hand)}:

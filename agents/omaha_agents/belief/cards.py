@@ -11,6 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from omaha_agents.belief.kernels.sweeps import write_canonical
+from omaha_env import Hand, Layout
+from omaha_env.cards import card_set, parse_cards
 from omaha_env.kernels import CARDS, RANKS, SUITS, ranks_in_suit
 
 NO_SUBSTITUTES = 1 << np.arange(CARDS)
@@ -25,6 +27,16 @@ def card_flags(sets: np.ndarray) -> np.ndarray:
 def card_sets(cards: np.ndarray) -> np.ndarray:
     """For each row of card numbers, the set of those that are not negative."""
     return ((cards >= 0) << np.maximum(cards, 0, dtype=np.int64)).sum(axis=1)
+
+
+def board_of(hand: Hand) -> int:
+    """The set of its face-up cards."""
+    return card_set(parse_cards(hand.board))
+
+
+def holdings_in(observations: np.ndarray, layout: Layout) -> np.ndarray:
+    """For each row, the set of the observer's hole cards."""
+    return (observations[:, layout.slices["hole"]] > 0) @ (1 << np.arange(CARDS))
 
 
 def canonical(holdings: np.ndarray, substitutes: np.ndarray) -> np.ndarray:

@@ -65,9 +65,8 @@ def move_likelihoods(reader: StrategyReader, hand: Hand, holdings: np.ndarray) -
     By Bayes' rule, a seat's range is its first one times the chances of its moves. A spot's own line is left out, since
     its ranges allow for that. A raise of a size that the agent lacks counts as its nearest.
     """
-    first = len(opening_orders(hand.rules))
-    if line := hand.orders[first:]:
-        states = PublicStates.of(hand.rewound(first)).following([line[:made] for made in range(len(line))])
-        answers = reader.moves(states.showing(PublicStates.of(hand).boards), [holdings] * len(line))
+    if line := hand.orders[len(opening_orders(hand.rules)) :]:
+        states = PublicStates.before_moves(hand)
+        answers = reader.moves(states, [holdings] * len(line))
         for seat, order, chances in zip(states.actors.tolist(), line, answers, strict=True):
             yield seat, list(chances.values())[nearest(order, list(chances))]

@@ -84,12 +84,16 @@ class Runouts:
 
     def pool(self, street: int, array: np.ndarray, rows: np.ndarray) -> None:
         """Average these rows of an array by column over the run-outs that look alike on a street."""
-        if (alike := self.alike[street]) > 1:
-            grouped = array.reshape(len(array), len(self) // alike, alike, -1)
-            grouped[rows] = grouped[rows].mean(axis=2, keepdims=True)
+        pool_runouts(array, rows, len(self), self.alike[street])
 
     def _key(self, board: Sequence[int]) -> tuple[int, ...]:
         return tuple(card_set(board[street]) & self.to_come for street in self._streets)
+
+
+def pool_runouts(array: np.ndarray, rows: np.ndarray, runouts: int, alike: int) -> None:
+    if alike > 1:
+        grouped = array.reshape(len(array), runouts // alike, alike, -1)
+        grouped[rows] = grouped[rows].mean(axis=2, keepdims=True)
 
 
 @lru_cache(8)

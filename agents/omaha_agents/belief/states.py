@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from omaha_agents.belief.cards import card_sets
 from omaha_agents.belief.kernels.payoffs import write_payoffs
-from omaha_agents.belief.lines import Orders
 from omaha_agents.translation import in_nearest_actions, nearest_columns
 from omaha_env import ActionMenu, Hand, Layout, Rules
 from omaha_env.forks import cached_property
 from omaha_env.game.dealer import Dealer
+from omaha_env.game.opening import opening_orders
 from omaha_env.kernels import BOARD_CARDS, FOLD_ORDER, hand_record
 
+Orders = tuple[int, ...]
 FACE_DOWN = -1
 NO_ORDER = FOLD_ORDER - 1
 _BOARD_FIELDS = ("flop", "flop", "flop", "turn", "river")
@@ -65,6 +66,13 @@ class PublicStates:
     def first(rules: Rules) -> "PublicStates":
         """Where a game's hands begin, by the seat of the button."""
         return PublicStates.of([Hand(rules, seed=0, button=seat) for seat in range(rules.players)])
+
+    @staticmethod
+    def before_moves(hand: Hand) -> "PublicStates":
+        """Where each of its moves was made, but for those of a spot's own line."""
+        line = hand.orders[(first := len(opening_orders(hand.rules))) :]
+        states = PublicStates.of(hand.rewound(first)).following([line[:made] for made in range(len(line))])
+        return states.showing(PublicStates.of(hand).boards)
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, dealer=self.dealer.copy(rows), boards=self.boards[rows])

@@ -10,8 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from omaha_agents.belief.kernels.sequences import write_plan, write_shares
-from omaha_agents.belief.lines import Orders
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_env import ActionMenu, Hand
 from omaha_env.kernels import NOBODY
 

@@ -10,6 +10,12 @@ from omaha_env.checks import shown
 from omaha_env.game.actions import action_number
 
 
+def is_of_library(bot: Any, modules: tuple[str, ...], classes: tuple[str, ...]) -> bool:
+    """Told without importing the library. A subclass that says how to play it is asked in that way instead."""
+    is_theirs = any(kind.__name__ in classes and kind.__module__.startswith(modules) for kind in type(bot).__mro__)
+    return is_theirs and not any(hasattr(bot, name) for name in ("probabilities", "act", "decide"))
+
+
 class Adapter(Agent):
     """It takes over the bot's `menu`, `plain`, `observation_version` and `hand_finished`, where it has them."""
 

@@ -7,18 +7,14 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent
+from omaha_agents.bots.adapter import is_of_library
 from omaha_agents.translation import nearest_actions
 from omaha_env import ActionMenu, Hand, Layout, Rules, View
 from omaha_env.game.opening import opening_orders
 
 
 def is_openspiel(bot: Any) -> bool:
-    """A subclass that says how to play it is asked in that way instead."""
-    is_theirs = any(
-        kind.__name__ in ("Policy", "Bot") and kind.__module__.startswith(("pyspiel", "open_spiel."))
-        for kind in type(bot).__mro__
-    )
-    return is_theirs and not any(hasattr(bot, name) for name in ("probabilities", "act", "decide"))
+    return is_of_library(bot, ("pyspiel", "open_spiel."), ("Policy", "Bot"))
 
 
 class OpenSpielAgent(Agent):

@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from omaha_agents.agent import BOT_FAULTS, Agent, described
+from omaha_agents.bots.adapter import is_of_library
 from omaha_agents.bots.sb3_training import ModelTraining
 from omaha_agents.policies import Encoder
 from omaha_env import ActionMenu, Layout, Rules
@@ -18,11 +19,7 @@ SB3 = "sb3:"
 
 
 def is_model(bot: Any) -> bool:
-    """A subclass that says how to play it is asked in that way instead."""
-    is_sb3 = any(
-        kind.__name__ == "BaseAlgorithm" and "stable_baselines3" in kind.__module__ for kind in type(bot).__mro__
-    )
-    return is_sb3 and not any(hasattr(bot, name) for name in ("probabilities", "act", "decide"))
+    return is_of_library(bot, ("stable_baselines3",), ("BaseAlgorithm",))
 
 
 def model_files(paths: str) -> list[str]:

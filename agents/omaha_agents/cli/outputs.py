@@ -15,6 +15,7 @@ import typer
 
 from omaha_agents.cli.console import print_json
 from omaha_agents.cli.streams import bots_on_stderr
+from omaha_agents.commands import EXEC, EXPLOITER
 
 OverwriteOption = Annotated[
     bool,
@@ -131,15 +132,15 @@ def _agent_files(agent: str) -> Iterator[str]:
 
     if mixture := loading.mixture_in(agent):
         yield from (file for member in mixture.agents for file in _agent_files(member))
-    elif agent.startswith(loading.EXEC):
+    elif agent.startswith(EXEC):
         with contextlib.suppress(ValueError):  # loading it will say what is wrong with the command
-            for word in shlex.split(agent.removeprefix(loading.EXEC), posix=os.name != "nt"):
+            for word in shlex.split(agent.removeprefix(EXEC), posix=os.name != "nt"):
                 name = word.strip('"')
                 # A program, a script, --option=FILE or -m MODULE.
                 names = shutil.which(name), name, name.partition("=")[2], f"{name.replace('.', '/')}.py"
                 yield from filter(os.path.isfile, filter(None, names))
-    elif agent.startswith(loading.EXPLOITER):
-        file, _, target = agent.removeprefix(loading.EXPLOITER).partition(",")
+    elif agent.startswith(EXPLOITER):
+        file, _, target = agent.removeprefix(EXPLOITER).partition(",")
         yield from (file, *_agent_files(target))
     elif agent.startswith(SB3):
         yield from possible_files(agent)

@@ -10,14 +10,14 @@ from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.bots.openspiel import OpenSpielAgent
 from omaha_agents.commands import public_name
 from omaha_agents.evaluation.spelling import spelling_of
-from omaha_agents.loading import game_for, known_name, load, load_lending, meant, names_attribute
+from omaha_agents.loading import game_for, known_name, load, load_lending, meant, names_attribute, rules_for
 from omaha_agents.mixtures import may_draw
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.search.agent import SearchAgent
 from omaha_agents.search.response import ResponseAgent
 from omaha_env import Rules
 from omaha_env.checks import shown
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.rules import Game
 from omaha_env.limits import MAX_SEATS
 
 
@@ -68,7 +68,7 @@ def match_rules(game: "Game | None", players: int | None, agents: Any) -> Rules:
     """The rules for a match. Unless its size was chosen, the table grows to seat every agent."""
     count = count_agents(agents, MAX_SEATS, "match")
     game = game_for(game, agents)
-    rules = as_rules(game) if players is None else Rules.preset(game, players=players)
+    rules = rules_for(game, agents, players)
     if count <= rules.players:
         return rules
     if players is None and not isinstance(game, Rules):

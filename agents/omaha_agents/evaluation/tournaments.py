@@ -23,9 +23,8 @@ from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standin
 from omaha_agents.evaluation.results.ranking import ranked
 from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
 from omaha_agents.evaluation.results.totals import LARGEST_POTS
-from omaha_agents.loading import game_for
-from omaha_env import Rules
-from omaha_env.game.rules import Game, as_rules
+from omaha_agents.loading import rules_for
+from omaha_env.game.rules import Game
 
 _MIXED_LINEUPS = 12
 
@@ -58,8 +57,7 @@ def tournament(
     """
     count_agents(agents, MAX_ENTRANTS, "tournament")
     record = CheckpointRecord(checkpoint, grows=True)
-    game = game_for(record.game(game), agents)
-    rules = as_rules(game) if players is None else Rules.preset(game, players=players)
+    rules = rules_for(record.game(game), agents, players)
     options = MatchOptions.checked(rules, seed, raw, precision, reruns, session_hands, carry_stacks, on_illegal)
     entrants, contests = enter(agents, rules, record.pretrained, record.one_menu, move_seconds, seed=options.seed), []
     numbers = record.enrol(entrants, options, hands)

@@ -10,7 +10,7 @@ from omaha_agents.bots.moves import MoveAgent
 from omaha_agents.evaluation.entrants import Entrant, enter
 from omaha_agents.evaluation.execution.jobs import Progress
 from omaha_agents.evaluation.execution.options import DEFAULT_SESSION_HANDS, MatchOptions
-from omaha_agents.loading import game_for
+from omaha_agents.loading import rules_for
 from omaha_agents.play.asking import listens
 from omaha_agents.profiling.decisions import STEERED
 from omaha_agents.profiling.faults import Fault, find_faults
@@ -18,9 +18,8 @@ from omaha_agents.profiling.habits import Habits
 from omaha_agents.profiling.playing import ProfilePlan, Sample
 from omaha_agents.profiling.result import AgentProfile, Profile
 from omaha_agents.search.agent import SearchAgent
-from omaha_env import Rules
 from omaha_env.checks import whole_number
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.rules import Game
 
 MAX_HANDS = 1_000_000
 _BATCHED_HANDS, _FUNCTION_HANDS, _MOVES_HANDS, _MEMORY_HANDS, _SEARCH_HANDS = 40_000, 10_000, 5000, 2000, 200
@@ -53,8 +52,7 @@ def profile(
     agents = [agents] if is_one else agents
     if not 1 <= len(agents) <= 2:
         raise ValueError(f"a profile takes one agent, or two to set side by side, not {len(agents)}")
-    game = game_for(game, agents)
-    rules = as_rules(game) if players is None else Rules.preset(game, players=players)
+    rules = rules_for(game, agents, players)
     options = MatchOptions.checked(rules, seed, session_hands=session_hands, on_illegal=on_illegal)
     hands = None if hands is None else whole_number("hands", hands, 1, MAX_HANDS)
     entrants = enter(agents, rules, move_seconds=move_seconds, seed=options.seed)

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.belief.lines import Orders
+from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.ranges import move_likelihoods
 from omaha_agents.belief.readers import reader_for
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.experience import note_strange_table
 from omaha_agents.policies.inputs import CANNOT_LOSE, Inputs
@@ -22,7 +22,6 @@ from omaha_agents.search.ranges import Sample
 from omaha_agents.search.subgame import Subgame
 from omaha_agents.translation import nearest
 from omaha_env import ActionMenu, Hand, Layout
-from omaha_env.cards import card_set, parse_cards
 from omaha_env.forks import cached_property
 from omaha_env.game.moves import RIVER, STREETS, TURN
 from omaha_env.game.opening import opening_orders
@@ -86,7 +85,7 @@ class SearchAgent(Agent):
         ):
             first = on_river
         subgame = self._at(hand, first)
-        river = int((subgame.sample.rivers == card_set(parse_cards(hand.board))).argmax())
+        river = int((subgame.sample.rivers == board_of(hand)).argmax())
         orders, chances = subgame.strategy(hand.orders[first:], river, holdings)
         if orders[0] == FOLD_ORDER:
             is_safe = Inputs(self.rules).hands(holdings[None], PublicStates.of(hand).board_parts)[0, :, CANNOT_LOSE]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.runouts import runouts_of
+from omaha_agents.belief.states import Orders
 from omaha_agents.belief.traversal import Locked
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_env import Hand, Range

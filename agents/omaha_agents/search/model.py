@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.belief.cards import card_flags
+from omaha_agents.belief.runouts import pool_runouts
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.search.groups import groups_for
 from omaha_agents.search.kernels import write_card_removal
 from omaha_agents.search.ranges import Sample
-from omaha_env.kernels import RIVER
 
 
 class Model:
@@ -36,10 +36,8 @@ class Model:
         return by_hand.astype(np.float32) @ shares
 
     def pool(self, street: int, array: np.ndarray, rows: np.ndarray) -> None:
-        """As `Runouts.pool`."""
-        if street < RIVER:
-            by_river = array.reshape(len(array), len(self.sample.rivers), -1)
-            by_river[rows] = by_river[rows].mean(axis=1, keepdims=True)
+        """As `Runouts.pool`. Only the turn is pooled, where all rivers look alike."""
+        pool_runouts(array, rows, len(self.sample.rivers), len(self.sample.rivers))
 
     def meetings(self) -> tuple[np.ndarray, np.ndarray]:
         """By river, the first seat's group and the second's: the chance of all three, and that times who wins, ± 1."""

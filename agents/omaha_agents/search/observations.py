@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from omaha_agents.belief.lines import Orders
+from omaha_agents.belief.cards import holdings_in
+from omaha_agents.belief.states import Orders
 from omaha_agents.translation import nearest_actions
 from omaha_env import ActionMenu, Hand, Layout
-from omaha_env.kernels import CARDS
 
 RangeStrategy = Callable[[Hand, np.ndarray], tuple[Orders, np.ndarray]]
 """Given a hand and some holdings for its actor: the moves, and their chances by move and holding."""
@@ -29,7 +29,7 @@ def moves_from(
     hole = layout.slices["hole"]
     if (wrong := (seen[:, hole] > 0).sum(axis=1) != layout.rules.hole_cards).any():  # kernels would read past tables
         raise ValueError(f"row {wrong.argmax()} is no observation of {layout.rules.name}: its cards make no hand")
-    holdings = (seen[:, hole] > 0) @ (1 << np.arange(CARDS))
+    holdings = holdings_in(seen, layout)
     public = np.ascontiguousarray(seen[:, hole.stop :]).view(np.uint32)
     _, firsts, states = np.unique(public @ _HASH_FACTORS[: public.shape[1]], return_index=True, return_inverse=True)
     for state, first in enumerate(firsts):

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from omaha_agents.belief.cards import NO_SUBSTITUTES, canonical
-from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.readers import equities_of
 from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.belief.spots import spot_tree
+from omaha_agents.belief.states import Orders
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.policies.stored import Player, StoredPolicy
 from omaha_agents.search.observations import probabilities_from

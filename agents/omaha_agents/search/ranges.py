@@ -4,10 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from omaha_agents.belief.cards import card_flags
+from omaha_agents.belief.cards import board_of, card_flags
 from omaha_agents.belief.ranges import RankedRange, evenly_spaced, percentiles, random_holdings
 from omaha_env import Hand
-from omaha_env.cards import card_set, parse_cards
 from omaha_env.game.opening import opening_of
 from omaha_env.kernels import BOARD_CARDS, CARDS, RANKS, SUITS
 
@@ -31,7 +30,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, root: Hand, seats: tuple[int, int]) -> Self:
-        rules, board = root.rules, card_set(parse_cards(root.board))
+        rules, board = root.rules, board_of(root)
         coming = (opening_of(rules).to_come if rules.start else -1) & ~board
         is_whole = len(root.board) == BOARD_CARDS
         rivers = np.array([board] if is_whole else [board | 1 << card for card in range(CARDS) if coming >> card & 1])
@@ -67,7 +66,7 @@ def _distinct(board: int, rivers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _of_spot(root: Hand, seat: int) -> RankedRange:
-    board = card_set(parse_cards(root.board))
+    board = board_of(root)
     holdings, weights = opening_of(root.rules).holdings((seat - root.button - 1) % root.rules.players)
     left = holdings & board == 0
     return RankedRange.of(holdings[left], board, root.rules.hi_lo, weights[left])

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.belief.cards import card_flags
-from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.readers import StrategyReader
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_agents.belief.tree import BettingTree
 from omaha_agents.search.model import Model
 from omaha_agents.search.safety import Improvement, Resolver

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.belief.kinds import Kinds, Strengths, by_rank, by_showdown, by_strength
-from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.belief.spots import spot_showdowns
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_agents.search.policy import SpotPolicy
 from omaha_env import Hand, Rules
 from omaha_env.cards import card_set, names_in, parse_cards

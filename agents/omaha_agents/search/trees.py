@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from omaha_agents.belief.lines import Orders
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_agents.belief.tree import BettingTree, Sequences
 from omaha_agents.translation import nearest
 from omaha_env import ActionMenu

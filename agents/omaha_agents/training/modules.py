@@ -8,7 +8,7 @@ import numpy as np
 
 from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.commands import public_name
-from omaha_agents.loading import game_for, load, stored_policy
+from omaha_agents.loading import load, rules_for, stored_policy
 from omaha_agents.policies import Encoder, Policy, PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import networks_of
@@ -19,7 +19,7 @@ from omaha_agents.search.policy import SpotPolicy
 from omaha_env import ActionMenu, Layout, Rules
 from omaha_env.checks import shown
 from omaha_env.extras import require
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.rules import Game
 
 if TYPE_CHECKING:
     import torch
@@ -55,9 +55,7 @@ class PolicyModule(torch.nn.Module):
 
     def __init__(self, agent: Any, game: "Game | None" = None) -> None:
         super().__init__()
-        self.rules = as_rules(
-            agent.rules if game is None and isinstance(agent, PolicyAgent) else game_for(game, [agent])
-        )
+        self.rules = agent.rules if game is None and isinstance(agent, PolicyAgent) else rules_for(game, [agent])
         policy = network_of(agent, self.rules)
         self.menu, self.network = policy.menu, _NETWORKS[type(policy)](policy, self.rules)
         self._plain = Layout(self.rules, plain=True)

@@ -17,6 +17,7 @@ from omaha_agents.evaluation.results.statistics import Statistics, position_name
 from omaha_agents.evaluation.results.totals import MatchTotals, span_edges
 from omaha_agents.evaluation.schedule import Schedule
 from omaha_agents.play.asking import needs_moves
+from omaha_env import Hand
 from omaha_env.checks import whole_number
 
 LEAST_DEALS_FOR_PRECISION, LEAST_SESSIONS_FOR_PRECISION = 4000, 20
@@ -81,6 +82,11 @@ class Contest:
     def labels(self, number: int) -> tuple[str, ...]:
         """Who sits in each seat of a hand."""
         return tuple(self.entrants[agent].label for agent in self.schedule.seating(number))
+
+    def played_hand(self, number: int, hand: Hand) -> PlayedHand:
+        """It may be unfinished."""
+        pot = sum(pot.amount for pot in hand.pots) + hand.rake or hand.pot
+        return PlayedHand(number + 1, pot, self.labels(number), hand)
 
     def result(self) -> MatchResult:
         totals, rules = self.totals, self.settings.rules

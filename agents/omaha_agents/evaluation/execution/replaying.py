@@ -111,10 +111,7 @@ def _replay(contest: Contest, number: int, path: list[int]) -> PlayedHand:
         return played._replace(turns=turns)
 
     def so_far() -> PlayedHand:
-        at, hand = int(line.numbers[0]), line.dealer.hand_at(0)
-        return PlayedHand(
-            at + 1, sum(pot.amount for pot in hand.pots) + hand.rake or hand.pot, contest.labels(at), hand
-        )
+        return contest.played_hand(int(line.numbers[0]), line.dealer.hand_at(0))
 
     agents = [entrant.agent for entrant in contest.entrants]
     try:

@@ -1,3 +1,0 @@
-"""A hand's betting as orders."""
-
-Orders = tuple[int, ...]
