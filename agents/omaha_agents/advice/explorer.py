@@ -16,10 +16,10 @@ from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.draws import HandsOnBoard
 from omaha_agents.belief.kinds import Kinds, by_rank, by_shape
 from omaha_agents.belief.states import PublicStates
+from omaha_agents.play.positions import positions_spelt_out
 from omaha_agents.play.seating import seeded
 from omaha_env import Hand, Move, Range
 from omaha_env.cards import Cards, card_set, check_distinct, names_in, parse_cards
-from omaha_env.game.display.wording import position
 from omaha_env.kernels import CALL_ORDER
 
 _SECONDS = 20  # for all of a slow bot's questions, of which one decision takes up to a fifth
@@ -158,10 +158,10 @@ class Explorer:
         return Group("".join(names_in(holding)), float(reach), mix, equity, [Holding(names_in(holding), mix)])
 
     def _notes(self, hand: Hand) -> Iterator[str]:
-        name = self._agent.name
+        name, positions = self._agent.name, positions_spelt_out(hand)
         for made in sorted(made for seat in hand.live for made in self._follower.decisions_of(hand, seat)):
             move, order, play = hand.actions[made], hand.orders[made], self._follower.play_at(hand.rewound(made))
-            columns, told = play.counted_as(order), f"{position(hand, move.seat)}, {move.street}: {move}"
+            columns, told = play.counted_as(order), f"{positions[move.seat]}, {move.street}: {move}"
             if not columns:
                 yield f"{name} never makes this move ({told}), so it leaves the range as it was."
             elif order > CALL_ORDER and (sizes := [play.orders[column] for column in columns]) != [order]:

@@ -21,9 +21,10 @@ from omaha_agents.evaluation.execution.running import run_contests
 from omaha_agents.evaluation.limits import MAX_ENTRANTS
 from omaha_agents.evaluation.results import AgentResult, Rate, Settings, Standing, TournamentResult
 from omaha_agents.evaluation.results.ranking import ranked
-from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, position_names
+from omaha_agents.evaluation.results.statistics import EVENTS, Statistics
 from omaha_agents.evaluation.results.totals import LARGEST_POTS
 from omaha_agents.loading import rules_for
+from omaha_agents.play.positions import position_names
 from omaha_env.game.rules import Game
 
 _MIXED_LINEUPS = 12

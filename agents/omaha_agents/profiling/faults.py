@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.belief.kinds import PREMIUM
-from omaha_agents.evaluation.results.statistics import position_names
+from omaha_agents.play.positions import position_names
 from omaha_agents.profiling.decisions import STEERED
 from omaha_agents.profiling.examples import Example
 from omaha_agents.profiling.figures import THIN, Share

@@ -7,7 +7,7 @@ import numpy as np
 from omaha_agents.belief import kinds
 from omaha_agents.belief.kinds import Kinds, Strengths
 from omaha_agents.belief.pots import most_folds
-from omaha_agents.evaluation.results.statistics import position_names
+from omaha_agents.play.positions import position_names
 from omaha_agents.profiling.decisions import DEALT_THE_NUTS, OWN_PLAY, SIZES, size_of
 from omaha_agents.profiling.figures import Mix, Share
 from omaha_env import Rules

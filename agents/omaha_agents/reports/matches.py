@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from omaha_agents.evaluation.results import AgentResult, MatchResult, Rate, Standing, TournamentResult
 from omaha_agents.evaluation.results.statistics import Statistics
+from omaha_agents.play.positions import POSITION_WORDS
 from omaha_agents.reports.figures import MISSING, RATE, Figure, FigureTable, counted, paid, won
 
 MIXED_TABLES, RAKE_PAID = "mixed tables", "rake paid"
@@ -20,15 +21,6 @@ STATISTICS = {
 }
 """By field, the title that trackers use, and what it counts."""
 _HI_LO_STATISTICS = ("scoops", "quarters")
-_POSITIONS = {
-    "BTN": "the button",
-    "SB": "the small blind",
-    "BB": "the big blind",
-    "UTG": "under the gun",
-    "LJ": "the lojack",
-    "HJ": "the hijack",
-    "CO": "the cutoff",
-}
 
 
 def ranking_table(result: MatchResult | TournamentResult, agents: Sequence[AgentResult | Standing]) -> FigureTable:
@@ -100,7 +92,7 @@ def generations_in_words(agents: Sequence[AgentResult | Standing]) -> list[str]:
 
 
 def positions_in_words(names: Iterable[str]) -> str:
-    return "; ".join(f"{name}: {_POSITIONS[name]}" for name in names if name in _POSITIONS) + "."
+    return "; ".join(f"{name}: {POSITION_WORDS[name]}" for name in names if name in POSITION_WORDS) + "."
 
 
 def places_in_words(result: MatchResult | TournamentResult) -> dict[str, str]:

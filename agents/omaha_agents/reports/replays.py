@@ -10,7 +10,7 @@ at its end.
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from omaha_agents.evaluation.results.statistics import seat_positions
+from omaha_agents.play.positions import seat_positions
 from omaha_agents.reports.snapshots import snapshots_of
 from omaha_env import Hand
 from omaha_env.game.moves import KINDS

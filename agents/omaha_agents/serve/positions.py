@@ -6,13 +6,13 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
-from omaha_agents.evaluation.results.statistics import seat_positions
+from omaha_agents.play.positions import positions_spelt_out
 from omaha_agents.reports.replays import replay_of
 from omaha_agents.serve.catalog import TableChoice, stacks_text
 from omaha_agents.serve.moves import move_told, usual_moves, written
 from omaha_env import Hand, Rules
 from omaha_env.cards import CARD_NAMES, HIDDEN, names_in, parse_cards
-from omaha_env.game.display.wording import capitalised, game_title, position
+from omaha_env.game.display.wording import capitalised, game_title
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.game.notation import play_line
 from omaha_env.game.opening import opening_of, opening_orders
@@ -60,8 +60,7 @@ def position_told(address: Address, rules: Rules, hole: str) -> dict[str, Any]:
         if not any(card.lower() in hole.lower() for card in dealt[len(given) :]):
             break
     board, first = max(given, list(dealt), key=len), len(opening_orders(rules))
-    short = seat_positions(hand)
-    places = ["Lojack" if short[seat] == "LJ" else capitalised(position(hand, seat)) for seat in range(rules.players)]
+    places = [capitalised(words) for _, words in sorted(positions_spelt_out(hand).items())]
     table = replay_of(hand, places, unknown=[card for hole in hand.holes for card in hole]).table
     step = table["moves"][-1] if hand.is_over and hand.actions else table["opening"] if hand.is_over else -1
     line = [

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from omaha_agents.agent import AgentError
-from omaha_agents.evaluation.results.statistics import seat_positions
 from omaha_agents.play import asking
+from omaha_agents.play.positions import seat_positions
 from omaha_agents.study.duplicates import Occurrence
 from omaha_agents.study.judging_agents import JudgingAgents, rules_known_to_players
 from omaha_agents.study.reading import count_unreachable, known_turns, table_kind

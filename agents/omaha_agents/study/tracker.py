@@ -8,7 +8,8 @@ import numpy as np
 
 from omaha_agents.evaluation.contributions import contributions
 from omaha_agents.evaluation.results.intervals import RunningRate
-from omaha_agents.evaluation.results.statistics import EVENTS, Statistics, seat_positions
+from omaha_agents.evaluation.results.statistics import EVENTS, Statistics
+from omaha_agents.play.positions import seat_positions
 from omaha_agents.study.reading import table_kind
 from omaha_env import Hand, phh
 from omaha_env.histories.payouts import won_from

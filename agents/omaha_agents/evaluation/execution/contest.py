@@ -13,10 +13,11 @@ from omaha_agents.evaluation.execution.options import DEFAULT_HANDS
 from omaha_agents.evaluation.limits import MAX_HANDS
 from omaha_agents.evaluation.results import AgentResult, Curve, MatchResult, PlayedHand, Rate, Request, Settings, Span
 from omaha_agents.evaluation.results.intervals import Moments
-from omaha_agents.evaluation.results.statistics import Statistics, position_names
+from omaha_agents.evaluation.results.statistics import Statistics
 from omaha_agents.evaluation.results.totals import MatchTotals, span_edges
 from omaha_agents.evaluation.schedule import Schedule
 from omaha_agents.play.asking import needs_moves
+from omaha_agents.play.positions import position_names
 from omaha_env import Hand
 from omaha_env.checks import whole_number
 

@@ -1,7 +1,6 @@
 """Player statistics, as poker trackers define them."""
 
 import dataclasses
-from functools import cache
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,6 @@ from omaha_agents.belief.pots import dead_chips
 from omaha_agents.evaluation.contributions import called_chips
 from omaha_agents.evaluation.played import Played
 from omaha_agents.evaluation.results.winnable import write_winnable
-from omaha_env import Hand, Rules
 from omaha_env.game.moves import PREFLOP
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
@@ -18,7 +16,6 @@ EVENTS = (
     *("hands", "decided", "entered", "raised", "could_three_bet", "three_bet", "attacks", "calls", "folds"),
     *("flops", "showdowns", "wins", "scoops", "quarters"),
 )
-_LATE_POSITIONS = ("LJ", "HJ", "CO")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,30 +61,6 @@ class Statistics:
             scoops=ratio("scoops", "showdowns") if hi_lo else None,
             quarters=ratio("quarters", "showdowns") if hi_lo else None,
         )
-
-
-def position_names(rules: Rules) -> tuple[str, ...]:
-    """The seats clockwise from the button. A bomb pot keeps the names, though it has no blinds."""
-    if rules.players == 2 and rules.small_blind_first:
-        return "BTN", "SB"
-    blinds = ("BB",) if rules.players == 2 or rules.dead_small_blind else ("SB", "BB")
-    others = rules.players - 1 - len(blinds)
-    late = _LATE_POSITIONS[len(_LATE_POSITIONS) - min(max(others - 1, 0), len(_LATE_POSITIONS)) :]
-    early = (f"UTG+{place}" if place else "UTG" for place in range(others - len(late)))
-    return ("BTN", *blinds, *early, *late)
-
-
-def seat_positions(hand: Hand) -> dict[int, str]:
-    """By seat. Empty seats have none."""
-    *others, button = hand.seated
-    names = _names_for(len(others) + 1, hand.rules.dead_small_blind, hand.rules.small_blind_first)
-    return dict(zip([button, *others], names, strict=True))
-
-
-@cache
-def _names_for(players: int, dead_small_blind: bool, small_blind_first: bool) -> tuple[str, ...]:
-    dead, first = dead_small_blind and players > 2, small_blind_first and players == 2
-    return position_names(Rules(players, dead_small_blind=dead, small_blind_first=first))
 
 
 def count_events(played: Played, seating: np.ndarray, agents: int) -> np.ndarray:
