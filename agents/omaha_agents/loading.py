@@ -66,8 +66,6 @@ def load(
     Without it, a policy keeps the menu that it was trained with.
     """
     rules = as_rules(rules)
-    if isinstance(agent, StoredPolicy):
-        return _of_policy(agent, rules, seed, menu)
     if mixture := mixture_in(agent):
         members = [load(each, rules, seed, move_seconds=move_seconds) for each in mixture.agents]
         mixed = MixtureAgent(mixture, members, rules, seed, menu)
@@ -75,7 +73,7 @@ def load(
             mixed.name, mixed._loaded_from = agent, agent if menu is None else None
         return mixed
     if not isinstance(agent, str | os.PathLike):
-        return _of_object(agent, rules, seed, menu)
+        return _of_object(agent, rules, seed, menu, move_seconds)
     name = known_name(agent) or os.fspath(agent)
     loaded: Agent
     if policy := stored_policy(agent, rules):
@@ -98,7 +96,7 @@ def load(
     elif name.endswith(".py"):
         raise ValueError(f"name the bot in that file too, as in {name}:my_bot")
     elif names_attribute(name):
-        loaded = _of_object(import_bot(name), rules, seed, menu)
+        loaded = _of_object(import_bot(name), rules, seed, menu, move_seconds)
         note_file(loaded, name)
     else:
         raise _not_found(name)
@@ -136,9 +134,11 @@ def _of_policy(
     return ResponseAgent(policy, load(policy.target, rules, seed), seed, menu, name)
 
 
-def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None) -> Agent:
+def _of_object(bot: Any, rules: Rules, seed: int | None, menu: ActionMenu | None, move_seconds: float | None) -> Agent:
     if isinstance(bot, Mixture):
-        return load(bot, rules, seed, menu)
+        return load(bot, rules, seed, menu, move_seconds=move_seconds)
+    if isinstance(bot, StoredPolicy):
+        return _of_policy(bot, rules, seed, menu)
     if any(kind.__module__ == "omaha_agents.training.modules" for kind in type(bot).__mro__):  # without loading torch
         return _of_policy(bot.policy(), rules, seed, menu)
     if is_openspiel(bot):

@@ -1,8 +1,12 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 
 from omaha_agents import AgentError, load
+from omaha_agents.policies import pretrained
 from omaha_env import env
+from tests.bots.support import program
 
 BOTS = """
 import numpy as np
@@ -104,3 +108,23 @@ def test_a_bot_cannot_change_the_callers_observation(seen):
     before = {name: array.tolist() for name, array in seen.items()}
     load(scribbler, "plo").act(seen)
     assert {name: array.tolist() for name, array in seen.items()} == before
+
+
+def test_a_file_may_name_a_policy_or_a_mixture_of_programs(tmp_path, seen):
+    lines = (
+        "from omaha_agents import Mixture, load",
+        "policy = load('pretrained-v0', 'plo').policy",
+        f"mixture = Mixture([{program(tmp_path, 'pass')!r}])",
+    )
+    (file := tmp_path / "mine.py").write_text("\n".join(lines))
+    assert load(f"{file}:policy", "plo").act(seen) == load("pretrained-v0", "plo").act(seen)
+    with pytest.raises(ValueError, match="move_seconds must be"):
+        load(f"{file}:mixture", "plo", move_seconds=-1)
+
+
+@pytest.mark.parametrize("generation", pretrained.GENERATIONS)
+def test_each_shipped_file_is_found_by_its_game_and_opens_no_other_games(generation):
+    for policy in pretrained._shipped(generation):
+        with mock.patch.object(pretrained, "_policy_in", wraps=pretrained._policy_in) as opened:
+            assert pretrained.pretrained_policy(policy.rules, generation) is policy
+        assert opened.call_count <= 2

@@ -104,6 +104,19 @@ def test_a_failing_bot_is_named_with_a_command_that_replays_the_hand(
     assert ("Traceback" in error) == ("raised" in fault)
 
 
+def test_the_command_replays_a_checkpoints_own_game(omaha, tmp_path):
+    (tmp_path / "bot.py").write_text(BOT.format(fault="return 99"))
+    omaha("match random bot.py:act --hands 4000 --game plo5 --checkpoint kept")
+    _, _, error = omaha("match random bot.py:act --hands 4000 --checkpoint kept")
+    fault, advice = error.split(". To replay that hand:\n  omaha ")
+    assert omaha(advice)[2].endswith(f"{fault}\n")
+
+
+def test_it_says_why_a_checkpoint_gives_more_hands(omaha):
+    omaha("match call fold --hands 50 --checkpoint kept")
+    assert "50 hands, up to the end of a chunk" in omaha("match call fold --hands 10 --checkpoint kept")[2]
+
+
 def test_any_hand_replays_as_it_was_played():
     agents = ["equity", "random", "tight"]
     for raw in (False, True):

@@ -75,6 +75,12 @@ def test_hands_show_only_what_was_seen_and_come_back_as_files_and_positions(play
     assert len(list(phh.read(file))) == player.state["finished"] >= 3
 
 
+def test_the_explorer_names_each_seat_as_its_label_does(player):
+    hand = player.post("/api/position", json={"game": "plo", "players": 8}).json()["hand"]
+    assert hand["positions"][2:6] == ["UTG", "UTG+1", "LJ", "HJ"]
+    assert hand["names"][2:6] == ["Under the gun", "Under the gun + 1", "Lojack", "Hijack"]
+
+
 def test_only_legal_moves_are_taken_and_each_only_once(player):
     player.sit("call", adviser="equity")
     assert [move["text"] for move in player.table["moves"]] == [

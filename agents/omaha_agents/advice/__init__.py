@@ -17,7 +17,7 @@ from omaha_agents.policies.pretrained import PRETRAINED, pretrained_fits
 from omaha_env import Hand, Rules
 from omaha_env.cards import Cards
 from omaha_env.checks import shown
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.rules import Game
 
 __all__ = ["Advice", "Choice", "advise"]
 

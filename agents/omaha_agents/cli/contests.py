@@ -129,7 +129,7 @@ def game_of(game: str | None, table: TableOptions, agents: Sequence[str], seats:
 
 @contextlib.contextmanager
 def playing(
-    agents: Sequence[str], game: str | None, table: TableOptions, method: MethodOptions
+    agents: Sequence[str], game: str | None, table: TableOptions, method: MethodOptions, checkpoint: Path | None
 ) -> Iterator[Callable[[float, float | None], None]]:
     """As `working`, and a bot's failure gets the command to replay it."""
     from omaha_agents.evaluation import MatchError
@@ -141,8 +141,9 @@ def playing(
     except MatchError as error:
         from omaha_agents.reports.reproducing import option_words
 
-        options = {
-            "game": game or game_source(agents),
+        # Where no game is named, a checkpoint has the say.
+        options = {"checkpoint": checkpoint} if checkpoint and not game else {"game": game or game_source(agents)}
+        options |= {
             "seed": error.seed,
             **{name.replace("_", "-"): value for name, value in vars(table).items()},
             "session-hands": error.session_hands,

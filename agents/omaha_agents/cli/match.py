@@ -12,6 +12,7 @@ from omaha_agents.cli.options import AGENT_HELP, GameOption, JsonOption, SeedOpt
 from omaha_agents.cli.streams import bots_on_stderr, past_bots
 
 if TYPE_CHECKING:
+    from omaha_agents.evaluation import MatchResult
     from omaha_env.game.rules import Game
 
 
@@ -52,9 +53,11 @@ def match(
     """
     from omaha_agents import evaluation
     from omaha_agents.cli.terminal.matches import print_match
+    from omaha_agents.evaluation.execution.record import CheckpointRecord
 
-    rules = contests.game_of(game, table, agents, len(agents))
+    rules: Game | None = contests.game_of(game, table, agents, len(agents))
     if replay_hand is not None:
+        rules = CheckpointRecord(scale.checkpoint, grows=False).game(rules)
         _show_hand(agents, rules, replay_hand, seed, players=table.players, **method.for_one_hand())
         return
     outputs.check_outputs(
@@ -62,15 +65,19 @@ def match(
     )
     keywords = vars(method) | scale.keywords()
     keywords.update(save_hands=past_bots(save_hands), hands_format=hands_format)
-    with contests.playing(agents, game, table, method) as progress:
+    with contests.playing(agents, game, table, method, scale.checkpoint) as progress:
         result = evaluation.match(agents, rules, hands, seed, players=table.players, progress=progress, **keywords)
     if hands is not None and result.hands > hands:
-        whole = ", in whole sessions" if result.settings.session_hands else ""
-        notices.print(
-            f"Played {result.hands:,} hands, so that each agent had every seat equally often{whole}.", style="dim"
-        )
+        notices.print(f"Played {result.hands:,} hands, {_why_more(result, hands)}.", style="dim")
     contests.note_missed_precision([result])
     outputs.show(result, print_match, as_json, report, csv)
+
+
+def _why_more(result: "MatchResult", asked: int) -> str:
+    session = result.settings.session_hands
+    if result.hands - asked >= len(result.agents) * (session or 1):
+        return "up to the end of a chunk that the checkpoint had"
+    return "so that each agent had every seat equally often" + ", in whole sessions" * bool(session)
 
 
 def _show_hand(agents: list[str], game: "Game | None", line: str, seed: int, **keywords: Any) -> None:

@@ -33,7 +33,7 @@ def tournament(
 
     rules, keywords = contests.game_of(game, table, agents), vars(method) | scale.keywords()
     outputs.check_outputs(csv, report, overwrite=overwrite, agents=agents, game=game, checkpoint=scale.checkpoint)
-    with contests.playing(agents, game, table, method) as progress:
+    with contests.playing(agents, game, table, method, scale.checkpoint) as progress:
         result = evaluation.tournament(agents, rules, hands, seed, players=table.players, progress=progress, **keywords)
     contests.note_missed_precision(result.matches)
     outputs.show(result, print_tournament, as_json, report, csv)
