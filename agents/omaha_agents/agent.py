@@ -18,9 +18,8 @@ BOT_FAULTS = (Exception, SystemExit, GeneratorExit)
 
 
 def described(error: BaseException) -> str:
-    return (
-        f"{type(error).__name__}: {'it called sys.exit' if isinstance(error, SystemExit) and not error.args else error}"
-    )
+    is_bare_exit = isinstance(error, SystemExit) and not error.args
+    return f"{type(error).__name__}: {'it called sys.exit' if is_bare_exit else error}"
 
 
 class AgentError(ValueError):

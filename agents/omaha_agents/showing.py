@@ -24,9 +24,7 @@ def write_report(result: object, path: str | os.PathLike[str]) -> None:
     """Write a result as one HTML page that needs no other file and makes no request."""
     kind = next((each.__name__ for each in type(result).__mro__ if each.__name__ in _PAGES), None)
     if kind is None:
-        raise ValueError(
-            f"a report takes the result of match, tournament, exploit, profile or review, not {shown(result)}"
-        )
+        raise ValueError(f"a report takes the result of match, profile, review or the like, not {shown(result)}")
     _reports(_PAGES[kind]).write_page(result, path)
 
 

@@ -46,10 +46,8 @@ class PossibleDeals(NamedTuple):
             rows, places = _fitting(gone, own := ranges[seat], count, rng)
             if len(rows) >= (min(_FEWEST_FITS, count) if seat in hand.live else _ENOUGH * len(gone)):
                 holes, gone = holes[rows], gone[rows] | own.holdings[places]
-                holes[:, seat], sampled = (
-                    own.holdings[places],
-                    np.c_[sampled[rows], places[:, None][:, : own.is_sample]],
-                )
+                holes[:, seat] = own.holdings[places]
+                sampled = np.c_[sampled[rows], places] if own.is_sample else sampled[rows]
         for seat, stack in enumerate(hand.starting_stacks):
             if stack and not holes[0, seat]:
                 holes[:, seat] = _drawn(gone, rules.hole_cards, rng)

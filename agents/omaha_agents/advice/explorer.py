@@ -150,10 +150,8 @@ class Explorer:
 
     def _look_up(self, hand: Hand, ranges: dict[int, Combos], holding: int) -> Group:
         actor, alone = hand.actor or 0, Combos(np.array([holding]), np.ones(1))
-        reach, deals = (
-            self._follower.range_of(hand, actor, holding).weights.sum(),
-            _deals(hand, ranges | {actor: alone}),
-        )
+        reach = self._follower.range_of(hand, actor, holding).weights.sum()
+        deals = _deals(hand, ranges | {actor: alone})
         mix, equity = self._follower.chances_of(hand, alone.holdings)[0].tolist(), deals and deals.shares(hand).mean()
         return Group("".join(names_in(holding)), float(reach), mix, equity, [Holding(names_in(holding), mix)])
 

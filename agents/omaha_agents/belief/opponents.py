@@ -61,15 +61,13 @@ class _MovesSoFar:
         opposing = self.now.live & ~(1 << self.now.actors)
         self.owners, self.seats = np.nonzero(opposing[:, None] >> np.arange(rules.players) & 1)
         first, moves = len(opening_orders(rules)), [hand.actions for hand in hands]
-        self._ranges, made = np.array(
-            [
-                (place, depth)
-                for place, (owner, seat) in enumerate(zip(self.owners.tolist(), self.seats.tolist(), strict=True))
-                for depth, move in enumerate(moves[owner][first:])
-                if move.seat == seat
-            ],
-            np.int64,
-        ).reshape(-1, 2).T  # fmt: skip
+        decisions = [
+            (place, depth)
+            for place, (owner, seat) in enumerate(zip(self.owners.tolist(), self.seats.tolist(), strict=True))
+            for depth, move in enumerate(moves[owner][first:])
+            if move.seat == seat
+        ]
+        self._ranges, made = np.array(decisions, np.int64).reshape(-1, 2).T
         lines = np.full((len(hands), max(map(len, moves)) - first), NO_ORDER)
         for line, hand in zip(lines, hands, strict=True):
             line[: len(hand.orders) - first] = hand.orders[first:]

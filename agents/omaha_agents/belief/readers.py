@@ -212,11 +212,8 @@ class _SolvedReader(StrategyReader):
     def probabilities(self, prepared: Prepared, places: np.ndarray, holdings: np.ndarray) -> np.ndarray:
         streets, boards, for_hands, starts, worths, prices = prepared
         odds, board_sets = np.empty((len(places), self.menu.size)), boards.sum(axis=1)[places]
-        is_new = np.r_[
-            True,
-            (np.diff(holdings) | np.diff(board_sets) | np.diff(boards[:, 0][places]) | np.diff(boards[:, 1][places]))
-            != 0,
-        ]
+        cards = holdings, board_sets, boards[:, 0][places], boards[:, 1][places]
+        is_new = np.r_[True, np.diff(cards).any(axis=0)]  # a run of the same cards is described once
         for street, network in enumerate(self._networks):
             on_street = np.flatnonzero(streets[places] == street)
             new = on_street[is_new[on_street]]

@@ -74,9 +74,8 @@ def _import_module(name: str) -> ModuleType:
 
 def _import_file(path: Path, source: bytes, seat: int | None, package: str = "") -> ModuleType:
     # Named by its path and text, so that neither a namesake nor an earlier draft is taken for it.
-    name = f"omaha_bot_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}" + (
-        "" if seat is None else f"_seat_{seat}"
-    )
+    digest = hashlib.sha256(bytes(path) + source).hexdigest()[:12]
+    name = f"omaha_bot_{digest}" if seat is None else f"omaha_bot_{digest}_seat_{seat}"
     if name not in sys.modules:
         if not package:
             _add_to_path(path.parent)

@@ -51,9 +51,9 @@ class TableOptions:
         if self.stacks is None:
             return changes
         chips = _stacks(self.stacks)
-        return (
-            changes | {"stacks": chips[0]} if len(chips) == 1 else {"players": len(chips)} | changes | {"stacks": chips}
-        )
+        if len(chips) == 1:
+            return changes | {"stacks": chips[0]}
+        return {"players": len(chips)} | changes | {"stacks": chips}
 
     def rules(self, game: str | None, agents: Iterable[Any], seats: int = 2) -> "Rules":
         """Unless the options fix the table's size, it grows to `seats`."""

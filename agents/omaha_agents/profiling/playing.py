@@ -58,7 +58,7 @@ class ProfilePlan(NamedTuple):
         return parts | {STEERED: steered - restacked, RESTACKED: restacked}
 
 
-class Sample:
+class ProfileHands:
     """Plays the plan's hands, and keeps the agent's decisions. `advance` is told of each batch of hands."""
 
     def __init__(self, agent: Agent, plan: ProfilePlan, advance: Callable[[int], None]) -> None:

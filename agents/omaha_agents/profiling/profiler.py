@@ -15,7 +15,7 @@ from omaha_agents.play.asking import listens
 from omaha_agents.profiling.decisions import STEERED
 from omaha_agents.profiling.faults import Fault, find_faults
 from omaha_agents.profiling.habits import Habits
-from omaha_agents.profiling.playing import ProfilePlan, Sample
+from omaha_agents.profiling.playing import ProfileHands, ProfilePlan
 from omaha_agents.profiling.result import AgentProfile, Profile
 from omaha_agents.search.agent import SearchAgent
 from omaha_env.checks import whole_number
@@ -88,7 +88,7 @@ def _usual_hands(agent: Agent) -> int:
 
 
 def _profiled(entrant: Entrant, plan: ProfilePlan, advance: Callable[[int], None]) -> AgentProfile:
-    sample = Sample(entrant.agent, plan, advance)
+    sample = ProfileHands(entrant.agent, plan, advance)
     is_steered = sample.decisions["part"] >= STEERED
     habits, steered = (Habits(plan.rules, sample.decisions[among]) for among in (~is_steered, is_steered))
     faults, unchecked = find_faults(habits, steered, sample.example)

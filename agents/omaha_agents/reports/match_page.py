@@ -12,11 +12,9 @@ from omaha_agents.reports.winnings_chart import winnings_charts
 
 
 def write_page(result: MatchResult | TournamentResult, path: str | os.PathLike[str]) -> None:
-    kind, settings, request = (
-        "match" if isinstance(result, MatchResult) else "tournament",
-        result.settings,
-        result.request,
-    )
+    kind = "match" if isinstance(result, MatchResult) else "tournament"
+    settings = result.settings
+    request = result.request
     # As they were asked for. What they came to differs between the matches of a tournament, and cannot stand in.
     options = {
         "hands": request.hands,

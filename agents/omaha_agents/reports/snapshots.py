@@ -19,8 +19,6 @@ SeenCards = tuple[str | None, ...]
 
 
 class LogLine(NamedTuple):
-    """Of the log."""
-
     seat: int | None
     text: str
     cards: SeenCards = ()

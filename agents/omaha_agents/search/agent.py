@@ -62,10 +62,8 @@ class SearchAgent(Agent):
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         observations, out, fields = self.layout.convert(observations), np.zeros(masks.shape), self.layout.slices
-        is_late, is_duel = (
-            observations[:, fields["street"]][:, TURN:].any(axis=1),
-            observations[:, fields["live"]].sum(axis=1) == 2,
-        )
+        is_late = observations[:, fields["street"]][:, TURN:].any(axis=1)
+        is_duel = observations[:, fields["live"]].sum(axis=1) == 2
         searched = is_late & is_duel & (np.count_nonzero(masks, axis=1) > 1)
         if not searched.all():
             plain = self.layout.without_features(observations[~searched])
@@ -80,10 +78,9 @@ class SearchAgent(Agent):
     def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
         first, on_river = _first_searched(hand, TURN), _first_searched(hand, RIVER)
         # A listed turn is solved with its true rivers, and is safe only if it keeps to them.
-        if hand.street == STREETS[RIVER] and not (
-            first < on_river and self.rules.start and self._at(hand, first).sample.is_listed
-        ):
-            first = on_river
+        if hand.street == STREETS[RIVER]:
+            keeps_to_turn = first < on_river and self.rules.start and self._at(hand, first).sample.is_listed
+            first = first if keeps_to_turn else on_river
         subgame = self._at(hand, first)
         river = int((subgame.sample.rivers == board_of(hand)).argmax())
         orders, chances = subgame.strategy(hand.orders[first:], river, holdings)
@@ -100,9 +97,8 @@ class SearchAgent(Agent):
         hand, blueprint, (first, second) = root.hand, reader_for(self.blueprint), root.hand.live
         sample, searched = Sample.of(hand, seats := (first, second)), _first_searched(hand, TURN)
         holdings, ranges = sample.hands.holdings, sample.starts.copy()
-        for made, (seat, chances) in enumerate(
-            move_likelihoods(blueprint, hand, holdings), len(opening_orders(self.rules))
-        ):
+        likelihoods = move_likelihoods(blueprint, hand, holdings)
+        for made, (seat, chances) in enumerate(likelihoods, len(opening_orders(self.rules))):
             if seat == root.seat and made >= searched:
                 orders, by_move = self._strategy(hand.rewound(made), holdings)
                 chances = by_move[nearest(hand.orders[made], orders)]

@@ -93,10 +93,8 @@ class RiverAnswers:
             weights = deals.weights[ended.deals] * np.maximum(ended.chances, faint[ended.deals])
             values = np.bincount(ended.nodes, weights * (results(states, ended) - shown_down[ended.deals]), len(owners))
 
-            masks, asked = (
-                self._masks(states, np.flatnonzero(is_ours), roots, owners),
-                entries.where(is_ours[entries.nodes]),
-            )
+            masks = self._masks(states, np.flatnonzero(is_ours), roots, owners)
+            asked = entries.where(is_ours[entries.nodes])
             ours = _Branches.of(states, self._menu, asked, masks[asked.nodes] * asked.chances[:, None])
             asked, rows = entries.where((is_theirs := ~is_over & ~is_ours)[entries.nodes]), np.flatnonzero(is_theirs)
             holdings = deals.holdings[asked.deals, states.actors[asked.nodes]]

@@ -44,11 +44,9 @@ class Decision(NamedTuple):
 def decisions_of(policy: SpotPolicy) -> list[Decision]:
     """Those that are not rare, with the earliest first."""
     rules, tree, decisions = policy.rules, policy.tree, []
-    showdowns, runouts, named = (
-        spot_showdowns(rules, policy.is_merged),
-        runouts_of(rules),
-        dict[tuple[int, int], Kinds](),
-    )
+    showdowns = spot_showdowns(rules, policy.is_merged)
+    runouts = runouts_of(rules)
+    named = dict[tuple[int, int], Kinds]()
     reaches = [tree.plan(seat, policy.strategies[seat]) * own for seat, own in enumerate(showdowns.weights)]
     rare = _RAREST_LINE * showdowns.deals
     for line, node in tree.nodes.items():

@@ -21,7 +21,7 @@ _HINT_SAMPLES, _HINT_SECONDS = 20_000, 1
 _GAMES_KEPT = 3
 
 
-class Opponents:
+class SeatedBots:
     """One agent at a table, with a copy for each of its seats."""
 
     def __init__(self, agent: str, rules: Rules, seeds: Mapping[int, int], seconds: float) -> None:

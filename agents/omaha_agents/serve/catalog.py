@@ -13,7 +13,7 @@ from omaha_agents.policies.pretrained import GENERATIONS, PRETRAINED
 from omaha_agents.policies.stored import StoredPolicy
 from omaha_agents.reports.names import short_names
 from omaha_agents.search.agent import SEARCH
-from omaha_agents.serve.bots import Adviser, Opponents
+from omaha_agents.serve.bots import Adviser, SeatedBots
 from omaha_agents.serve.hosts import Host, WorkerHost
 from omaha_env import PRESETS, SPOTS, Hand, Rules
 from omaha_env.checks import printable, shown, unknown
@@ -104,7 +104,7 @@ class Catalog:
     def opponents(self, name: str, rules: Rules, seeds: Mapping[int, int]) -> Host:
         """`seeds` is by seat."""
         self._check(name, rules)
-        return self._host(name, partial(Opponents, self._entries[name].agent, rules, seeds, self._seconds))
+        return self._host(name, partial(SeatedBots, self._entries[name].agent, rules, seeds, self._seconds))
 
     def warm_up(self) -> None:
         """Compile or load the engine's parts now, or the first clicks would pay for it."""

@@ -84,9 +84,8 @@ def _compared(
     first = earlier[0] if earlier else own
     new = [seat for seat in seats if names[seat] not in before]
     turns = {seat: start for seat in seats if (start := before.get(names[seat], 0)) < shown[names[seat]]}
-    return Occurrence(
-        replay, first.hand_id, first.money, first.place if earlier else None, new, len(before), turns
-    ), own
+    copy_of = first.place if earlier else None
+    return Occurrence(replay, first.hand_id, first.money, copy_of, new, len(before), turns), own
 
 
 def _with_keys(replays: Iterable[phh.Replay]) -> Iterator[tuple[phh.Replay, list[bytes]]]:

@@ -144,11 +144,9 @@ class _Table(torch.nn.Module):
     def __init__(self, policy: SpotPolicy, rules: Rules) -> None:
         super().__init__()
         chances = np.concatenate([[1, 1], *(each.ravel() for each in policy.strategies)])
-        self._policy, self._layout, self.logits = (
-            policy,
-            policy.layout(rules),
-            _parameter(np.log(chances + _LEAST_CHANCE)),
-        )
+        self._policy = policy
+        self._layout = policy.layout(rules)
+        self.logits = _parameter(np.log(chances + _LEAST_CHANCE))
         self._places, first = list[np.ndarray](), 2  # off its tree the look-up gives 1, for a call
         for seat, strategy in enumerate(policy.strategies):
             self._places.append(places := first + np.arange(strategy.size).reshape(strategy.shape))

@@ -23,11 +23,8 @@ def print_review(result: Review) -> None:
     table = new_table(*map(capitalised, statistics), text_columns=0)
     table.add_row(*map(str, statistics.values()))
     out.print(table)
-    for heading, rows in {
-        "position": result.positions,
-        "table": result.tables,
-        "other money": result.other_money,
-    }.items():
+    results = {"position": result.positions, "table": result.tables, "other money": result.other_money}
+    for heading, rows in results.items():
         if rows:
             out.print(drawn(wording.results_table(heading, rows)))
     if result.other_money:

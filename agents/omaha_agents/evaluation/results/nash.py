@@ -87,7 +87,8 @@ class NashUncertainty:
     def _most_weights(self) -> np.ndarray:
         """An agent that can have no weight stops being a contender, which may rule out others in turn."""
         most, count = np.zeros(len(self._leads)), 0
-        while count != (count := self._contenders.sum()):
+        while count != self._contenders.sum():
+            count = self._contenders.sum()
             for place in np.flatnonzero(self._contenders).tolist():
                 most[place] = round(max(-self._least(-np.eye(len(most))[place], member=place), 0), _DIGITS)
                 self._contenders[place] = most[place] > 0 or self._weights[place] > 0
