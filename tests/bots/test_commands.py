@@ -87,7 +87,7 @@ def test_a_name_with_nothing_to_hide_stays(name, tmp_path, monkeypatch):
         "tournament BOT call --hands 4 --csv a.csv --report a.html --checkpoint kept",
         "exploit BOT --stacks 6 --hands 2 --range-size 2 --report a.html",
         "profile BOT --hands 4 --report a.html",
-        "advise AsKsQdJd --agent BOT",
+        "advise AsKsQdJd --agent BOT --samples 100",
     ],
 )
 def test_no_output_holds_the_arguments(words, bot, tmp_path):

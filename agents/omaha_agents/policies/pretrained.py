@@ -13,7 +13,7 @@ PRETRAINED = "pretrained"
 FIRST_GENERATION = "pretrained-v0"
 """What `pretrained` means in a checkpoint or a run that does not say."""
 GENERATIONS = {"pretrained-v2": SHIPPED / "v2", "pretrained-v1": SHIPPED / "v1", FIRST_GENERATION: SHIPPED}
-"""Newest first."""
+"""Newest first. A file is named after its preset, with -ring or -6max added if it is for larger tables."""
 
 
 def newest_generation(rules: Game) -> str | None:
