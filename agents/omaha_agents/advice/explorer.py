@@ -12,13 +12,14 @@ from omaha_agents.advice.following import Combos, RangeFollower, RangePlay
 from omaha_agents.advice.hands import check_undecided
 from omaha_agents.advice.ranges import RARE, SeatRange
 from omaha_agents.agent import Agent
+from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.draws import HandsOnBoard
 from omaha_agents.belief.kinds import Kinds, by_rank, by_shape
 from omaha_agents.belief.states import PublicStates
+from omaha_agents.play.positions import positions_spelt_out
 from omaha_agents.play.seating import seeded
 from omaha_env import Hand, Move, Range
 from omaha_env.cards import Cards, card_set, check_distinct, names_in, parse_cards
-from omaha_env.game.display.wording import position
 from omaha_env.kernels import CALL_ORDER
 
 _SECONDS = 20  # for all of a slow bot's questions, of which one decision takes up to a fifth
@@ -149,18 +150,16 @@ class Explorer:
 
     def _look_up(self, hand: Hand, ranges: dict[int, Combos], holding: int) -> Group:
         actor, alone = hand.actor or 0, Combos(np.array([holding]), np.ones(1))
-        reach, deals = (
-            self._follower.range_of(hand, actor, holding).weights.sum(),
-            _deals(hand, ranges | {actor: alone}),
-        )
+        reach = self._follower.range_of(hand, actor, holding).weights.sum()
+        deals = _deals(hand, ranges | {actor: alone})
         mix, equity = self._follower.chances_of(hand, alone.holdings)[0].tolist(), deals and deals.shares(hand).mean()
         return Group("".join(names_in(holding)), float(reach), mix, equity, [Holding(names_in(holding), mix)])
 
     def _notes(self, hand: Hand) -> Iterator[str]:
-        name = self._agent.name
+        name, positions = self._agent.name, positions_spelt_out(hand)
         for made in sorted(made for seat in hand.live for made in self._follower.decisions_of(hand, seat)):
             move, order, play = hand.actions[made], hand.orders[made], self._follower.play_at(hand.rewound(made))
-            columns, told = play.counted_as(order), f"{position(hand, move.seat)}, {move.street}: {move}"
+            columns, told = play.counted_as(order), f"{positions[move.seat]}, {move.street}: {move}"
             if not columns:
                 yield f"{name} never makes this move ({told}), so it leaves the range as it was."
             elif order > CALL_ORDER and (sizes := [play.orders[column] for column in columns]) != [order]:
@@ -228,7 +227,7 @@ def _deals(hand: Hand, ranges: dict[int, Combos]) -> PossibleDeals | None:
 def _sortings(hand: Hand, holdings: np.ndarray) -> dict[str, Kinds]:
     if hand.street == "preflop":
         return {"kind of hand": by_shape(hand.rules, holdings), "rank of hand": by_rank(hand.rules, holdings)}
-    hands = HandsOnBoard(hand.rules, holdings, card_set(parse_cards(hand.board)))
+    hands = HandsOnBoard(hand.rules, holdings, board_of(hand))
     sortings = {"made hand": hands.by_made_hand()} | ({} if hands.is_river else {"draw": hands.by_draw()})
     return sortings | ({"low": hands.by_low()} if hand.rules.hi_lo else {})
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from omaha_agents.agent import Agent
-from omaha_agents.belief.lines import Orders
+from omaha_agents.belief.cards import board_of
 from omaha_agents.belief.ranges import move_likelihoods
 from omaha_agents.belief.readers import reader_for
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_agents.policies import PolicyAgent
 from omaha_agents.policies.experience import note_strange_table
 from omaha_agents.policies.inputs import CANNOT_LOSE, Inputs
@@ -22,7 +22,6 @@ from omaha_agents.search.ranges import Sample
 from omaha_agents.search.subgame import Subgame
 from omaha_agents.translation import nearest
 from omaha_env import ActionMenu, Hand, Layout
-from omaha_env.cards import card_set, parse_cards
 from omaha_env.forks import cached_property
 from omaha_env.game.moves import RIVER, STREETS, TURN
 from omaha_env.game.opening import opening_orders
@@ -63,10 +62,8 @@ class SearchAgent(Agent):
 
     def probabilities(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         observations, out, fields = self.layout.convert(observations), np.zeros(masks.shape), self.layout.slices
-        is_late, is_duel = (
-            observations[:, fields["street"]][:, TURN:].any(axis=1),
-            observations[:, fields["live"]].sum(axis=1) == 2,
-        )
+        is_late = observations[:, fields["street"]][:, TURN:].any(axis=1)
+        is_duel = observations[:, fields["live"]].sum(axis=1) == 2
         searched = is_late & is_duel & (np.count_nonzero(masks, axis=1) > 1)
         if not searched.all():
             plain = self.layout.without_features(observations[~searched])
@@ -81,12 +78,11 @@ class SearchAgent(Agent):
     def _strategy(self, hand: Hand, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
         first, on_river = _first_searched(hand, TURN), _first_searched(hand, RIVER)
         # A listed turn is solved with its true rivers, and is safe only if it keeps to them.
-        if hand.street == STREETS[RIVER] and not (
-            first < on_river and self.rules.start and self._at(hand, first).sample.is_listed
-        ):
-            first = on_river
+        if hand.street == STREETS[RIVER]:
+            keeps_to_turn = first < on_river and self.rules.start and self._at(hand, first).sample.is_listed
+            first = first if keeps_to_turn else on_river
         subgame = self._at(hand, first)
-        river = int((subgame.sample.rivers == card_set(parse_cards(hand.board))).argmax())
+        river = int((subgame.sample.rivers == board_of(hand)).argmax())
         orders, chances = subgame.strategy(hand.orders[first:], river, holdings)
         if orders[0] == FOLD_ORDER:
             is_safe = Inputs(self.rules).hands(holdings[None], PublicStates.of(hand).board_parts)[0, :, CANNOT_LOSE]
@@ -101,9 +97,8 @@ class SearchAgent(Agent):
         hand, blueprint, (first, second) = root.hand, reader_for(self.blueprint), root.hand.live
         sample, searched = Sample.of(hand, seats := (first, second)), _first_searched(hand, TURN)
         holdings, ranges = sample.hands.holdings, sample.starts.copy()
-        for made, (seat, chances) in enumerate(
-            move_likelihoods(blueprint, hand, holdings), len(opening_orders(self.rules))
-        ):
+        likelihoods = move_likelihoods(blueprint, hand, holdings)
+        for made, (seat, chances) in enumerate(likelihoods, len(opening_orders(self.rules))):
             if seat == root.seat and made >= searched:
                 orders, by_move = self._strategy(hand.rewound(made), holdings)
                 chances = by_move[nearest(hand.orders[made], orders)]

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from omaha_agents.belief.kinds import Kinds, Strengths, by_rank, by_showdown, by_strength
-from omaha_agents.belief.lines import Orders
 from omaha_agents.belief.ranges import RankedRange
 from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.belief.spots import spot_showdowns
-from omaha_agents.belief.states import PublicStates
+from omaha_agents.belief.states import Orders, PublicStates
 from omaha_agents.search.policy import SpotPolicy
 from omaha_env import Hand, Rules
 from omaha_env.cards import card_set, names_in, parse_cards
@@ -45,11 +44,9 @@ class Decision(NamedTuple):
 def decisions_of(policy: SpotPolicy) -> list[Decision]:
     """Those that are not rare, with the earliest first."""
     rules, tree, decisions = policy.rules, policy.tree, []
-    showdowns, runouts, named = (
-        spot_showdowns(rules, policy.is_merged),
-        runouts_of(rules),
-        dict[tuple[int, int], Kinds](),
-    )
+    showdowns = spot_showdowns(rules, policy.is_merged)
+    runouts = runouts_of(rules)
+    named = dict[tuple[int, int], Kinds]()
     reaches = [tree.plan(seat, policy.strategies[seat]) * own for seat, own in enumerate(showdowns.weights)]
     rare = _RAREST_LINE * showdowns.deals
     for line, node in tree.nodes.items():

@@ -8,7 +8,7 @@ import numpy as np
 
 from omaha_agents.belief.runouts import runouts_of
 from omaha_agents.commands import public_name
-from omaha_agents.loading import game_for, load, stored_policy
+from omaha_agents.loading import load, rules_for, stored_policy
 from omaha_agents.policies import Encoder, Policy, PolicyAgent, SolvedPolicy
 from omaha_agents.policies.inputs import Inputs
 from omaha_agents.policies.network import networks_of
@@ -19,7 +19,7 @@ from omaha_agents.search.policy import SpotPolicy
 from omaha_env import ActionMenu, Layout, Rules
 from omaha_env.checks import shown
 from omaha_env.extras import require
-from omaha_env.game.rules import Game, as_rules
+from omaha_env.game.rules import Game
 
 if TYPE_CHECKING:
     import torch
@@ -55,9 +55,7 @@ class PolicyModule(torch.nn.Module):
 
     def __init__(self, agent: Any, game: "Game | None" = None) -> None:
         super().__init__()
-        self.rules = as_rules(
-            agent.rules if game is None and isinstance(agent, PolicyAgent) else game_for(game, [agent])
-        )
+        self.rules = agent.rules if game is None and isinstance(agent, PolicyAgent) else rules_for(game, [agent])
         policy = network_of(agent, self.rules)
         self.menu, self.network = policy.menu, _NETWORKS[type(policy)](policy, self.rules)
         self._plain = Layout(self.rules, plain=True)
@@ -146,11 +144,9 @@ class _Table(torch.nn.Module):
     def __init__(self, policy: SpotPolicy, rules: Rules) -> None:
         super().__init__()
         chances = np.concatenate([[1, 1], *(each.ravel() for each in policy.strategies)])
-        self._policy, self._layout, self.logits = (
-            policy,
-            policy.layout(rules),
-            _parameter(np.log(chances + _LEAST_CHANCE)),
-        )
+        self._policy = policy
+        self._layout = policy.layout(rules)
+        self.logits = _parameter(np.log(chances + _LEAST_CHANCE))
         self._places, first = list[np.ndarray](), 2  # off its tree the look-up gives 1, for a call
         for seat, strategy in enumerate(policy.strategies):
             self._places.append(places := first + np.arange(strategy.size).reshape(strategy.shape))
