@@ -56,7 +56,8 @@ def lesson_gradient(lesson: Lesson, agents: object = None) -> LayerArrays:
         # The opponents share one tremble. Or a full table would raise with nothing so often that loose play paid.
         emphasis = EMPHASIS._replace(tremble=lesson.regularisation.tremble / (seating.players - 1))
         walker = Walker(seating, lesson.tables.menu, DEALS, lesson.walks, emphasis, opposing_menu)
-        return batch_gradient(walker, lesson.fast, lesson.slow, lesson.regularisation, rng)
+        with np.errstate(over="ignore", invalid="ignore"):  # the update reports an overflow
+            return batch_gradient(walker, lesson.fast, lesson.slow, lesson.regularisation, rng)
 
     return summed(map(batch, lesson.generators))
 
