@@ -8,10 +8,11 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 
 from omaha_env.engine.compiling.cache import CodeCache
 from omaha_env.engine.compiling.dependencies import kernel_packages
+from omaha_env.engine.compiling.pipeline import OPTIONS, EntryCompiler, register_part
 
 Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads and writes its fields as attributes."""
@@ -21,22 +22,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 CACHE_LINE = 64
 _CHECKS_BOUNDS = getattr(numba.config, "BOUNDSCHECK", False)
 
-# Nothing compiled allocates, so reference counting is off: it would cost more than the rules do.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
 unsigned: Callable[[Any], int] = np.uint32  # type: ignore[assignment]
 """An index that is spared the test for being negative."""
 
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled code calls."""
-    return register_jitable(**_OPTIONS)(_noted(function))
+    register_part(_noted(function), inline=False)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a function in a hot loop whose call would cost more than its body."""
-    return register_jitable(forceinline=True, **_OPTIONS)(_noted(function))
+    register_part(_noted(function), inline=True)
+    return function
 
 
 def entry(function: Function) -> Function:
@@ -77,7 +76,7 @@ def _noted(function: Function) -> Function:
 def _cached(function: Function, nogil: bool) -> Any:
     if getattr(numba.config, "DISABLE_JIT", False):
         return _refuse
-    dispatcher: Any = numba.njit(nogil=nogil, **_OPTIONS)(function)
+    dispatcher: Any = numba.njit(nogil=nogil, pipeline_class=EntryCompiler, **OPTIONS)(function)
     dispatcher._cache = CodeCache(_noted(function))
     return dispatcher
 

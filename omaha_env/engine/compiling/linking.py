@@ -1,0 +1,69 @@
+"""Machine code is made once, for an entry with all that it calls.
+
+Numba alone would optimise each function and make its machine code, and do both again inside each of its callers.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from llvmlite.binding import Linkage
+from numba.core.codegen import JITCodeLibrary
+from numba.core.environment import lookup_environment
+
+_ENVIRONMENT = "_ZN08NumbaEnv"  # names the Python objects of a function, which it needs only to print
+
+
+class PartLibrary(JITCodeLibrary):
+    """A function that only compiled code calls. It stays in LLVM's language, without the functions that it calls."""
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """For a caller that Numba compiles in its own way, and which expects the function whole."""
+        if self._shared_module is None:
+            self._shared_module = module = self._final_module.clone()
+            _link_callees(self, module)
+            for function in module.functions:
+                if not function.is_declaration and function.linkage == Linkage.external:
+                    function.linkage = Linkage.linkonce_odr
+        return self._shared_module
+
+
+class EntryLibrary(JITCodeLibrary):
+    """A function that Python calls. Its callees are private to it, so LLVM drops each that it has inlined."""
+
+    def finalize(self) -> None:
+        module = self._final_module
+        own = {each.name for each in (*module.functions, *module.global_variables) if not each.is_declaration}
+        _link_callees(self, module)
+        self._linking_libraries = []
+        for function in module.functions:
+            if not function.is_declaration and function.name not in own:
+                function.linkage = Linkage.internal
+        for variable in module.global_variables:
+            if variable.name.startswith(_ENVIRONMENT) and variable.name not in own:
+                variable.linkage = Linkage.linkonce_odr
+        super().finalize()
+        for variable in self._final_module.global_variables:
+            if environment := lookup_environment(variable.name):
+                self.codegen.set_env(variable.name, environment)
+
+
+def _link_callees(library: Any, module: Any) -> None:
+    callees = list(_callees(library, set()))
+    for callee in callees:
+        if isinstance(callee, PartLibrary):
+            module.link_in(callee._final_module, preserve=True)
+    for callee in callees:  # last, as LLVM takes from these only what is called by then
+        if not isinstance(callee, PartLibrary):
+            module.link_in(callee._get_module_for_linking(), preserve=True)
+
+
+def _callees(library: Any, seen: set[Any]) -> Iterator[Any]:
+    for callee in library._linking_libraries:
+        if callee not in seen:
+            seen.add(callee)
+            yield callee
+            if isinstance(callee, PartLibrary):
+                yield from _callees(callee, seen)
