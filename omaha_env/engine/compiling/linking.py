@@ -13,7 +13,13 @@ from numba.core.environment import lookup_environment
 _ENVIRONMENT = "_ZN08NumbaEnv"  # names the Python objects of a function, which it needs only to print
 
 
-class PartLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        """That is left to the passes over the whole entry."""
+        module.data_layout = self._codegen._data_layout
+
+
+class PartLibrary(_Library):
     """A function that only compiled code calls. It stays in LLVM's language, without the functions that it calls."""
 
     def finalize(self) -> None:
@@ -30,8 +36,12 @@ class PartLibrary(JITCodeLibrary):
         return self._shared_module
 
 
-class EntryLibrary(JITCodeLibrary):
+class EntryLibrary(_Library):
     """A function that Python calls. Its callees are private to it, so LLVM drops each that it has inlined."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.enable_object_caching()
 
     def finalize(self) -> None:
         module = self._final_module
@@ -48,6 +58,12 @@ class EntryLibrary(JITCodeLibrary):
         for variable in self._final_module.global_variables:
             if environment := lookup_environment(variable.name):
                 self.codegen.set_env(variable.name, environment)
+
+    def _optimize_final_module(self) -> None:
+        """Without Numba's first round, which prepares for the pruning of reference counts."""
+        passes = self._codegen._module_pass_manager()
+        manager, *builder = passes if isinstance(passes, tuple) else (passes,)  # older Numbas have no builder
+        manager.run(self._final_module, *builder)
 
 
 def _link_callees(library: Any, module: Any) -> None:

@@ -1,13 +1,17 @@
 """Numba's compiler, as the engine uses it. Other code in the process is compiled as it always is."""
 
+import contextlib
+import gc
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from numba.core import compiler, types, utils
+from numba.core import compiler, errors, types, utils
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global
 
 from omaha_env.engine.compiling.linking import EntryLibrary, PartLibrary
+from omaha_env.engine.compiling.passes import ShortCompiler
 
 # Nothing compiled allocates, so reference counting is off: it would cost more than the rules do.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -15,16 +19,32 @@ _PART_OPTIONS = OPTIONS | {"nopython": True, "no_cpython_wrapper": True, "fastma
 
 
 class EntryCompiler(compiler.Compiler):
-    def define_pipelines(self) -> list[Any]:
-        self.state.library = EntryLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        self.state.library.enable_object_caching()
-        return super().define_pipelines()
+    """The `pipeline_class` of a function that Python calls."""
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        collecting = gc.isenabled()
+        try:
+            gc.disable()  # it would search the compiler's millions of objects again and again
+            return _compile(function, self.state.args, self.state.return_type, self.state.flags, EntryLibrary)
+        finally:
+            if collecting:
+                gc.enable()
 
 
 def register_part(function: Callable[..., Any], inline: bool) -> None:
     """Let compiled code call `function`. It is translated once for each set of types, whoever calls it."""
-    signatures: dict[tuple[Any, ...], Any] = {}
-    results: dict[tuple[Any, ...], Any] = {}
+
+    @cache
+    def translated(kinds: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        cpu_target.options.parse_as_flags(flags, _PART_OPTIONS | {"forceinline": inline})
+        flags.no_compile = True
+        try:
+            result = _compile(function, kinds, None, flags, PartLibrary)
+        except errors.TypingError as error:  # kept too, or each caller up the chain would try again
+            return error
+        cpu_target.target_context.insert_user_function(result.fndesc, result.fndesc, [result.library])
+        return result
 
     class Part(AbstractTemplate):
         key = function
@@ -39,22 +59,23 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
                 lambda index, parameter, default: types.Omitted(default),
                 lambda index, parameter, kinds: types.StarArgTuple(kinds),
             )
-            if kinds not in signatures:
-                results[kinds] = result = _compile_part(function, kinds, inline)
-                signatures[kinds] = result.signature.replace(pysig=parameters)
-            return signatures[kinds]
+            if isinstance(result := translated(kinds), errors.TypingError):
+                raise result
+            return result.signature.replace(pysig=parameters)
 
         def get_impl_key(self, signature: Any) -> Any:
-            return results[signature.args].fndesc
+            return translated(signature.args).fndesc
 
     infer_global(function, types.Function(Part))
 
 
-def _compile_part(function: Callable[..., Any], kinds: tuple[Any, ...], inline: bool) -> Any:
-    flags, target = compiler.Flags(), cpu_target.target_context
-    cpu_target.options.parse_as_flags(flags, _PART_OPTIONS | {"forceinline": inline})
-    flags.no_compile = True
-    library = PartLibrary(target.codegen(), function.__qualname__)
-    result = compiler.compile_extra(cpu_target.typing_context, target, function, kinds, None, flags, {}, library)
-    target.insert_user_function(result.fndesc, result.fndesc, [library])
-    return result
+def _compile(function: Callable[..., Any], kinds: tuple[Any, ...], returned: Any, flags: Any, library: type) -> Any:
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+
+    def by(pipeline: type) -> Any:
+        code = library(target.codegen(), function.__qualname__)
+        return compiler.compile_extra(typing, target, function, kinds, returned, flags, {}, code, pipeline)
+
+    with contextlib.suppress(Exception):  # Numba's full compiler takes what this cannot, or says what is wrong
+        return by(ShortCompiler)
+    return by(compiler.Compiler)
