@@ -21,7 +21,8 @@ from omaha_agents.cli import (
     tournament,
     train,
 )
-from omaha_agents.cli.console import announce_compiling, fail
+from omaha_agents.cli.compiling import announce_compiling
+from omaha_agents.cli.console import fail
 from omaha_agents.cli.contests import RayCommand
 from omaha_agents.cli.options import with_option_groups
 from omaha_agents.cli.streams import close_results
@@ -41,9 +42,9 @@ for _module in (match, tournament, exploit, profile, solve, train, play, serve, 
 
 
 @app.callback()
-def _before_any_command() -> None:
+def _before_any_command(context: typer.Context) -> None:
     if not {"-h", "--help"} & set(sys.argv):
-        announce_compiling()
+        announce_compiling(plays_hands=context.invoked_subcommand not in ("equity", "replay"))
         gc.freeze()  # no bot is loaded yet, and going through the libraries' objects would slow the exit
 
 

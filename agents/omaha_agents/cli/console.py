@@ -62,21 +62,3 @@ def fail(error: Exception) -> NoReturn:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     notices.print(f"error: {harmless(message)}", style="red")
     sys.exit(WRONG_INPUT)
-
-
-def announce_compiling() -> None:
-    """Say so, once, if Numba turns out to have nothing cached."""
-    from numba.core import event
-
-    class Announcer(event.Listener):
-        said = False
-
-        def on_start(self, _: event.Event) -> None:
-            if not self.said:
-                self.said = True
-                notices.print("Compiling the engine. This takes up to a minute, once.", style="dim")
-
-        def on_end(self, _: event.Event) -> None:
-            pass
-
-    event.register("numba:compile", Announcer())

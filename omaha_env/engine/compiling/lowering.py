@@ -67,7 +67,7 @@ class Lowering(lowering.Lower):
         places = cgutils.unpack_tuple(builder, index) if isinstance(index_kind, types.BaseTuple) else [index]
         offset = None
         for axis, (place, each) in enumerate(zip(places, kinds, strict=True)):
-            place = self.context.cast(builder, place, each, types.int64)
+            place = self.context.cast(builder, place, each, types.intp)
             length = builder.extract_value(array, [model.get_field_position("shape"), axis])
             if each.signed:
                 place = builder.select(cgutils.is_neg_int(builder, place), builder.add(place, length), place)

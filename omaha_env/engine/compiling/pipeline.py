@@ -41,7 +41,7 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
         flags.no_compile = True
         try:
             result = _compile(function, kinds, None, flags, PartLibrary)
-        except errors.TypingError as error:  # kept too, or each caller up the chain would try again
+        except errors.NumbaError as error:  # kept too, or each caller up the chain would try again
             return error
         cpu_target.target_context.insert_user_function(result.fndesc, result.fndesc, [result.library])
         return result
@@ -59,7 +59,7 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
                 lambda index, parameter, default: types.Omitted(default),
                 lambda index, parameter, kinds: types.StarArgTuple(kinds),
             )
-            if isinstance(result := translated(kinds), errors.TypingError):
+            if isinstance(result := translated(kinds), errors.NumbaError):
                 raise result
             return result.signature.replace(pysig=parameters)
 
