@@ -1,1 +1,1 @@
-"""What compiled code stands on, none of it poker: the decorators, the disk cache, threads and vector instructions."""
+"""What compiled code stands on, none of it poker: the decorators, the compiler, the cache, threads and vectors."""

@@ -33,7 +33,10 @@ def compiled(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Like `compiled`, for a function in a hot loop whose call would cost more than its body."""
+    """Like `compiled`, for a function in a hot loop whose call would cost more than its body.
+
+    All that it calls is inlined with it.
+    """
     register_part(_noted(function), inline=True)
     return function
 

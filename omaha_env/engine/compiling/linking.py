@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from llvmlite.binding import Linkage
+from numba.core import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.environment import lookup_environment
 
@@ -21,6 +22,9 @@ class _Library(JITCodeLibrary):
 
 class PartLibrary(_Library):
     """A function that only compiled code calls. It stays in LLVM's language, without the functions that it calls."""
+
+    symbol: str
+    inlined: bool
 
     def finalize(self) -> None:
         self._finalized = True
@@ -67,19 +71,22 @@ class EntryLibrary(_Library):
 
 
 def _link_callees(library: Any, module: Any) -> None:
-    callees = list(_callees(library, set()))
-    for callee in callees:
-        if isinstance(callee, PartLibrary):
-            module.link_in(callee._final_module, preserve=True)
-    for callee in callees:  # last, as LLVM takes from these only what is called by then
-        if not isinstance(callee, PartLibrary):
-            module.link_in(callee._get_module_for_linking(), preserve=True)
+    callees = list(_callees([library], set()))
+    parts = [each for each in callees if isinstance(each, PartLibrary)]
+    for part in parts:
+        module.link_in(part._final_module, preserve=True)
+    for whole in callees:  # last, as LLVM takes from these only what is called by then
+        if not isinstance(whole, PartLibrary):
+            module.link_in(whole._get_module_for_linking(), preserve=True)
+    for part in _callees([each for each in parts if each.inlined], set()):
+        if isinstance(part, PartLibrary) and not config.DEBUGINFO_DEFAULT:  # which forbids inlining
+            module.get_function(part.symbol).add_function_attribute("alwaysinline")
 
 
-def _callees(library: Any, seen: set[Any]) -> Iterator[Any]:
-    for callee in library._linking_libraries:
+def _callees(callers: list[Any], seen: set[Any]) -> Iterator[Any]:
+    for callee in (each for caller in callers for each in caller._linking_libraries):
         if callee not in seen:
             seen.add(callee)
             yield callee
             if isinstance(callee, PartLibrary):
-                yield from _callees(callee, seen)
+                yield from _callees([callee], seen)

@@ -43,6 +43,7 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
             result = _compile(function, kinds, None, flags, PartLibrary)
         except errors.NumbaError as error:  # kept too, or each caller up the chain would try again
             return error
+        result.library.symbol, result.library.inlined = result.fndesc.mangled_name, inline
         cpu_target.target_context.insert_user_function(result.fndesc, result.fndesc, [result.library])
         return result
 
