@@ -91,11 +91,11 @@ def test_rarer_code_takes_the_long_way_and_wrong_code_is_explained(translations,
 
 
 def test_other_numba_code_calls_ours_and_keeps_its_own_ways(translations):
-    @inlined
+    @compiled
     def inner(number):
         return 1 / number
 
-    @compiled
+    @inlined
     def outer(number):
         return inner(number)
 

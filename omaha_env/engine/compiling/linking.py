@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from llvmlite.binding import Linkage
-from numba.core import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.environment import lookup_environment
+
+from omaha_env.forks import cached_property
 
 _ENVIRONMENT = "_ZN08NumbaEnv"  # names the Python objects of a function, which it needs only to print
 
@@ -23,8 +24,27 @@ class _Library(JITCodeLibrary):
 class PartLibrary(_Library):
     """A function that only compiled code calls. It stays in LLVM's language, without the functions that it calls."""
 
-    symbol: str
-    inlined: bool
+    def __init__(self, codegen: Any, name: str, inlined: bool) -> None:
+        super().__init__(codegen, name)
+        self.inlined, self._sources = inlined, list[Any]()
+
+    def add_ir_module(self, source: Any) -> None:
+        super().add_ir_module(source)
+        if not self.inlined:
+            self._sources.append(source)
+
+    @cached_property
+    def module_to_inline(self) -> Any:
+        """From the source again, since older llvmlites cannot give a parsed function an attribute."""
+        if self.inlined:
+            return self._final_module
+        twin = PartLibrary(self.codegen, self.name, inlined=True)
+        for source in self._sources:
+            for function in source.functions:
+                if not function.is_declaration and "noinline" not in function.attributes:
+                    function.attributes.add("alwaysinline")
+            twin.add_ir_module(source)
+        return twin._final_module
 
     def finalize(self) -> None:
         self._finalized = True
@@ -73,14 +93,12 @@ class EntryLibrary(_Library):
 def _link_callees(library: Any, module: Any) -> None:
     callees = list(_callees([library], set()))
     parts = [each for each in callees if isinstance(each, PartLibrary)]
+    below_inlined = set(_callees([each for each in parts if each.inlined], set()))
     for part in parts:
-        module.link_in(part._final_module, preserve=True)
+        module.link_in(part.module_to_inline if part in below_inlined else part._final_module, preserve=True)
     for whole in callees:  # last, as LLVM takes from these only what is called by then
         if not isinstance(whole, PartLibrary):
             module.link_in(whole._get_module_for_linking(), preserve=True)
-    for part in _callees([each for each in parts if each.inlined], set()):
-        if isinstance(part, PartLibrary) and not config.DEBUGINFO_DEFAULT:  # which forbids inlining
-            module.get_function(part.symbol).add_function_attribute("alwaysinline")
 
 
 def _callees(callers: list[Any], seen: set[Any]) -> Iterator[Any]:

@@ -3,7 +3,7 @@
 import contextlib
 import gc
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from numba.core import compiler, errors, types, utils
@@ -40,10 +40,9 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
         cpu_target.options.parse_as_flags(flags, _PART_OPTIONS | {"forceinline": inline})
         flags.no_compile = True
         try:
-            result = _compile(function, kinds, None, flags, PartLibrary)
+            result = _compile(function, kinds, None, flags, partial(PartLibrary, inlined=inline))
         except errors.NumbaError as error:  # kept too, or each caller up the chain would try again
             return error
-        result.library.symbol, result.library.inlined = result.fndesc.mangled_name, inline
         cpu_target.target_context.insert_user_function(result.fndesc, result.fndesc, [result.library])
         return result
 
@@ -70,7 +69,7 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
     infer_global(function, types.Function(Part))
 
 
-def _compile(function: Callable[..., Any], kinds: tuple[Any, ...], returned: Any, flags: Any, library: type) -> Any:
+def _compile(function: Callable[..., Any], kinds: tuple[Any, ...], returned: Any, flags: Any, library: Any) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
 
     def by(pipeline: type) -> Any:
