@@ -3,6 +3,8 @@
 `turns` has a TURNS record for each table, or none at all if no observation needs them.
 """
 
+from typing import Any
+
 import numpy as np
 
 from omaha_env.engine.actions import order_of, write_mask, write_priced_mask
@@ -24,10 +26,11 @@ from omaha_env.engine.compiling.streaming import finish_streaming, new_draft, st
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
+from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
 from omaha_env.engine.forced import start_hand
 from omaha_env.engine.observation import write_details, write_priced_observation
 from omaha_env.engine.pots import write_payoffs
-from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, chips_in
+from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, board_set, chips_in
 from omaha_env.engine.turns import clear_turns, keep_turn
 
 
@@ -121,7 +124,6 @@ def payoffs(tables: np.ndarray, chosen: np.ndarray, runouts: int, unit: float, o
 NEW_HAND = -1
 """In place of an action: abandon the hand and deal the next."""
 _AHEAD = 3  # rows, for which memory is asked before it is needed
-_BLOCK = 32  # rows whose small outputs are cleared and copied together
 _CACHED_NUMBERS = 2**21  # larger batches would not stay in the caches, so each row is drafted and then streamed out
 _SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
 _HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
@@ -137,9 +139,9 @@ def first_illegal(legal: np.ndarray, chosen: np.ndarray, actions: np.ndarray) ->
 
 
 @direct_threaded_entry
-def advance(queue: np.ndarray, rows: int, arrays: tuple[np.ndarray, ...]) -> None:
+def advance(queue: np.ndarray, rows: int, arguments: tuple[Any, ...]) -> None:
     """Do `_advance_rows` with the threads of a pool's queue."""
-    share(queue, task_of(_advance_rows, arrays), rows)
+    share(queue, task_of(_advance_rows, arguments), rows)
 
 
 @inlined
@@ -151,6 +153,7 @@ def _advance_rows(
     all_options: np.ndarray,
     menus: np.ndarray,
     offsets: np.ndarray,
+    source: Source,
     legal: np.ndarray,
     chosen: np.ndarray,
     actions: np.ndarray,
@@ -160,7 +163,11 @@ def _advance_rows(
     rewards: np.ndarray,
     done: np.ndarray,
 ) -> None:
-    """Play one legal action at each chosen table, and fill the outputs. `legal` keeps a copy of the masks."""
+    """Play one legal action at each chosen table, and fill the outputs. `legal` keeps a copy of the masks.
+
+    The hand features follow each block of rows, while it is still in the caches. There is a memo for each seat.
+    """
+    (_, _, memos, first_feature, features), requests = source, new_requests()
     options, menu, draft = all_options[0], menus[0], new_draft().numbers[: observations.shape[1]]
     streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
     for row in range(first, min(first + 2 * _AHEAD, end)):
@@ -169,12 +176,13 @@ def _advance_rows(
             _prefetch_observation(observations, row)
     if first < end:
         _prefetch_block(legal, chosen, actions, masks, actors, first)
-    for start in range(first, end, _BLOCK):
-        stop = min(start + _BLOCK, end)
+    for start in range(first, end, BLOCK):
+        stop = min(start + BLOCK, end)
         if stop < end:
             _prefetch_block(legal, chosen, actions, masks, actors, stop)
         _zero_rows(masks, start, stop)
         _zero_rows(rewards, start, stop)
+        requests.count = 0
         for each in range(start, stop):
             row = unsigned(each)
             index, action = unsigned(chosen[row]), actions[row]
@@ -183,6 +191,8 @@ def _advance_rows(
             seen = draft if streams else observations[row]
             if not streams:
                 _prefetch_observation(observations, min(row + _AHEAD, end - 1))
+            elif features:
+                prefetch_to_write(observations, (row + _AHEAD) * len(seen) + first_feature, 4 * features + CACHE_LINE)
             for column in range(len(seen)):
                 seen[column] = 0
             if action != NEW_HAND:
@@ -200,8 +210,13 @@ def _advance_rows(
                 prices = prices_for(table, actor)
                 _observe_at(tables, turns, index, actor, prices, offsets[0], seen)
                 write_priced_mask(table, prices, menu, masks[row])
+                if features:
+                    hole, board = table.seats[actor].hole, board_set(table, table.face_up)
+                    request(requests, memos, row, index * table.rules.players + actor, hole, board)
             if streams:
-                stream(seen, observations[row])
+                stream(seen, observations[row], first_feature, features)
+        if features:
+            answer(requests, source, observations)
         _keep_masks(masks, chosen, start, stop, legal)
     if streams:
         finish_streaming()
@@ -261,7 +276,7 @@ def _prefetch_block(
 ) -> None:
     """The caller has had these since the last step, and from another core each line takes as long as two rows."""
     width = masks.shape[1]
-    prefetch(actions, row, 8 * _BLOCK)
-    prefetch_to_write(masks, row * width, min(width, 16) * _BLOCK)
-    prefetch_to_write(actors, row, 8 * _BLOCK)
-    prefetch_to_write(legal, chosen[row] * width, min(width, 16) * _BLOCK)
+    prefetch(actions, row, 8 * BLOCK)
+    prefetch_to_write(masks, row * width, min(width, 16) * BLOCK)
+    prefetch_to_write(actors, row, 8 * BLOCK)
+    prefetch_to_write(legal, chosen[row] * width, min(width, 16) * BLOCK)

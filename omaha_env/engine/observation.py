@@ -1,12 +1,11 @@
 """What one seat sees, as numbers. Of the hidden cards, this reads that seat's own and no others."""
 
-import math
-
 import numpy as np
 
 from omaha_env.engine.betting import Prices, prices_for
 from omaha_env.engine.bits import CARDS, has, lowest, next_seat, without_lowest
 from omaha_env.engine.compiling.jit import Record, compiled, inlined, numbers_from, unsigned
+from omaha_env.engine.compiling.vectors import logarithms
 from omaha_env.engine.state import STREETS, chips_in, place_of, shown_seats
 from omaha_env.engine.turns import write_turns
 
@@ -147,22 +146,24 @@ def _write_stakes(table: Record, observer: int, prices: Prices, at: Record, out:
     player, (owed, least, most) = table.seats[observer], prices
     pot, deepest_rival, round_raises, rival_raises = owed, 0, 0, 0
     matched = chips_in(table, observer) + owed if owed else table.pot
-    for seat in range(table.rules.players):
+    seats = table.seated + 0
+    while seats:  # LLVM would give a counted loop a long vector form, for more seats than there are
+        seat, seats = lowest(seats), without_lowest(seats)
         is_rival, raises = (seat != observer) & has(table.live, seat), 0
         for street in range(STREETS):
             raises += table.raises[seat, street]
         pot += min(chips_in(table, seat), matched)
-        round_raises += table.raises[seat, table.street]
+        round_raises += table.raises[seat, np.uint8(table.street)]
         rival_raises += is_rival * raises
         deepest_rival = max(deepest_rival, is_rival * (table.seats[seat].stack + table.seats[seat].bet))
     called, per_pot = player.bet + owed, 1 / max(pot, table.rules.big_blind)
     behind = max(min(player.stack - owed, deepest_rival - called), 0)
 
-    out[at.pot_size] = min(-math.log(np.float32(per_pot * table.rules.big_blind)) - 2, WIDEST)
-    out[at.stack_to_pot] = min(math.log(np.float32(1 + behind * per_pot)) - 2, WIDEST)
-    out[at.facing_bet], out[at.call_to_pot] = owed > 0, WIDEST * owed * per_pot
+    blind_to_pot, stack_to_pot = logarithms((per_pot * table.rules.big_blind, 1 + behind * per_pot))
+    out[at.pot_size], out[at.stack_to_pot] = min(-blind_to_pot - 2, WIDEST), min(stack_to_pot - 2, WIDEST)
+    out[at.facing_bet], out[at.call_to_pot] = _flag(owed > 0), WIDEST * owed * per_pot
     out[at.round_raises], out[at.rival_raises] = min(round_raises, WIDEST), min(rival_raises / 2, WIDEST)
     out[at.least_to_pot] = min(max(least - called, 0) * per_pot, WIDEST)
     out[at.most_to_pot] = min(max(most - called, 0) * per_pot, WIDEST)
     with_chips = table.live & ~table.all_in | 1 << observer
-    out[at.acts_last] = next_seat(with_chips, observer) == next_seat(with_chips, table.button)
+    out[at.acts_last] = _flag(next_seat(with_chips, observer) == next_seat(with_chips, table.button))

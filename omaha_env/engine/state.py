@@ -89,8 +89,8 @@ def as_bytes(records: np.ndarray) -> np.ndarray:
 def board_set(table: Record, count: int) -> int:
     """The first `count` board cards."""
     cards = 0
-    for position in range(count):
-        cards |= 1 << table.board[position]
+    for position in range(BOARD_CARDS):  # all of them, since the processor could not foresee the last
+        cards |= (position < count) << table.board[position]
     return cards
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from omaha_env.checks import whole_numbers
 from omaha_env.engine import many_tables, one_table
 from omaha_env.engine.compiling.thread_pool import ThreadPool
-from omaha_env.engine.features.observing import MEMO
+from omaha_env.engine.features.observing import MEMO, NO_MEMOS
 from omaha_env.engine.state import NOBODY, TABLE, as_bytes
 from omaha_env.engine.turns import TURNS
 from omaha_env.game.actions import ActionMenu
@@ -48,7 +48,7 @@ class Dealer(OwnsArrays):
         self.turns = np.zeros(count * (self.keeps_moves or keep_turns), TURNS)
         self._log = np.zeros((count, 0), np.int64)
         self._logged = np.zeros(count, np.int32)
-        self.buffers, self._memos = BufferPool(), np.zeros((0, 0), MEMO)
+        self.buffers, self._memos = BufferPool(), NO_MEMOS
 
     @classmethod
     def of(cls, hand: Hand) -> Self:
@@ -146,19 +146,16 @@ class Dealer(OwnsArrays):
             raise ValueError(LACKS_MOVES)
         observations = np.zeros((len(rows), layout.size), np.float32)
         many_tables.observe(self.records, self.turns, layout._offsets, rows, seats, observations)
-        if not remember:
+        if not (remember and layout.features):
             return layout._with_features(observations, self.threads)
-        return self.with_features(layout, rows, seats, observations)
+        owners = np.where(seats == NOBODY, NOBODY, rows * self.rules.players + seats)
+        return layout._with_features(observations, self.threads, self.memos(layout), owners)
 
-    def with_features(
-        self, layout: Layout, rows: np.ndarray, seats: np.ndarray, observations: np.ndarray
-    ) -> np.ndarray:
-        """Fill them in, if the layout has them."""
-        if not layout.features:
-            return observations
-        if not len(self._memos):
-            self._memos = np.zeros((len(self.records), self.rules.players), MEMO)
-        return layout._with_features(observations, self.threads, (self._memos, rows, seats))
+    def memos(self, layout: Layout) -> np.ndarray:
+        """One for each seat of each table, from the first layout with hand features on."""
+        if layout.features and not len(self._memos):
+            self._memos = np.zeros(len(self.records) * self.rules.players, MEMO)
+        return self._memos
 
     def masks(self, menu: ActionMenu, rows: np.ndarray) -> np.ndarray:
         """An exact menu must reach the deepest stack."""
@@ -205,7 +202,7 @@ class Dealer(OwnsArrays):
         twin = copy.copy(self)
         twin.records = as_bytes(self.records).take(rows, axis=0).view(TABLE)[:, 0]
         twin.turns = as_bytes(self.turns).take(rows, axis=0).view(TURNS)[:, 0] if len(self.turns) else self.turns
-        twin.buffers, twin._memos = BufferPool(), np.zeros((0, 0), MEMO)
+        twin.buffers, twin._memos = BufferPool(), NO_MEMOS
         twin._log, twin._logged = self._log[rows], self._logged[rows]
         twin.sessions = self.sessions and self.sessions.copy(rows)
         return twin

@@ -13,10 +13,11 @@ from omaha_env.engine import one_table
 from omaha_env.engine.bits import CARDS
 from omaha_env.engine.compiling.thread_pool import ALONE, ThreadPool
 from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES
-from omaha_env.engine.features.observing import MEMO, write_features
+from omaha_env.engine.features.observing import NO_MEMOS, NO_SOURCE, answering_address, write_features
 from omaha_env.engine.features.odds import odds_for
 from omaha_env.engine.features.prospects import OPPONENTS
-from omaha_env.engine.features.scaled import SCALED_FEATURES
+from omaha_env.engine.features.requests import Source
+from omaha_env.engine.features.scaled import SCALED_COUNT, SCALED_FEATURES
 from omaha_env.engine.observation import (
     CARD_FIELDS,
     HISTORY_FIELDS,
@@ -43,10 +44,8 @@ _CHIP_FIELDS = (
 EQUITY_OPPONENTS = OPPONENTS
 """How many random hands each column of the `equity` feature is against."""
 _ROWS_PER_THREAD = 32
-Memos = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""MEMO records by table and seat, and the table and the seat of each observation."""
 _NO_TURNS = np.zeros(1, TURNS)
-_NO_MEMOS = np.zeros((0, 0), MEMO), np.zeros(0, np.int64), np.zeros(0, np.int64)
+_NO_OWNERS = np.zeros(0, np.int64)
 
 
 class Layout:
@@ -160,7 +159,8 @@ class Layout:
             return observations[..., self.plain_size : self.plain_size + FEATURE_COUNT]
         rows = np.require(observations, requirements=["C", "W"]).reshape(-1, observations.shape[-1])
         out = np.empty((len(rows), FEATURE_COUNT), np.float32)
-        self._write_features(rows, out, 0, False)
+        source = answering_address(), odds_for(self.rules.hole_cards, self.rules.hi_lo), NO_MEMOS, 0, FEATURE_COUNT
+        write_features(ALONE, len(out), (source, self._offsets, rows, out, _NO_OWNERS))
         return out.reshape(*observations.shape[:-1], FEATURE_COUNT)
 
     def named_features(self, observations: np.ndarray) -> dict[str, np.ndarray]:
@@ -203,26 +203,26 @@ class Layout:
     def _rebuilt(self, observation: np.ndarray) -> tuple[Hand, int]:
         return rebuilt_hand(self.rules, self.decode(observation))
 
-    def _with_features(
-        self, observations: np.ndarray, threads: ThreadPool | None = None, memos: Memos = _NO_MEMOS
-    ) -> np.ndarray:
-        """Fill them in, if this layout has them."""
-        if self.features:
-            self._write_features(observations, observations, self.plain_size, not self.plain, threads, memos)
-        return observations
+    def _source(self, memos: np.ndarray) -> Source:
+        """Of this layout's hand features, for a kernel."""
+        if not self.features:
+            return NO_SOURCE
+        odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
+        return answering_address(), odds, memos, self.plain_size, FEATURE_COUNT + SCALED_COUNT * (not self.plain)
 
-    def _write_features(
+    def _with_features(
         self,
         observations: np.ndarray,
-        out: np.ndarray,
-        column: int,
-        with_scaled: bool,
         threads: ThreadPool | None = None,
-        memos: Memos = _NO_MEMOS,
-    ) -> None:
-        odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-        queue = threads.queue(len(out) // _ROWS_PER_THREAD) if threads else ALONE
-        write_features(queue, len(out), (odds, self._offsets, observations, out, column, with_scaled, *memos))
+        memos: np.ndarray = NO_MEMOS,
+        owners: np.ndarray = _NO_OWNERS,
+    ) -> np.ndarray:
+        """Fill them in, if this layout has them. `owners` says which of the `memos` is each row's."""
+        if self.features:
+            arguments = self._source(memos), self._offsets, observations, observations, owners
+            queue = threads.queue(len(observations) // _ROWS_PER_THREAD) if threads else ALONE
+            write_features(queue, len(observations), arguments)
+        return observations
 
     def _checked(self, observations: Any, *sizes: int) -> np.ndarray:
         if isinstance(observations, Mapping):

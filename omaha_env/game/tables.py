@@ -256,19 +256,17 @@ class Tables(SameRelease):
             np.empty((rows, self.rules.players)),
             np.empty(rows, _BOOL),
         )
-        setup = dealer.records, dealer.turns, dealer.options, self.menu._record, self.layout._offsets, self._legal
+        offsets, source = self.layout._offsets, self.layout._source(dealer.memos(self.layout))
+        setup = dealer.records, dealer.turns, dealer.options, self.menu._record, offsets, source, self._legal
         step, by_row = tuple.__new__(Step, outputs), (chosen, actions, *outputs)
         if rows <= (size := self._tables_per_call):
             many_tables.advance.call(self._threads.queue(rows // _TABLES_PER_THREAD), rows, setup + by_row)
             dealer.is_ready = True
-            if self.layout.features:
-                dealer.with_features(self.layout, chosen, step.actor, step.observation)
             return step
         self.dealer.is_ready = False  # and so it stays if Ctrl-C leaves only some of the tables stepped
         for first in range(0, rows, size):
             columns = [column[first : first + size] for column in by_row]
             many_tables.advance.call(self._threads.queue(len(columns[0])), len(columns[0]), (*setup, *columns))
-            dealer.with_features(self.layout, columns[0], columns[4], columns[2])
         self.dealer.is_ready = True
         return step
 

@@ -15,7 +15,7 @@ new_draft = scratch_record(np.dtype([("numbers", np.float32, 2048)]), zeroed=Fal
 """Room for a row. Left to the stack's chance, it may lie across two pages, which can halve the speed of a step."""
 
 
-def _streamer(piece: Any, alignment: int) -> Any:
+def _copier(piece: Any, alignment: int, streams: bool) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         source, target = (
             builder.bitcast(
@@ -24,13 +24,15 @@ def _streamer(piece: Any, alignment: int) -> Any:
             for kind, row in zip(signature.args[:2], arguments[:2], strict=True)
         )
         store = builder.store(builder.load(source, align=4), target, align=alignment)
-        store.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
+        if streams:
+            store.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
 
     return instruction(lambda typing_context, source, target, at: (numba.void(source, target, numba.int64), generate))
 
 
-_stream_number = _streamer(ir.IntType(32), 4)
-_stream_line = _streamer(ir.VectorType(ir.FloatType(), _LINE), CACHE_LINE)
+_stream_number = _copier(ir.IntType(32), 4, streams=True)
+_stream_line = _copier(ir.VectorType(ir.FloatType(), _LINE), CACHE_LINE, streams=True)
+_copy_line = _copier(ir.VectorType(ir.FloatType(), _LINE), CACHE_LINE, streams=False)
 
 
 def _generate_fence(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -47,13 +49,19 @@ finish_streaming = instruction(lambda typing_context: (numba.void(), _generate_f
 
 
 @inlined
-def stream(source: np.ndarray, target: np.ndarray) -> None:
-    """Copy a row of float32 that is at least a cache line long."""
+def stream(source: np.ndarray, target: np.ndarray, later: int, count: int) -> None:
+    """Copy a row of float32 that is at least a cache line long.
+
+    The lines with the `count` numbers from `later` are about to be written again, so they go to the cache.
+    """
     head = -(np.int64(target.ctypes.data) >> 2) & _LINE - 1
     tail = head + (len(target) - head & -_LINE)
     for index in range(head):
         _stream_number(source, target, index)
     for index in range(head, tail, _LINE):
-        _stream_line(source, target, index)
+        if count and later - _LINE < index < later + count:
+            _copy_line(source, target, index)
+        else:
+            _stream_line(source, target, index)
     for index in range(tail, len(target)):
         _stream_number(source, target, index)

@@ -4,18 +4,21 @@ A vector is a few float32 that compiled code treats as one number. Arithmetic an
 comparison gives ones and zeros. LLVM keeps sums of vectors in registers, which Numba's loops over arrays do not.
 """
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numba
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
 from omaha_env.engine.compiling.jit import instruction
 
 PLACES = 16
 """How many entries `places_above` reads."""
+_FRACTION_BITS, _ROOT_OF_HALF_BITS = 23, 0x3F3504F3  # of float32
 _INLINE: Any = {"forceinline": True, "_nrt": False}
 
 
@@ -124,17 +127,92 @@ larger = lanewise(lambda builder, left, right, _: builder.select(builder.fcmp_or
 
 
 @instruction
-def squarings(typing_context: Any, vector: Any) -> Any:
-    """Each lane squared as many times as there are lanes before it."""
+def joined(typing_context: Any, left: Any, right: Any) -> Any:
+    """One vector of the lanes of two."""
+    lanes = range(2 * left.width)
+    return VectorType(len(lanes))(left, right), lambda _, builder, __, both: shuffled(builder, both[0], lanes, both[1])
+
+
+@instruction
+def halves(typing_context: Any, vector: Any) -> Any:
+    """The two vectors that `joined` was given."""
+    width = vector.width // 2
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result, lanes = arguments[0], range(vector.width)
-        for first in lanes[1:]:
-            places = [lane + vector.width * (lane >= first) for lane in lanes]
+        parts = [shuffled(builder, arguments[0], range(first, first + width)) for first in (0, width)]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return numba.types.UniTuple(VectorType(width), 2)(vector), generate
+
+
+@instruction
+def squarings(typing_context: Any, vector: Any) -> Any:
+    """Each lane squared as many times as there are lanes before it in its half."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result, width = arguments[0], vector.width
+        for first in range(1, width // 2):
+            places = [lane + width * (lane % (width // 2) >= first) for lane in range(width)]
             result = shuffled(builder, result, places, builder.fmul(result, result))
         return result
 
     return vector(vector), generate
+
+
+@instruction
+def logarithms(typing_context: Any, numbers: Any) -> Any:
+    """The natural logarithms of a tuple of positive numbers, all taken as float32, in the time of one."""
+    floats, doubles, words = (
+        ir.VectorType(kind, len(numbers)) for kind in (ir.FloatType(), ir.DoubleType(), ir.IntType(32))
+    )
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        given, lanes = floats(ir.Undefined), [ir.IntType(32)(lane) for lane in range(len(numbers))]
+        for lane, number, kind in zip(lanes, cgutils.unpack_tuple(builder, arguments[0]), numbers, strict=True):
+            given = builder.insert_element(given, context.cast(builder, number, kind, numba.float32), lane)
+        # Each is 2 ** power * rest, with the rest near 1, and log(rest) is 2 * atanh((rest - 1) / (rest + 1)).
+        bits = builder.bitcast(given, words)
+        power = builder.ashr(builder.sub(bits, words(_ROOT_OF_HALF_BITS)), words(_FRACTION_BITS))
+        rest = builder.bitcast(builder.sub(bits, builder.shl(power, words(_FRACTION_BITS))), floats)
+        rest = builder.fpext(rest, doubles)
+        ratio = builder.fdiv(builder.fsub(rest, doubles(1.0)), builder.fadd(rest, doubles(1.0)))
+        square, series = builder.fmul(ratio, ratio), doubles(2 / 11)
+        for odd in (9, 7, 5, 3, 1):
+            series = builder.fadd(builder.fmul(series, square), doubles(2 / odd))
+        whole = builder.fmul(builder.sitofp(power, doubles), doubles(math.log(2)))
+        logs = builder.fptrunc(builder.fadd(whole, builder.fmul(series, ratio)), floats)
+        return context.make_tuple(builder, signature.return_type, [builder.extract_element(logs, at) for at in lanes])
+
+    return numba.types.UniTuple(numba.float32, len(numbers))(numbers), generate
+
+
+def _whole_record(builder: Any, address: Any, record: Any) -> Any:
+    return builder.bitcast(address, ir.VectorType(ir.FloatType(), record.size // 4).as_pointer())
+
+
+@instruction
+def clip_to_unit(typing_context: Any, record: Any) -> Any:
+    """Bring all of a record of float32 within 0 and 1."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        numbers = builder.load(address := _whole_record(builder, arguments[0], record), align=4)
+        for sign, bound in ((">", numbers.type(0.0)), ("<", numbers.type(1.0))):
+            numbers = builder.select(builder.fcmp_ordered(sign, numbers, bound), numbers, bound)
+        builder.store(numbers, address, align=4)
+
+    return numba.void(record), generate
+
+
+@instruction
+def copy_record(typing_context: Any, record: Any, out: Any, first: Any) -> Any:
+    """Put a record of float32 into `numbers_from` an array, from entry `first`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = _start(context, builder, arguments[1], out) if isinstance(out, numba.types.Array) else arguments[1]
+        numbers = builder.load(_whole_record(builder, arguments[0], record), align=4)
+        builder.store(numbers, _whole_record(builder, builder.gep(start, [arguments[2]]), record), align=4)
+
+    return numba.void(record, out, numba.int64), generate
 
 
 @instruction

@@ -1,25 +1,32 @@
-"""Hand features for observations. They come from an observation's own card fields, so they can hold nothing hidden."""
+"""Hand features for observations. They come from the cards in an observation, so they can hold nothing hidden."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from omaha_env.engine.bits import CARDS
+from omaha_env.engine.bits import CARDS, size
+from omaha_env.engine.compiling.addresses import address_of
 from omaha_env.engine.compiling.jit import (
     Record,
     compiled,
+    entry,
     inlined,
     numbers_from,
     prefetch,
+    prefetch_to_write,
     scratch_record,
     threaded_entry,
+    unsigned,
 )
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
-from omaha_env.engine.compiling.vectors import PLACES, places_above
+from omaha_env.engine.compiling.vectors import PLACES, clip_to_unit, copy_record, places_above
 from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES, describe_hand
-from omaha_env.engine.features.prospects import prefetch_prospects
+from omaha_env.engine.features.prospects import ODDS, prefetch_prospects
+from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
 from omaha_env.engine.features.scaled import SCALED_COUNT, SCALED_FEATURES, scale_features
+from omaha_env.engine.state import NOBODY, STREETS
 
 _NUMBERS = np.dtype(
     {
@@ -28,12 +35,26 @@ _NUMBERS = np.dtype(
         "offsets": [0, FEATURES.itemsize, 0],
     }
 )
-MEMO = np.dtype([("hole", np.int64), ("board", np.int64), ("has_scaled", np.bool_), ("numbers", _NUMBERS)], align=True)
+MEMO = np.dtype([("hole", np.int64), ("board", np.int64), ("numbers", _NUMBERS)], align=True)
 """The features that a seat was last given. Its cards change only with the street."""
+NO_MEMOS = np.zeros(0, MEMO)
+NO_SOURCE: Source = 0, np.zeros(0, ODDS), NO_MEMOS, 0, 0
 _MEMO_BYTES = MEMO.itemsize
-_new_memo = scratch_record(MEMO)
-_AHEAD = 2  # rows between asking for memory and using it
-_new_cards_ahead = scratch_record(np.dtype([("holes", np.int64, _AHEAD), ("boards", np.int64, _AHEAD)]))
+_AHEAD = 4  # rows between asking for memory and using it
+_new_spares = scratch_record(np.dtype([("memos", MEMO, BLOCK)], align=True))
+_new_counts = scratch_record(np.dtype([("counts", np.int64, STREETS + 2)]))
+_new_lists = scratch_record(np.dtype([("memos", np.uint32, (STREETS + 2, BLOCK))]), zeroed=False)
+
+
+@cache
+def answering_address() -> int:
+    """For a `Source`."""
+    return _locate(*NO_SOURCE[1:], np.zeros((0, 0), np.float32))
+
+
+@entry
+def _locate(all_odds: np.ndarray, memos: np.ndarray, column: int, count: int, out: np.ndarray) -> int:
+    return address_of(_answer, (new_requests(), all_odds, memos, column, count, out))
 
 
 @threaded_entry
@@ -46,61 +67,90 @@ def write_features(queue: np.ndarray, rows: int, arguments: tuple[Any, ...]) -> 
 def _write_rows(
     first: int,
     end: int,
-    all_odds: np.ndarray,
+    source: Source,
     offsets: np.ndarray,
     observations: np.ndarray,
     out: np.ndarray,
-    column: int,
-    with_scaled: bool,
-    memos: np.ndarray,
-    chosen: np.ndarray,
-    seats: np.ndarray,
+    owners: np.ndarray,
 ) -> None:
-    """Fill `out` from `column` on. It may be `observations` itself. The scaled features follow the others.
+    """`out` may be `observations` itself. `owners` has each row's memo, or NOBODY for a row that is left as it is.
 
-    `memos` are by table and seat, and `chosen` and `seats` name each row's. With none, one memo serves all the rows,
-    since a search asks about one hand in many spots running.
+    With no memos, like rows that follow each other share one, since a search asks about one hand in many spots running.
     """
-    odds, at, ahead, shared = all_odds[0], offsets[0], _new_cards_ahead(), _new_memo()
-    for coming in range(first, end + _AHEAD):
-        row, slot = coming - _AHEAD, coming % _AHEAD
-        if row >= first:
-            memo = memos[chosen[row], seats[row]] if len(memos) else shared
-            recall(odds, ahead.holes[slot], ahead.boards[slot], with_scaled, memo, numbers_from(out[row], column))
-        if coming + _AHEAD < end:
-            prefetch(observations[coming + _AHEAD], at.hole, 4 * at.street)
-            prefetch(out[coming + _AHEAD], column, _MEMO_BYTES)
-            if len(memos):
-                prefetch(memos[chosen[coming + _AHEAD]], seats[coming + _AHEAD], _MEMO_BYTES)
-        if coming < end:
-            ahead.holes[slot], ahead.boards[slot] = hole, board = cards_in(observations[coming], at)
-            memo = memos[chosen[coming], seats[coming]] if len(memos) else shared
-            if hole != memo.hole or board != memo.board:
-                prefetch_prospects(odds, hole, board)
+    address, all_odds, kept, column, count = source
+    at, requests, memos = offsets[0], new_requests(), kept if len(kept) else _new_spares().memos[:]
+    spare, previous = 0, (0, 0)
+    for start in range(first, end, BLOCK):
+        requests.count = 0
+        for row in range(start, min(start + BLOCK, end)):
+            prefetch(observations, (row + _AHEAD) * observations.shape[1] + at.hole, 4 * at.street)
+            prefetch_to_write(out, row * out.shape[1] + column, _MEMO_BYTES)
+            cards = cards_in(observations[row], at)
+            spare, previous = (spare + (cards != previous)) % BLOCK, cards
+            if (memo := owners[row] if len(kept) else spare) != NOBODY:
+                request(requests, memos, row, memo, cards[0], cards[1])
+        answer(requests, (address, all_odds, memos, column, count), out)
+
+
+@inlined
+def _answer(
+    requests: Record, all_odds: np.ndarray, memos: np.ndarray, column: int, count: int, out: np.ndarray
+) -> None:
+    """New cards are taken a street at a time, in which the processor can foresee the branches.
+
+    Meanwhile the odds of the next street are fetched. So the streets' lists lie between two empty ones.
+    """
+    odds, lists, counts = all_odds[0], _new_lists().memos, _new_counts().counts
+    for place in range(requests.count):
+        asked = requests.each[place]
+        memo, stage = memos[unsigned(asked.memo)], unsigned(min(max(size(asked.board) - 1, 1), STREETS))
+        lists[stage, unsigned(counts[stage])] = asked.memo
+        counts[stage] += (asked.hole != memo.hole) | (asked.board != memo.board)
+        memo.hole, memo.board = asked.hole, asked.board
+    for stage in range(STREETS + 1):
+        now, later, fetched = counts[stage], counts[stage + 1], 0
+        for place in range(now + 1):
+            while fetched < later and fetched * now <= place * later:
+                memo, fetched = memos[lists[stage + 1, fetched]], fetched + 1
+                prefetch_prospects(odds, memo.hole, memo.board)
+            if place < now:
+                _describe(odds, memos[lists[stage, place]])
+        for place in range(now):
+            _scale(odds, memos[lists[stage, place]])
+    for place in range(requests.count):
+        asked = requests.each[place]
+        _copy(memos[unsigned(asked.memo)], count > FEATURE_COUNT, numbers_from(out, asked.row * out.shape[1] + column))
 
 
 @inlined
 def recall(odds: Record, hole: int, board: int, with_scaled: bool, memo: Record, out: np.ndarray) -> None:
-    """Write a hand's features, and work them out first unless the memo has them."""
-    if hole != memo.hole or board != memo.board or with_scaled > memo.has_scaled:
-        _renew(odds, hole, board, with_scaled, memo)
-    for column in range(FEATURE_COUNT):
-        out[column] = memo.numbers.flat[column]
-    if with_scaled:
-        for column in range(FEATURE_COUNT, FEATURE_COUNT + SCALED_COUNT):
-            out[column] = memo.numbers.flat[column]
+    """Write one hand's features, and work them out first unless the memo has them."""
+    if hole != memo.hole or board != memo.board:
+        memo.hole, memo.board = hole, board
+        _describe(odds, memo)
+        _scale(odds, memo)
+    _copy(memo, with_scaled, out)
+
+
+@inlined
+def _describe(odds: Record, memo: Record) -> None:
+    for column in range(FEATURE_COUNT + SCALED_COUNT):
+        memo.numbers.flat[column] = 0
+    describe_hand(odds, memo.hole, memo.board, memo.numbers.named)
 
 
 @compiled
-def _renew(odds: Record, hole: int, board: int, with_scaled: bool, memo: Record) -> None:
-    memo.hole, memo.board, memo.has_scaled, numbers = hole, board, with_scaled, memo.numbers
-    for column in range(FEATURE_COUNT + SCALED_COUNT):
-        numbers.flat[column] = 0
-    describe_hand(odds, hole, board, numbers.named)
-    for column in range(FEATURE_COUNT):
-        numbers.flat[column] = min(max(numbers.flat[column], np.float32(0)), np.float32(1))
+def _scale(odds: Record, memo: Record) -> None:
+    numbers = memo.numbers
+    clip_to_unit(numbers.named)
+    scale_features(numbers.named, memo.board, odds.hi_lo, numbers.scaled)
+
+
+@inlined
+def _copy(memo: Record, with_scaled: bool, out: np.ndarray) -> None:
+    copy_record(memo.numbers.named, out, 0)
     if with_scaled:
-        scale_features(numbers.named, board, odds.hi_lo, numbers.scaled)
+        copy_record(memo.numbers.scaled, out, FEATURE_COUNT)
 
 
 @inlined

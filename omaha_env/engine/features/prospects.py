@@ -6,6 +6,7 @@ ignores how ranks and suits interact, which ranks our own cards block, and strai
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +22,8 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
-from omaha_env.engine.compiling.jit import Record, compiled, inlined, prefetch, scratch_record
-from omaha_env.engine.compiling.vectors import VectorType, squarings, vector_functions
+from omaha_env.engine.compiling.jit import CACHE_LINE, Record, compiled, inlined, prefetch, scratch_record, unsigned
+from omaha_env.engine.compiling.vectors import VectorType, halves, joined, squarings, vector_functions
 from omaha_env.engine.lookup import (
     ACE,
     BOARD_ROWS,
@@ -106,13 +107,14 @@ _new_runouts = scratch_record(
 )
 _new_ranks = scratch_record(np.dtype([("ranks", np.uint8, 6), ("unseen", np.int64, RANKS)], align=True), zeroed=False)
 _load, _store, _spread = vector_functions(VectorType(FIELDS))
+_load_both, _, _ = vector_functions(VectorType(2 * FIELDS))
 _LOW_BIT = np.array([2 << rank if rank < 7 else int(rank == ACE) for rank in range(RANKS)], np.uint8)
 _CHOICE_STEP = np.array([[max(left - copy, 0) / (copy + 1) for copy in range(6)] for left in range(SUITS + 1)])
 _PER_RUNOUT = np.array([[1 / max(math.comb(left, count), 1) for count in range(6)] for left in range(CARDS + 1)])
 _HALF = np.float32(0.5)
 _STRAIGHT_STANDING, _BOAT_STANDING = np.uint32(1 << 30), np.uint32(2 << 30)  # above the bits of any float32 up to 1
 _KINDS = 3
-_HAS_BOAT = np.array([[0] * FIELDS, [1] * FIELDS], np.float32)
+_LACKS_BOAT = np.array([[1] * 2 * FIELDS, [0] * 2 * FIELDS], np.float32)
 _ENDINGS = np.array([(kind == 1, kind == 2, low > 0, low == 2) for low, kind in np.ndindex(3, _KINDS)], np.float32)
 _FLOP_RANKS = np.ascontiguousarray(np.pad(np.triu_indices(RANKS), ((0, 0), (0, _BLOCK - PAIRS))), np.uint32)
 _FLOP_LOWS = _LOW_BIT[_FLOP_RANKS[0]] | _LOW_BIT[_FLOP_RANKS[1]]
@@ -170,10 +172,18 @@ def weigh_ranks(odds: Record, hole: int, board: int, row: int, to_come: int, hi_
 @inlined
 def prefetch_prospects(odds: Record, hole: int, board: int) -> None:
     """Ask for what weighing these cards will read. The tables are too large for the near caches."""
-    if size(hole) != odds.hole_cards or not 3 <= size(board) <= BOARD_CARDS:
+    if size(hole) != odds.hole_cards or size(board) > BOARD_CARDS:
+        return
+    if size(board) < 3:
+        prefetch(odds.preflop, rank_row(hole), 2 * CACHE_LINE)
         return
     row = rank_row(board)
     prefetch(lookup().high[row], 0, 2 * RANKS * RANKS)
+    prefetch(odds.no_boat, row, 1)
+    if row < FIRST_TURN:
+        prefetch(odds.flops[row - FIRST_FLOP].no_boat, 0, 4 * _BLOCK)
+    elif row < _FIRST_RIVER:
+        prefetch(odds.turns[row - FIRST_TURN].no_boat, 0, 4 * _SHORT_BLOCK)
     while without_lowest(hole):
         first, others = lowest_rank(hole), without_lowest(hole)
         hole = others
@@ -226,8 +236,8 @@ def _add_up(
     odds: Record, runouts: Record, count: int, hi_lo: bool, board_lows: int, hole_lows: int, prospects: Record
 ) -> None:
     """The run-outs are added one after another, since any other order would round released features otherwise."""
-    high_half, boat, plain = _load(prospects.high_half), _load(prospects.boat), _load(prospects.plain)
-    suited, low, chances = _load(prospects.suited), _load(prospects.low), _load(prospects.chances)
+    high_half, boat, low = _load(prospects.high_half), _load(prospects.boat), _load(prospects.low)
+    plain_and_suited, chances = joined(_load(prospects.plain), _load(prospects.suited)), _load(prospects.chances)
     for index in range(count):
         chance, standing = runouts.chance[index], runouts.standing[index]
         stake, ending = _spread(chance), standing >> 30
@@ -235,16 +245,18 @@ def _add_up(
             lows = np.uint8(board_lows | runouts.lows[index])
             ours, best = lookup().low[lows, np.uint8(hole_lows)], lookup().low[lows, LOW_SETS - 1]
             ending += _KINDS * (ours > 0) * (1 + (ours == best))
-            low += stake * _HALF * squarings(_spread(odds.low_beaten[lows, ours]))
-            stake *= _HALF + _HALF * squarings(_spread(odds.no_low[lows] * np.float32(ours == 0)))
-        beaten = squarings(_spread(np.uint32(standing & _STRAIGHT_STANDING - 1).view(np.float32)))
-        with_boat = stake * _load(_HAS_BOAT[standing >> 31])
-        with_less = stake - with_boat
+            lows_beaten, no_low = halves(
+                _powers(odds.low_beaten[lows, ours], odds.no_low[lows] * np.float32(ours == 0))
+            )
+            low += stake * _HALF * lows_beaten
+            stake *= _HALF + _HALF * no_low
+        powers = _powers(np.uint32(standing & _STRAIGHT_STANDING - 1).view(np.float32), runouts.no_boat[index])
+        with_less = joined(stake, stake) * _load_both(_LACKS_BOAT[standing >> 31])
         high_half += stake
-        boat += with_boat * beaten
-        plain += with_less * beaten
-        suited += with_less * squarings(_spread(runouts.no_boat[index]))
+        boat += (stake - halves(with_less)[0]) * halves(powers)[0]
+        plain_and_suited += with_less * powers
         chances += chance * _load(_ENDINGS[np.uint8(ending)])
+    plain, suited = halves(plain_and_suited)
     _store(prospects.high_half, high_half)
     _store(prospects.boat, boat)
     _store(prospects.plain, plain)
@@ -253,16 +265,22 @@ def _add_up(
     _store(prospects.chances, chances)
 
 
-@compiled
+@inlined
+def _powers(first: float, second: float) -> Any:
+    """Two chances against one opponent, each against all the numbers of OPPONENTS, in one vector."""
+    return squarings(joined(_spread(first), _spread(second)))
+
+
+@inlined
 def weigh_suits(odds: Record, hole: int, board: int, to_come: int, prospects: Record) -> None:
     """Fill a zeroed SUIT_PROSPECTS, for the board as it is or, if cards are `to_come`, as it will be."""
+    cases = odds.suits[size(board), unsigned(to_come > 0)]
     for suit in range(SUITS):
         ours, shown = ranks_in_suit(hole, suit), ranks_in_suit(board, suit)
         out = ALL_RANKS & ~(ours | shown)
-        higher = size(out >> highest(ours | 1)) if size(ours) >= 2 else NOT_SUITED
-        case = odds.suits[size(board), min(to_come, 1), size(shown), size(out), higher]
+        higher = max(size(out >> highest(ours | 1)), NOT_SUITED * (size(ours) < 2))  # a branch could not be foreseen
+        case = cases[size(shown), size(out), unsigned(higher)]
         prospects.flush += case.flush
         prospects.nut_flush += case.nut_flush
-        for field in range(FIELDS):
-            prospects.flushed[field] += case.flushed[field]
-            prospects.suited[field] += case.suited[field]
+        _store(prospects.flushed, _load(prospects.flushed) + _load(case.flushed))
+        _store(prospects.suited, _load(prospects.suited) + _load(case.suited))
