@@ -8,30 +8,37 @@ from typing import Any
 import numpy as np
 
 from omaha_env.engine.actions import order_of, write_mask, write_priced_mask
-from omaha_env.engine.betting import Prices, play, prices_for
+from omaha_env.engine.betting import play, prices_for
 from omaha_env.engine.compiling.jit import (
     CACHE_LINE,
     DirectEntry,
-    Record,
     direct_threaded_entry,
     entry,
     inlined,
     numbers_from,
     prefetch,
     prefetch_to_write,
+    scratch_record,
     threaded_entry,
     unsigned,
 )
-from omaha_env.engine.compiling.streaming import finish_streaming, new_draft, stream
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
+from omaha_env.engine.compiling.vectors import zero_rows
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
 from omaha_env.engine.forced import start_hand
-from omaha_env.engine.observation import write_details, write_priced_observation
+from omaha_env.engine.observation import (
+    finish_details,
+    write_details,
+    write_priced_observation,
+    write_whole_observation,
+)
 from omaha_env.engine.pots import write_payoffs
 from omaha_env.engine.state import MAX_SEATS, NOBODY, SEAT, TABLE, board_set, chips_in
-from omaha_env.engine.turns import clear_turns, keep_turn
+from omaha_env.engine.turns import TURNS, clear_turns, keep_turn
+
+_no_turns = scratch_record(TURNS, zeroed=False)
 
 
 @entry
@@ -109,8 +116,8 @@ def observe(
     """A row whose seat is NOBODY stays as it is."""
     for row in range(len(chosen)):
         if seats[row] != NOBODY:
-            prices = prices_for(tables[chosen[row]], seats[row])
-            _observe_at(tables, turns, chosen[row], seats[row], prices, offsets[0], out[row])
+            history = turns[chosen[row]] if len(turns) else _no_turns()
+            write_whole_observation(tables[chosen[row]], history, seats[row], offsets[0], out[row])
 
 
 @threaded_entry
@@ -123,9 +130,9 @@ def payoffs(tables: np.ndarray, chosen: np.ndarray, runouts: int, unit: float, o
 
 NEW_HAND = -1
 """In place of an action: abandon the hand and deal the next."""
-_AHEAD = 3  # rows, for which memory is asked before it is needed
-_CACHED_NUMBERS = 2**21  # larger batches would not stay in the caches, so each row is drafted and then streamed out
-_SEAT_BYTES, _LEAST_WIDTH = SEAT.itemsize, 272
+_AHEAD = 4  # rows, for which memory is asked before it is needed
+_PARTS, _PART_NUMBERS = 4, 128
+_SEAT_BYTES = SEAT.itemsize
 _HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
 
 
@@ -154,6 +161,7 @@ def _advance_rows(
     menus: np.ndarray,
     offsets: np.ndarray,
     source: Source,
+    memos: np.ndarray,
     legal: np.ndarray,
     chosen: np.ndarray,
     actions: np.ndarray,
@@ -167,36 +175,26 @@ def _advance_rows(
 
     The hand features follow each block of rows, while it is still in the caches. There is a memo for each seat.
     """
-    (_, _, memos, first_feature, features), requests = source, new_requests()
-    options, menu, draft = all_options[0], menus[0], new_draft().numbers[: observations.shape[1]]
-    streams = observations.size > _CACHED_NUMBERS and len(draft) == observations.shape[1]
-    for row in range(first, min(first + 2 * _AHEAD, end)):
+    options, menu, at, has_features, requests = all_options[0], menus[0], offsets[0], source[0] != 0, new_requests()
+    for row in range(first, min(first + _AHEAD, end)):
         _prefetch_table(tables, turns, unsigned(chosen[row]))
-        if not streams:
-            _prefetch_observation(observations, row)
     if first < end:
         _prefetch_block(legal, chosen, actions, masks, actors, first)
     for start in range(first, end, BLOCK):
         stop = min(start + BLOCK, end)
         if stop < end:
             _prefetch_block(legal, chosen, actions, masks, actors, stop)
-        _zero_rows(masks, start, stop)
-        _zero_rows(rewards, start, stop)
+        zero_rows(masks, start, stop - start)
+        zero_rows(rewards, start, stop - start)
         requests.count = 0
         for each in range(start, stop):
-            row = unsigned(each)
-            index, action = unsigned(chosen[row]), actions[row]
+            row, coming = unsigned(each), unsigned(min(each + _AHEAD, end - 1))
+            index, action, seen = unsigned(chosen[row]), actions[row], observations[row]
             table = tables[index]
-            _prefetch_table(tables, turns, unsigned(chosen[unsigned(min(row + 2 * _AHEAD, end - 1))]))
-            seen = draft if streams else observations[row]
-            if not streams:
-                _prefetch_observation(observations, min(row + _AHEAD, end - 1))
-            elif features:
-                prefetch_to_write(observations, (row + _AHEAD) * len(seen) + first_feature, 4 * features + CACHE_LINE)
-            for column in range(len(seen)):
-                seen[column] = 0
+            _prefetch_part(observations, coming, 0)
             if action != NEW_HAND:
                 _play_at(tables, turns, index, order_of(table, menu, action))
+            _prefetch_table(tables, turns, unsigned(chosen[coming]))
             done[row] = over = action != NEW_HAND and table.actor == NOBODY
             if over:
                 write_payoffs(table, options.runouts, options.reward_unit, rewards[row])
@@ -205,21 +203,35 @@ def _advance_rows(
                 if len(turns):
                     clear_turns(table, turns[index])
 
+            zero_rows(observations, row, 1)
+            _prefetch_part(observations, coming, 1)
             actors[row] = actor = table.actor + 0
-            if actor >= 0:
-                prices = prices_for(table, actor)
-                _observe_at(tables, turns, index, actor, prices, offsets[0], seen)
-                write_priced_mask(table, prices, menu, masks[row])
-                if features:
-                    hole, board = table.seats[actor].hole, board_set(table, table.face_up)
-                    request(requests, memos, row, index * table.rules.players + actor, hole, board)
-            if streams:
-                stream(seen, observations[row], first_feature, features)
-        if features:
-            answer(requests, source, observations)
+            if actor < 0:
+                continue
+            prices = prices_for(table, actor)
+            write_priced_observation(table, actor, prices, at, seen)
+            _prefetch_part(observations, coming, 2)
+            if at.shown:
+                write_details(table, turns[index], actor, prices, at, seen)
+            write_priced_mask(table, prices, menu, masks[row])
+            _prefetch_part(observations, coming, 3)
+            if has_features:
+                hole, board = table.seats[actor].hole, board_set(table, table.face_up)
+                request(requests, memos, row, index * table.rules.players + actor, hole, board)
+        for row in range(start, stop if at.shown else start):
+            if actors[unsigned(row)] >= 0:
+                finish_details(at, observations[unsigned(row)])
+        if has_features:
+            answer(requests, source, memos, observations)
         _keep_masks(masks, chosen, start, stop, legal)
-    if streams:
-        finish_streaming()
+
+
+@inlined
+def _prefetch_part(observations: np.ndarray, row: int, part: int) -> None:
+    """A row is asked for in parts, with work between them, since a processor drops requests that come by the dozen."""
+    width = observations.shape[1]
+    for column in range(part * _PART_NUMBERS, width, _PARTS * _PART_NUMBERS):
+        prefetch_to_write(observations, row * width + column, 4 * _PART_NUMBERS)
 
 
 @inlined
@@ -227,22 +239,6 @@ def _play_at(tables: np.ndarray, turns: np.ndarray, index: int, order: int) -> N
     if len(turns):
         keep_turn(tables[index], order, turns[index])
     play(tables[index], order)
-
-
-@inlined
-def _observe_at(
-    tables: np.ndarray, turns: np.ndarray, index: int, seat: int, prices: Prices, at: Record, out: np.ndarray
-) -> None:
-    write_priced_observation(tables[index], seat, prices, at, out)
-    if at.shown:
-        write_details(tables[index], turns[index], seat + 0, prices, at, out)
-
-
-@inlined
-def _zero_rows(values: np.ndarray, first: int, end: int) -> None:
-    numbers = numbers_from(values, first * values.shape[1])
-    for index in range((end - first) * values.shape[1]):
-        numbers[index] = 0
 
 
 @inlined
@@ -261,13 +257,6 @@ def _prefetch_table(tables: np.ndarray, turns: np.ndarray, index: int) -> None:
     prefetch_to_write(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
     if len(turns):
         prefetch_to_write(turns, index, 2 * CACHE_LINE)
-
-
-@inlined
-def _prefetch_observation(observations: np.ndarray, row: int) -> None:
-    width = observations.shape[1]
-    prefetch_to_write(observations, row * width, 4 * _LEAST_WIDTH)
-    prefetch_to_write(observations, row * width + _LEAST_WIDTH, 4 * (width - _LEAST_WIDTH))
 
 
 @inlined

@@ -4,9 +4,9 @@ import numpy as np
 
 from omaha_env.engine.betting import Prices, prices_for
 from omaha_env.engine.bits import CARDS, has, lowest, next_seat, without_lowest
-from omaha_env.engine.compiling.jit import Record, compiled, inlined, numbers_from, unsigned
+from omaha_env.engine.compiling.jit import Record, compiled, inlined, numbers_from
 from omaha_env.engine.compiling.vectors import logarithms
-from omaha_env.engine.state import STREETS, chips_in, place_of, shown_seats
+from omaha_env.engine.state import STREETS, chips_in, place_of, seat_at, shown_seats
 from omaha_env.engine.turns import write_turns
 
 CARD_FIELDS = ("hole", "flop", "turn", "river", "exposed")
@@ -29,6 +29,8 @@ _FLAGS = np.array([0, 1], np.float32)
 _RAISE_COUNTS = (np.arange(256) / np.arange(1, 257)).astype(np.float32)
 _BUTTON, _ACTOR, _LIVE, _ALL_IN, _STACKS, _BETS, _INVESTED = range(len(SEAT_FIELDS))
 _BIG_BLIND, _POT, _TO_CALL, _POT_ODDS, _LEAST_RAISE, _MOST_RAISE = range(len(SINGLE_FIELDS))
+_POT_SIZE, _STACK_TO_POT, _FACING_BET, _CALL_TO_POT, _LEAST_TO_POT, _MOST_TO_POT = range(6)
+_ROUND_RAISES, _RIVAL_RAISES, _ACTS_LAST = range(6, len(STAKE_FIELDS))
 _PAID, _FIRST_RAISE, _LAST_RAISE, _RAISES, _CHECKED = range(0, STREETS * len(HISTORY_FIELDS), STREETS)
 
 
@@ -45,6 +47,7 @@ def write_whole_observation(table: Record, turns: Record, observer: int, at: Rec
     write_priced_observation(table, observer, prices, at, out)
     if at.shown:
         write_details(table, turns, observer, prices, at, out)
+        finish_details(at, out)
 
 
 @inlined
@@ -87,7 +90,7 @@ def _write_prices(table: Record, prices: Prices, players: int, out: np.ndarray) 
 def _write_seats(table: Record, observer: int, players: int, out: np.ndarray, history: np.ndarray) -> None:
     scale, street, live, all_in = table.scale, np.uint8(table.street), table.live, table.all_in
     for place in range(players):
-        seat = _seat_at(observer, place, players)
+        seat = seat_at(observer, place, players)
         player = table.seats[seat]
         out[_BUTTON * players + place] = _flag(seat == table.button)
         out[_ACTOR * players + place] = _flag(seat == table.actor)
@@ -105,7 +108,7 @@ def _write_seats(table: Record, observer: int, players: int, out: np.ndarray, hi
 def _write_street(table: Record, observer: int, players: int, street: int, out: np.ndarray) -> None:
     checked = table.checked[street]
     for place in range(players):
-        seat, cell = _seat_at(observer, place, players), street * players + place
+        seat, cell = seat_at(observer, place, players), street * players + place
         player = table.seats[seat]
         out[_PAID * players + cell] = player.paid[street]
         out[_FIRST_RAISE * players + cell] = player.first_raise[street]
@@ -115,26 +118,30 @@ def _write_street(table: Record, observer: int, players: int, street: int, out: 
 
 
 @inlined
-def _seat_at(observer: int, place: int, players: int) -> int:
-    if players == 2:
-        return unsigned((observer ^ place) & 1)
-    return unsigned(observer + place - (players if observer + place >= players else 0))
-
-
-@inlined
 def _flag(truth: bool) -> np.float32:
     """A cast would be compiled as a branch, which the processor cannot predict."""
     return _FLAGS[np.uint8(truth)]
 
 
-@compiled
+@inlined
 def write_details(table: Record, turns: Record, observer: int, prices: Prices, at: Record, out: np.ndarray) -> None:
-    """What follows the hand features: the stakes against the pot, every move in order, and the cards shown."""
-    _write_stakes(table, observer, prices, at, out)
-    write_turns(table, turns, observer, at, out)
+    """What follows the hand features: the stakes against the pot, every move in order, and the cards shown.
+
+    `finish_details` must follow.
+    """
+    stakes = numbers_from(out, at.pot_size)
+    if table.rules.players == 2:
+        _write_stakes(table, observer, prices, 2, stakes)
+        write_turns(table, turns, observer, 2, at, out)
+    else:
+        _write_stakes(table, observer, prices, table.rules.players + 0, stakes)
+        write_turns(table, turns, observer, table.rules.players + 0, at, out)
     seats = shown_seats(table) & ~(1 << observer)
     while seats:
-        hole, start = table.seats[lowest(seats)].hole, at.shown + (place_of(table, observer, lowest(seats)) - 1) * CARDS
+        hole, start = (
+            table.seats[lowest(seats)].hole,
+            at.shown + (place_of(observer, lowest(seats), table.rules.players + 0) - 1) * CARDS,
+        )
         while hole:
             out[start + lowest(hole)] = 1
             hole = without_lowest(hole)
@@ -142,28 +149,38 @@ def write_details(table: Record, turns: Record, observer: int, prices: Prices, a
 
 
 @inlined
-def _write_stakes(table: Record, observer: int, prices: Prices, at: Record, out: np.ndarray) -> None:
+def finish_details(at: Record, out: np.ndarray) -> None:
+    """Take the logarithms. They are slow to come, so a batch takes them in a loop of their own, where they overlap."""
+    pot, behind = logarithms((out[at.pot_size], out[at.stack_to_pot]))
+    out[at.pot_size], out[at.stack_to_pot] = _capped(pot - np.float32(2)), _capped(behind - np.float32(2))
+
+
+@inlined
+def _write_stakes(table: Record, observer: int, prices: Prices, players: int, out: np.ndarray) -> None:
     player, (owed, least, most) = table.seats[observer], prices
     pot, deepest_rival, round_raises, rival_raises = owed, 0, 0, 0
     matched = chips_in(table, observer) + owed if owed else table.pot
-    seats = table.seated + 0
-    while seats:  # LLVM would give a counted loop a long vector form, for more seats than there are
-        seat, seats = lowest(seats), without_lowest(seats)
-        is_rival, raises = (seat != observer) & has(table.live, seat), 0
+    for place in range(players):
+        seat, raises = seat_at(observer, place, players), 0
+        is_rival = (place > 0) & has(table.live, seat)
         for street in range(STREETS):
             raises += table.raises[seat, street]
         pot += min(chips_in(table, seat), matched)
         round_raises += table.raises[seat, np.uint8(table.street)]
         rival_raises += is_rival * raises
         deepest_rival = max(deepest_rival, is_rival * (table.seats[seat].stack + table.seats[seat].bet))
-    called, per_pot = player.bet + owed, 1 / max(pot, table.rules.big_blind)
-    behind = max(min(player.stack - owed, deepest_rival - called), 0)
+    called, pot = player.bet + owed, max(pot, table.rules.big_blind)
+    behind, per_pot = max(min(player.stack - owed, deepest_rival - called), 0), 1 / pot
 
-    blind_to_pot, stack_to_pot = logarithms((per_pot * table.rules.big_blind, 1 + behind * per_pot))
-    out[at.pot_size], out[at.stack_to_pot] = min(-blind_to_pot - 2, WIDEST), min(stack_to_pot - 2, WIDEST)
-    out[at.facing_bet], out[at.call_to_pot] = _flag(owed > 0), WIDEST * owed * per_pot
-    out[at.round_raises], out[at.rival_raises] = min(round_raises, WIDEST), min(rival_raises / 2, WIDEST)
-    out[at.least_to_pot] = min(max(least - called, 0) * per_pot, WIDEST)
-    out[at.most_to_pot] = min(max(most - called, 0) * per_pot, WIDEST)
+    out[_POT_SIZE], out[_STACK_TO_POT] = pot / table.rules.big_blind, (pot + behind) * per_pot
+    out[_FACING_BET], out[_CALL_TO_POT] = _flag(owed > 0), WIDEST * owed * per_pot
+    out[_ROUND_RAISES], out[_RIVAL_RAISES] = min(round_raises, WIDEST), min(rival_raises, 2 * WIDEST) / 2
+    out[_LEAST_TO_POT] = min(max(least - called, 0), WIDEST * pot) * per_pot
+    out[_MOST_TO_POT] = min(max(most - called, 0), WIDEST * pot) * per_pot
     with_chips = table.live & ~table.all_in | 1 << observer
-    out[at.acts_last] = _flag(next_seat(with_chips, observer) == next_seat(with_chips, table.button))
+    out[_ACTS_LAST] = _flag(next_seat(with_chips, observer) == next_seat(with_chips, table.button))
+
+
+@inlined
+def _capped(number: np.float32) -> np.float32:
+    return min(number, np.float32(WIDEST))

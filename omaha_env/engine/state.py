@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.bits import has, size
-from omaha_env.engine.compiling.jit import Record, inlined
+from omaha_env.engine.compiling.jit import Record, inlined, unsigned
 from omaha_env.limits import MAX_SEATS
 
 BOARD_CARDS = 5
@@ -127,9 +127,17 @@ def chips_in(table: Record, seat: int) -> int:
 
 
 @inlined
-def place_of(table: Record, observer: int, seat: int) -> int:
+def place_of(observer: int, seat: int, players: int) -> int:
     """How many seats clockwise from `observer`."""
-    return seat - observer + (table.rules.players if seat < observer else 0)
+    return unsigned(seat ^ observer if players == 2 else seat - observer + players * (seat < observer))
+
+
+@inlined
+def seat_at(observer: int, place: int, players: int) -> int:
+    """The seat so many clockwise from `observer`."""
+    if players == 2:
+        return unsigned((observer ^ place) & 1)
+    return unsigned(observer + place - (players if observer + place >= players else 0))
 
 
 @inlined

@@ -5,7 +5,7 @@ import numpy as np
 from omaha_env.engine.betting import CALL_ORDER, pot_after_call
 from omaha_env.engine.bits import lowest, without_lowest
 from omaha_env.engine.compiling.jit import Record, inlined, numbers_from, unsigned
-from omaha_env.engine.state import MAX_SEATS, STREETS, place_of
+from omaha_env.engine.state import MAX_SEATS, STREETS, place_of, seat_at
 
 TURNS_KEPT, RAISES_KEPT = 6, 48
 """A player's turns in one round, and the raises in a hand. Past either, the latest takes the last place."""
@@ -43,23 +43,22 @@ def keep_turn(table: Record, order: int, turns: Record) -> None:
 
 
 @inlined
-def write_turns(table: Record, turns: Record, observer: int, at: Record, out: np.ndarray) -> None:
+def write_turns(table: Record, turns: Record, observer: int, players: int, at: Record, out: np.ndarray) -> None:
     """Every turn is first marked as a check or call, and then the raises and the folds are put right."""
-    players, calls = table.rules.players + 0, numbers_from(out, at.turn_calls)
+    calls, raises = numbers_from(out, at.turn_calls), numbers_from(out, at.turn_raises)
     for street in range(table.street + 1):
-        for seat in range(players):
-            taken = numbers_from(_TAKEN, turns.taken[seat, street] * TURNS_KEPT)
-            first = street * TURNS_KEPT * players + place_of(table, observer, seat)
+        for place in range(players):
+            taken = numbers_from(_TAKEN, turns.taken[seat_at(observer, place, players), street] * TURNS_KEPT)
             for turn in range(TURNS_KEPT):  # all of them, since the processor could not foresee the last
-                calls[first + turn * players] = taken[turn]
+                calls[(street * TURNS_KEPT + turn) * players + place] = taken[turn]
     folded = table.seated & ~table.live
     while folded:
         seat, folded, last = lowest(folded), without_lowest(folded), 0
         for street in range(STREETS):
             last = max(last, street * (turns.taken[seat, street] > 0))
-        place, turn = place_of(table, observer, seat), last * TURNS_KEPT + max(turns.taken[seat, last] - 1, 0)
+        place, turn = place_of(observer, seat, players), last * TURNS_KEPT + max(turns.taken[seat, last] - 1, 0)
         calls[turn * players + place], out[unsigned(at.folded + last * players + place)] = 0, 1
     for index in range(turns.raises):
         turn, seat = turns.raise_places[index] // MAX_SEATS, turns.raise_places[index] % MAX_SEATS
-        cell = turn * players + place_of(table, observer, seat)
-        calls[cell], out[unsigned(at.turn_raises + cell)] = 0, turns.raise_shares[index]
+        cell = turn * players + place_of(observer, seat, players)
+        calls[cell], raises[cell] = 0, turns.raise_shares[index]

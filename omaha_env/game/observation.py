@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -159,8 +159,8 @@ class Layout:
             return observations[..., self.plain_size : self.plain_size + FEATURE_COUNT]
         rows = np.require(observations, requirements=["C", "W"]).reshape(-1, observations.shape[-1])
         out = np.empty((len(rows), FEATURE_COUNT), np.float32)
-        source = answering_address(), odds_for(self.rules.hole_cards, self.rules.hi_lo), NO_MEMOS, 0, FEATURE_COUNT
-        write_features(ALONE, len(out), (source, self._offsets, rows, out, _NO_OWNERS))
+        source = answering_address(), odds_for(self.rules.hole_cards, self.rules.hi_lo), 0, FEATURE_COUNT
+        write_features(ALONE, len(out), (source, NO_MEMOS, self._offsets, rows, out, _NO_OWNERS))
         return out.reshape(*observations.shape[:-1], FEATURE_COUNT)
 
     def named_features(self, observations: np.ndarray) -> dict[str, np.ndarray]:
@@ -203,12 +203,13 @@ class Layout:
     def _rebuilt(self, observation: np.ndarray) -> tuple[Hand, int]:
         return rebuilt_hand(self.rules, self.decode(observation))
 
-    def _source(self, memos: np.ndarray) -> Source:
+    @cached_property
+    def _source(self) -> Source:
         """Of this layout's hand features, for a kernel."""
         if not self.features:
             return NO_SOURCE
         odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-        return answering_address(), odds, memos, self.plain_size, FEATURE_COUNT + SCALED_COUNT * (not self.plain)
+        return answering_address(), odds, self.plain_size, FEATURE_COUNT + SCALED_COUNT * (not self.plain)
 
     def _with_features(
         self,
@@ -219,7 +220,7 @@ class Layout:
     ) -> np.ndarray:
         """Fill them in, if this layout has them. `owners` says which of the `memos` is each row's."""
         if self.features:
-            arguments = self._source(memos), self._offsets, observations, observations, owners
+            arguments = self._source, memos, self._offsets, observations, observations, owners
             queue = threads.queue(len(observations) // _ROWS_PER_THREAD) if threads else ALONE
             write_features(queue, len(observations), arguments)
         return observations

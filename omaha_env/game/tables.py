@@ -256,8 +256,8 @@ class Tables(SameRelease):
             np.empty((rows, self.rules.players)),
             np.empty(rows, _BOOL),
         )
-        offsets, source = self.layout._offsets, self.layout._source(dealer.memos(self.layout))
-        setup = dealer.records, dealer.turns, dealer.options, self.menu._record, offsets, source, self._legal
+        seeing = self.layout._offsets, self.layout._source, dealer.memos(self.layout)
+        setup = dealer.records, dealer.turns, dealer.options, self.menu._record, *seeing, self._legal
         step, by_row = tuple.__new__(Step, outputs), (chosen, actions, *outputs)
         if rows <= (size := self._tables_per_call):
             many_tables.advance.call(self._threads.queue(rows // _TABLES_PER_THREAD), rows, setup + by_row)

@@ -7,7 +7,7 @@ comparison gives ones and zeros. LLVM keeps sums of vectors in registers, which 
 import math
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 from llvmlite import ir
@@ -16,6 +16,7 @@ from numba.extending import models, overload, register_model
 
 from omaha_env.engine.compiling.jit import instruction
 
+Vector: TypeAlias = Any
 PLACES = 16
 """How many entries `places_above` reads."""
 _FRACTION_BITS, _ROOT_OF_HALF_BITS = 23, 0x3F3504F3  # of float32
@@ -114,7 +115,15 @@ def lanewise(emit: Callable[[Any, Any, Any, tuple[str, ...]], Any], *operators: 
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right, _: builder.uitofp(builder.fcmp_ordered(sign, left, right), left.type)
+    def emit(builder: Any, left: Any, right: Any, flags: tuple[str, ...]) -> Any:
+        return builder.select(builder.fcmp_ordered(sign, left, right), left.type(1.0), left.type(0.0))
+
+    return emit
+
+
+def _common_bits(builder: Any, left: Any, right: Any, flags: tuple[str, ...]) -> Any:
+    words = ir.VectorType(ir.IntType(32), left.type.count)
+    return builder.bitcast(builder.and_(builder.bitcast(left, words), builder.bitcast(right, words)), left.type)
 
 
 lanewise(lambda builder, left, right, flags: builder.fadd(left, right, flags=flags), operator.add, operator.iadd)
@@ -124,47 +133,63 @@ lanewise(lambda builder, left, right, _: builder.fdiv(left, right), operator.tru
 lanewise(_comparison(">"), operator.gt)
 equal = lanewise(_comparison("=="))
 larger = lanewise(lambda builder, left, right, _: builder.select(builder.fcmp_ordered(">", left, right), left, right))
+common_bits = lanewise(_common_bits)
 
 
 @instruction
-def joined(typing_context: Any, left: Any, right: Any) -> Any:
-    """One vector of the lanes of two."""
-    lanes = range(2 * left.width)
-    return VectorType(len(lanes))(left, right), lambda _, builder, __, both: shuffled(builder, both[0], lanes, both[1])
-
-
-@instruction
-def halves(typing_context: Any, vector: Any) -> Any:
-    """The two vectors that `joined` was given."""
-    width = vector.width // 2
+def joined(typing_context: Any, vectors: Any) -> Any:
+    """One vector of the lanes of a tuple of two, four or eight."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        parts = [shuffled(builder, arguments[0], range(first, first + width)) for first in (0, width)]
-        return context.make_tuple(builder, signature.return_type, parts)
+        parts = cgutils.unpack_tuple(builder, arguments[0])
+        while len(parts) > 1:
+            pairs = zip(parts[::2], parts[1::2], strict=True)
+            parts = [shuffled(builder, left, range(2 * left.type.count), right) for left, right in pairs]
+        return parts[0]
 
-    return numba.types.UniTuple(VectorType(width), 2)(vector), generate
+    return VectorType(len(vectors) * vectors[0].width)(vectors), generate
 
 
 @instruction
-def squarings(typing_context: Any, vector: Any) -> Any:
-    """Each lane squared as many times as there are lanes before it in its half."""
+def quarter_sums(typing_context: Any, vector: Any) -> Any:
+    """A vector of the sums of each quarter of the lanes. They are added in pairs, so equal lanes round nothing."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result, width = arguments[0], vector.width
-        for first in range(1, width // 2):
-            places = [lane + width * (lane % (width // 2) >= first) for lane in range(width)]
-            result = shuffled(builder, result, places, builder.fmul(result, result))
-        return result
+        sums = arguments[0]
+        while (width := sums.type.count) > 4:
+            step = (
+                4 if width > 16 else 1
+            )  # lanes that are far apart first, since they are the slowest to bring together
+            lefts = [lane for lane in range(width) if not lane & step]
+            sums = builder.fadd(shuffled(builder, sums, lefts), shuffled(builder, sums, [at + step for at in lefts]))
+        return sums
 
-    return vector(vector), generate
+    return VectorType(4)(vector), generate
+
+
+def picker(places: Sequence[int]) -> Any:
+    """A function that gives the vector of a vector's lanes at these `places`."""
+    kind = VectorType(len(places))
+    return instruction(lambda _, vector: (kind(vector), lambda _, builder, __, one: shuffled(builder, one[0], places)))
+
+
+@instruction
+def larger_bits(typing_context: Any, vector: Any, entries: Any, first: Any) -> Any:
+    """In each lane, the larger of its bits and an entry of an array of uint32, which is read flat from `first`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        ours = builder.bitcast(arguments[0], words := ir.VectorType(ir.IntType(32), vector.width))
+        start = builder.gep(_start(context, builder, arguments[1], entries), [arguments[2]])
+        theirs = builder.load(builder.bitcast(start, words.as_pointer()), align=4)
+        return builder.bitcast(builder.select(builder.icmp_unsigned(">", ours, theirs), ours, theirs), vector.llvm)
+
+    return (vector(vector, entries, numba.int64), generate) if entries.dtype == numba.uint32 else None
 
 
 @instruction
 def logarithms(typing_context: Any, numbers: Any) -> Any:
-    """The natural logarithms of a tuple of positive numbers, all taken as float32, in the time of one."""
-    floats, doubles, words = (
-        ir.VectorType(kind, len(numbers)) for kind in (ir.FloatType(), ir.DoubleType(), ir.IntType(32))
-    )
+    """The natural logarithms of a tuple of positive numbers, all as float32, in the time of one."""
+    floats, words = (ir.VectorType(kind, len(numbers)) for kind in (ir.FloatType(), ir.IntType(32)))
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         given, lanes = floats(ir.Undefined), [ir.IntType(32)(lane) for lane in range(len(numbers))]
@@ -174,13 +199,12 @@ def logarithms(typing_context: Any, numbers: Any) -> Any:
         bits = builder.bitcast(given, words)
         power = builder.ashr(builder.sub(bits, words(_ROOT_OF_HALF_BITS)), words(_FRACTION_BITS))
         rest = builder.bitcast(builder.sub(bits, builder.shl(power, words(_FRACTION_BITS))), floats)
-        rest = builder.fpext(rest, doubles)
-        ratio = builder.fdiv(builder.fsub(rest, doubles(1.0)), builder.fadd(rest, doubles(1.0)))
-        square, series = builder.fmul(ratio, ratio), doubles(2 / 11)
-        for odd in (9, 7, 5, 3, 1):
-            series = builder.fadd(builder.fmul(series, square), doubles(2 / odd))
-        whole = builder.fmul(builder.sitofp(power, doubles), doubles(math.log(2)))
-        logs = builder.fptrunc(builder.fadd(whole, builder.fmul(series, ratio)), floats)
+        ratio = builder.fdiv(builder.fsub(rest, floats(1.0)), builder.fadd(rest, floats(1.0)))
+        square, series = builder.fmul(ratio, ratio), floats(2 / 7)
+        for odd in (5, 3, 1):
+            series = builder.fadd(builder.fmul(series, square), floats(2 / odd))
+        whole = builder.fmul(builder.sitofp(power, floats), floats(math.log(2)))
+        logs = builder.fadd(whole, builder.fmul(series, ratio))
         return context.make_tuple(builder, signature.return_type, [builder.extract_element(logs, at) for at in lanes])
 
     return numba.types.UniTuple(numba.float32, len(numbers))(numbers), generate
@@ -228,3 +252,16 @@ def places_above(typing_context: Any, row: Any, first: Any, least: Any) -> Any:
 
     usable = _is_row(row, numba.float32, numba.uint16, numba.int8)  # and uint16 only below 2**15
     return (numba.int64(row, numba.int64, least), generate) if usable else None
+
+
+@instruction
+def zero_rows(typing_context: Any, array: Any, first: Any, count: Any) -> Any:
+    """Clear `count` rows from row `first`. The C library knows each processor's quickest way."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        rows = context.make_array(array)(context, builder, arguments[0])
+        step = builder.extract_value(rows.strides, 0)
+        start = cgutils.pointer_add(builder, rows.data, builder.mul(arguments[1], step))
+        cgutils.memset(builder, start, builder.mul(arguments[2], step), 0)
+
+    return (numba.void(array, numba.int64, numba.int64), generate) if array.layout == "C" else None

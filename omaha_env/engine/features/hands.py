@@ -17,9 +17,18 @@ from omaha_env.engine.bits import (
     without_lowest,
 )
 from omaha_env.engine.compiling.jit import Record, compiled, inlined, scratch_record
-from omaha_env.engine.compiling.vectors import places_above
-from omaha_env.engine.features.prospects import FIELDS, RANK_PROSPECTS, SUIT_PROSPECTS, weigh_ranks, weigh_suits
-from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, FLUSH, STRAIGHT_FLUSH, lookup
+from omaha_env.engine.compiling.vectors import Vector, VectorType, places_above, vector_functions
+from omaha_env.engine.features.exposed import exposed_prospects
+from omaha_env.engine.features.prospects import (
+    FIELDS,
+    RANK_PROSPECTS,
+    SUIT_PROSPECTS,
+    share_beaten,
+    suit_case,
+    weigh_ranks,
+    weigh_suits,
+)
+from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, FLUSH, FULL_TABLE_OPTIONS, STRAIGHT_FLUSH, lookup
 from omaha_env.engine.ranking import best_flush, best_high, best_low, flush_suit, low_ranks, rank_row
 from omaha_env.engine.state import BOARD_CARDS
 
@@ -47,8 +56,9 @@ FEATURES = np.dtype(
     ]
 )
 FEATURE_COUNT = FEATURES.itemsize // 4
-_new_rank_prospects = scratch_record(RANK_PROSPECTS)
+_new_rank_prospects = scratch_record(RANK_PROSPECTS, zeroed=False)
 _new_suit_prospects = scratch_record(SUIT_PROSPECTS)
+_load, _store, _ = vector_functions(VectorType(FIELDS))
 _CATEGORY_COUNT = len(CATEGORIES)
 
 
@@ -82,8 +92,10 @@ def _is_hand(odds: Record, hole: int, board: int) -> bool:
 @inlined
 def _describe_prospects(odds: Record, hole: int, board: int, row: int, high: int, features: Record) -> None:
     to_come, ranks, suits = BOARD_CARDS - size(board), _new_rank_prospects(), _new_suit_prospects()
-    if board:
+    if size(board) > 1:
         weigh_ranks(odds, hole, board, row, to_come, odds.hi_lo, ranks)
+    elif board:
+        ranks = exposed_prospects(odds, hole, board)
     else:
         ranks = odds.preflop[rank_row(hole)]
     weigh_suits(odds, hole, board, to_come, suits)
@@ -91,32 +103,37 @@ def _describe_prospects(odds: Record, hole: int, board: int, row: int, high: int
     features.flush_chance, features.nut_flush_chance = suits.flush, suits.nut_flush
     features.low_chance, features.nut_low_chance = ranks.chances[2], ranks.chances[3]
     features.low_equity = ranks.low[0]
-    for field in range(FIELDS):
-        features.equity[field] = _high_share(high, ranks, suits, field) + ranks.low[field]
+    _store(features.equity, _high_shares(high, ranks, suits) + _load(ranks.low))
 
 
 @inlined
-def _high_share(high: int, ranks: Record, suits: Record, field: int) -> float:
+def _high_shares(high: int, ranks: Record, suits: Record) -> Vector:
     if high >= STRAIGHT_FLUSH:
-        return ranks.high_half[field]
-    without_flushes = ranks.plain[field] * (1 - suits.flushed[field])
-    return ranks.boat[field] + without_flushes + ranks.suited[field] * suits.suited[field]
+        return _load(ranks.high_half)
+    without_flushes = _load(ranks.plain) * (1 - _load(suits.flushed))
+    return _load(ranks.boat) + without_flushes + _load(ranks.suited) * _load(suits.suited)
 
 
 @inlined
 def _strength(odds: Record, hole: int, board: int, row: int, high: int) -> float:
-    ranks, suits = _new_rank_prospects(), _new_suit_prospects()
-    weigh_ranks(odds, hole, board, row, 0, False, ranks)
-    weigh_suits(odds, hole, board, 0, suits)
-    return _high_share(high, ranks, suits, 0)
+    """The first of `_high_shares`, if no more cards came and no low counted."""
+    if high >= STRAIGHT_FLUSH:
+        return np.float32(1)
+    beaten = share_beaten(odds, hole, row)
+    if high >= FULL_TABLE_OPTIONS:
+        return beaten
+    suit = suit_case(odds, hole, board, 0, max(flush_suit(board), 0))
+    return beaten * (np.float32(1) - suit.flushed[0]) + odds.no_boat[row] * suit.suited[0]
 
 
 @compiled
 def _describe_made_hand(odds: Record, hole: int, board: int, row: int, features: Record) -> int:
     """Returns the high hand's strength."""
     high = best_high(hole, board, row, flush_suit(board))
-    for category in range(_CATEGORY_COUNT):
-        features.category[category] = CATEGORY_STARTS[category] <= high < CATEGORY_STARTS[category + 1]
+    category = 0
+    for later in range(1, _CATEGORY_COUNT):
+        category += CATEGORY_STARTS[later] <= high
+    features.category[category] = high > 0
     features.strength = _strength(odds, hole, board, row, high)
 
     unseen = CARDS - size(hole | board)
@@ -128,10 +145,12 @@ def _describe_made_hand(odds: Record, hole: int, board: int, row: int, features:
         features.has_low = low > 0
         features.nut_low_distance = _better_lows(hole, board, low) / holdings
         features.nut_low = low > 0 and features.nut_low_distance == 0
+    blockers = 0
     for suit in range(SUITS):
         shown = ranks_in_suit(board, suit)
-        if size(shown) + BOARD_CARDS - size(board) >= 3 and size(shown) >= 2:
-            features.flush_blocker += has(ranks_in_suit(hole, suit), highest(ALL_RANKS & ~shown))
+        can_come = size(shown) >= max(size(board) - 2, 2)
+        blockers += can_come & has(ranks_in_suit(hole, suit), highest(ALL_RANKS & ~shown))
+    features.flush_blocker = blockers
     return high
 
 

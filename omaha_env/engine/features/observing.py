@@ -22,11 +22,12 @@ from omaha_env.engine.compiling.jit import (
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
 from omaha_env.engine.compiling.vectors import PLACES, clip_to_unit, copy_record, places_above
+from omaha_env.engine.features.fetching import MOST_PIECES, fetch_piece, fetch_rest, plan_fetches
 from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES, describe_hand
-from omaha_env.engine.features.prospects import ODDS, prefetch_prospects
+from omaha_env.engine.features.prospects import ODDS
 from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
 from omaha_env.engine.features.scaled import SCALED_COUNT, SCALED_FEATURES, scale_features
-from omaha_env.engine.state import NOBODY, STREETS
+from omaha_env.engine.state import BOARD_CARDS, NOBODY, STREETS
 
 _NUMBERS = np.dtype(
     {
@@ -38,18 +39,26 @@ _NUMBERS = np.dtype(
 MEMO = np.dtype([("hole", np.int64), ("board", np.int64), ("numbers", _NUMBERS)], align=True)
 """The features that a seat was last given. Its cards change only with the street."""
 NO_MEMOS = np.zeros(0, MEMO)
-NO_SOURCE: Source = 0, np.zeros(0, ODDS), NO_MEMOS, 0, 0
+NO_SOURCE: Source = 0, np.zeros(0, ODDS), 0, 0
 _MEMO_BYTES = MEMO.itemsize
 _AHEAD = 4  # rows between asking for memory and using it
 _new_spares = scratch_record(np.dtype([("memos", MEMO, BLOCK)], align=True))
-_new_counts = scratch_record(np.dtype([("counts", np.int64, STREETS + 2)]))
-_new_lists = scratch_record(np.dtype([("memos", np.uint32, (STREETS + 2, BLOCK))]), zeroed=False)
+_new_counts = scratch_record(np.dtype([("counts", np.int64, STREETS)]))
+_LISTS = np.dtype(
+    [
+        ("by_street", np.uint32, (STREETS, BLOCK)),
+        ("stale", np.uint32, BLOCK),
+        ("pieces", np.uint32, MOST_PIECES * BLOCK),
+    ]
+)
+_new_lists = scratch_record(_LISTS, zeroed=False)
+_PLACE_IN_ORDER = np.array([0, 0, 0, 3, 2, 1], np.uint8)  # by board cards: flops come last, since they read the most
 
 
 @cache
 def answering_address() -> int:
     """For a `Source`."""
-    return _locate(*NO_SOURCE[1:], np.zeros((0, 0), np.float32))
+    return _locate(NO_SOURCE[1], NO_MEMOS, 0, 0, np.zeros((0, 0), np.float32))
 
 
 @entry
@@ -68,6 +77,7 @@ def _write_rows(
     first: int,
     end: int,
     source: Source,
+    kept: np.ndarray,
     offsets: np.ndarray,
     observations: np.ndarray,
     out: np.ndarray,
@@ -77,7 +87,7 @@ def _write_rows(
 
     With no memos, like rows that follow each other share one, since a search asks about one hand in many spots running.
     """
-    address, all_odds, kept, column, count = source
+    column = source[2]
     at, requests, memos = offsets[0], new_requests(), kept if len(kept) else _new_spares().memos[:]
     spare, previous = 0, (0, 0)
     for start in range(first, end, BLOCK):
@@ -89,37 +99,47 @@ def _write_rows(
             spare, previous = (spare + (cards != previous)) % BLOCK, cards
             if (memo := owners[row] if len(kept) else spare) != NOBODY:
                 request(requests, memos, row, memo, cards[0], cards[1])
-        answer(requests, (address, all_odds, memos, column, count), out)
+        answer(requests, source, memos, out)
 
 
 @inlined
 def _answer(
     requests: Record, all_odds: np.ndarray, memos: np.ndarray, column: int, count: int, out: np.ndarray
 ) -> None:
-    """New cards are taken a street at a time, in which the processor can foresee the branches.
-
-    Meanwhile the odds of the next street are fetched. So the streets' lists lie between two empty ones.
-    """
-    odds, lists, counts = all_odds[0], _new_lists().memos, _new_counts().counts
-    for place in range(requests.count):
-        asked = requests.each[place]
-        memo, stage = memos[unsigned(asked.memo)], unsigned(min(max(size(asked.board) - 1, 1), STREETS))
-        lists[stage, unsigned(counts[stage])] = asked.memo
-        counts[stage] += (asked.hole != memo.hole) | (asked.board != memo.board)
-        memo.hole, memo.board = asked.hole, asked.board
-    for stage in range(STREETS + 1):
-        now, later, fetched = counts[stage], counts[stage + 1], 0
-        for place in range(now + 1):
-            while fetched < later and fetched * now <= place * later:
-                memo, fetched = memos[lists[stage + 1, fetched]], fetched + 1
-                prefetch_prospects(odds, memo.hole, memo.board)
-            if place < now:
-                _describe(odds, memos[lists[stage, place]])
-        for place in range(now):
-            _scale(odds, memos[lists[stage, place]])
+    """Renew the memos whose cards have changed, and copy all of them out. One hand's work hides the next's fetches."""
+    odds, lists = all_odds[0], _new_lists()
+    stale, pieces, fetched = _list_stale(requests, memos, lists), 0, 0
+    for place in range(stale):
+        memo = memos[lists.stale[place]]
+        pieces = plan_fetches(odds, memo.hole, memo.board, lists.pieces, pieces)
+    for place in range(stale):
+        coming = memos[lists.stale[unsigned(min(place + 1, stale - 1))]]
+        fetch_rest(odds, coming.hole, coming.board)
+        for _ in range(min(pieces // stale + 1, pieces - fetched)):
+            fetch_piece(odds, lists.pieces[unsigned(fetched)])
+            fetched += 1
+        _describe(odds, memos[lists.stale[place]])
+    for place in range(stale):
+        _scale(odds, memos[lists.stale[place]])
     for place in range(requests.count):
         asked = requests.each[place]
         _copy(memos[unsigned(asked.memo)], count > FEATURE_COUNT, numbers_from(out, asked.row * out.shape[1] + column))
+
+
+@inlined
+def _list_stale(requests: Record, memos: np.ndarray, lists: Record) -> int:
+    """Give the memos their cards, and count those that had others. Street by street, their branches can be foreseen."""
+    counts, stale = _new_counts().counts, 0
+    for place in range(requests.count):
+        asked = requests.each[place]
+        memo, street = memos[unsigned(asked.memo)], _PLACE_IN_ORDER[min(size(asked.board), BOARD_CARDS)]
+        lists.by_street[street, unsigned(counts[street])] = asked.memo
+        counts[street] += (asked.hole != memo.hole) | (asked.board != memo.board)
+        memo.hole, memo.board = asked.hole, asked.board
+    for street in range(STREETS):
+        for place in range(counts[street]):
+            lists.stale[unsigned(stale)], stale = lists.by_street[street, place], stale + 1
+    return stale
 
 
 @inlined

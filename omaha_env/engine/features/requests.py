@@ -10,8 +10,8 @@ BLOCK = 64
 _REQUEST = np.dtype([(name, np.int64) for name in ("row", "memo", "hole", "board")], align=True)
 new_requests = scratch_record(np.dtype([("count", np.int64), ("each", _REQUEST, BLOCK)], align=True), zeroed=False)
 
-Source = tuple[int, np.ndarray, np.ndarray, int, int]
-"""The address of the code that answers, the ODDS, the MEMO records, and the features' first column and number."""
+Source = tuple[int, np.ndarray, int, int]
+"""The address of the code that answers, the ODDS, and the features' first column and their number."""
 
 
 @inlined
@@ -24,7 +24,7 @@ def request(requests: Record, memos: np.ndarray, row: int, memo: int, hole: int,
 
 
 @inlined
-def answer(requests: Record, source: Source, out: np.ndarray) -> None:
+def answer(requests: Record, source: Source, memos: np.ndarray, out: np.ndarray) -> None:
     """Write the features into the rows that asked."""
-    address, all_odds, memos, column, count = source
+    address, all_odds, column, count = source
     call_at(address, (requests, all_odds, memos, column, count, out))
