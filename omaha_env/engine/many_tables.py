@@ -9,6 +9,7 @@ import numpy as np
 
 from omaha_env.engine.actions import order_of, write_mask, write_priced_mask
 from omaha_env.engine.betting import play, prices_for
+from omaha_env.engine.compiling.bulk import zero_rows
 from omaha_env.engine.compiling.jit import (
     CACHE_LINE,
     DirectEntry,
@@ -24,7 +25,6 @@ from omaha_env.engine.compiling.jit import (
 )
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
-from omaha_env.engine.compiling.vectors import zero_rows
 from omaha_env.engine.dealing import deal_playable_hand, deal_session_hand, seed_table
 from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
 from omaha_env.engine.forced import start_hand
@@ -131,7 +131,7 @@ def payoffs(tables: np.ndarray, chosen: np.ndarray, runouts: int, unit: float, o
 NEW_HAND = -1
 """In place of an action: abandon the hand and deal the next."""
 _AHEAD = 4  # rows, for which memory is asked before it is needed
-_PARTS, _PART_NUMBERS = 4, 128
+_PARTS, _PART_NUMBERS = 4, 128  # of an observation
 _SEAT_BYTES = SEAT.itemsize
 _HEADS_UP_BYTES = TABLE.itemsize - (MAX_SEATS - 2) * _SEAT_BYTES + CACHE_LINE // 2
 

@@ -5,7 +5,7 @@ import numpy as np
 from omaha_env.engine.betting import Prices, prices_for
 from omaha_env.engine.bits import CARDS, has, lowest, next_seat, without_lowest
 from omaha_env.engine.compiling.jit import Record, compiled, inlined, numbers_from
-from omaha_env.engine.compiling.vectors import logarithms
+from omaha_env.engine.compiling.logarithms import logarithms
 from omaha_env.engine.state import STREETS, chips_in, place_of, seat_at, shown_seats
 from omaha_env.engine.turns import write_turns
 
@@ -138,10 +138,8 @@ def write_details(table: Record, turns: Record, observer: int, prices: Prices, a
         write_turns(table, turns, observer, table.rules.players + 0, at, out)
     seats = shown_seats(table) & ~(1 << observer)
     while seats:
-        hole, start = (
-            table.seats[lowest(seats)].hole,
-            at.shown + (place_of(observer, lowest(seats), table.rules.players + 0) - 1) * CARDS,
-        )
+        place = place_of(observer, lowest(seats), table.rules.players + 0)
+        hole, start = table.seats[lowest(seats)].hole, at.shown + (place - 1) * CARDS
         while hole:
             out[start + lowest(hole)] = 1
             hole = without_lowest(hole)

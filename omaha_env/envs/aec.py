@@ -9,7 +9,6 @@ from pettingzoo import AECEnv
 
 from omaha_env.checks import flag, instance_of, seed_number, unknown, whole_number
 from omaha_env.engine import one_table
-from omaha_env.engine.features.odds import odds_for
 from omaha_env.engine.one_table import ILLEGAL
 from omaha_env.engine.state import NOBODY, TABLE
 from omaha_env.envs.spaces import action_space, observation_space, state_space
@@ -194,8 +193,7 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         if len(self._log) != self._moves_seen:
             seen = self.layout.observe(hand, seat)
         elif self.layout.features:
-            odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-            one_table.env_observe_with_features.call(self._table, self._record, odds, seat, seen)
+            one_table.env_observe_with_features.call(self._table, self._record, self.layout._odds, seat, seen)
         else:
             one_table.env_observe.call(self._table, self._record, seat, seen)
         mask = self._mask if seat == self._actor else self._no_actions
@@ -288,8 +286,8 @@ class OmahaEnv(SameRelease, AECEnv[str, Observation, int]):
         one_table.env_payoffs.call(table, self._record, self._payoffs)
         payoffs = self._payoffs.tolist()
         for agent in self.agents:
-            self.rewards[agent] += payoffs[self._seats[agent]]
-            self._cumulative_rewards[agent] += payoffs[self._seats[agent]]
+            self.rewards[agent] += (payoff := payoffs[self._seats[agent]])
+            self._cumulative_rewards[agent] += payoff
 
     def _continue_session(self, session: Sessions, hand: Hand) -> None:
         self.finished_hands.append(hand)

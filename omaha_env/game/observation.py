@@ -159,7 +159,7 @@ class Layout:
             return observations[..., self.plain_size : self.plain_size + FEATURE_COUNT]
         rows = np.require(observations, requirements=["C", "W"]).reshape(-1, observations.shape[-1])
         out = np.empty((len(rows), FEATURE_COUNT), np.float32)
-        source = answering_address(), odds_for(self.rules.hole_cards, self.rules.hi_lo), 0, FEATURE_COUNT
+        source = answering_address(), self._odds, 0, FEATURE_COUNT
         write_features(ALONE, len(out), (source, NO_MEMOS, self._offsets, rows, out, _NO_OWNERS))
         return out.reshape(*observations.shape[:-1], FEATURE_COUNT)
 
@@ -204,12 +204,15 @@ class Layout:
         return rebuilt_hand(self.rules, self.decode(observation))
 
     @cached_property
+    def _odds(self) -> np.ndarray:
+        return odds_for(self.rules.hole_cards, self.rules.hi_lo)
+
+    @cached_property
     def _source(self) -> Source:
-        """Of this layout's hand features, for a kernel."""
+        """Of this layout's hand features, for a kernel. It holds in this process alone, and no pickle has it."""
         if not self.features:
             return NO_SOURCE
-        odds = odds_for(self.rules.hole_cards, self.rules.hi_lo)
-        return answering_address(), odds, self.plain_size, FEATURE_COUNT + SCALED_COUNT * (not self.plain)
+        return answering_address(), self._odds, self.plain_size, FEATURE_COUNT + SCALED_COUNT * (not self.plain)
 
     def _with_features(
         self,

@@ -38,8 +38,9 @@ def _call_at(typing_context: Any, address: Any, arguments: Any) -> Any:
         with cgutils.if_unlikely(builder, status.is_error):
             context.call_conv.return_status_propagate(builder, status)
 
-    return numba.void(numba.int64, arguments), generate
+    is_writable = all(each.mutable for each in arguments if isinstance(each, numba.types.Array))
+    return (numba.void(numba.int64, arguments), generate) if is_writable else None
 
 
 call_at = instruction(_call_at)
-"""`call_at(address, arguments)`. Nothing checks that their types are those that `address_of` was given."""
+"""`call_at(address, arguments)`. It may write to any array. Nothing checks that the types are `address_of`'s."""

@@ -4,7 +4,6 @@ A vector is a few float32 that compiled code treats as one number. Arithmetic an
 comparison gives ones and zeros. LLVM keeps sums of vectors in registers, which Numba's loops over arrays do not.
 """
 
-import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -19,7 +18,6 @@ from omaha_env.engine.compiling.jit import instruction
 Vector: TypeAlias = Any
 PLACES = 16
 """How many entries `places_above` reads."""
-_FRACTION_BITS, _ROOT_OF_HALF_BITS = 23, 0x3F3504F3  # of float32
 _INLINE: Any = {"forceinline": True, "_nrt": False}
 
 
@@ -134,6 +132,7 @@ lanewise(_comparison(">"), operator.gt)
 equal = lanewise(_comparison("=="))
 larger = lanewise(lambda builder, left, right, _: builder.select(builder.fcmp_ordered(">", left, right), left, right))
 common_bits = lanewise(_common_bits)
+"""The bits that both lanes have set."""
 
 
 @instruction
@@ -152,19 +151,17 @@ def joined(typing_context: Any, vectors: Any) -> Any:
 
 @instruction
 def quarter_sums(typing_context: Any, vector: Any) -> Any:
-    """A vector of the sums of each quarter of the lanes. They are added in pairs, so equal lanes round nothing."""
+    """Of 32 lanes, the sums of each eight. They are added in pairs, so equal lanes round nothing."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         sums = arguments[0]
         while (width := sums.type.count) > 4:
-            step = (
-                4 if width > 16 else 1
-            )  # lanes that are far apart first, since they are the slowest to bring together
+            step = 4 if width > 16 else 1  # first the lanes that lie in different halves of a register
             lefts = [lane for lane in range(width) if not lane & step]
             sums = builder.fadd(shuffled(builder, sums, lefts), shuffled(builder, sums, [at + step for at in lefts]))
         return sums
 
-    return VectorType(4)(vector), generate
+    return (VectorType(4)(vector), generate) if vector.width == 32 else None
 
 
 def picker(places: Sequence[int]) -> Any:
@@ -187,59 +184,6 @@ def larger_bits(typing_context: Any, vector: Any, entries: Any, first: Any) -> A
 
 
 @instruction
-def logarithms(typing_context: Any, numbers: Any) -> Any:
-    """The natural logarithms of a tuple of positive numbers, all as float32, in the time of one."""
-    floats, words = (ir.VectorType(kind, len(numbers)) for kind in (ir.FloatType(), ir.IntType(32)))
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        given, lanes = floats(ir.Undefined), [ir.IntType(32)(lane) for lane in range(len(numbers))]
-        for lane, number, kind in zip(lanes, cgutils.unpack_tuple(builder, arguments[0]), numbers, strict=True):
-            given = builder.insert_element(given, context.cast(builder, number, kind, numba.float32), lane)
-        # Each is 2 ** power * rest, with the rest near 1, and log(rest) is 2 * atanh((rest - 1) / (rest + 1)).
-        bits = builder.bitcast(given, words)
-        power = builder.ashr(builder.sub(bits, words(_ROOT_OF_HALF_BITS)), words(_FRACTION_BITS))
-        rest = builder.bitcast(builder.sub(bits, builder.shl(power, words(_FRACTION_BITS))), floats)
-        ratio = builder.fdiv(builder.fsub(rest, floats(1.0)), builder.fadd(rest, floats(1.0)))
-        square, series = builder.fmul(ratio, ratio), floats(2 / 7)
-        for odd in (5, 3, 1):
-            series = builder.fadd(builder.fmul(series, square), floats(2 / odd))
-        whole = builder.fmul(builder.sitofp(power, floats), floats(math.log(2)))
-        logs = builder.fadd(whole, builder.fmul(series, ratio))
-        return context.make_tuple(builder, signature.return_type, [builder.extract_element(logs, at) for at in lanes])
-
-    return numba.types.UniTuple(numba.float32, len(numbers))(numbers), generate
-
-
-def _whole_record(builder: Any, address: Any, record: Any) -> Any:
-    return builder.bitcast(address, ir.VectorType(ir.FloatType(), record.size // 4).as_pointer())
-
-
-@instruction
-def clip_to_unit(typing_context: Any, record: Any) -> Any:
-    """Bring all of a record of float32 within 0 and 1."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        numbers = builder.load(address := _whole_record(builder, arguments[0], record), align=4)
-        for sign, bound in ((">", numbers.type(0.0)), ("<", numbers.type(1.0))):
-            numbers = builder.select(builder.fcmp_ordered(sign, numbers, bound), numbers, bound)
-        builder.store(numbers, address, align=4)
-
-    return numba.void(record), generate
-
-
-@instruction
-def copy_record(typing_context: Any, record: Any, out: Any, first: Any) -> Any:
-    """Put a record of float32 into `numbers_from` an array, from entry `first`."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = _start(context, builder, arguments[1], out) if isinstance(out, numba.types.Array) else arguments[1]
-        numbers = builder.load(_whole_record(builder, arguments[0], record), align=4)
-        builder.store(numbers, _whole_record(builder, builder.gep(start, [arguments[2]]), record), align=4)
-
-    return numba.void(record, out, numba.int64), generate
-
-
-@instruction
 def places_above(typing_context: Any, row: Any, first: Any, least: Any) -> Any:
     """The set of those of PLACES entries from `first` that exceed `least`. That much memory must follow."""
 
@@ -252,16 +196,3 @@ def places_above(typing_context: Any, row: Any, first: Any, least: Any) -> Any:
 
     usable = _is_row(row, numba.float32, numba.uint16, numba.int8)  # and uint16 only below 2**15
     return (numba.int64(row, numba.int64, least), generate) if usable else None
-
-
-@instruction
-def zero_rows(typing_context: Any, array: Any, first: Any, count: Any) -> Any:
-    """Clear `count` rows from row `first`. The C library knows each processor's quickest way."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        rows = context.make_array(array)(context, builder, arguments[0])
-        step = builder.extract_value(rows.strides, 0)
-        start = cgutils.pointer_add(builder, rows.data, builder.mul(arguments[1], step))
-        cgutils.memset(builder, start, builder.mul(arguments[2], step), 0)
-
-    return (numba.void(array, numba.int64, numba.int64), generate) if array.layout == "C" else None

@@ -5,9 +5,10 @@ A processor drops such requests when they come by the dozen, so a flop's run-out
 
 import numpy as np
 
-from omaha_env.engine.bits import RANKS, lowest_rank, size, without_lowest
-from omaha_env.engine.compiling.jit import CACHE_LINE, Record, inlined, prefetch, unsigned
-from omaha_env.engine.features.prospects import FIRST_FLOP, FIRST_TURN, FLOP_LANES, PAIR_NUMBERS, PAIRS
+from omaha_env.engine.bits import RANKS, size
+from omaha_env.engine.compiling.jit import CACHE_LINE, Record, inlined, numbers_from, prefetch, unsigned
+from omaha_env.engine.features.prospects import FIRST_FLOP, FIRST_TURN, PAIR_NUMBERS, list_pairs, new_hand
+from omaha_env.engine.features.runouts import FLOP_LANES, PAIRS
 from omaha_env.engine.lookup import lookup
 from omaha_env.engine.ranking import rank_row
 from omaha_env.engine.state import BOARD_CARDS
@@ -18,21 +19,18 @@ MOST_PIECES = 16
 
 @inlined
 def plan_fetches(odds: Record, hole: int, board: int, pieces: np.ndarray, count: int) -> int:
-    """Add a hand's pieces to `count` others, and return the new count. The little that comes before a flop is fetched."""
+    """Add a hand's pieces to `count` others, and return the new count. A hand with no flop is fetched at once."""
     if size(hole) != odds.hole_cards or size(board) > 3:
         return count
     if size(board) < 3:
         prefetch(odds.preflop, rank_row(hole), 2 * CACHE_LINE)
         return count
-    start = (rank_row(board) - FIRST_FLOP) * (PAIRS + 1)
-    pieces[unsigned(count)], count = start + PAIRS, count + 1
-    while without_lowest(hole):
-        first, others = unsigned(lowest_rank(hole)), without_lowest(hole)
-        hole = others
-        while others:
-            pieces[unsigned(count)], count = start + PAIR_NUMBERS[first, lowest_rank(others)], count + 1
-            others = without_lowest(others)
-    return count
+    start, ours = (rank_row(board) - FIRST_FLOP) * (PAIRS + 1), new_hand()
+    list_pairs(hole, ours)
+    for place in range(ours.count):
+        pieces[unsigned(count + place)] = start + numbers_from(PAIR_NUMBERS, 0)[ours.pairs[place]]
+    pieces[unsigned(count + ours.count)] = start + PAIRS  # `no_boat`, which follows the standings
+    return count + ours.count + 1
 
 
 @inlined
@@ -45,16 +43,13 @@ def fetch_rest(odds: Record, hole: int, board: int) -> None:
     """All that `plan_fetches` leaves."""
     if size(hole) != odds.hole_cards or not 3 <= size(board) <= BOARD_CARDS:
         return
-    row, is_turn = rank_row(board), size(board) == 4
+    row, is_turn, ours = rank_row(board), size(board) == 4, new_hand()
     prefetch(lookup().high[row], 0, 2 * RANKS * RANKS)
     prefetch(odds.no_boat, row, 1)
     if is_turn:
         prefetch(odds.turns[row - FIRST_TURN].no_boat, 0, 1)
-    while without_lowest(hole):
-        first, others = lowest_rank(hole), without_lowest(hole)
-        hole = others
-        while others:
-            second, others = lowest_rank(others), without_lowest(others)
-            prefetch(odds.beaten[row], RANKS * second + first, 1)
-            if is_turn:
-                prefetch(odds.turns[row - FIRST_TURN].standings[PAIR_NUMBERS[first, second]], 0, 1)
+    list_pairs(hole, ours)
+    for place in range(ours.count):
+        prefetch(odds.beaten[row], ours.pairs[place], 1)
+        if is_turn:
+            prefetch(odds.turns[row - FIRST_TURN].standings[numbers_from(PAIR_NUMBERS, 0)[ours.pairs[place]]], 0, 1)

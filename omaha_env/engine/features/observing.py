@@ -7,6 +7,7 @@ import numpy as np
 
 from omaha_env.engine.bits import CARDS, size
 from omaha_env.engine.compiling.addresses import address_of
+from omaha_env.engine.compiling.bulk import clip_to_unit, copy_record
 from omaha_env.engine.compiling.jit import (
     Record,
     compiled,
@@ -21,7 +22,7 @@ from omaha_env.engine.compiling.jit import (
 )
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
-from omaha_env.engine.compiling.vectors import PLACES, clip_to_unit, copy_record, places_above
+from omaha_env.engine.compiling.vectors import PLACES, places_above
 from omaha_env.engine.features.fetching import MOST_PIECES, fetch_piece, fetch_rest, plan_fetches
 from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES, describe_hand
 from omaha_env.engine.features.prospects import ODDS
@@ -57,7 +58,7 @@ _PLACE_IN_ORDER = np.array([0, 0, 0, 3, 2, 1], np.uint8)  # by board cards: flop
 
 @cache
 def answering_address() -> int:
-    """For a `Source`."""
+    """Of `_answer`, for a `Source`. This is the one place where batches compile the features."""
     return _locate(NO_SOURCE[1], NO_MEMOS, 0, 0, np.zeros((0, 0), np.float32))
 
 
@@ -87,7 +88,7 @@ def _write_rows(
 
     With no memos, like rows that follow each other share one, since a search asks about one hand in many spots running.
     """
-    column = source[2]
+    _, _, column, _ = source
     at, requests, memos = offsets[0], new_requests(), kept if len(kept) else _new_spares().memos[:]
     spare, previous = 0, (0, 0)
     for start in range(first, end, BLOCK):
@@ -119,7 +120,7 @@ def _answer(
             fetch_piece(odds, lists.pieces[unsigned(fetched)])
             fetched += 1
         _describe(odds, memos[lists.stale[place]])
-    for place in range(stale):
+    for place in range(stale):  # apart, so that the logarithms overlap
         _scale(odds, memos[lists.stale[place]])
     for place in range(requests.count):
         asked = requests.each[place]

@@ -11,7 +11,7 @@ _REQUEST = np.dtype([(name, np.int64) for name in ("row", "memo", "hole", "board
 new_requests = scratch_record(np.dtype([("count", np.int64), ("each", _REQUEST, BLOCK)], align=True), zeroed=False)
 
 Source = tuple[int, np.ndarray, int, int]
-"""The address of the code that answers, the ODDS, and the features' first column and their number."""
+"""The address of the code that answers or else 0, the ODDS, and the features' first column and their number."""
 
 
 @inlined

@@ -4,7 +4,7 @@ import numpy as np
 
 from omaha_env.engine.bits import SUITS, ranks_in_suit, size
 from omaha_env.engine.compiling.jit import Record, inlined
-from omaha_env.engine.compiling.vectors import logarithms
+from omaha_env.engine.compiling.logarithms import logarithms
 from omaha_env.engine.features.prospects import FIELDS, OPPONENTS
 from omaha_env.engine.lookup import STRAIGHT_SETS
 from omaha_env.engine.ranking import flush_suit, low_ranks
