@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from omaha_env import Hand, Layout, Rules, Tables, equity, evaluate
+from omaha_env import Hand, Layout, Rules, Tables, equity, evaluate, sample_actions
 from omaha_env.game.cards import CARD_NAMES
 from tests.engine import brute_force
 
@@ -77,3 +77,36 @@ def test_any_vector_is_safe_to_ask_about():
     noise[0], noise[1:10] = 0, np.nan
     features = layout.hand_features(noise)
     assert ((features >= 0) & (features <= 1)).all()
+
+
+@pytest.mark.parametrize("game", ["plo", "courchevel8"])
+def test_a_batch_has_the_features_of_its_rows_however_they_repeat(game):
+    tables, rng = Tables(game, 300, 0, plain=True), np.random.default_rng(0)
+    step = tables.reset()
+    for _ in range(12):
+        step = tables.step(np.where(rng.random(300) < 0.8, 1, sample_actions(step.action_mask, rng)))
+    assert tables.layout.split(step.observation)["street"].any(axis=0).all()
+    alone = np.array([tables.layout.hand_features(seen) for seen in step.observation])
+    for rows in (np.arange(300), np.sort(rng.integers(300, size=900)), np.repeat([5, 6, 5], 130)):
+        assert np.array_equal(tables.layout.hand_features(step.observation[rows]), alone[rows])
+
+
+def test_scaled_features_are_the_logarithms_of_the_others():
+    tables = Tables("plo8", 2000, 0)
+    tables.reset(), tables.step(np.ones(2000, int))
+    seen = tables.layout.split(tables.step(np.ones(2000, int)).observation)
+    shares = np.column_stack([seen["equity"], seen["strength"]]).astype(float)
+    edges = np.log([1, 2, 4, 8, 1] * (shares + 0.01) / (1.01 - shares)).clip(-4, 4)
+    assert np.column_stack([seen["edge"], seen["made_edge"]]) == pytest.approx(edges, abs=2e-6)
+    assert seen["nut_closeness"] == pytest.approx(-np.log(seen["nut_distance"] + 0.002) / 2, abs=2e-6)
+
+
+def test_what_is_kept_for_an_exposed_card_serves_only_like_hands():
+    def low_chance(game, hole, exposed):
+        return features_of(Rules.preset(game), hole, [exposed])["low_chance"]
+
+    beside_a_low_card = low_chance("courchevel8", "As2sKdQdJc", "5h")
+    assert low_chance("courchevel", "As2sKdQdJc", "5h") == 0
+    assert low_chance("courchevel8", "Ah2dKcQsJc", "5s") == beside_a_low_card
+    assert beside_a_low_card > low_chance("courchevel8", "As2sKdQdJc", "Th") > 0
+    assert low_chance("courchevel8", "As9sKdQdJc", "5h") == 0

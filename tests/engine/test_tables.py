@@ -199,7 +199,7 @@ def test_features_kept_from_a_seats_last_turn_are_those_of_its_cards_now(plain):
 
 
 @pytest.mark.parametrize("options", [{"players": 3, "plain": True}, {"players": 10, "threads": 2}], ids=str)
-def test_a_batch_too_large_for_the_caches_shows_the_same(options):
+def test_a_large_batch_shows_the_same(options):
     tables, rng = Tables("plo", 7001, seed=0, auto_reset=False, **options), np.random.default_rng(0)
     step = tables.reset()
     assert np.array_equal(step.observation, tables.current().observation)
