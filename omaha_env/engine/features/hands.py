@@ -17,7 +17,7 @@ from omaha_env.engine.bits import (
     without_lowest,
 )
 from omaha_env.engine.compiling.jit import Record, compiled, inlined, scratch_record
-from omaha_env.engine.compiling.vectors import Vector, VectorType, places_above, vector_functions
+from omaha_env.engine.compiling.vectors import places_above
 from omaha_env.engine.features.exposed import exposed_prospects
 from omaha_env.engine.features.prospects import (
     FIELDS,
@@ -58,7 +58,6 @@ FEATURES = np.dtype(
 FEATURE_COUNT = FEATURES.itemsize // 4
 _new_rank_prospects = scratch_record(RANK_PROSPECTS, zeroed=False)
 _new_suit_prospects = scratch_record(SUIT_PROSPECTS)
-_load, _store, _ = vector_functions(VectorType(FIELDS))
 _CATEGORY_COUNT = len(CATEGORIES)
 
 
@@ -103,27 +102,28 @@ def _describe_prospects(odds: Record, hole: int, board: int, row: int, high: int
     features.flush_chance, features.nut_flush_chance = suits.flush, suits.nut_flush
     features.low_chance, features.nut_low_chance = ranks.chances[2], ranks.chances[3]
     features.low_equity = ranks.low[0]
-    _store(features.equity, _high_shares(high, ranks, suits) + _load(ranks.low))
+    for field in range(FIELDS):
+        features.equity[field] = _high_share(high, ranks, suits, field) + ranks.low[field]
 
 
 @inlined
-def _high_shares(high: int, ranks: Record, suits: Record) -> Vector:
+def _high_share(high: int, ranks: Record, suits: Record, field: int) -> float:
     if high >= STRAIGHT_FLUSH:
-        return _load(ranks.high_half)
-    without_flushes = _load(ranks.plain) * (1 - _load(suits.flushed))
-    return _load(ranks.boat) + without_flushes + _load(ranks.suited) * _load(suits.suited)
+        return ranks.high_half[field]
+    without_flushes = ranks.plain[field] * (1 - suits.flushed[field])
+    return ranks.boat[field] + without_flushes + ranks.suited[field] * suits.suited[field]
 
 
 @inlined
 def _strength(odds: Record, hole: int, board: int, row: int, high: int) -> float:
-    """The first of `_high_shares`, if no more cards came and no low counted."""
+    """`_high_share` against one opponent, if no more cards came and no low counted."""
     if high >= STRAIGHT_FLUSH:
-        return np.float32(1)
+        return 1.0
     beaten = share_beaten(odds, hole, row)
     if high >= FULL_TABLE_OPTIONS:
         return beaten
     suit = suit_case(odds, hole, board, 0, max(flush_suit(board), 0))
-    return beaten * (np.float32(1) - suit.flushed[0]) + odds.no_boat[row] * suit.suited[0]
+    return beaten * (1 - suit.flushed[0]) + odds.no_boat[row] * suit.suited[0]
 
 
 @compiled

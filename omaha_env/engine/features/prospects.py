@@ -149,9 +149,8 @@ def weigh_ranks(odds: Record, hole: int, board: int, row: int, to_come: int, hi_
     ours, runouts, sums = new_hand(), new_runouts(), no_sums()
     list_pairs(hole, ours)
     each, board_lows, hole_lows = runouts.each, low_ranks(board), low_ranks(hole)
-    each_way = _PER_RUNOUT[CARDS - size(hole | board), to_come]
     if 1 <= to_come <= 2:
-        weigh_runouts(hole | board, to_come, each_way, each)
+        weigh_runouts(hole | board, to_come, each)
         if to_come == 1:
             lanes = _read_ahead(odds.turns[row - FIRST_TURN], ours, each)
         else:
@@ -165,6 +164,7 @@ def weigh_ranks(odds: Record, hole: int, board: int, row: int, to_come: int, hi_
             for index in range(lanes // LANES):
                 sums = add_up(sums, runouts.vectors, index, False, False)
     else:  # One run-out at a time fills all the lanes. Added otherwise, thousands would round unlike the released sums.
+        each_way = _PER_RUNOUT[CARDS - size(hole | board), to_come]
         for rank in range(RANKS if to_come else 0):
             ours.unseen[rank] = SUITS - count_of_rank(hole | board, rank)
         for runout in range(ROW_STARTS[to_come], ROW_STARTS[to_come + 1]):

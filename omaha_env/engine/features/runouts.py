@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from omaha_env.engine.bits import CARDS, RANKS, SUITS, lowest, without_lowest
+from omaha_env.engine.bits import CARDS, RANKS, SUITS, lowest, size, without_lowest
 from omaha_env.engine.compiling.jit import CACHE_LINE, Record, inlined, scratch_record, unsigned
 from omaha_env.engine.compiling.vectors import (
     Vector,
@@ -41,23 +41,23 @@ _CARD_RANKS = np.eye(TURN_LANES, dtype=np.float32)[np.arange(CARDS) % RANKS]
 _FIRST, _SECOND = np.pad(np.triu_indices(RANKS), ((0, 0), (0, FLOP_LANES - PAIRS)))  # the ranks that follow a flop
 _first_ranks, _second_ranks = picker(_FIRST.tolist()), picker(_SECOND.tolist())
 _PAIRED = (_FIRST == _SECOND).astype(np.float32)
-_PER_ORDER = (np.arange(FLOP_LANES) < PAIRS) / (1 + _PAIRED)  # a pair's two cards come in either order
+_ORDERS = (np.arange(FLOP_LANES) < PAIRS) * (2 - _PAIRED)  # in which the two ranks can come
 LOW_BIT = np.array([2 << rank if rank < 7 else int(rank == ACE) for rank in range(RANKS)], np.uint8)
 RUNOUT_LOWS = np.array([np.pad(LOW_BIT, (0, FLOP_LANES - RANKS)), LOW_BIT[_FIRST] | LOW_BIT[_SECOND]])
 """The low ranks of a turn's run-outs, and of a flop's."""
 
 
 @inlined
-def weigh_runouts(seen: int, to_come: int, each_way: float, runouts: Record) -> None:
+def weigh_runouts(seen: int, to_come: int, runouts: Record) -> None:
     """Fill in their chances, for one or two cards `to_come`."""
-    unseen = _load_turn(_WHOLE_DECK)
+    unseen, left = _load_turn(_WHOLE_DECK), CARDS - size(seen)
     while seen:
         unseen, seen = unseen - _load_turn(_CARD_RANKS[unsigned(lowest(seen))]), without_lowest(seen)
     if to_come == 1:
-        _store_turn(runouts.chance, unseen * each_way)
+        _store_turn(runouts.chance, unseen / left)
     else:
-        orders = _first_ranks(unseen) * (_second_ranks(unseen) - _load_flop(_PAIRED))
-        _store_flop(runouts.chance, orders * _load_flop(_PER_ORDER) * each_way)
+        ways = _first_ranks(unseen) * (_second_ranks(unseen) - _load_flop(_PAIRED))
+        _store_flop(runouts.chance, ways * _load_flop(_ORDERS) / (left * (left - 1)))
 
 
 @inlined

@@ -19,7 +19,7 @@ SCALED_FEATURES = np.dtype(
     ]
 )
 SCALED_COUNT = SCALED_FEATURES.itemsize // 4
-_WIDEST_EDGE, _LEAST_SHARE = np.float32(4), np.float32(0.01)
+_WIDEST_EDGE = np.float32(4)
 _NEAR_NUTS = 0.002  # closeness spreads out the hands near the nuts, where large pots are decided
 
 
@@ -51,9 +51,9 @@ def scale_features(features: Record, board: int, hi_lo: bool, scaled: Record) ->
 
 
 @inlined
-def _odds(share: np.float32, opponents: int) -> np.float32:
+def _odds(share: float, opponents: int) -> float:
     """Over those of a fair share. An edge is their logarithm."""
-    return np.float32(opponents) * (share + _LEAST_SHARE) / (np.float32(1) - share + _LEAST_SHARE)
+    return opponents * (share + 0.01) / (1.01 - share)
 
 
 @inlined
