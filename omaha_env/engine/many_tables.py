@@ -256,7 +256,7 @@ def _prefetch_table(tables: np.ndarray, turns: np.ndarray, index: int) -> None:
     prefetch_to_write(tables, index, _HEADS_UP_BYTES)
     prefetch_to_write(tables[index].seats, 2, (tables[0].rules.players - 2) * _SEAT_BYTES)
     if len(turns):
-        prefetch_to_write(turns, index, 2 * CACHE_LINE)
+        prefetch_to_write(turns, index, 3 * CACHE_LINE)
 
 
 @inlined

@@ -25,12 +25,15 @@ def logarithms(typing_context: Any, numbers: Any) -> Any:
         bits = builder.bitcast(given, words)
         power = builder.ashr(builder.sub(bits, words(_ROOT_OF_HALF_BITS)), words(_FRACTION_BITS))
         rest = builder.bitcast(builder.sub(bits, builder.shl(power, words(_FRACTION_BITS))), floats)
-        ratio = builder.fdiv(builder.fsub(rest, floats(1.0)), builder.fadd(rest, floats(1.0)))
-        square, series = builder.fmul(ratio, ratio), floats(2 / 7)
-        for odd in (5, 3, 1):
-            series = builder.fadd(builder.fmul(series, square), floats(2 / odd))
-        whole = builder.fmul(builder.sitofp(power, floats), floats(math.log(2)))
-        logs = builder.fadd(whole, builder.fmul(series, ratio))
+        excess = builder.fsub(rest, floats(1.0))
+        ratio = builder.fdiv(excess, builder.fadd(rest, floats(1.0)))
+        square = builder.fmul(ratio, ratio)
+        series = builder.fmul(square, floats(2 / 9))
+        for odd in (7, 5, 3):
+            series = builder.fmul(builder.fadd(series, floats(2 / odd)), square)
+        # The first term, 2 * ratio, is taken as excess - ratio * excess, since the excess is exact.
+        part = builder.fsub(excess, builder.fmul(ratio, builder.fsub(excess, series)))
+        logs = builder.fadd(builder.fmul(builder.sitofp(power, floats), floats(math.log(2))), part)
         return context.make_tuple(builder, signature.return_type, [builder.extract_element(logs, at) for at in lanes])
 
     return numba.types.UniTuple(numba.float32, len(numbers))(numbers), generate

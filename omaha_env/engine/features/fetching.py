@@ -19,16 +19,23 @@ MOST_PIECES = 16
 
 @inlined
 def plan_fetches(odds: Record, hole: int, board: int, pieces: np.ndarray, count: int) -> int:
-    """Add a hand's pieces to `count` others, and return the new count. A hand with no flop is fetched at once."""
-    if size(hole) != odds.hole_cards or size(board) > 3:
+    """Add a flop's pieces to `count` others, and return the new count. Other streets' few run-outs are fetched now."""
+    if size(hole) != odds.hole_cards or size(board) >= BOARD_CARDS:
         return count
     if size(board) < 3:
-        prefetch(odds.preflop, rank_row(hole), 2 * CACHE_LINE)
+        prefetch(odds.preflop, rank_row(hole), 3 * CACHE_LINE)
         return count
-    start, ours = (rank_row(board) - FIRST_FLOP) * (PAIRS + 1), new_hand()
+    row, ours, numbers = rank_row(board), new_hand(), numbers_from(PAIR_NUMBERS, 0)
     list_pairs(hole, ours)
+    if size(board) == 4:
+        turn = odds.turns[row - FIRST_TURN]
+        prefetch(turn.no_boat, 0, 1)
+        for place in range(ours.count):
+            prefetch(turn.standings[numbers[ours.pairs[place]]], 0, 1)
+        return count
+    start = (row - FIRST_FLOP) * (PAIRS + 1)
     for place in range(ours.count):
-        pieces[unsigned(count + place)] = start + numbers_from(PAIR_NUMBERS, 0)[ours.pairs[place]]
+        pieces[unsigned(count + place)] = start + numbers[ours.pairs[place]]
     pieces[unsigned(count + ours.count)] = start + PAIRS  # `no_boat`, which follows the standings
     return count + ours.count + 1
 
@@ -39,17 +46,13 @@ def fetch_piece(odds: Record, piece: int) -> None:
 
 
 @inlined
-def fetch_rest(odds: Record, hole: int, board: int) -> None:
-    """All that `plan_fetches` leaves."""
+def fetch_made_hand(odds: Record, hole: int, board: int) -> None:
+    """How the hand stands on the board as it is."""
     if size(hole) != odds.hole_cards or not 3 <= size(board) <= BOARD_CARDS:
         return
-    row, is_turn, ours = rank_row(board), size(board) == 4, new_hand()
-    prefetch(lookup().high[row], 0, 2 * RANKS * RANKS)
+    row, ours = rank_row(board), new_hand()
+    prefetch(lookup().high[row], 0, 2 * RANKS * RANKS + CACHE_LINE)
     prefetch(odds.no_boat, row, 1)
-    if is_turn:
-        prefetch(odds.turns[row - FIRST_TURN].no_boat, 0, 1)
     list_pairs(hole, ours)
     for place in range(ours.count):
         prefetch(odds.beaten[row], ours.pairs[place], 1)
-        if is_turn:
-            prefetch(odds.turns[row - FIRST_TURN].standings[numbers_from(PAIR_NUMBERS, 0)[ours.pairs[place]]], 0, 1)

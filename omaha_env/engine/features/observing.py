@@ -23,7 +23,7 @@ from omaha_env.engine.compiling.jit import (
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
 from omaha_env.engine.compiling.vectors import PLACES, places_above
-from omaha_env.engine.features.fetching import MOST_PIECES, fetch_piece, fetch_rest, plan_fetches
+from omaha_env.engine.features.fetching import MOST_PIECES, fetch_made_hand, fetch_piece, plan_fetches
 from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES, describe_hand
 from omaha_env.engine.features.prospects import ODDS
 from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
@@ -115,7 +115,7 @@ def _answer(
         pieces = plan_fetches(odds, memo.hole, memo.board, lists.pieces, pieces)
     for place in range(stale):
         coming = memos[lists.stale[unsigned(min(place + 1, stale - 1))]]
-        fetch_rest(odds, coming.hole, coming.board)
+        fetch_made_hand(odds, coming.hole, coming.board)
         for _ in range(min(pieces // stale + 1, pieces - fetched)):
             fetch_piece(odds, lists.pieces[unsigned(fetched)])
             fetched += 1
