@@ -15,7 +15,8 @@ _FRACTION_BITS, _ROOT_OF_HALF_BITS = 23, 0x3F3504F3  # of float32
 @instruction
 def logarithms(typing_context: Any, numbers: Any) -> Any:
     """The natural logarithms of a tuple of positive numbers, all as float32, in the time of one."""
-    floats, words = (ir.VectorType(kind, len(numbers)) for kind in (ir.FloatType(), ir.IntType(32)))
+    kinds = ir.FloatType(), ir.DoubleType(), ir.IntType(32)
+    floats, doubles, words = (ir.VectorType(kind, len(numbers)) for kind in kinds)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         given, lanes = floats(ir.Undefined), [ir.IntType(32)(lane) for lane in range(len(numbers))]
@@ -25,15 +26,16 @@ def logarithms(typing_context: Any, numbers: Any) -> Any:
         bits = builder.bitcast(given, words)
         power = builder.ashr(builder.sub(bits, words(_ROOT_OF_HALF_BITS)), words(_FRACTION_BITS))
         rest = builder.bitcast(builder.sub(bits, builder.shl(power, words(_FRACTION_BITS))), floats)
-        excess = builder.fsub(rest, floats(1.0))
-        ratio = builder.fdiv(excess, builder.fadd(rest, floats(1.0)))
+        rest = builder.fpext(rest, doubles)  # so that the result is nearly always the nearest float32
+        ratio = builder.fdiv(builder.fsub(rest, doubles(1.0)), builder.fadd(rest, doubles(1.0)))
         square = builder.fmul(ratio, ratio)
-        series = builder.fmul(square, floats(2 / 9))
-        for odd in (7, 5, 3):
-            series = builder.fmul(builder.fadd(series, floats(2 / odd)), square)
-        # The first term, 2 * ratio, is taken as excess - ratio * excess, since the excess is exact.
-        part = builder.fsub(excess, builder.fmul(ratio, builder.fsub(excess, series)))
-        logs = builder.fadd(builder.fmul(builder.sitofp(power, floats), floats(math.log(2))), part)
+        fourth = builder.fmul(square, square)
+        first, second, third = (  # terms two by two, which do not wait for each other
+            builder.fadd(doubles(2 / odd), builder.fmul(square, doubles(2 / (odd + 2)))) for odd in (1, 5, 9)
+        )
+        series = builder.fadd(first, builder.fmul(fourth, builder.fadd(second, builder.fmul(fourth, third))))
+        whole = builder.fmul(builder.sitofp(power, doubles), doubles(math.log(2)))
+        logs = builder.fptrunc(builder.fadd(whole, builder.fmul(series, ratio)), floats)
         return context.make_tuple(builder, signature.return_type, [builder.extract_element(logs, at) for at in lanes])
 
     return numba.types.UniTuple(numba.float32, len(numbers))(numbers), generate
