@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.bits import has, size
-from omaha_env.engine.compiling.jit import Record, inlined
+from omaha_env.engine.compiling.jit import Record, inlined, unsigned
 from omaha_env.limits import MAX_SEATS
 
 BOARD_CARDS = 5
@@ -89,8 +89,8 @@ def as_bytes(records: np.ndarray) -> np.ndarray:
 def board_set(table: Record, count: int) -> int:
     """The first `count` board cards."""
     cards = 0
-    for position in range(count):
-        cards |= 1 << table.board[position]
+    for position in range(BOARD_CARDS):  # all of them, since the processor could not foresee the last
+        cards |= (position < count) << table.board[position]
     return cards
 
 
@@ -127,9 +127,17 @@ def chips_in(table: Record, seat: int) -> int:
 
 
 @inlined
-def place_of(table: Record, observer: int, seat: int) -> int:
+def place_of(observer: int, seat: int, players: int) -> int:
     """How many seats clockwise from `observer`."""
-    return seat - observer + (table.rules.players if seat < observer else 0)
+    return unsigned(seat ^ observer if players == 2 else seat - observer + players * (seat < observer))
+
+
+@inlined
+def seat_at(observer: int, place: int, players: int) -> int:
+    """The seat so many clockwise from `observer`."""
+    if players == 2:
+        return unsigned((observer ^ place) & 1)
+    return unsigned(observer + place - (players if observer + place >= players else 0))
 
 
 @inlined

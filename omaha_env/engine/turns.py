@@ -3,9 +3,9 @@
 import numpy as np
 
 from omaha_env.engine.betting import CALL_ORDER, pot_after_call
-from omaha_env.engine.bits import has
-from omaha_env.engine.compiling.jit import Record, inlined
-from omaha_env.engine.state import MAX_SEATS, STREETS, place_of
+from omaha_env.engine.bits import lowest, without_lowest
+from omaha_env.engine.compiling.jit import Record, inlined, numbers_from, unsigned
+from omaha_env.engine.state import MAX_SEATS, STREETS, place_of, seat_at
 
 TURNS_KEPT, RAISES_KEPT = 6, 48
 """A player's turns in one round, and the raises in a hand. Past either, the latest takes the last place."""
@@ -19,6 +19,7 @@ TURNS = np.dtype(
     ],
     align=True,
 )
+_TAKEN = np.tri(TURNS_KEPT + 1, TURNS_KEPT, -1, np.float32)  # a flag for each turn, by the number taken
 
 
 @inlined
@@ -42,18 +43,22 @@ def keep_turn(table: Record, order: int, turns: Record) -> None:
 
 
 @inlined
-def write_turns(table: Record, turns: Record, observer: int, at: Record, out: np.ndarray) -> None:
+def write_turns(table: Record, turns: Record, observer: int, players: int, at: Record, out: np.ndarray) -> None:
     """Every turn is first marked as a check or call, and then the raises and the folds are put right."""
-    players = table.rules.players
-    for seat in range(players):
-        place, last_street, last_cell = place_of(table, observer, seat), 0, 0
-        for street in range(table.street + 1):
-            for turn in range(turns.taken[seat, street]):
-                last_street, last_cell = street, (street * TURNS_KEPT + turn) * players + place
-                out[at.turn_calls + last_cell] = 1
-        if has(table.seated & ~table.live, seat):
-            out[at.turn_calls + last_cell], out[at.folded + last_street * players + place] = 0, 1
+    calls, raises = numbers_from(out, at.turn_calls), numbers_from(out, at.turn_raises)
+    for street in range(table.street + 1):
+        for place in range(players):
+            taken = numbers_from(_TAKEN, turns.taken[seat_at(observer, place, players), street] * TURNS_KEPT)
+            for turn in range(TURNS_KEPT):  # all of them, since the processor could not foresee the last
+                calls[(street * TURNS_KEPT + turn) * players + place] = taken[turn]
+    folded = table.seated & ~table.live
+    while folded:
+        seat, folded, last = lowest(folded), without_lowest(folded), 0
+        for street in range(STREETS):
+            last = max(last, street * (turns.taken[seat, street] > 0))
+        place, turn = place_of(observer, seat, players), last * TURNS_KEPT + max(turns.taken[seat, last] - 1, 0)
+        calls[turn * players + place], out[unsigned(at.folded + last * players + place)] = 0, 1
     for index in range(turns.raises):
         turn, seat = turns.raise_places[index] // MAX_SEATS, turns.raise_places[index] % MAX_SEATS
-        cell = turn * players + place_of(table, observer, seat)
-        out[at.turn_calls + cell], out[at.turn_raises + cell] = 0, turns.raise_shares[index]
+        cell = turn * players + place_of(observer, seat, players)
+        calls[cell], raises[cell] = 0, turns.raise_shares[index]

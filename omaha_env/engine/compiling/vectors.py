@@ -6,14 +6,16 @@ comparison gives ones and zeros. LLVM keeps sums of vectors in registers, which 
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
 from omaha_env.engine.compiling.jit import instruction
 
+Vector: TypeAlias = Any
 PLACES = 16
 """How many entries `places_above` reads."""
 _INLINE: Any = {"forceinline": True, "_nrt": False}
@@ -111,7 +113,15 @@ def lanewise(emit: Callable[[Any, Any, Any, tuple[str, ...]], Any], *operators: 
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, left, right, _: builder.uitofp(builder.fcmp_ordered(sign, left, right), left.type)
+    def emit(builder: Any, left: Any, right: Any, flags: tuple[str, ...]) -> Any:
+        return builder.select(builder.fcmp_ordered(sign, left, right), left.type(1.0), left.type(0.0))
+
+    return emit
+
+
+def _common_bits(builder: Any, left: Any, right: Any, flags: tuple[str, ...]) -> Any:
+    words = ir.VectorType(ir.IntType(32), left.type.count)
+    return builder.bitcast(builder.and_(builder.bitcast(left, words), builder.bitcast(right, words)), left.type)
 
 
 lanewise(lambda builder, left, right, flags: builder.fadd(left, right, flags=flags), operator.add, operator.iadd)
@@ -121,20 +131,56 @@ lanewise(lambda builder, left, right, _: builder.fdiv(left, right), operator.tru
 lanewise(_comparison(">"), operator.gt)
 equal = lanewise(_comparison("=="))
 larger = lanewise(lambda builder, left, right, _: builder.select(builder.fcmp_ordered(">", left, right), left, right))
+common_bits = lanewise(_common_bits)
+"""The bits that both lanes have set."""
 
 
 @instruction
-def squarings(typing_context: Any, vector: Any) -> Any:
-    """Each lane squared as many times as there are lanes before it."""
+def joined(typing_context: Any, vectors: Any) -> Any:
+    """One vector of the lanes of a tuple of two, four or eight."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result, lanes = arguments[0], range(vector.width)
-        for first in lanes[1:]:
-            places = [lane + vector.width * (lane >= first) for lane in lanes]
-            result = shuffled(builder, result, places, builder.fmul(result, result))
-        return result
+        parts = cgutils.unpack_tuple(builder, arguments[0])
+        while len(parts) > 1:
+            pairs = zip(parts[::2], parts[1::2], strict=True)
+            parts = [shuffled(builder, left, range(2 * left.type.count), right) for left, right in pairs]
+        return parts[0]
 
-    return vector(vector), generate
+    return VectorType(len(vectors) * vectors[0].width)(vectors), generate
+
+
+@instruction
+def quarter_sums(typing_context: Any, vector: Any) -> Any:
+    """Of 32 lanes, the sums of each eight. They are added in pairs, so equal lanes round nothing."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums = arguments[0]
+        while (width := sums.type.count) > 4:
+            step = 4 if width > 16 else 1  # first the lanes that lie in different halves of a register
+            lefts = [lane for lane in range(width) if not lane & step]
+            sums = builder.fadd(shuffled(builder, sums, lefts), shuffled(builder, sums, [at + step for at in lefts]))
+        return sums
+
+    return (VectorType(4)(vector), generate) if vector.width == 32 else None
+
+
+def picker(places: Sequence[int]) -> Any:
+    """A function that gives the vector of a vector's lanes at these `places`."""
+    kind = VectorType(len(places))
+    return instruction(lambda _, vector: (kind(vector), lambda _, builder, __, one: shuffled(builder, one[0], places)))
+
+
+@instruction
+def larger_bits(typing_context: Any, vector: Any, entries: Any, first: Any) -> Any:
+    """In each lane, the larger of its bits and an entry of an array of uint32, which is read flat from `first`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        ours = builder.bitcast(arguments[0], words := ir.VectorType(ir.IntType(32), vector.width))
+        start = builder.gep(_start(context, builder, arguments[1], entries), [arguments[2]])
+        theirs = builder.load(builder.bitcast(start, words.as_pointer()), align=4)
+        return builder.bitcast(builder.select(builder.icmp_unsigned(">", ours, theirs), ours, theirs), vector.llvm)
+
+    return (vector(vector, entries, numba.int64), generate) if entries.dtype == numba.uint32 else None
 
 
 @instruction

@@ -1,25 +1,34 @@
-"""Hand features for observations. They come from an observation's own card fields, so they can hold nothing hidden."""
+"""Hand features for observations. They come from the cards in an observation, so they can hold nothing hidden."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from omaha_env.engine.bits import CARDS
+from omaha_env.engine.bits import CARDS, size
+from omaha_env.engine.compiling.addresses import address_of
+from omaha_env.engine.compiling.bulk import clip_to_unit, copy_record
 from omaha_env.engine.compiling.jit import (
     Record,
     compiled,
+    entry,
     inlined,
     numbers_from,
     prefetch,
+    prefetch_to_write,
     scratch_record,
     threaded_entry,
+    unsigned,
 )
 from omaha_env.engine.compiling.thread_pool import share
 from omaha_env.engine.compiling.thread_tasks import task_of
 from omaha_env.engine.compiling.vectors import PLACES, places_above
+from omaha_env.engine.features.fetching import MOST_PIECES, fetch_made_hand, fetch_piece, plan_fetches
 from omaha_env.engine.features.hands import FEATURE_COUNT, FEATURES, describe_hand
-from omaha_env.engine.features.prospects import prefetch_prospects
+from omaha_env.engine.features.prospects import ODDS
+from omaha_env.engine.features.requests import BLOCK, Source, answer, new_requests, request
 from omaha_env.engine.features.scaled import SCALED_COUNT, SCALED_FEATURES, scale_features
+from omaha_env.engine.state import BOARD_CARDS, NOBODY, STREETS
 
 _NUMBERS = np.dtype(
     {
@@ -28,12 +37,34 @@ _NUMBERS = np.dtype(
         "offsets": [0, FEATURES.itemsize, 0],
     }
 )
-MEMO = np.dtype([("hole", np.int64), ("board", np.int64), ("has_scaled", np.bool_), ("numbers", _NUMBERS)], align=True)
+MEMO = np.dtype([("hole", np.int64), ("board", np.int64), ("numbers", _NUMBERS)], align=True)
 """The features that a seat was last given. Its cards change only with the street."""
+NO_MEMOS = np.zeros(0, MEMO)
+NO_SOURCE: Source = 0, np.zeros(0, ODDS), 0, 0
 _MEMO_BYTES = MEMO.itemsize
-_new_memo = scratch_record(MEMO)
-_AHEAD = 2  # rows between asking for memory and using it
-_new_cards_ahead = scratch_record(np.dtype([("holes", np.int64, _AHEAD), ("boards", np.int64, _AHEAD)]))
+_AHEAD = 4  # rows between asking for memory and using it
+_new_spares = scratch_record(np.dtype([("memos", MEMO, BLOCK)], align=True))
+_new_counts = scratch_record(np.dtype([("counts", np.int64, STREETS)]))
+_LISTS = np.dtype(
+    [
+        ("by_street", np.uint32, (STREETS, BLOCK)),
+        ("stale", np.uint32, BLOCK),
+        ("pieces", np.uint32, MOST_PIECES * BLOCK),
+    ]
+)
+_new_lists = scratch_record(_LISTS, zeroed=False)
+_PLACE_IN_ORDER = np.array([0, 0, 0, 3, 2, 1], np.uint8)  # by board cards: flops come last, since they read the most
+
+
+@cache
+def answering_address() -> int:
+    """Of `_answer`, for a `Source`. This is the one place where batches compile the features."""
+    return _locate(NO_SOURCE[1], NO_MEMOS, 0, 0, np.zeros((0, 0), np.float32))
+
+
+@entry
+def _locate(all_odds: np.ndarray, memos: np.ndarray, column: int, count: int, out: np.ndarray) -> int:
+    return address_of(_answer, (new_requests(), all_odds, memos, column, count, out))
 
 
 @threaded_entry
@@ -46,61 +77,101 @@ def write_features(queue: np.ndarray, rows: int, arguments: tuple[Any, ...]) -> 
 def _write_rows(
     first: int,
     end: int,
-    all_odds: np.ndarray,
+    source: Source,
+    kept: np.ndarray,
     offsets: np.ndarray,
     observations: np.ndarray,
     out: np.ndarray,
-    column: int,
-    with_scaled: bool,
-    memos: np.ndarray,
-    chosen: np.ndarray,
-    seats: np.ndarray,
+    owners: np.ndarray,
 ) -> None:
-    """Fill `out` from `column` on. It may be `observations` itself. The scaled features follow the others.
+    """`out` may be `observations` itself. `owners` has each row's memo, or NOBODY for a row that is left as it is.
 
-    `memos` are by table and seat, and `chosen` and `seats` name each row's. With none, one memo serves all the rows,
-    since a search asks about one hand in many spots running.
+    With no memos, like rows that follow each other share one, since a search asks about one hand in many spots running.
     """
-    odds, at, ahead, shared = all_odds[0], offsets[0], _new_cards_ahead(), _new_memo()
-    for coming in range(first, end + _AHEAD):
-        row, slot = coming - _AHEAD, coming % _AHEAD
-        if row >= first:
-            memo = memos[chosen[row], seats[row]] if len(memos) else shared
-            recall(odds, ahead.holes[slot], ahead.boards[slot], with_scaled, memo, numbers_from(out[row], column))
-        if coming + _AHEAD < end:
-            prefetch(observations[coming + _AHEAD], at.hole, 4 * at.street)
-            prefetch(out[coming + _AHEAD], column, _MEMO_BYTES)
-            if len(memos):
-                prefetch(memos[chosen[coming + _AHEAD]], seats[coming + _AHEAD], _MEMO_BYTES)
-        if coming < end:
-            ahead.holes[slot], ahead.boards[slot] = hole, board = cards_in(observations[coming], at)
-            memo = memos[chosen[coming], seats[coming]] if len(memos) else shared
-            if hole != memo.hole or board != memo.board:
-                prefetch_prospects(odds, hole, board)
+    _, _, column, _ = source
+    at, requests, memos = offsets[0], new_requests(), kept if len(kept) else _new_spares().memos[:]
+    spare, previous = 0, (0, 0)
+    for start in range(first, end, BLOCK):
+        requests.count = 0
+        for row in range(start, min(start + BLOCK, end)):
+            prefetch(observations, (row + _AHEAD) * observations.shape[1] + at.hole, 4 * at.street)
+            prefetch_to_write(out, row * out.shape[1] + column, _MEMO_BYTES)
+            cards = cards_in(observations[row], at)
+            spare, previous = (spare + (cards != previous)) % BLOCK, cards
+            if (memo := owners[row] if len(kept) else spare) != NOBODY:
+                request(requests, memos, row, memo, cards[0], cards[1])
+        answer(requests, source, memos, out)
+
+
+@inlined
+def _answer(
+    requests: Record, all_odds: np.ndarray, memos: np.ndarray, column: int, count: int, out: np.ndarray
+) -> None:
+    """Renew the memos whose cards have changed, and copy all of them out. One hand's work hides the next's fetches."""
+    odds, lists = all_odds[0], _new_lists()
+    stale, pieces, fetched = _list_stale(requests, memos, lists), 0, 0
+    for place in range(stale):
+        memo = memos[lists.stale[place]]
+        pieces = plan_fetches(odds, memo.hole, memo.board, lists.pieces, pieces)
+    for place in range(stale):
+        coming = memos[lists.stale[unsigned(min(place + 1, stale - 1))]]
+        fetch_made_hand(odds, coming.hole, coming.board)
+        for _ in range(min(pieces // stale + 1, pieces - fetched)):
+            fetch_piece(odds, lists.pieces[unsigned(fetched)])
+            fetched += 1
+        _describe(odds, memos[lists.stale[place]])
+    for place in range(stale):  # apart, so that the logarithms overlap
+        _scale(odds, memos[lists.stale[place]])
+    for place in range(requests.count):
+        asked = requests.each[place]
+        _copy(memos[unsigned(asked.memo)], count > FEATURE_COUNT, numbers_from(out, asked.row * out.shape[1] + column))
+
+
+@inlined
+def _list_stale(requests: Record, memos: np.ndarray, lists: Record) -> int:
+    """Give the memos their cards, and count those that had others. Street by street, their branches can be foreseen."""
+    counts, stale = _new_counts().counts, 0
+    for place in range(requests.count):
+        asked = requests.each[place]
+        memo, street = memos[unsigned(asked.memo)], _PLACE_IN_ORDER[min(size(asked.board), BOARD_CARDS)]
+        lists.by_street[street, unsigned(counts[street])] = asked.memo
+        counts[street] += (asked.hole != memo.hole) | (asked.board != memo.board)
+        memo.hole, memo.board = asked.hole, asked.board
+    for street in range(STREETS):
+        for place in range(counts[street]):
+            lists.stale[unsigned(stale)], stale = lists.by_street[street, place], stale + 1
+    return stale
 
 
 @inlined
 def recall(odds: Record, hole: int, board: int, with_scaled: bool, memo: Record, out: np.ndarray) -> None:
-    """Write a hand's features, and work them out first unless the memo has them."""
-    if hole != memo.hole or board != memo.board or with_scaled > memo.has_scaled:
-        _renew(odds, hole, board, with_scaled, memo)
-    for column in range(FEATURE_COUNT):
-        out[column] = memo.numbers.flat[column]
-    if with_scaled:
-        for column in range(FEATURE_COUNT, FEATURE_COUNT + SCALED_COUNT):
-            out[column] = memo.numbers.flat[column]
+    """Write one hand's features, and work them out first unless the memo has them."""
+    if hole != memo.hole or board != memo.board:
+        memo.hole, memo.board = hole, board
+        _describe(odds, memo)
+        _scale(odds, memo)
+    _copy(memo, with_scaled, out)
+
+
+@inlined
+def _describe(odds: Record, memo: Record) -> None:
+    for column in range(FEATURE_COUNT + SCALED_COUNT):
+        memo.numbers.flat[column] = 0
+    describe_hand(odds, memo.hole, memo.board, memo.numbers.named)
 
 
 @compiled
-def _renew(odds: Record, hole: int, board: int, with_scaled: bool, memo: Record) -> None:
-    memo.hole, memo.board, memo.has_scaled, numbers = hole, board, with_scaled, memo.numbers
-    for column in range(FEATURE_COUNT + SCALED_COUNT):
-        numbers.flat[column] = 0
-    describe_hand(odds, hole, board, numbers.named)
-    for column in range(FEATURE_COUNT):
-        numbers.flat[column] = min(max(numbers.flat[column], np.float32(0)), np.float32(1))
+def _scale(odds: Record, memo: Record) -> None:
+    numbers = memo.numbers
+    clip_to_unit(numbers.named)
+    scale_features(numbers.named, memo.board, odds.hi_lo, numbers.scaled)
+
+
+@inlined
+def _copy(memo: Record, with_scaled: bool, out: np.ndarray) -> None:
+    copy_record(memo.numbers.named, out, 0)
     if with_scaled:
-        scale_features(numbers.named, board, odds.hi_lo, numbers.scaled)
+        copy_record(memo.numbers.scaled, out, FEATURE_COUNT)
 
 
 @inlined
