@@ -2,33 +2,31 @@
 
 import csv
 import json
-import pkgutil
-import shlex
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-import typer.main
 
 from omaha_agents import match, review, solve, train
-from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.solving import SolveConfig
 from omaha_env import Hand, Rules, phh
-from tests.compatibility.support import assert_advice_holds, assert_exploit_holds, assert_holds
+from tests.compatibility.support import (
+    assert_advice_holds,
+    assert_exploit_holds,
+    assert_holds,
+    assert_interface_holds,
+    printed_now_and_then,
+    stored_commands,
+)
 from tests.phh.support import facts
 from tests.support import omaha_here, play
 
 STORED = Path(__file__).parent / "release-0.2"
 
 
-def lines(name):
-    return (STORED / name).read_text().splitlines()
-
-
-COMMANDS = {words[-1]: words[1:-2] for words in map(shlex.split, lines("commands.txt"))}
-"""By the file that holds what each printed."""
+COMMANDS = stored_commands(STORED)
 COMMANDS["exploit.json"] += ["--method", "local"]  # the changelog's step
 
 
@@ -39,14 +37,8 @@ def copy(tmp_path):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_prints_what_it_did_and_plays_no_stored_chunk_again(name, copy):
-    chunks = {path: path.stat().st_mtime_ns for path in copy.glob("*/agents-*.json")}
-    result = omaha_here(*COMMANDS[name], cwd=copy)
-    assert result.returncode == 0, result.stderr
-    then = json.loads((STORED / name).read_text())
-    then.pop("seconds", None)
     compare = {"exploit.json": assert_exploit_holds, "advice.json": assert_advice_holds}.get(name, assert_holds)
-    compare(json.loads(result.stdout), then)
-    assert len(chunks) == 5 and chunks == {path: path.stat().st_mtime_ns for path in chunks}
+    compare(*printed_now_and_then(COMMANDS[name], name, copy))
 
 
 def test_a_spreadsheet_keeps_its_columns(copy):
@@ -101,11 +93,7 @@ def test_programs_are_told_what_they_were():
 
 
 def test_every_public_name_and_option_is_still_there():
-    for name in lines("names.txt"):
-        pkgutil.resolve_name(name)
-    commands = typer.main.get_command(app).commands
-    for name, *options in map(str.split, lines("options.txt")):
-        assert set(options) <= {flag for each in commands[name].params for flag in each.opts + each.secondary_opts}
+    assert_interface_holds(STORED)
 
 
 def test_a_checkpoint_of_the_old_search_gives_its_finished_hands_and_plays_no_more(copy, caplog):
