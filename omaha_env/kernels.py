@@ -26,6 +26,7 @@ from omaha_env.engine.bits import (
     size,
     without_lowest,
 )
+from omaha_env.engine.compiling.cache import cache_folder
 from omaha_env.engine.compiling.jit import Record, compiled, entry, inlined, instruction, scratch_record, threaded_entry
 from omaha_env.engine.compiling.vectors import VectorType, equal, larger, shuffled, vector_functions
 from omaha_env.engine.features.hands import FEATURES, describe_equity, describe_hand
@@ -73,7 +74,7 @@ if TYPE_CHECKING:  # or an edit to any of the game would renew every kernel's ca
 # fmt: off
 __all__ = [  # noqa: RUF022 (grouped by subject)
     # Compiling
-    "Record", "compiled", "entry", "inlined", "instruction", "scratch_record", "threaded_entry",
+    "Record", "cache_folder", "compiled", "entry", "inlined", "instruction", "scratch_record", "threaded_entry",
     # Vectors
     "VectorType", "equal", "larger", "shuffled", "vector_functions",
     # Records

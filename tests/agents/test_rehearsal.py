@@ -8,12 +8,12 @@ import loky
 import pytest
 
 from omaha_agents.cli import compiling
-from omaha_env.engine.compiling import cache
+from omaha_env import kernels
 
 
 @pytest.fixture
 def started(monkeypatch, tmp_path):
-    monkeypatch.setattr(cache, "cache_folder", lambda _: tmp_path)
+    monkeypatch.setattr(kernels, "cache_folder", lambda _: tmp_path)
     monkeypatch.setattr(loky, "cpu_count", lambda: 2)
     with mock.patch.object(subprocess, "Popen") as start, mock.patch("atexit.register") as at_exit:
         yield start, at_exit
@@ -37,7 +37,7 @@ def test_it_starts_only_where_it_helps(started, monkeypatch, tmp_path, obstacle)
     if obstacle == "one core":
         monkeypatch.setattr(loky, "cpu_count", lambda: 1)
     elif obstacle == "no cache":
-        monkeypatch.setattr(cache, "cache_folder", lambda _: None)
+        monkeypatch.setattr(kernels, "cache_folder", lambda _: None)
     else:
         (tmp_path / "code.nbc").touch()
     compiling.start_rehearsal([])

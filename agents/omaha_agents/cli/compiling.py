@@ -38,11 +38,10 @@ def start_rehearsal(paths: list[str]) -> None:
     """Only if there is a core for it, and an empty cache to fill. It is stopped when this process ends."""
     import loky
 
-    from omaha_env.engine.compiling.cache import cache_folder
-    from omaha_env.engine.features import odds
+    from omaha_env.kernels import cache_folder, odds_for
 
     with contextlib.suppress(OSError):
-        folder = cache_folder(odds.__name__)
+        folder = cache_folder(odds_for.__module__)
         if folder and not any(folder.glob("*.nbc")) and loky.cpu_count() > 1:
             rehearsal = subprocess.Popen(
                 [sys.executable, "-P", "-c", f"import {__name__} as compiling; compiling.rehearse()"],
@@ -57,7 +56,7 @@ def start_rehearsal(paths: list[str]) -> None:
 
 def rehearse() -> None:
     """Build the odds while the command compiles the deal, and then play hands out while it compiles the features."""
-    from omaha_env.engine.features.odds import odds_for
+    from omaha_env.kernels import odds_for
 
     odds_for(4, False)
 

@@ -5,7 +5,7 @@ The results are the same, and anything else takes Numba's way.
 """
 
 import operator
-from typing import Any
+from typing import Any, cast
 
 from numba.core import cgutils, lowering, types
 
@@ -57,7 +57,7 @@ class Lowering(lowering.Lower):
         if index_var is None or self.context.enable_boundscheck or type(kind) not in (types.Array, types.NestedArray):
             return None
         index_kind = self.typeof(index_var.name)
-        kinds = list(index_kind) if isinstance(index_kind, types.BaseTuple) else [index_kind]
+        kinds = cast(Any, index_kind) if isinstance(index_kind, types.BaseTuple) else [index_kind]
         if not (kind.layout == "C" and kind.aligned and 0 < kind.ndim == len(kinds)):
             return None
         if not all(isinstance(each, types.Integer) for each in kinds):

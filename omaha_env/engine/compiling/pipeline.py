@@ -36,7 +36,7 @@ def register_part(function: Callable[..., Any], inline: bool) -> None:
 
     @cache
     def translated(kinds: tuple[Any, ...]) -> Any:
-        flags = compiler.Flags()
+        flags: Any = compiler.Flags()
         cpu_target.options.parse_as_flags(flags, _PART_OPTIONS | {"forceinline": inline})
         flags.no_compile = True
         try:
