@@ -121,7 +121,7 @@ def _strength(odds: Record, hole: int, board: int, row: int, high: int) -> float
         return 1.0
     beaten = share_beaten(odds, hole, row)
     if high >= FULL_TABLE_OPTIONS:
-        return beaten
+        return float(beaten)
     suit = suit_case(odds, hole, board, 0, max(flush_suit(board), 0))
     return beaten * (1 - suit.flushed[0]) + odds.no_boat[row] * suit.suited[0]
 
