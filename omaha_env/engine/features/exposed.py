@@ -10,7 +10,7 @@ from omaha_env.engine.lookup import ROWS
 from omaha_env.engine.ranking import rank_row
 from omaha_env.engine.state import BOARD_CARDS
 
-_ENTRY = np.dtype([("is_known", np.int64, 1), ("prospects", RANK_PROSPECTS)], align=True)
+_ENTRY = np.dtype([("is_known", np.int64, (1,)), ("prospects", RANK_PROSPECTS)], align=True)
 _TABLE = np.zeros(1, [("entries", _ENTRY, (2, ROWS, RANKS))])  # only the pages of a game in use take memory
 _table = shared_record("omaha_env_exposed", _TABLE)
 
