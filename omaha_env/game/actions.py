@@ -104,7 +104,8 @@ class ActionMenu(OwnsArrays):
 
     def play(self, hand: Hand, action: int) -> None:
         """Take an action in `hand`. An illegal one raises a ValueError that lists the legal ones."""
-        hand.apply(self.move(hand, action))
+        move = self.move(hand, action)  # first, as that checks the hand
+        hand.apply(move)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ActionMenu) and self._key() == other._key()
