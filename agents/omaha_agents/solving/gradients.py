@@ -22,7 +22,7 @@ EMPHASIS = Emphasis(
     reach_power=0.25,
     own_trust=0.7,
     faint_line=0.05,
-    warmth=(0.002, 0.0, 0.0, 0.008),
+    river_warmth=0.008,
 )
 
 

@@ -19,6 +19,7 @@ from omaha_env.game.moves import board_sizes
 from omaha_env.game.opening import opening_orders
 from omaha_env.kernels import (
     BOARD_CARDS,
+    RIVER,
     STREAM,
     STREETS,
     as_bytes,
@@ -122,9 +123,9 @@ class Walker:
     def decide(self, networks: Sequence[DealtNetwork], temperature: float, magnet: float = 0.0) -> None:
         """The learner plays by these. It pays for straying from even odds, and from the guide: see `MethodSettings`."""
         self._decided = []
-        for network, parts, warmth in zip(networks, self._own, self._emphasis.warmth, strict=True):
+        for street, (network, parts) in enumerate(zip(networks, self._own, strict=True)):
             rows, inputs, starts, deals, _ = map(np.concatenate, zip(*parts, strict=True))
-            lines = network.lines(inputs, deals)
+            lines, warmth = network.lines(inputs, deals), self._emphasis.river_warmth * (street == RIVER)
             learning.decide(self.walks, rows, starts, lines, network.traits, temperature + warmth, magnet)
             self._decided.append((network, rows, lines))
         learning.pass_reach_down(self.walks, self.count, self.deals.records)

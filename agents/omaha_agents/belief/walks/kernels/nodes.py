@@ -11,7 +11,7 @@ import numpy as np
 
 from omaha_agents.belief.walks.kernels.lanes import HANDS, combine, exp, load, spread, store
 from omaha_agents.belief.walks.kernels.payoffs import RANGE
-from omaha_env.kernels import STREETS, TABLE, compiled, larger
+from omaha_env.kernels import TABLE, compiled, larger
 
 NO_PARENT = -1
 SETTLED, SAMPLED = range(2)
@@ -59,8 +59,8 @@ class Emphasis(NamedTuple):
     """A raise that less than this share of the learner's first range would make is followed only now and then."""
     tremble: float = 0.0
     """An opponent's chance, with any hand, of a raise that it never makes. It fades for one that it does make."""
-    warmth: tuple[float, ...] = (0.0,) * STREETS
-    """Added to the temperature, by street. Mixed choices keep each river's range balanced, and strong hands limping."""
+    river_warmth: float = 0.0
+    """Added to the temperature there. Close choices that are mixed keep each board's range nearer to balance."""
 
 
 class SampledWalks(NamedTuple):

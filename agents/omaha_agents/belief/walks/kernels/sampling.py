@@ -53,7 +53,7 @@ _WANDERING, _WANDERING_WEIGHT = 0.7, 0.3
 _FAINT_POWER, _FAINT_WEIGHT_POWER = 0.6, 0.25  # a faint line is seldom followed, and then counts a little more
 # By street, for a raise of a bet. Most hands could bluff and few raise for value, so it is safer to fold a little too
 # seldom than too often. A raising war on the river is too rare to be learnt otherwise.
-_STEADY_TREMBLE, _WAR_TREMBLE = (0.1, 0.0, 0.0, 0.2), 0.8
+_STEADY_TREMBLE, _WAR_TREMBLE = (0.25, 0.0, 0.0, 0.2), 0.8
 FAINTEST_REACH = 1e-12
 
 _new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn")]))
