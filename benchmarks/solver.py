@@ -21,7 +21,7 @@ def exploitability_in_time(folder: Path) -> dict[str, str]:
 
 def gain_of_a_second_worker(folder: Path) -> dict[str, str]:
     """With the default settings, and so with the matches and best responses of the run's curve."""
-    arguments = ["solve", "plo", "--steps", str(_DEALS), "--out", "solved", "--overwrite", "--workers"]
+    arguments = ["solve", "plo", "--steps", "30000", "--out", "solved", "--overwrite", "--workers"]
     one, two = (_seconds_solving(ROOT, folder, [*arguments, workers]) for workers in "12")
     return {"two workers against one": f"{one / two:.2f} times as fast"}
 
@@ -32,5 +32,5 @@ def _seconds_solving(tree: Path, folder: Path, arguments: list[str]) -> float:
 
 
 def _exploited(folder: Path) -> str:
-    found = json.loads(omaha(ROOT, folder, "exploit", "solved", "--seed", "101", "--json").output)
+    found = json.loads(omaha(ROOT, folder, "exploit", "solved", "--hands", "8000", "--seed", "101", "--json").output)
     return f"loses {found['bb_per_100']:.0f} ± {found['ci95']:.0f} bb/100"
