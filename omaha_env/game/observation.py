@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,7 @@ from omaha_env.engine.observation import (
     WIDEST,
 )
 from omaha_env.engine.turns import TURNS, TURNS_KEPT
+from omaha_env.forks import cached_property
 from omaha_env.game.hand import Hand, View
 from omaha_env.game.moves import STREETS
 from omaha_env.game.rebuilding import rebuilt_hand
