@@ -60,7 +60,7 @@ _BY_CATEGORY = _hands_by_category()
 HAND_RANKS = np.array([(0,) * 5, *(ranks for hands in _BY_CATEGORY for ranks in hands)])
 """The five ranks of each strength, from 1 to 7,462."""
 CATEGORY_STARTS = np.cumsum([1, *map(len, _BY_CATEGORY)])
-STRAIGHT, FLUSH, FULL_TABLE_OPTIONS, _, STRAIGHT_FLUSH, STRENGTHS = map(int, CATEGORY_STARTS[4:])
+STRAIGHT, FLUSH, FULL_HOUSE, _, STRAIGHT_FLUSH, STRENGTHS = map(int, CATEGORY_STARTS[4:])
 
 _MULTISETS = [np.array(list(combinations_with_replacement(range(RANKS), count)), np.int64) for count in range(7)]
 ROW_STARTS = np.cumsum([0, *map(len, _MULTISETS)])
@@ -92,7 +92,7 @@ def _fill_rows(next_row: np.ndarray, row_ranks: np.ndarray) -> None:
 
 
 def _fill_high(high: np.ndarray, next_row: np.ndarray) -> None:
-    unsuited = np.r_[1:FLUSH, FULL_TABLE_OPTIONS:STRAIGHT_FLUSH]
+    unsuited = np.r_[1:FLUSH, FULL_HOUSE:STRAIGHT_FLUSH]
     rows = np.zeros(len(unsuited), np.int64)
     for ranks in HAND_RANKS[unsuited].T:
         rows = next_row[rows, ranks]
@@ -131,7 +131,7 @@ def _build() -> np.ndarray:
     tables = array[0]
     _fill_rows(tables["next_row"], tables["row_ranks"])
     _fill_high(tables["high"], tables["next_row"])
-    suited = np.r_[FLUSH:FULL_TABLE_OPTIONS, STRAIGHT_FLUSH:STRENGTHS]
+    suited = np.r_[FLUSH:FULL_HOUSE, STRAIGHT_FLUSH:STRENGTHS]
     tables["flush"][(1 << HAND_RANKS[suited]).sum(axis=1)] = suited
     tables["top_two"], tables["top_three"] = _top_members(2), _top_members(3)
     tables["has_straight"] = (np.arange(1 << RANKS)[:, None] & STRAIGHT_SETS == STRAIGHT_SETS).any(axis=1)

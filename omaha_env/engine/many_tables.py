@@ -243,6 +243,7 @@ def _play_at(tables: np.ndarray, turns: np.ndarray, index: int, order: int) -> N
 
 @inlined
 def _keep_masks(masks: np.ndarray, chosen: np.ndarray, first: int, end: int, legal: np.ndarray) -> None:
+    """`chosen` rises, so tables with no gap between them are copied in one piece."""
     piece = end - first if first < end and chosen[end - 1] - chosen[first] == end - 1 - first else 1
     for row in range(first, end, piece):
         source, copy = numbers_from(masks, row * masks.shape[1]), numbers_from(legal, chosen[row] * masks.shape[1])

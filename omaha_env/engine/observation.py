@@ -23,7 +23,7 @@ WIDEST = 4
 
 _FIELDS = (*CARD_FIELDS, "street", *SEAT_FIELDS, *SINGLE_FIELDS, *HISTORY_FIELDS, *STAKE_FIELDS, *DETAIL_FIELDS)
 OFFSETS = np.dtype([(name, np.uint16) for name in _FIELDS], align=True)
-"""Where each field starts in the vector. One that a layout lacks is at 0."""
+"""Where each field starts in the vector. One that a layout lacks is at 0, so `at.shown` tells of the details."""
 
 _FLAGS = np.array([0, 1], np.float32)
 _RAISE_COUNTS = (np.arange(256) / np.arange(1, 257)).astype(np.float32)

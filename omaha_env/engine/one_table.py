@@ -3,7 +3,7 @@
 import numpy as np
 
 from omaha_env.engine.actions import MENU, order_of, write_mask
-from omaha_env.engine.betting import BET, kind_and_amount, play, pot_after_call, prices_for
+from omaha_env.engine.betting import BET, CALL_ORDER, kind_and_amount, play, pot_after_call, prices_for
 from omaha_env.engine.bits import size
 from omaha_env.engine.compiling.jit import DirectEntry, Record, compiled, entry, numbers_from
 from omaha_env.engine.dealing import (
@@ -18,10 +18,7 @@ from omaha_env.engine.dealing import (
 )
 from omaha_env.engine.features.observing import MEMO, cards_in, recall
 from omaha_env.engine.forced import start_hand
-from omaha_env.engine.observation import (
-    OFFSETS,
-    write_whole_observation,
-)
+from omaha_env.engine.observation import OFFSETS, write_whole_observation
 from omaha_env.engine.pots import cut_gathered_pots, cut_pots, pay_pot, rake_of, rank_live_hands, write_payoffs
 from omaha_env.engine.state import BOARD_CARDS, MAX_SEATS, NOBODY, board_set, chips_in
 from omaha_env.engine.turns import TURNS, clear_turns, keep_turn
@@ -202,7 +199,7 @@ def env_step(tables: np.ndarray, envs: np.ndarray, action: int, mask: np.ndarray
     """Play an action of the menu, and renew the mask. Returns the next actor, or ILLEGAL if the mask forbids it."""
     table, env = tables[0], envs[0]
     if not mask[action]:
-        return ILLEGAL, logged(table, 0)
+        return ILLEGAL, logged(table, CALL_ORDER)
     order = order_of(table, env.menu, action)
     move = logged(table, order)
     keep_turn(table, order, env.turns)

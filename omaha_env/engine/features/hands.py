@@ -28,7 +28,7 @@ from omaha_env.engine.features.prospects import (
     weigh_ranks,
     weigh_suits,
 )
-from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, FLUSH, FULL_TABLE_OPTIONS, STRAIGHT_FLUSH, lookup
+from omaha_env.engine.lookup import ACE, CATEGORIES, CATEGORY_STARTS, FLUSH, FULL_HOUSE, STRAIGHT_FLUSH, lookup
 from omaha_env.engine.ranking import best_flush, best_high, best_low, flush_suit, low_ranks, rank_row
 from omaha_env.engine.state import BOARD_CARDS
 
@@ -120,7 +120,7 @@ def _strength(odds: Record, hole: int, board: int, row: int, high: int) -> float
     if high >= STRAIGHT_FLUSH:
         return 1.0
     beaten = share_beaten(odds, hole, row)
-    if high >= FULL_TABLE_OPTIONS:
+    if high >= FULL_HOUSE:
         return float(beaten)
     suit = suit_case(odds, hole, board, 0, max(flush_suit(board), 0))
     return beaten * (1 - suit.flushed[0]) + odds.no_boat[row] * suit.suited[0]

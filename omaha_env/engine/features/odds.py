@@ -44,7 +44,6 @@ _STORED = np.dtype([("ahead", f"V{_AHEAD_BYTES}"), ("census", f"V{ODDS.itemsize 
 @cache
 def odds_for(hole_cards: int, hi_lo: bool) -> np.ndarray:
     """The ODDS of one game. Building them takes seconds, so they are kept on disk."""
-
     memory = np.zeros(ODDS.itemsize + CACHE_LINE, np.uint8)
     odds = memory[-memory.ctypes.data % CACHE_LINE :][: ODDS.itemsize].view(ODDS)
     stored = odds.view(_STORED)["census"]

@@ -38,15 +38,7 @@ from omaha_env.engine.features.runouts import (
     store_sums,
     weigh_runouts,
 )
-from omaha_env.engine.lookup import (
-    BOARD_ROWS,
-    FULL_TABLE_OPTIONS,
-    LOW_SETS,
-    ROW_STARTS,
-    ROWS,
-    STRAIGHT,
-    lookup,
-)
+from omaha_env.engine.lookup import BOARD_ROWS, FULL_HOUSE, LOW_SETS, ROW_STARTS, ROWS, STRAIGHT, lookup
 from omaha_env.engine.ranking import low_ranks
 from omaha_env.engine.state import BOARD_CARDS
 
@@ -129,7 +121,7 @@ def ways_to_draw(row: int, count: int, unseen: np.ndarray) -> float:
 def standing_of(odds: Record, row: int, pair: int) -> np.uint32:
     """How a pair of hole ranks stands on a board: the share that it beats, and its kind. Better hands have more."""
     strength = lookup().high[row, pair]
-    kind = BOAT_STANDING if strength >= FULL_TABLE_OPTIONS else STRAIGHT_STANDING * np.uint32(strength >= STRAIGHT)
+    kind = BOAT_STANDING if strength >= FULL_HOUSE else STRAIGHT_STANDING * np.uint32(strength >= STRAIGHT)
     return np.uint32(np.float32(odds.beaten[row, pair]).view(np.uint32) | kind)
 
 

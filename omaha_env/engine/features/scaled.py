@@ -7,6 +7,7 @@ from omaha_env.engine.compiling.jit import Record, inlined
 from omaha_env.engine.compiling.logarithms import logarithms
 from omaha_env.engine.features.prospects import FIELDS, OPPONENTS
 from omaha_env.engine.lookup import STRAIGHT_SETS
+from omaha_env.engine.observation import WIDEST
 from omaha_env.engine.ranking import flush_suit, low_ranks
 
 SCALED_FEATURES = np.dtype(
@@ -19,7 +20,7 @@ SCALED_FEATURES = np.dtype(
     ]
 )
 SCALED_COUNT = SCALED_FEATURES.itemsize // 4
-_WIDEST_EDGE = np.float32(4)
+_WIDEST_EDGE = np.float32(WIDEST)
 _NEAR_NUTS = 0.002  # closeness spreads out the hands near the nuts, where large pots are decided
 
 
