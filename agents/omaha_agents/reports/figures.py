@@ -26,7 +26,7 @@ def whole(number: float) -> str:
 
 
 def whole_percent(share: float) -> str:
-    """Only never reads 0, and only always reads 100."""
+    """A share that is not quite 0 or 1 is never rounded to 0 or 100."""
     rounded = round(100 * share)
     return "<1" if share and not rounded else ">99" if rounded == 100 and share < 1 else str(rounded)
 

@@ -12,7 +12,7 @@ from omaha_agents.serve.catalog import TableChoice, stacks_text
 from omaha_agents.serve.moves import move_told, usual_moves, written
 from omaha_env import Hand, Rules
 from omaha_env.cards import CARD_NAMES, HIDDEN, names_in, parse_cards
-from omaha_env.game.display.wording import capitalised, game_title
+from omaha_env.game.display.wording import capitalised
 from omaha_env.game.moves import STREETS, board_sizes
 from omaha_env.game.notation import play_line
 from omaha_env.game.opening import opening_of, opening_orders
@@ -69,7 +69,6 @@ def position_told(address: Address, rules: Rules, hole: str) -> dict[str, Any]:
     ]
     return {
         "address": address_of(address.game, hand, board).model_dump(),
-        "title": game_title(rules),
         "hand": table | {"names": places, "snapshots": [table["snapshots"][step]]},
         "actor": hand.actor,
         "street": hand.street,

@@ -55,6 +55,7 @@ class Felt {
     this.short = new Map(Object.entries(short));
   }
 
+  // The `acting` seat is lit: by default the one that has just moved, and with null none.
   draw(table, snapshot, acting = snapshot.lines[0][0]) {
     const seats = [...this.hand.positions.keys()].filter((seat) => this.hand.positions[seat]);
     const [wide, narrow] = [widePlaces, narrowPlaces].map((places) => places(seats.length, this.hand.seated));

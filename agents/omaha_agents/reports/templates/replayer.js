@@ -50,7 +50,8 @@
     show(step, { scrollsLog = true } = {}) {
       const { log, hand } = this;
       this.slider.value = this.step = within(step, hand.snapshots.length);
-      this.felt.draw(this.table, hand.snapshots[this.step], (this.step === hand.opening ? hand.deciding : null) ?? undefined);
+      const isAtDecision = this.step === hand.opening && hand.deciding !== null;
+      this.felt.draw(this.table, hand.snapshots[this.step], isAtDecision ? hand.deciding : undefined);
       log.querySelector("[aria-current]")?.removeAttribute("aria-current");
       const entry = log.children[this.step];
       entry.setAttribute("aria-current", "step");

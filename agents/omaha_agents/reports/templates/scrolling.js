@@ -32,7 +32,6 @@ addEventListener("DOMContentLoaded", () => {
     for (const cell of figures) cell.dataset.title = head.cells[cell.cellIndex].textContent;
     box.prepend(sign);
     box.addEventListener("scroll", blankCutCells);
-    box.closest("details")?.addEventListener("toggle", update);
     addEventListener("resize", update);
     update();
   }

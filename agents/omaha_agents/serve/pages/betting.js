@@ -1,5 +1,5 @@
 // The buttons, slider and field with which the player moves, and the hint above them.
-import { $, number, percent, shortName, signed } from "./common.js";
+import { $, number, percent, shortName, signed, sized } from "./common.js";
 
 const [slider, amount] = [$("#slider"), $("#amount")];
 const SHARES = [[1 / 3, "⅓"], [1 / 2, "½"], [3 / 4, "¾"], [1, "Pot"], [2, "2×"]];
@@ -22,7 +22,7 @@ function showAmount() {
   raises.forEach((move, place) => ($("#sizes").children[place].ariaPressed = move.amount === chips));
 }
 
-export function setAmount(chips) {
+function setAmount(chips) {
   amount.value = Math.max(raises[0].amount, Math.min(chips, raises.at(-1).amount));
   showAmount();
 }
@@ -53,9 +53,7 @@ export function showHint(hint, table) {
   const needs = hint.needs ? `, and a call needs ${percent(hint.needs)}` : "";
   const choices = hint.choices.map(({ text, share, value, error }) => {
     const worth = value !== null && element("small", "", signed(value), error > 0 && ` ± ${number(error, 1)}`);
-    const item = element("li", "", element("span", "", text), element("b", "", percent(share)), worth);
-    item.style.setProperty("--share", `${100 * share}%`);
-    return item;
+    return sized(element("li", "", element("span", "", text), element("b", "", percent(share)), worth), share);
   });
   const hasValues = hint.choices.some(({ value }) => value !== null);
   $("#advice").replaceChildren(

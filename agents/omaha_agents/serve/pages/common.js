@@ -86,7 +86,12 @@ export function signed(value, unit = "") {
   return element("b", { "+": "up", "-": "down" }[text[0]] ?? "", text + unit);
 }
 
-// Only never reads 0, and only always reads 100.
+export function sized(node, share) {
+  node.style.setProperty("--share", `${100 * share}%`);
+  return node;
+}
+
+// A share that is not quite 0 or 1 is never rounded to 0% or 100%.
 export function percent(share, digits = 0) {
   const step = 10 ** -digits;
   if (share > 1e-9 && 100 * share < step / 2) return `<${step}%`;

@@ -1,6 +1,6 @@
 // The explorer. The page's address says all that it shows, and every click is a change of that address.
 import { $, Refusal, askUntilAnswered, fillSelect, ownChoice, percent, readChoice, request, shortName, showChoice } from "./common.js";
-import { byPrice, coloured, showRanges } from "./ranges.js";
+import { byPrice, coloured, showRanges, tag } from "./ranges.js";
 
 const FIELDS = ["game", "players", "stacks", "board", "line", "agent", "other", "only", "hand"];
 const PATIENCE = 400; // before the progress shows, in ms
@@ -118,7 +118,7 @@ function showMoves(views) {
   const focused = $("#moves :focus")?.href;
   const links = [...new Map(offered.map((move) => [move.move, move])).values()].sort(byPrice).map((move) => {
     const shares = views.map(({ moves, mix }) => mix[moves.findIndex((each) => each.move === move.move)] ?? 0);
-    const figures = shares.map((share, place) => element("span", "share", views.length > 1 && element("span", "tag", "AB"[place]), percent(share, 1)));
+    const figures = shares.map((share, place) => element("span", "share", tag(views, place), percent(share, 1)));
     const size = move.all_in ? "all-in" : move.size !== null && `${Math.round(100 * move.size)}% pot`;
     const node = coloured(link(after(move.move), move.text, element("small", "", size), ...figures), move);
     node.classList.toggle("unused", views.length > 0 && shares.every((share) => share < 0.005));

@@ -1,18 +1,13 @@
 // Draws what the explorer found, for one agent or two. A `view` is the server's answer, with the agent's `name`.
-import { $, handCards, number, percent } from "./common.js";
+import { $, handCards, number, percent, sized } from "./common.js";
 
-const tag = (views, place) => views.length > 1 && element("span", "tag", "AB"[place]);
+export const tag = (views, place) => views.length > 1 && element("span", "tag", "AB"[place]);
 
 // Raises darken with their size.
 export function coloured(node, { kind, size }) {
   const depth = Math.min(size, 1) + Math.min(Math.max(size - 1, 0) / 6, 0.25);
   const raise = `hsl(${34 - 38 * depth} ${82 - 20 * depth}% ${52 - 17 * depth}%)`;
   node.style.setProperty("--colour", size === null ? `var(--${kind === "fold" ? "fold" : "passive"})` : raise);
-  return node;
-}
-
-function sized(node, share) {
-  node.style.setProperty("--share", `${100 * share}%`);
   return node;
 }
 
