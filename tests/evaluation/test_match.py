@@ -10,7 +10,7 @@ import pytest
 
 from omaha_agents import load, match
 from omaha_agents.evaluation import write_csv
-from omaha_agents.evaluation.results.statistics import position_names
+from omaha_agents.play.positions import position_names
 from omaha_env import ActionMenu, Hand, Rules, phh
 from tests.evaluation.bots import SHORT, Plodder, Weathervane, pair_raiser
 

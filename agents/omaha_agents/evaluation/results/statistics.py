@@ -9,7 +9,6 @@ from omaha_agents.belief.pots import dead_chips
 from omaha_agents.evaluation.contributions import called_chips
 from omaha_agents.evaluation.played import Played
 from omaha_agents.evaluation.results.winnable import write_winnable
-from omaha_agents.play.positions import position_names as position_names  # the released study notebook imports it here
 from omaha_env.game.moves import PREFLOP
 from omaha_env.kernels import CALL_ORDER, FOLD_ORDER
 
