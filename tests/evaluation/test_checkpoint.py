@@ -9,13 +9,14 @@ import shutil
 import subprocess
 import sys
 import time
+import weakref
 
 import pytest
 
 from omaha_agents import load, match, tournament
-from omaha_agents.evaluation.execution import running
+from omaha_agents.evaluation.execution import checkpoint, running
 from omaha_agents.evaluation.execution.chunks import run_job
-from omaha_agents.evaluation.execution.sealed import CHECKPOINT_FORMAT
+from omaha_agents.evaluation.execution.sealed import CHECKPOINT_FORMAT, read_sealed
 from omaha_env import Rules
 from tests.support import ROOT
 
@@ -57,6 +58,23 @@ def test_killed_at_random_moments_it_resumes(tmp_path, whole, played):
     assert kept >= 2
     assert tournament(AGENTS, checkpoint=tmp_path, **SETTINGS).to_dict() == whole
     assert len(played) == CHUNKS - kept
+
+
+def test_resuming_holds_few_chunks_at_a_time(tmp_path, whole, played, monkeypatch):
+    class Chunk(dict):
+        """Unlike a dict, it can be referred to weakly."""
+
+    def read(path):
+        reads.append(weakref.ref(chunk := Chunk(read_sealed(path))))
+        held.append(sum(each() is not None for each in reads))
+        return chunk
+
+    tournament(AGENTS, checkpoint=tmp_path, **SETTINGS)
+    played.clear()
+    reads, held = [], []
+    monkeypatch.setattr(checkpoint, "read_sealed", read)
+    assert tournament(AGENTS, checkpoint=tmp_path, **SETTINGS).to_dict() == whole
+    assert not played and len(reads) == CHUNKS and max(held) <= 2
 
 
 def test_a_full_disk_is_named_and_loses_nothing(tmp_path, whole, played, monkeypatch):

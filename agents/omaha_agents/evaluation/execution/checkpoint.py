@@ -25,7 +25,7 @@ class Checkpoint:
     def __init__(self, record: CheckpointRecord, settings: Settings, contests: Sequence[Contest]) -> None:
         self._record, self._folder = record, record.folder
         self._read: dict[Path, dict[str, Any]] = {}
-        """The chunks that `jobs_of` has found, until `load` takes them."""
+        """The chunk that `jobs_of` has just found, until `load` takes it. That is before the next is drawn."""
         record.save(settings, contests)
         if record.is_first_release:
             self._drop_twins()
