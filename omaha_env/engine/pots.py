@@ -90,6 +90,9 @@ def _cut(table: Record, showdown: Record, with_bets: bool) -> None:
         showdown.amount[showdown.pots], showdown.eligible[showdown.pots] = amount, eligible
         showdown.pots += 1
         floor, eligible, dead = ceiling, eligible & deeper, 0
+    if floor < called:  # folded players have put in more than any live one, and the last pot takes that
+        for seat in range(players):
+            showdown.amount[showdown.pots - 1] += max(min(_stake(table, seat, with_bets), called) - floor, 0)
 
 
 @compiled

@@ -85,6 +85,23 @@ def test_dead_chips_go_to_the_main_pot():
     assert [pot.amount for pot in hand.pots] == [7, 8] and hand.payoffs[0] == 5
 
 
+def test_what_folded_players_posted_beyond_every_all_in_goes_to_the_last_pot():
+    rules = Rules(players=4, blinds=(5, 10), straddle=20, posts=[0, 0, 0, 10], stacks=[100, 1, 1, 100])
+    hand = play(Hand(rules, seed=0), "f f")
+    assert [pot.amount for pot in hand.pots] == [12] and hand.payoffs == (-5, 11, -1, -5)
+
+
+def test_no_chips_are_lost_among_forced_bets_that_few_stacks_cover():
+    rng = random.Random(0)
+    for seed in range(3000):
+        posts, stacks = [0, 0, 0, *rng.choices([0, 10], k=2)], rng.choices([1, 3, 7, 12, 100], k=5)
+        forced_bets = {"straddle": rng.choice([0, 20]), "ante": rng.choice([0, 1]), "posts": posts}
+        hand = Hand(Rules(players=5, blinds=(5, 10), stacks=stacks, **forced_bets), seed)
+        while not hand.is_over:
+            hand.apply("f" if hand.to_call and rng.random() < 0.7 else "c")
+        assert sum(hand.payoffs) == 0 and hand.events()[-1].stacks == hand.stacks and hand.events()[-1].pot == 0
+
+
 def test_a_cash_drop_goes_to_the_main_pot_and_raises_the_pot_limit():
     hand = Hand(Rules(cash_drop=20), seed=0, holes=HOLES[:2], board=BOARD)
     assert hand.raise_range == (4, 26) and play(hand, "c c " * 4).payoffs == (22, -2)
