@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from omaha_agents.belief.walks.deals import Deals
-from omaha_agents.belief.walks.kernels.nodes import SETTLED, empty_walks
+from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, SETTLED, empty_walks
 from omaha_agents.solving.balance import add_balance
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.kernels import RIVER, as_bytes, hand_record
@@ -26,3 +26,15 @@ def test_a_shift_towards_calls_goes_by_what_each_seat_wins(house):
     add_balance(walks, 1, deals, 1.0)
     ours, theirs = call - fold
     assert walks.values[0, SETTLED] == pytest.approx(ours * theirs / 18, rel=1e-4)
+
+
+def test_a_bet_that_a_spot_begins_with_has_no_bluffs_to_shift():
+    rules = Rules()
+    walks, deals = empty_walks(2, 2, ActionMenu(rules).size), Deals.draw(rules, 1, np.random.default_rng(0))[2]
+    as_bytes(walks.tables)[:] = as_bytes(hand_record(play(Hand(rules, seed=0), "r6 c c c c c r12")))
+    walks.nodes[:], walks.penalties[:], walks.chances[:], walks.undecided[:], walks.ranges["reach"] = 0, 0, 1, 1, 1
+    root = {"parent": NO_PARENT, "learning": True, "street": RIVER, "facing_bet": True, "pot": 18, "stakes": 18}
+    for name, value in root.items():
+        walks.nodes[name][0] = value
+    add_balance(walks, 1, deals, 1.0)
+    assert not walks.penalties.any()

@@ -8,7 +8,7 @@ deal's range, to first order. That pulls each board's bluffs and folds towards b
 import numpy as np
 
 from omaha_agents.belief.walks.kernels.lanes import HANDS, Lanes, combine, load, mean, spread, store, total, twins
-from omaha_agents.belief.walks.kernels.nodes import SETTLED, SampledWalks
+from omaha_agents.belief.walks.kernels.nodes import NO_PARENT, SETTLED, SampledWalks
 from omaha_agents.belief.walks.kernels.payoffs import opposing_mass
 from omaha_env.kernels import (
     FOLD_ACTION,
@@ -41,7 +41,7 @@ def add_balance(walks: SampledWalks, count: int, deals: np.ndarray, strength: fl
         pot = node.pot - (table.price - table.seats[table.actor].bet - owed) / table.rules.big_blind
         if not node.learning:
             _shift_calls(walks, index, deals[node.deal, node.sample], call, pot, strength)
-        elif not walks.nodes[node.parent].facing_bet:
+        elif node.parent != NO_PARENT and not walks.nodes[node.parent].facing_bet:
             sample = walks.nodes[node.parent].sample
             _shift_bluffs(walks, index, deals[node.deal ^ sample], sample, call, pot, strength * _BLUFFS_SHIFT)
 
