@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.timing import Work
+from omaha_agents.evaluation.execution.pools import ONE_THREAD
 
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE, LAST_RELEASE = "feebfdd", "b488e27"
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SERVE_WORK = """
 import sys
 from benchmarks import ours
@@ -70,7 +70,7 @@ def work_in(tree: Path, expression: str) -> Iterator[Work]:
 
 
 def _environment(tree: Path) -> dict[str, str]:
-    return os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, (tree, tree / "agents")))}
+    return os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, (tree, tree / "agents")))}
 
 
 def _seconds_used() -> float:

@@ -12,6 +12,8 @@ from omaha_env import ActionMenu
 from omaha_env.game.moves import STREETS
 
 Array: TypeAlias = Any
+StreetLayers: TypeAlias = Mapping[str, tuple[Array, Array]]
+"""The weights and the biases of each layer."""
 
 _NEVER = -100  # as a logit
 
@@ -55,12 +57,12 @@ def version_of(layers: Mapping[str, Array]) -> int:
 
 
 class StreetNetwork:
-    """`layers` holds the weights and the biases of each layer, and `rectify` is a ReLU that may work in place.
+    """`rectify` is a ReLU that may work in place.
 
     If its inputs tell whether a hand cannot lose, that is its last trait, and rules out a fold.
     """
 
-    def __init__(self, layers: Mapping[str, tuple[Array, Array]], rectify: Callable[[Array], Array]) -> None:
+    def __init__(self, layers: StreetLayers, rectify: Callable[[Array], Array]) -> None:
         self._layers, self._rectify = layers, rectify
         self._traits = layers["hand_out"][0].shape[1]
         self._is_guarded = len(layers["hand_in"][0]) > CANNOT_LOSE
@@ -99,9 +101,11 @@ class StreetNetwork:
         return outputs
 
 
+def by_street(layers: Mapping[str, Array]) -> list[StreetLayers]:
+    """From layers in the shapes of `layer_shapes`."""
+    streets = zip(*layers.values(), strict=True)
+    return [{name: (each[:-1], each[-1]) for name, each in zip(layers, own, strict=True)} for own in streets]
+
+
 def networks_of(layers: Mapping[str, Array], rectify: Callable[[Array], Array]) -> list[StreetNetwork]:
-    """By street, from layers in the shapes of `layer_shapes`."""
-    return [
-        StreetNetwork({name: (each[:-1], each[-1]) for name, each in zip(layers, own, strict=True)}, rectify)
-        for own in zip(*layers.values(), strict=True)
-    ]
+    return [StreetNetwork(own, rectify) for own in by_street(layers)]

@@ -53,8 +53,8 @@ class MethodSettings:
     """An opponent's chance, with any hand, of a raise that it would never make. So every raise gets an answer."""
     learning_rate: FirstAndLast[Number] = (5e-3, 0.0)
     weight_decay: Number = 0.15
-    batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] = (32, 128)
-    """Deals in an update, rounded to a multiple of 32."""
+    batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] | None = None
+    """Deals in an update, rounded to a multiple of 32. By default from 32 to 128, or to fewer in a short run."""
     walks: Annotated[int, whole(1, 24)] = 2
     """On each deal, with the learner's seat going round the table."""
 

@@ -19,6 +19,8 @@ from omaha_agents.solving.tables import TableMix
 from omaha_agents.solving.updates import Helpers, NetworkPair, UpdateSettings
 
 _COOLING = 0.8  # the part of the run in which the temperature falls
+_BATCH, _BATCH_GROWTH = (32, 128), 1 / 250  # the most for each deal played, since a short run needs many updates
+_WARM_UPDATES, _WARM_PART = 20, 0.05  # the learning rate rises until the sooner of these
 _DEALS_A_MINUTE = 20_000  # only to size the best response, which goes by no clock so that a seed repeats
 _DEALS_PER_EXPLOIT_HAND = 30
 _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS = 100, 1200
@@ -44,7 +46,12 @@ class NetworkSolver(Learner):
 
     def update(self, run: Run, rng: np.random.Generator) -> int:
         method, progress = self._config.method, run.progress
-        deals, rate = (float(np.interp(progress, (0, 1), ends)) for ends in (method.batch, method.learning_rate))
+        deals, rate = (
+            float(np.interp(progress, (0, 1), ends)) for ends in (method.batch or _BATCH, method.learning_rate)
+        )
+        if not method.batch:
+            deals = min(deals, _BATCH[0] + run.steps * _BATCH_GROWTH)
+        rate *= min(max((self._networks.updates + 1) / _WARM_UPDATES, progress / _WARM_PART), 1)
         temperature = float(np.exp(np.interp(progress, (0, _COOLING), np.log(self._config.temperature))))
         regularisation = Regularisation(temperature, method.magnet, method.balance, method.tremble)
         share = max(self._helpers.workers, 2)  # so that no worker waits

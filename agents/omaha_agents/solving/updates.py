@@ -15,7 +15,6 @@ from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.tables import TableMix
 from omaha_env.extras import require
 
-_WARM_UP = 20  # updates
 _STEPPING_THREADS = 4  # the largest layer is about a quarter of a step
 
 
@@ -62,9 +61,8 @@ class NetworkPair:
             gradient = torch.from_numpy(gradients[name] / settings.batches)
             if not gradient.square().sum().isfinite():
                 raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
-            rate = settings.learning_rate * min((self.updates + 1) / _WARM_UP, 1)
-            self.fast[name].mul_(max(1 - settings.weight_decay * rate, 0))
-            self._optimisers[name].step(gradient, rate, self.updates)
+            self.fast[name].mul_(max(1 - settings.weight_decay * settings.learning_rate, 0))
+            self._optimisers[name].step(gradient, settings.learning_rate, self.updates)
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
 
         gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from omaha_agents.belief.walks.kernels.lanes import HANDS
-from omaha_agents.policies.network import StreetNetwork
+from omaha_agents.policies.network import StreetLayers, StreetNetwork, by_street
 from omaha_agents.policies.solved import rectify
 from omaha_env import ActionMenu
 
@@ -24,8 +24,8 @@ class CardInputs(NamedTuple):
 class DealtNetwork(StreetNetwork):
     """One street's network, once it has seen the cards. It keeps what each layer was last given, for `gradients`."""
 
-    def __init__(self, layers: LayerArrays, street: int, cards: CardInputs) -> None:
-        super().__init__({name: (layer[street, :-1], layer[street, -1]) for name, layer in layers.items()}, rectify)
+    def __init__(self, layers: StreetLayers, cards: CardInputs) -> None:
+        super().__init__(layers, rectify)
         self._given = {"hand_in": cards.hands.reshape(-1, cards.hands.shape[2])[:, : len(self._layers["hand_in"][0])]}
         for_hand, self._for_line = self.board(cards.boards)
         traits = self.hand(self._given["hand_in"], for_hand.repeat(HANDS, axis=0))
@@ -68,4 +68,4 @@ class DealtNetwork(StreetNetwork):
 
 def dealt_networks(layers: LayerArrays, cards: Sequence[CardInputs]) -> list[DealtNetwork]:
     """By street."""
-    return [DealtNetwork(layers, street, inputs) for street, inputs in enumerate(cards)]
+    return [DealtNetwork(own, inputs) for own, inputs in zip(by_street(layers), cards, strict=True)]

@@ -27,7 +27,7 @@ from omaha_env.checks import whole_number
 Work: TypeAlias = Callable[[Any, Sequence[Agent]], Any]
 """A function of a job and the entrants' agents."""
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _JOBS_PER_WORKER = 2  # so that none waits for its next
 
 
@@ -67,7 +67,7 @@ def finished(function: Callable[..., Any], *arguments: Any) -> Future:
 def _process_pool(packed: bytes, workers: int) -> Iterator[Pool]:
     import loky  # unlike multiprocessing, it neither forks nor needs a guard in the user's script
 
-    environment = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}  # or it takes a worker's caches for a leak
+    environment = ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}  # or it takes a worker's caches for a leak
     executor = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment)
     try:
         yield Pool(lambda work, job: executor.submit(_work_on, work, job, packed), _JOBS_PER_WORKER * workers)
