@@ -17,7 +17,7 @@ from omaha_agents.belief.walks.kernels.payoffs import RANGE, write_payoff
 from omaha_agents.belief.walks.networks import DealtNetwork, dealt_networks
 from omaha_agents.belief.walks.walker import Walker
 from omaha_agents.policies.inputs import LINE_SIZE
-from omaha_agents.policies.network import networks_of
+from omaha_agents.policies.network import by_street, networks_of
 from omaha_agents.solving.gradients import EMPHASIS, Regularisation, batch_gradient
 from omaha_env import ActionMenu, Hand, Rules
 from omaha_env.cards import names_in
@@ -183,7 +183,7 @@ def test_numpy_passes_a_gradient_back_as_torch_does():
     rules, menu, rng = Rules(), ActionMenu("plo"), np.random.default_rng(0)
     layers, cards = random_layers(menu), Walker(Seating(rules, 2), menu, 3, 1, EMPHASIS).deal(rng)[2]
     leaves = {name: torch.tensor(layer, requires_grad=True) for name, layer in layers.items()}
-    ours, theirs = DealtNetwork(layers, 2, cards), networks_of(leaves, torch.relu_)[2]
+    ours, theirs = DealtNetwork(by_street(layers)[2], cards), networks_of(leaves, torch.relu_)[2]
     inputs, deals = rng.standard_normal((5, LINE_SIZE), np.float32), np.array([0, 0, 1, 2, 2])
     for_hand, for_line = theirs.board(torch.tensor(cards.boards))
     lines = theirs.line(torch.tensor(inputs), for_line[deals])
