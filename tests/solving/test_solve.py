@@ -13,7 +13,7 @@ from omaha_agents import exploit, load, match, solve, train
 from omaha_agents.cli import app
 from omaha_agents.policies import Policy
 from omaha_agents.solving import RECIPES, SolveConfig, starting
-from omaha_agents.solving.updates import NetworkPair
+from omaha_agents.solving.updates import Networks
 from omaha_env import ActionMenu, Rules
 from tests.solving.support import NETWORK, TINY, UPDATE
 from tests.support import GAMES
@@ -186,7 +186,7 @@ def test_ctrl_c_says_how_to_carry_on_and_that_works(undisturbed, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tiny.toml").write_text(tomli_w.dumps(TINY))
     with monkeypatch.context() as patch:
-        patch.setattr(NetworkPair, "update", press_ctrl_c)
+        patch.setattr(Networks, "update", press_ctrl_c)
         stopped = run_command("solve", "tiny.toml")
     assert stopped.exit_code == 130
     assert run_command(*stopped.stderr.partition("To carry on: omaha ")[2].split(), "--json")["steps"] == 6 * UPDATE

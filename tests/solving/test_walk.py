@@ -217,3 +217,22 @@ def test_seatings_cover_the_seats_and_the_depths():
     assert stats.chisquare(np.bincount((learners - buttons)[::2] % 4)).pvalue > 0.001
     assert (stacks[:, :4].min(), stacks.max()) == (20, 400)
     assert (stacks[:, :4] == 200).all(axis=1).mean() == pytest.approx(0.25, abs=0.03)
+
+
+def test_an_opponent_who_re_raised_by_mistake_goes_on_bluffing_in_that_round():
+    agent = load_agent("pretrained-v1", "plo")
+
+    def mistakes(**changes):
+        """The share of mistakes: the most before any re-raise, and the mean in raises that follow a mistake."""
+        walker = Walker(Seating(agent.rules, 2), agent.menu, 64, 2, EMPHASIS._replace(**changes))
+        networks = dealt_networks(agent.policy.float_layers, walker.deal(rng := np.random.default_rng(0)))
+        walker.sample(networks, networks, rng)
+        nodes, tables = walker.walks.nodes[: walker.count], walker.walks.tables[: walker.count]
+        parents, bets = nodes[nodes["parent"]], tables["raises"][np.arange(len(nodes)), :, nodes["street"]].sum(axis=1)
+        raised = (nodes["parent"] >= 0) & ~parents["learning"] & (nodes["order"] > 0)
+        again = nodes["trembled"][raised & (parents["trembled"] > 0.5)]
+        return nodes["trembled"][bets < 2].max(), again.mean() if len(again) else 0
+
+    (first, persistent), (_, meek) = mistakes(tremble=0.005), mistakes(tremble=0.005, persistence=0.0)
+    assert first == 0 and persistent > meek + 0.1
+    assert mistakes() == (0, 0)

@@ -46,7 +46,7 @@ class MethodSettings:
     magnet: Number = 0.3
     """The pull, in the same units, towards the slow network, which keeps self-play from cycling."""
     lag: Annotated[int, whole(1)] = 20
-    """About how many updates the slow network trails by. It is the one that is saved."""
+    """About how many updates the slow network trails by."""
     balance: Number = 25.0
     """How far the opponent answers the range on each river itself: the shift in logits for an advantage of one pot."""
     tremble: Proportion = 0.005

@@ -22,6 +22,7 @@ EMPHASIS = Emphasis(
     reach_power=0.25,
     own_trust=0.7,
     faint_line=0.05,
+    persistence=0.12,
     river_warmth=0.008,
 )
 

@@ -16,11 +16,12 @@ from omaha_agents.solving.measuring import rough_exploitability
 from omaha_agents.solving.optimiser import Tensors
 from omaha_agents.solving.starting import StartingPoint
 from omaha_agents.solving.tables import TableMix
-from omaha_agents.solving.updates import Helpers, NetworkPair, UpdateSettings
+from omaha_agents.solving.updates import Helpers, Networks, UpdateSettings
 
 _COOLING = 0.8  # the part of the run in which the temperature falls
 _BATCH, _BATCH_GROWTH = (32, 128), 1 / 250  # the most for each deal played, since a short run needs many updates
 _WARM_UPDATES, _WARM_PART = 20, 0.05  # the learning rate rises until the sooner of these
+_RECENCY = 6  # the mean weighs each deal by about the fifth power of its number
 _DEALS_A_MINUTE = 20_000  # only to size the best response, which goes by no clock so that a seed repeats
 _DEALS_PER_EXPLOIT_HAND = 30
 _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS = 100, 1200
@@ -36,7 +37,7 @@ class NetworkSolver(Learner):
         self._tables = TableMix(seating, config.menu(), config.seats, config.seat_weights, config.real_tables)
         # A run that is under way needs its start no more, and that may have moved.
         self._start = None if resumes else StartingPoint(config)
-        self._networks: NetworkPair
+        self._networks: Networks
         self._latest: UpdateSettings
 
     def begin_round(self, run: Run, rng: np.random.Generator) -> None:
@@ -56,16 +57,17 @@ class NetworkSolver(Learner):
         regularisation = Regularisation(temperature, method.magnet, method.balance, method.tremble)
         share = max(self._helpers.workers, 2)  # so that no worker waits
         batches = share * max(round(deals / DEALS / share), 1)
-        self._latest = UpdateSettings(batches, rate, method.weight_decay, regularisation, method.lag)
+        recency = min(_RECENCY / (run.steps / (batches * DEALS) + 1), 1)
+        self._latest = UpdateSettings(batches, rate, method.weight_decay, regularisation, method.lag, recency)
         return run.steps + self._networks.update(self._latest, rng)
 
     def end_round(self, run: Run, rng: np.random.Generator) -> None:
         """A network that has overflowed must not replace a sound one."""
-        if not all(layer.half().isfinite().all() for layer in self._networks.slow.values()):
+        if not all(layer.half().isfinite().all() for layer in self._networks.mean.values()):
             raise ValueError(f"the network overflowed at deal {run.steps:,}: lower learning_rate")
 
     def policy(self) -> SolvedPolicy:
-        layers = {name: layer.half().numpy() for name, layer in self._networks.slow.items()}
+        layers = {name: layer.half().numpy() for name, layer in self._networks.mean.items()}
         return SolvedPolicy(self._rules, self._config.menu(), layers, self._config.seats.start)
 
     def state(self) -> dict[str, np.ndarray]:
@@ -96,5 +98,5 @@ class NetworkSolver(Learner):
         share = deals / _DEALS_PER_EXPLOIT_HAND / config.matches.count
         return int(np.clip(share, _LEAST_EXPLOIT_HANDS, _MOST_EXPLOIT_HANDS))
 
-    def _new_networks(self, layers: Tensors) -> NetworkPair:
-        return NetworkPair(layers, self._tables, self._config.method.walks, self._helpers)
+    def _new_networks(self, layers: Tensors) -> Networks:
+        return Networks(layers, self._tables, self._config.method.walks, self._helpers)

@@ -1,4 +1,4 @@
-"""The fast and the slow network, and one update of them. Importing this loads torch."""
+"""A run's networks, and one update of them. Importing this loads torch."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -45,11 +45,15 @@ class UpdateSettings(NamedTuple):
     weight_decay: float
     regularisation: Regularisation
     lag: float
+    recency: float
+    """This update's part in the mean."""
 
 
-class NetworkPair:
+class Networks:
+    """The `fast` one learns, and is pulled towards the `slow` one. Their long cycles cancel in the `mean`."""
+
     def __init__(self, layers: Tensors, tables: TableMix, walks: int, helpers: Helpers) -> None:
-        self.fast, self.slow = ({name: layer.clone() for name, layer in layers.items()} for _ in range(2))
+        self.fast, self.slow, self.mean = ({name: layer.clone() for name, layer in layers.items()} for _ in range(3))
         self.updates = 0
         self._optimisers = {name: Soap(layer) for name, layer in self.fast.items()}
         self._tables, self._walks, self._helpers = tables, walks, helpers
@@ -64,6 +68,7 @@ class NetworkPair:
             self.fast[name].mul_(max(1 - settings.weight_decay * settings.learning_rate, 0))
             self._optimisers[name].step(gradient, settings.learning_rate, self.updates)
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
+            self.mean[name].lerp_(self.fast[name], settings.recency)
 
         gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches))
         list(self._helpers.map(step, reversed(self.fast)))  # the largest first, so that threads finish together
@@ -78,6 +83,7 @@ class NetworkPair:
         return {name: tensor.numpy() for name, tensor in self._tensors().items()} | {"updates": np.array(self.updates)}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        arrays = {f"mean/{name}": arrays[f"slow/{name}"] for name in self.mean} | dict(arrays)  # 0.2 stored no mean
         for name, tensor in self._tensors().items():
             tensor.copy_(torch.tensor(arrays[name]).reshape_as(tensor))
         self.updates = int(arrays["updates"])
@@ -85,7 +91,11 @@ class NetworkPair:
     def _tensors(self) -> Tensors:
         tensors: Tensors = {}
         for name, optimiser in self._optimisers.items():
-            tensors |= {f"fast/{name}": self.fast[name], f"slow/{name}": self.slow[name]}
+            tensors |= {
+                f"fast/{name}": self.fast[name],
+                f"slow/{name}": self.slow[name],
+                f"mean/{name}": self.mean[name],
+            }
             tensors |= {f"soap/{name}/{key}": tensor for key, tensor in optimiser.state.items()}
         return tensors
 

@@ -29,6 +29,7 @@ NODE = np.dtype(
         ("stakes", np.float32),  # in big blinds: what the temperature is measured against
         ("pot", np.float32),
         ("bonus", np.float32),  # in big blinds: what the learner's play from here is worth beyond what the walk shows
+        ("trembled", np.float32),  # how much of the range behind this round's last opposing re-raise is a mistake
         ("learner", np.int8),
         ("street", np.int8),
         ("learning", np.bool_),  # whether the learner is to act
@@ -59,6 +60,8 @@ class Emphasis(NamedTuple):
     """A raise that less than this share of the learner's first range would make is followed only now and then."""
     tremble: float = 0.0
     """An opponent's chance, with any hand, of a raise that it never makes. It fades for one that it does make."""
+    persistence: float = 0.0
+    """The chance that a hand which re-raised by mistake makes each later raise of the round, as a bluffer would."""
     river_warmth: float = 0.0
     """Added to the temperature there. Close choices that are mixed keep each board's range nearer to balance."""
 

@@ -51,12 +51,12 @@ _RIVER_BET_SIZES = 3  # a bet on the river has few nodes under it, so more sizes
 _MOST_FOLLOWED = 0.9  # the chance of following a raise when a call would end the hand
 _WANDERING, _WANDERING_WEIGHT = 0.7, 0.3
 _FAINT_POWER, _FAINT_WEIGHT_POWER = 0.6, 0.25  # a faint line is seldom followed, and then counts a little more
-# By street, for a raise of a bet. Most hands could bluff and few raise for value, so it is safer to fold a little too
-# seldom than too often. A raising war on the river is too rare to be learnt otherwise.
-_STEADY_TREMBLE, _WAR_TREMBLE = (0.25, 0.0, 0.0, 0.2), 0.8
+# For a raise on the river. Most hands could bluff and few raise for value, so it is safer to fold a little too seldom
+# than too often. A raising war there is too rare to be learnt otherwise.
+_STEADY_TREMBLE, _WAR_TREMBLE = 0.2, 0.8
 FAINTEST_REACH = 1e-12
 
-_new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn")]))
+_new_shares = scratch_record(np.dtype([(name, np.float64, MAX_ACTIONS) for name in ("played", "drawn", "trembled")]))
 
 
 @inlined
@@ -84,7 +84,7 @@ def start_walks(
     for walk in range(len(seatings)):
         table, node = walks.tables[count], walks.nodes[count]
         node.parent, node.slot, node.deal, node.learner = NO_PARENT, walk, seatings[walk, 0], seatings[walk, 1]
-        node.scale, node.bonus, node.wandering = 1, 0, wandering[walk]
+        node.scale, node.bonus, node.trembled, node.wandering = 1, 0, 0, wandering[walk]
         node.weight = _WANDERING_WEIGHT if node.wandering else 1
         for seat in range(walks.ranges.shape[1]):
             table.seats[seat].stack = stacks[walk, seat]
@@ -112,6 +112,7 @@ def _open(walks: SampledWalks, index: int, menus: np.ndarray, samples: int) -> N
         mask[action] = 0
     write_mask(table, menus[int(table.actor != node.learner)], mask)
     node.sample = sample_of(table.actor, node.learner, walks.ranges.shape[1], samples)
+    node.trembled *= node.street == table.street
     owed = to_call(table, table.actor)
     node.street, node.learning, node.facing_bet, node.waiting = (
         table.street,
@@ -248,8 +249,8 @@ def expand_opponents(
         store(walks.values[index, SAMPLED], 0)
         _inherit(walks, index, SAMPLED, count)
         hands = walks.ranges[count, seat]
-        is_war = node.street == RIVER and walks.tables[index].seats[seat].bet > 0
-        steady = _WAR_TREMBLE if is_war else _STEADY_TREMBLE[node.street] * node.facing_bet
+        is_war = walks.tables[index].seats[seat].bet > 0
+        steady = (_WAR_TREMBLE if is_war else _STEADY_TREMBLE * node.facing_bet) * (node.street == RIVER)
         for action in range(len(mask)):
             if not mask[action]:
                 continue
@@ -257,7 +258,8 @@ def expand_opponents(
             store(reaches[action], load(reaches[action]) * reach)
             if emphasis.tremble and action >= LEAST_ACTION:
                 rarity = emphasis.tremble / (emphasis.tremble + mean(load(reaches[action]) * load(deal.weights)))
-                store(reaches[action], load(reaches[action]) + reach * (emphasis.tremble * (rarity + steady)))
+                shares.trembled[action] = emphasis.tremble * (rarity + steady) + emphasis.persistence * node.trembled
+                store(reaches[action], load(reaches[action]) + reach * shares.trembled[action])
             if action < LEAST_ACTION and _try(walks, index, action, count, menus[1]):
                 store(hands.reach, load(reaches[action]))
                 _write_mass(hands, deal)
@@ -275,6 +277,8 @@ def expand_opponents(
             child = walks.nodes[count]
             child.order = order_of(walks.tables[index], menus[1], action)
             child.scale = shares.played[action] / shares.drawn[action]
+            if action >= LEAST_ACTION and walks.tables[index].aggressor != NOBODY:
+                child.trembled = min(shares.trembled[action] / shares.played[action], 1)
             child.weight *= 1 if node.wandering else child.scale**emphasis.rare_line_power
             _try(walks, index, action, count, menus[1])
             _open(walks, count, menus, deals.shape[1])
