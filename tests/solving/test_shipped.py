@@ -62,7 +62,12 @@ def test_a_local_best_response_takes_little_from_the_heads_up_policy():
 
 @pytest.mark.parametrize(("line", "solver"), SOLVER_PREFLOP.values())
 def test_its_preflop_frequencies_are_near_a_commercial_solvers(line, solver):
-    assert preflop_frequencies(load("pretrained", "plo"), line, 20_000) == pytest.approx(solver, abs=8)
+    assert preflop_frequencies(load("pretrained", "plo"), line, 20_000) == pytest.approx(solver, abs=6)
+
+
+@pytest.mark.parametrize("line", ["call,pot,min,pot,pot", "pot,pot,min,pot,pot", "call,min,min,pot,pot"])
+def test_a_bluffer_cannot_win_a_raising_war_that_a_rare_re_raise_began(line):
+    assert preflop_frequencies(load("pretrained", "plo"), line)[0] < 25
 
 
 @pytest.mark.parametrize("game", ["plo", "plo8"])
