@@ -56,16 +56,16 @@ class Resolver(Cfr):
         self.iterate(iterations)
         return Improvement(1.0, self.strategy(self._seat), self._average_plans())
 
-    def improve(self, beneath: np.ndarray, trust: float, iterations: int) -> Improvement:
+    def improve(self, beneath: np.ndarray, trust: float, iterations: int, most: float = 1.0) -> Improvement:
         """Solve for the part `trust` of the seat's play, while the rest follows the plan `beneath`.
 
-        The result is then checked, and trusted only as far as it leaves no hand above its claim.
+        The result is then checked, and trusted only as far as it leaves no hand above its claim, and at `most`.
         """
         self._beneath, self._trust, self._claims = beneath, trust, self._best_values(beneath)
         self._follow_regrets(self._seat)
         plans = self.solve(iterations).plans
         change = plans[self._seat] - beneath
-        for part in (1, 0.75, 0.5, 0.25, 0):
+        for part in np.arange(most, -0.1, -0.25).tolist():
             plans[self._seat] = beneath + part * change
             if not part or self._excess(self._best_values(plans[self._seat])).max() <= _TOLERANCE:
                 break

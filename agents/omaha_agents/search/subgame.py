@@ -20,6 +20,8 @@ from omaha_env.game.opening import opening_orders
 
 _RIVER_ITERATIONS, _LISTED_ITERATIONS, _TURN_ITERATIONS = 100, 200, (16, 24)
 _TURN_TRUST = 0.4  # a sampled turn is a rough model, so it only corrects the policy's balance
+# An exact solution fits its tree so closely that a size outside it can gain. The policy has met all sizes.
+_LISTED_TRUST = 0.75
 _MOST_WHOLE_CELLS, _MOST_WHOLE_NODES = 150_000, 3000  # decisions times columns, and times rivers
 _MOST_NESTED = (2, 6)  # solves from a turn, and from a river. To keep to its time, it then plays as the policy
 _LEAST_REACH = 0.005  # of each group, when a solve starts in mid-round
@@ -98,7 +100,8 @@ class Subgame:
             return resolver.improve(beneath, _TURN_TRUST, _TURN_ITERATIONS[1])
         if self._is_dealt_here and not is_nested:
             return resolver.solve(iterations)
-        return resolver.improve(tree.plan(self._place, self._by_group(tree)), 1.0, iterations)
+        most = _LISTED_TRUST if self.sample.is_listed else 1.0
+        return resolver.improve(tree.plan(self._place, self._by_group(tree)), 1.0, iterations, most)
 
     def _by_group(self, tree: BettingTree) -> np.ndarray:
         """The policy as a strategy in the tree. A rough turn leaves out its rivers."""
