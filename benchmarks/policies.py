@@ -7,7 +7,7 @@ import numpy as np
 import typer
 
 from benchmarks.script import print_row, run
-from omaha_agents import Agent, load, match
+from omaha_agents import load, match
 from omaha_agents.belief.readers import reader_for
 from omaha_agents.evaluation.results import Rate
 from omaha_agents.search.answers import RiverAnswers
@@ -44,16 +44,14 @@ def order(games: Games = None, agent: str = "pretrained") -> None:
 
 
 def rivers(agent: str = "pretrained", decisions: int = 3000, range_size: int = 400, seed: int = 2027) -> None:
-    """What a player gains who plays as the agent does, but answers it exactly on each river."""
-    print(river_loss(load(agent, "plo"), decisions, range_size, seed))
+    """What a player gains who plays as the agent does, but answers it exactly on each river.
 
-
-def river_loss(agent: Agent, decisions: int, range_size: int, seed: int) -> Rate:
-    """It adds up what the best move would add at each river decision. The best of sampled values is a little high."""
-    rng, tables = np.random.default_rng(seed), Tables(agent.rules, 4000, seed=seed)
+    It adds up what the best move would add at each river decision. The best of sampled values is a little high.
+    """
+    bot, rng, tables = load(agent, "plo"), np.random.default_rng(seed), Tables("plo", 4000, seed=seed)
     step, slices, hands, seen = tables.reset(), tables.layout.slices, 0, []
     for _ in range(150):
-        chances = agent.checked_probabilities(step.observation, step.action_mask)
+        chances = bot.checked_probabilities(step.observation, step.action_mask)
         on_river = step.observation[:, slices["street"].stop - 1] > 0
         seen.append((step.observation[on_river], chances[on_river]))
         step = tables.step(sample_actions(chances, rng))
@@ -61,11 +59,11 @@ def river_loss(agent: Agent, decisions: int, range_size: int, seed: int) -> Rate
     observations, chances = map(np.concatenate, zip(*seen, strict=True))
     pots = observations[:, slices["pot"].start].astype(float)
     rows = rng.choice(len(pots), decisions, p=pots / pots.sum())
-    answers = RiverAnswers(reader_for(agent), agent.menu, range_size)
+    answers = RiverAnswers(reader_for(bot), bot.menu, range_size)
     values = answers.values([tables.layout.view(each).to_hand() for each in observations[rows]])
     regrets = (np.nan_to_num(values.max(axis=1, keepdims=True) - values, posinf=0) * chances[rows]).sum(axis=1)
     gains = 100 * regrets / pots[rows] * pots.sum() / (2 * hands)
-    return Rate(gains.mean(), 1.96 * gains.std() / decisions**0.5)
+    print(Rate(gains.mean(), 1.96 * gains.std() / decisions**0.5))
 
 
 def _mix(shares: Iterable[float]) -> str:
