@@ -60,8 +60,7 @@ def rivers(agent: str = "pretrained", decisions: int = 3000, range_size: int = 4
     pots = observations[:, slices["pot"].start].astype(float)
     rows = rng.choice(len(pots), decisions, p=pots / pots.sum())
     answers = RiverAnswers(reader_for(bot), bot.menu, range_size)
-    values = answers.values([tables.layout.view(each).to_hand() for each in observations[rows]])
-    regrets = (np.nan_to_num(values.max(axis=1, keepdims=True) - values, posinf=0) * chances[rows]).sum(axis=1)
+    regrets = answers.regrets([tables.layout.view(each).to_hand() for each in observations[rows]], chances[rows])
     gains = 100 * regrets / pots[rows] * pots.sum() / (2 * hands)
     print(Rate(gains.mean(), 1.96 * gains.std() / decisions**0.5))
 

@@ -64,6 +64,11 @@ class RiverAnswers:
         values = self.values(hands)
         return np.where(values[:, ActionMenu.CALL] >= values.max(axis=1) - 1e-9, ActionMenu.CALL, values.argmax(axis=1))
 
+    def regrets(self, hands: Sequence[Hand], chances: np.ndarray) -> np.ndarray:
+        """The big blinds that the best action would add to these `chances`, which are by hand and action."""
+        values = self.values(hands)
+        return (np.nan_to_num(values.max(axis=1, keepdims=True) - values, posinf=0) * chances).sum(axis=1)
+
     def values(self, hands: Sequence[Hand]) -> np.ndarray:
         """By hand and action: the big blinds that it wins beyond a showdown now. Only the actor's cards are read."""
         pots = [hand.pot / hand.rules.big_blind for hand in hands]
