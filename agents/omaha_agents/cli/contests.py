@@ -55,7 +55,7 @@ class MethodOptions:
         bool | None,
         typer.Option(
             help="Also play each hand on from the flop, turn and river with other boards. Slower, but far narrower. "
-            "By default on, unless a bot thinks in moves or searches.",
+            "By default on, unless a bot thinks in moves, searches, or is an exploiter or OpenSpiel's.",
             show_default=False,
             rich_help_panel=_COUNTING,
         ),
