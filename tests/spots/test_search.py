@@ -45,12 +45,16 @@ def best_values(agent, rules, menu):
     return np.concatenate(found)
 
 
-@pytest.mark.parametrize(("stacks", "sizes"), [(16, None), (24, [0.2, 0.4, 0.6, 0.85])], ids=["menu", "other sizes"])
-def test_no_hand_gains_more_from_it_than_from_the_policy_beneath(stacks, sizes):
+@pytest.mark.parametrize(
+    ("table", "sizes"),
+    [({"stacks": 16}, None), ({"stacks": 24}, [0.2, 0.4, 0.6, 0.85]), ({"stacks": 16, "rake": 0.05}, [0.2, 0.6])],
+    ids=["menu", "other sizes", "rake"],
+)
+def test_no_hand_gains_more_from_it_than_from_the_policy_beneath(table, sizes):
     """So no range does. The flop is the policy's, so the opponent may come to the turn with any."""
-    rules = Rules.preset("small-flop", stacks=stacks)
+    rules = Rules.preset("small-flop", **table)
     searching, beneath = (best_values(agent, rules, ActionMenu(rules, sizes)) for agent in ("search", "pretrained"))
-    assert (searching - beneath).max() < 0.003 and (searching - beneath).mean() < -0.02
+    assert (searching - beneath).max() < 0.001 and (searching - beneath).mean() < -0.02
 
 
 def test_before_the_turn_and_among_three_it_is_the_shipped_policy():

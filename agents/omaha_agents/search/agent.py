@@ -32,6 +32,7 @@ SEARCH = "search"
 _SUBGAMES_KEPT = 512  # a match has some hundreds of hands in play at once
 # The opponent need not play as the policy does. So any hand may make any move, and some of its range is any hand.
 _LEAST_CHANCE, _UNEXPECTED, _NEVER = 0.004, 0.02, 1e-6
+_FAINT_FOLD = 0.1  # a group that folds less often calls, since a sample cannot place its edge so finely
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class SearchAgent(Agent):
     @property
     def method(self) -> str:
         """It changes whenever its play does, so that results are never mixed."""
-        return f"safe turns and rivers over {newest_generation(self.rules)}"
+        return f"safe turns, rivers and odd sizes over {newest_generation(self.rules)}"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_subgame_at"}
@@ -86,7 +87,8 @@ class SearchAgent(Agent):
         orders, chances = subgame.strategy(hand.orders[first:], river, holdings)
         if orders[0] == FOLD_ORDER:
             is_safe = Inputs(self.rules).hands(holdings[None], PublicStates.of(hand).board_parts)[0, :, CANNOT_LOSE]
-            chances[:2] += np.outer([-1, 1], chances[0] * is_safe)
+            is_faint = chances[0] < _FAINT_FOLD * (not subgame.sample.is_listed)
+            chances[:2] += np.outer([-1, 1], chances[0] * np.maximum(is_safe, is_faint))
         return orders, chances
 
     def _at(self, hand: Hand, first: int) -> Subgame:

@@ -55,12 +55,12 @@ class Model:
 
 
 class _Payoffs(NamedTuple):
-    """One seat's. They are counted from what the last leaf's tie pays, which changes no choice."""
+    """One seat's. Without rake they are counted from what a tie pays, which is the same in every tree of a hand."""
 
     folds: int
     stakes: np.ndarray
     ties: np.ndarray | None
-    """At the showdowns, if rake or a third player's chips make them differ."""
+    """At the showdowns, if rake makes them differ."""
 
 
 class GroupShowdowns:
@@ -76,8 +76,8 @@ class GroupShowdowns:
         paid = leaves.payoffs(winners, 0 * winners)[0]
         for place, seat in enumerate(self._seats):
             ties = paid[seat].mean(axis=1)
-            ties[:folds] = ties[-1]
-            stakes, ties = (each.astype(np.float32)[:, None] for each in (paid[seat, :, place] - ties, ties - ties[-1]))
+            ties[:folds] = usual = 0 if leaves.rules.rake else ties[-1]
+            stakes, ties = (each.astype(np.float32)[:, None] for each in (paid[seat, :, place] - ties, ties - usual))
             by_seat.append(_Payoffs(folds, stakes, ties[folds:] if ties.any() else None))
         return by_seat
 

@@ -10,7 +10,7 @@ from omaha_env import Hand
 from omaha_env.game.opening import opening_of
 from omaha_env.kernels import BOARD_CARDS, CARDS, RANKS, SUITS
 
-_POOL, _SAMPLE = 12_000, 2400
+_TURN_SAMPLE, _RIVER_SAMPLE, _POOL_PER_HAND = 2400, 8000, 5
 _TOP_DENSITY, _TOP_POWER = 5, 6  # large pots are played with the best hands, so those are drawn more often
 _MOST_LISTED, _MOST_LISTED_COLUMNS = 1200, 1500  # hands, and hands times boards
 
@@ -34,18 +34,19 @@ class Sample(NamedTuple):
         coming = (opening_of(rules).to_come if rules.start else -1) & ~board
         is_whole = len(root.board) == BOARD_CARDS
         rivers = np.array([board] if is_whole else [board | 1 << card for card in range(CARDS) if coming >> card & 1])
+        size = _RIVER_SAMPLE if is_whole else _TURN_SAMPLE
         ranges = [_of_spot(root, seat) for seat in seats if rules.start]
         if ranges and all(len(each.holdings) for each in ranges):
-            return cls._of_ranges(ranges, board, rivers)
-        anything = RankedRange.of(random_holdings(board, rules.hole_cards, _POOL, seeds=board), board, rules.hi_lo)
-        hands = _thinned(anything, _SAMPLE)
+            return cls._of_ranges(ranges, board, rivers, size)
+        pool = random_holdings(board, rules.hole_cards, _POOL_PER_HAND * size, seeds=board)
+        hands = _thinned(RankedRange.of(pool, board, rules.hi_lo), size)
         return cls(hands, np.tile(hands.weights, (2, 1)), *_distinct(board, rivers), False)
 
     @classmethod
-    def _of_ranges(cls, ranges: list[RankedRange], board: int, rivers: np.ndarray) -> Self:
+    def _of_ranges(cls, ranges: list[RankedRange], board: int, rivers: np.ndarray, size: int) -> Self:
         count = sum(len(each.holdings) for each in ranges)
         is_listed = count <= _MOST_LISTED and count * len(rivers) <= _MOST_LISTED_COLUMNS
-        parts = [_thinned(each, count if is_listed else _SAMPLE // 2) for each in ranges]
+        parts = [_thinned(each, count if is_listed else size // 2) for each in ranges]
         hands = RankedRange(*map(np.concatenate, zip(*parts, strict=True)))
         _, firsts, places = np.unique(hands.holdings, return_index=True, return_inverse=True)
         is_first = np.arange(len(places)) < len(parts[0].weights)

@@ -14,8 +14,9 @@ from omaha_agents.search.model import GroupShowdowns, Model
 from omaha_env.game.moves import TURN
 
 # As shares of the pot. It aims below each claim, since an average over the iterations comes only near its aim.
-_MARGIN, _MOST_STEP, _TOLERANCE = 0.015, 0.05, 0.001
-_PRESSURE = 30  # the weight that a group gains in an iteration, in even shares, for an excess of one pot
+_MARGIN, _MOST_STEP = 0.003, 0.05
+_LISTED_TOLERANCE, _SAMPLED_TOLERANCE = 0.001, 0.01  # a sample's claims are no surer than that
+_PRESSURE = 15  # the weight that a group gains in an iteration, in even shares, for an excess of one pot
 _TREMBLE = 0.01  # of a sampled opponent's moves are random. Or all bluff-catchers are alike, and good ones fold too
 _SETTLING = 8  # iterations, before which the values say little
 
@@ -24,8 +25,10 @@ class Improvement(NamedTuple):
     trust: float
     """The part of the seat's play that follows `strategy`. The rest follows the policy."""
     strategy: np.ndarray
-    plans: list[np.ndarray]
-    """By seat, with both parts."""
+    ranges: list[np.ndarray]
+    """By seat, sequence and column: the weight that comes there, with both parts and with the doubts."""
+    worths: np.ndarray
+    """By the opponent's sequence and column: what its best play wins from there, summed over the seat's range."""
 
 
 class Resolver(Cfr):
@@ -41,6 +44,7 @@ class Resolver(Cfr):
         self._believed, self._is_possible = self._weights[self._other], model.weights[self._other] > 0
         self._pots = np.maximum(showdowns.met(self._other), 1e-9) * tree.root.dealer.records["pot"][0] / self._rivers
         self._doubts = np.zeros(len(self._believed))
+        self._tolerance = _LISTED_TOLERANCE if model.sample.is_listed else _SAMPLED_TOLERANCE
 
     def complete(self, strategy: np.ndarray, spans: np.ndarray, iterations: int) -> np.ndarray:
         """The seat's plan if it keeps to `strategy` at these nodes, and solves the rest."""
@@ -51,30 +55,37 @@ class Resolver(Cfr):
         self._locked, self.iterations = {}, 0
         return self._average_plans()[self._seat]
 
-    def solve(self, iterations: int) -> Improvement:
-        """For an opponent whose range is certain."""
+    def solve(self, iterations: int, claims: np.ndarray | None = None) -> Improvement:
+        """With no `claims`, for an opponent whose range is certain."""
+        self._claims = claims
         self.iterate(iterations)
-        return Improvement(1.0, self.strategy(self._seat), self._average_plans())
+        return self._improvement(1.0, self.strategy(self._seat), self._average_plans())
 
-    def improve(self, beneath: np.ndarray, trust: float, iterations: int, most: float = 1.0) -> Improvement:
+    def improve(self, beneath: np.ndarray, trust: float, iterations: int) -> Improvement:
         """Solve for the part `trust` of the seat's play, while the rest follows the plan `beneath`.
 
-        The result is then checked, and trusted only as far as it leaves no hand above its claim, and at `most`.
+        The result is then checked, and trusted only as far as it leaves no hand above its claim.
         """
-        self._beneath, self._trust, self._claims = beneath, trust, self._best_values(beneath)
+        self._beneath, self._trust, self._claims = beneath, trust, self._worths(beneath)[0]
         self._follow_regrets(self._seat)
-        plans = self.solve(iterations).plans
+        self.iterate(iterations)
+        plans = self._average_plans()
         change = plans[self._seat] - beneath
-        for part in np.arange(most, -0.1, -0.25).tolist():
+        for part in (1, 0.75, 0.5, 0.25, 0):
             plans[self._seat] = beneath + part * change
-            if not part or self._excess(self._best_values(plans[self._seat])).max() <= _TOLERANCE:
+            found = self._improvement(part * trust, self.tree.strategy(self._seat, beneath + change / trust), plans)
+            if self._excess(found.worths[0]).max() <= self._tolerance:
                 break
-        return Improvement(part * trust, self.tree.strategy(self._seat, beneath + change / trust), plans)
+        return found
 
-    def _best_values(self, plan: np.ndarray) -> np.ndarray:
-        """Of the opponent's columns."""
-        values = self._traversal.leaf_values(self._other, [plan, plan], self._weights, self._values[self._other])
-        return self._traversal.best_values(self._other, values)[0].copy()
+    def _improvement(self, trust: float, strategy: np.ndarray, plans: list[np.ndarray]) -> Improvement:
+        ranges = [plan * own for plan, own in zip(plans, self._weights, strict=True)]
+        return Improvement(trust, strategy, ranges, self._worths(plans[self._seat]))
+
+    def _worths(self, plan: np.ndarray) -> np.ndarray:
+        values = np.empty_like(self._values[self._other])
+        self._traversal.leaf_values(self._other, [plan, plan], self._weights, values)
+        return self._traversal.best_values(self._other, values)
 
     def _excess(self, values: np.ndarray) -> np.ndarray:
         """By column, as a share of the pot. On the river the opponent can choose its cards, so each has its claim."""

@@ -8,7 +8,7 @@ import numpy as np
 from omaha_agents.belief.cards import card_flags
 from omaha_agents.belief.readers import StrategyReader
 from omaha_agents.belief.states import Orders, PublicStates
-from omaha_agents.belief.tree import BettingTree
+from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.search.model import Model
 from omaha_agents.search.safety import Improvement, Resolver
 from omaha_agents.search.trees import search_tree
@@ -18,23 +18,26 @@ from omaha_env.cards import parse_cards
 from omaha_env.game.moves import RIVER, TURN
 from omaha_env.game.opening import opening_orders
 
-_RIVER_ITERATIONS, _LISTED_ITERATIONS, _TURN_ITERATIONS = 100, 200, (16, 24)
-_TURN_TRUST = 0.4  # a sampled turn is a rough model, so it only corrects the policy's balance
-# An exact solution fits its tree so closely that a size outside it can gain. The policy has met all sizes.
-_LISTED_TRUST = 0.75
+_RIVER_ITERATIONS, _LISTED_ITERATIONS, _TURN_ITERATIONS = 100, 200, (16, 32)
+_TURN_TRUST = 0.5  # a sampled turn is a rough model, so it only corrects the policy's balance
 _MOST_WHOLE_CELLS, _MOST_WHOLE_NODES = 150_000, 3000  # decisions times columns, and times rivers
 _MOST_NESTED = (2, 6)  # solves from a turn, and from a river. To keep to its time, it then plays as the policy
+_STRAY = 2e-4  # where less of its range comes, a solution is a guess. The policy was trained on wild lines
 _LEAST_REACH = 0.005  # of each group, when a solve starts in mid-round
 
 
 class _Solution(NamedTuple):
-    """A rough turn's arrays have only the first river's columns, which on the turn are like all the others."""
+    """As `Improvement`. A rough turn's arrays have only the first river's columns, which are like all the others."""
 
     tree: BettingTree
     trust: float
     strategy: np.ndarray
     ranges: list[np.ndarray]
-    """By seat, sequence and column."""
+    worths: np.ndarray
+
+    def share(self, seat: int, node: Node) -> float:
+        """Of the seat's range, that comes to the node."""
+        return float(self.ranges[seat][node.sequences[seat]].sum() / self.ranges[seat][0].sum())
 
 
 class Subgame:
@@ -50,17 +53,18 @@ class Subgame:
 
         `river` is the place among the sample's of the one that has come, if any has.
         """
-        solution, first, nested = self._solution((), self._model.weights), 0, 0
-        for made, order in enumerate(line):
-            if order not in (node := solution.tree.nodes[line[first:made]]).orders:
-                if (nested := nested + 1) > _MOST_NESTED[len(self.sample.rivers) == 1]:
-                    (moves,) = self._blueprint.moves(self._showing(self._root.following([line]), river), [holdings])
-                    return tuple(moves), np.array(list(moves.values()))
-                pairs = zip(solution.ranges, node.sequences, strict=True)
-                weights = [own[sequence] + _LEAST_REACH * own[0] for own, sequence in pairs]
-                solution, first = self._solution(line[: made + 1], weights), made
+        solution, first, nested, share = self._solution(()), 0, 0, 1.0
+        for made, order in enumerate((*line, None)):
+            node = solution.tree.nodes[line[first:made]]
+            is_new = order is not None and order not in node.orders
+            nested += is_new
+            reach = share * solution.share(self._place, node)
+            if reach < _STRAY or nested > _MOST_NESTED[len(self.sample.rivers) == 1]:
+                (moves,) = self._blueprint.moves(self._showing(self._root.following([line]), river), [holdings])
+                return tuple(moves), np.array(list(moves.values()))
+            if is_new:
+                solution, first, share = self._solution(line[: made + 1], *self._inherited(solution, node)), made, reach
         line, columns = line[first:], river * self._model.size + self._model.groups.of(holdings)
-        node = solution.tree.nodes[line]
         chances = solution.strategy[node.rows][:, columns].astype(float)
         if solution.trust < 1:
             chances = self._mixed(solution, line, river, holdings, columns)
@@ -79,7 +83,16 @@ class Subgame:
                 parts = parts[:, node.orders.index(line[len(before)]), None]
         return parts.sum(axis=0)
 
-    def _solution(self, line: Orders, weights: list[np.ndarray]) -> _Solution:
+    def _inherited(self, solution: _Solution, node: Node) -> tuple[list[np.ndarray], np.ndarray | None]:
+        """The ranges at a node, and the opponent's claims there: a new size must win no more than the tree's moves."""
+        pairs, share = zip(solution.ranges, node.sequences, strict=True), solution.share(self._place, node)
+        weights = [own[sequence] + _LEAST_REACH * own[0] for own, sequence in pairs]
+        has_claims = node.seat != self._place and share > _LEAST_REACH and not self._is_rough
+        return weights, solution.worths[node.rows].max(axis=0) / share if has_claims else None
+
+    def _solution(
+        self, line: Orders, weights: list[np.ndarray] | None = None, claims: np.ndarray | None = None
+    ) -> _Solution:
         """From the root, or from just before the last bet of `line`, which is then the only size."""
         if line not in self._solutions:
             model, root, columns = self._model, self._root.following([line[:-1]]), len(self._model.weights[0])
@@ -87,21 +100,21 @@ class Subgame:
                 min(_MOST_WHOLE_CELLS // columns, _MOST_WHOLE_NODES // len(self.sample.rivers)) * self.sample.is_listed
             )
             tree = search_tree(root, self._blueprint.menu, model.seats, model.seats[self._place], line[-1:], most_whole)
-            weights, kept = [np.resize(own, columns) for own in weights], model.size if self._is_rough else columns
-            trust, strategy, plans = self._improvement(Resolver(tree, model, weights, self._place), bool(line))
-            ranges = [plan[:, :kept] * own[:kept] for plan, own in zip(plans, weights, strict=True)]
-            self._solutions[line] = _Solution(tree, trust, strategy[:, :kept].astype(np.float16), ranges)
+            resolver = Resolver(tree, model, [np.resize(own, columns) for own in weights or model.weights], self._place)
+            found, kept = self._improvement(resolver, bool(line), claims), model.size if self._is_rough else columns
+            worths, *ranges = (each[:, :kept].copy() for each in (found.worths, *found.ranges))
+            strategy = found.strategy[:, :kept].astype(np.float16)
+            self._solutions[line] = _Solution(tree, found.trust, strategy, ranges, worths)
         return self._solutions[line]
 
-    def _improvement(self, resolver: Resolver, is_nested: bool) -> Improvement:
+    def _improvement(self, resolver: Resolver, is_nested: bool, claims: np.ndarray | None) -> Improvement:
         tree, iterations = resolver.tree, _LISTED_ITERATIONS if self.sample.is_listed else _RIVER_ITERATIONS
         if self._is_rough:
             beneath = resolver.complete(self._by_group(tree), tree.rounds[self._place][-1].spans, _TURN_ITERATIONS[0])
             return resolver.improve(beneath, _TURN_TRUST, _TURN_ITERATIONS[1])
-        if self._is_dealt_here and not is_nested:
-            return resolver.solve(iterations)
-        most = _LISTED_TRUST if self.sample.is_listed else 1.0
-        return resolver.improve(tree.plan(self._place, self._by_group(tree)), 1.0, iterations, most)
+        if is_nested or self._is_dealt_here:
+            return resolver.solve(iterations, claims)
+        return resolver.improve(tree.plan(self._place, self._by_group(tree)), 1.0, iterations)
 
     def _by_group(self, tree: BettingTree) -> np.ndarray:
         """The policy as a strategy in the tree. A rough turn leaves out its rivers."""

@@ -15,7 +15,8 @@ from omaha_env.kernels import CALL_ORDER
 
 Sizes = Sequence[Sequence[float] | None]
 """As shares of the pot, by the bets so far in the round. None is all of the menu's. The last holds from then on."""
-_ON_RIVER: tuple[Sizes, Sizes] = ((0.33, 0.5, 1), (1,)), (None, (0, 0.5, 1), (0, 1), (1,))
+# The searcher needs nearly all of the policy's sizes, or the claims are those of a weaker policy than the real one.
+_ON_RIVER: tuple[Sizes, Sizes] = (None, (0, 0.5, 1), (1,)), (None, None, (0, 1), (1,))
 _ON_TURN: tuple[Sizes, Sizes] = ((0.33, 0.67, 1), (1,)), (None, (1,))
 _AFTER_TURN: tuple[Sizes, Sizes] = ((1,), (1,), ()), ((1,), (1,), ())
 """Each is the searcher's and then its opponent's."""
