@@ -71,9 +71,10 @@ class Resolver(Cfr):
         self.iterate(iterations)
         plans = self._average_plans()
         change = plans[self._seat] - beneath
+        strategy = self.tree.strategy(self._seat, beneath + change / trust)
         for part in (1, 0.75, 0.5, 0.25, 0):
             plans[self._seat] = beneath + part * change
-            found = self._improvement(part * trust, self.tree.strategy(self._seat, beneath + change / trust), plans)
+            found = self._improvement(part * trust, strategy, plans)
             if self._excess(found.worths[0]).max() <= self._tolerance:
                 break
         return found
