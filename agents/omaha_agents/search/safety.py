@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.belief.tree import BettingTree
+from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.search.cfr import Cfr
 from omaha_agents.search.model import GroupShowdowns, Model
 from omaha_env.game.moves import TURN
@@ -22,6 +22,7 @@ _SETTLING = 8  # iterations, before which the values say little
 
 
 class Improvement(NamedTuple):
+    tree: BettingTree
     trust: float
     """The part of the seat's play that follows `strategy`. The rest follows the policy."""
     strategy: np.ndarray
@@ -29,6 +30,15 @@ class Improvement(NamedTuple):
     """By seat, sequence and column: the weight that comes there, with both parts and with the doubts."""
     worths: np.ndarray
     """By the opponent's sequence and column: what its best play wins from there, summed over the seat's range."""
+
+    def share(self, seat: int, node: Node) -> float:
+        """Of the seat's range, that comes to the node."""
+        return float(self.ranges[seat][node.sequences[seat]].sum() / self.ranges[seat][0].sum())
+
+    def compact(self, columns: int) -> "Improvement":
+        """A small copy of the first columns, to be kept."""
+        worths, *ranges = (each[:, :columns].copy() for each in (self.worths, *self.ranges))
+        return self._replace(strategy=self.strategy[:, :columns].astype(np.float16), ranges=ranges, worths=worths)
 
 
 class Resolver(Cfr):
@@ -81,7 +91,7 @@ class Resolver(Cfr):
 
     def _improvement(self, trust: float, strategy: np.ndarray, plans: list[np.ndarray]) -> Improvement:
         ranges = [plan * own for plan, own in zip(plans, self._weights, strict=True)]
-        return Improvement(trust, strategy, ranges, self._worths(plans[self._seat]))
+        return Improvement(self.tree, trust, strategy, ranges, self._worths(plans[self._seat]))
 
     def _worths(self, plan: np.ndarray) -> np.ndarray:
         values = np.empty_like(self._values[self._other])

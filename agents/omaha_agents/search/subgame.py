@@ -1,7 +1,6 @@
 """One public state with two players left, and all that one of them has solved from there."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,27 +25,13 @@ _STRAY = 2e-4  # where less of its range comes, a solution is a guess. The polic
 _LEAST_REACH = 0.005  # of each group, when a solve starts in mid-round
 
 
-class _Solution(NamedTuple):
-    """As `Improvement`. A rough turn's arrays have only the first river's columns, which are like all the others."""
-
-    tree: BettingTree
-    trust: float
-    strategy: np.ndarray
-    ranges: list[np.ndarray]
-    worths: np.ndarray
-
-    def share(self, seat: int, node: Node) -> float:
-        """Of the seat's range, that comes to the node."""
-        return float(self.ranges[seat][node.sequences[seat]].sum() / self.ranges[seat][0].sum())
-
-
 class Subgame:
     def __init__(self, blueprint: StrategyReader, root: Hand, model: Model, seat: int) -> None:
         self.sample, self._blueprint, self._root, self._model = model.sample, blueprint, PublicStates.of(root), model
         self._place, self._board = model.seats.index(seat), parse_cards(root.board)
         self._is_rough = len(self.sample.rivers) > 1 and not self.sample.is_listed
         self._is_dealt_here = len(root.orders) == len(opening_orders(root.rules))  # so the rules fix the ranges
-        self._solutions = dict[Orders, _Solution]()
+        self._solutions = dict[Orders, Improvement]()
 
     def strategy(self, line: Orders, river: int, holdings: np.ndarray) -> tuple[Orders, np.ndarray]:
         """The searcher's moves after `line`, and their chances by holding. A bet that the tree lacks starts a new one.
@@ -71,7 +56,7 @@ class Subgame:
         return node.orders, chances / chances.sum(axis=0)
 
     def _mixed(
-        self, solution: _Solution, line: Orders, river: int, held: np.ndarray, columns: np.ndarray
+        self, solution: Improvement, line: Orders, river: int, held: np.ndarray, columns: np.ndarray
     ) -> np.ndarray:
         """The policy's part and the solution's, each by how likely it is to have played the `line`."""
         tree, parts = solution.tree, np.array([1 - solution.trust, solution.trust])[:, None, None]
@@ -83,7 +68,7 @@ class Subgame:
                 parts = parts[:, node.orders.index(line[len(before)]), None]
         return parts.sum(axis=0)
 
-    def _inherited(self, solution: _Solution, node: Node) -> tuple[list[np.ndarray], np.ndarray | None]:
+    def _inherited(self, solution: Improvement, node: Node) -> tuple[list[np.ndarray], np.ndarray | None]:
         """The ranges at a node, and the opponent's claims there: a new size must win no more than the tree's moves."""
         pairs, share = zip(solution.ranges, node.sequences, strict=True), solution.share(self._place, node)
         weights = [own[sequence] + _LEAST_REACH * own[0] for own, sequence in pairs]
@@ -92,7 +77,7 @@ class Subgame:
 
     def _solution(
         self, line: Orders, weights: list[np.ndarray] | None = None, claims: np.ndarray | None = None
-    ) -> _Solution:
+    ) -> Improvement:
         """From the root, or from just before the last bet of `line`, which is then the only size."""
         if line not in self._solutions:
             model, root, columns = self._model, self._root.following([line[:-1]]), len(self._model.weights[0])
@@ -101,10 +86,8 @@ class Subgame:
             )
             tree = search_tree(root, self._blueprint.menu, model.seats, model.seats[self._place], line[-1:], most_whole)
             resolver = Resolver(tree, model, [np.resize(own, columns) for own in weights or model.weights], self._place)
-            found, kept = self._improvement(resolver, bool(line), claims), model.size if self._is_rough else columns
-            worths, *ranges = (each[:, :kept].copy() for each in (found.worths, *found.ranges))
-            strategy = found.strategy[:, :kept].astype(np.float16)
-            self._solutions[line] = _Solution(tree, found.trust, strategy, ranges, worths)
+            kept = model.size if self._is_rough else columns  # a rough turn's columns are alike for every river
+            self._solutions[line] = self._improvement(resolver, bool(line), claims).compact(kept)
         return self._solutions[line]
 
     def _improvement(self, resolver: Resolver, is_nested: bool, claims: np.ndarray | None) -> Improvement:
