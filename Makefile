@@ -17,7 +17,7 @@ demo: .venv/with-train
 GAMES := plo plo8 plo5 big-o plo6 courchevel courchevel8 nlo nlo8 flo flo8
 policies: .venv/with-train
 	set -e; for name in $(GAMES) $(GAMES:=-ring); do \
-		$(BIN)/omaha solve pretrained-$$name --threads 2 --resume; \
+		$(BIN)/omaha solve pretrained-$$name --workers 2 --resume; \
 		cp runs/pretrained-$$name/policy.npz agents/omaha_agents/policies/shipped/v2/$$name.npz; \
 	done
 

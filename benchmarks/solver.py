@@ -2,11 +2,13 @@
 
 import json
 from pathlib import Path
+from statistics import median
 
 from benchmarks.commands import solve_arguments
 from benchmarks.releases import LAST_RELEASE, ROOT, checked_out, omaha
 
 _DEALS, _SHARES = 50_000, (0.5, 0.2)
+_TURNS = 3  # a shared machine's speed drifts by a tenth from one run to the next
 
 
 def exploitability_in_time(folder: Path) -> dict[str, str]:
@@ -22,8 +24,9 @@ def exploitability_in_time(folder: Path) -> dict[str, str]:
 def gain_of_a_second_worker(folder: Path) -> dict[str, str]:
     """With the default settings, and so with the matches and best responses of the run's curve."""
     arguments = ["solve", "plo", "--steps", "30000", "--out", "solved", "--overwrite", "--workers"]
-    one, two = (_seconds_solving(ROOT, folder, [*arguments, workers]) for workers in "12")
-    return {"two workers against one": f"{one / two:.2f} times as fast"}
+    seconds = [_seconds_solving(ROOT, folder, [*arguments, workers]) for workers in "12" * _TURNS]
+    ratios = sorted(one / two for one, two in zip(seconds[::2], seconds[1::2], strict=True))
+    return {"two workers against one": f"{median(ratios):.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f})"}
 
 
 def _seconds_solving(tree: Path, folder: Path, arguments: list[str]) -> float:

@@ -1,6 +1,7 @@
 """Solving in other processes, and on a Ray cluster."""
 
 import os
+import tempfile
 from unittest import mock
 
 import numpy as np
@@ -8,14 +9,37 @@ import psutil
 import pytest
 
 from omaha_agents import solve
+from omaha_agents.belief.walks.deals import Seating
 from omaha_agents.evaluation.execution import ray_cluster
 from omaha_agents.policies import Policy
-from tests.solving.support import TINY, UPDATE
+from omaha_agents.solving.gradients import Lesson, Regularisation
+from omaha_agents.solving.tables import TableMix
+from omaha_agents.solving.updates import open_helpers
+from omaha_env import ActionMenu, Rules
+from tests.solving.support import TINY, UPDATE, random_layers
 
 
 @pytest.fixture(scope="module")
 def at_home(tmp_path_factory):
     return Policy.load(solve(TINY, tmp_path_factory.mktemp("run"))).layers
+
+
+def test_workers_find_the_same_gradients_from_many_batches_and_leave_no_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    rules = Rules(stacks=20)
+    tables = TableMix(Seating(rules, 2), ActionMenu(rules), range(2, 3))
+
+    def gradients(workers):
+        with open_helpers(1, workers) as helpers:
+            for seed, batches in enumerate((11, 3)):
+                fast, slow = (random_layers(tables.menu, 2 * seed + each) for each in range(2))
+                generators = np.random.default_rng(seed).spawn(batches)
+                yield helpers.gradient(Lesson(tables, 1, fast, slow, Regularisation(0.02, 0.3), generators))
+
+    for alone, shared in zip(list(gradients(1)), list(gradients(2)), strict=True):
+        for name, layer in alone.items():
+            assert np.abs(shared[name] - layer).max() < 1e-3 * np.abs(layer).max()
+    assert not list(tmp_path.glob("omaha-*"))
 
 
 def test_a_lost_worker_costs_no_saved_work_and_the_policy_is_the_same(at_home, tmp_path):

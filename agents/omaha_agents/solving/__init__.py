@@ -2,7 +2,7 @@
 
 - `solver`: the schedules of a run, with `measuring` for its exploitability. `exact` is the same for CFR on a spot.
 - `starting`: the network that a run begins with.
-- `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches.
+- `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches, and their `sharing`.
 - `gradients`: those of one batch, at one of the `tables`, from `belief.walks`, with the river's `balance`.
 """
 

@@ -1,16 +1,19 @@
 """A run's networks, and one update of them. Importing this loads torch."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import functools
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from omaha_agents.belief.walks.networks import LayerArrays
 from omaha_agents.evaluation.execution.pools import Pool, open_pool
-from omaha_agents.solving.gradients import DEALS, Lesson, Regularisation, lesson_gradient, summed
+from omaha_agents.solving import sharing
+from omaha_agents.solving.gradients import DEALS, Lesson, Regularisation
 from omaha_agents.solving.optimiser import Soap, Tensors
 from omaha_agents.solving.tables import TableMix
 from omaha_env.extras import require
@@ -21,8 +24,9 @@ _STEPPING_THREADS = 4  # the largest layer is about a quarter of a step
 class Helpers(NamedTuple):
     """Who shares a run's work. All wait for each step, since a gradient that is one step old makes self-play cycle."""
 
-    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+    map: sharing.Map
     """Perhaps on several threads."""
+    gradient: Callable[[Lesson], LayerArrays]
     pool: Pool | None = None
     """Other processes, which then walk all the batches."""
 
@@ -30,18 +34,11 @@ class Helpers(NamedTuple):
     def workers(self) -> int:
         return self.pool.workers if self.pool else 1
 
-    def gradient(self, lesson: Lesson) -> LayerArrays:
-        """A process is sent the networks once for all its batches, since sending takes a tenth of one's time."""
-        count = min(self.workers, len(lesson.generators)) if self.pool else len(lesson.generators)
-        parts = [lesson._replace(generators=lesson.generators[first::count]) for first in range(count)]
-        if not self.pool:
-            return summed(self.map(lesson_gradient, parts))
-        return summed(each.result() for each in [self.pool.submit(lesson_gradient, part) for part in parts])
-
 
 class UpdateSettings(NamedTuple):
     batches: int
-    learning_rate: float
+    learning_rates: tuple[float, ...]
+    """For each street."""
     weight_decay: float
     regularisation: Regularisation
     lag: float
@@ -65,11 +62,12 @@ class Networks:
             gradient = torch.from_numpy(gradients[name] / settings.batches)
             if not gradient.square().sum().isfinite():
                 raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
-            self.fast[name].mul_(max(1 - settings.weight_decay * settings.learning_rate, 0))
-            self._optimisers[name].step(gradient, settings.learning_rate, self.updates)
+            self.fast[name].mul_((1 - settings.weight_decay * rates).clamp(min=0))
+            self._optimisers[name].step(gradient, rates, self.updates)
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
             self.mean[name].lerp_(self.fast[name], settings.recency)
 
+        rates = torch.tensor(settings.learning_rates).reshape(-1, 1, 1)
         gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches))
         list(self._helpers.map(step, reversed(self.fast)))  # the largest first, so that threads finish together
         self.updates += 1
@@ -110,9 +108,16 @@ def open_helpers(threads: int, workers: int = 1, ray: bool | str = False) -> Ite
     limits, earlier = require("threadpoolctl", "train").threadpool_limits, torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with limits(1, "blas"), open_pool([], workers, ray) as pool:
+        scratch = tempfile.TemporaryDirectory(prefix="omaha-", ignore_cleanup_errors=True)  # Windows keeps mapped files
+        with limits(1, "blas"), scratch as folder, open_pool([], workers, ray) as pool:
             threads = max(threads, min(pool.workers, _STEPPING_THREADS))
             with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as executor:
-                yield Helpers(executor.map if threads > 1 else map, pool if ray or workers > 1 else None)
+                threaded_map: sharing.Map = executor.map if threads > 1 else map
+                if ray:
+                    yield Helpers(threaded_map, functools.partial(sharing.on_ray, pool), pool)
+                elif workers > 1:
+                    yield Helpers(threaded_map, sharing.OnProcesses(pool, folder), pool)
+                else:
+                    yield Helpers(threaded_map, functools.partial(sharing.on_threads, threaded_map))
     finally:
         torch.set_num_threads(earlier)
