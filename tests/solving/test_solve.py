@@ -103,18 +103,6 @@ def test_the_seed_decides_the_policy_and_threads_and_matches_do_not(undisturbed,
     assert torch.get_num_threads() == threads
 
 
-@pytest.mark.parametrize(("boost", "times"), [(3, 3), (9, 4)])
-def test_a_boost_moves_only_the_preflop_network_further_and_stops_at_the_highest_rate(boost, times, tmp_path):
-    def first_step(boost):
-        method = TINY["method"] | {"learning_rate": [0.1, 0.4], "preflop_boost": boost}
-        return Policy.load(solve(TINY, tmp_path / str(boost), steps=1, method=method)).layers["line_out"]
-
-    plain, boosted = first_step(1), first_step(boost)
-    assert plain[0].any()
-    np.testing.assert_allclose(boosted[0], times * plain[0], rtol=0.01, atol=1e-5)
-    np.testing.assert_equal(boosted[1:], plain[1:])
-
-
 def test_minutes_alone_decide_the_length_and_the_last_policy_is_measured(tmp_path):
     assert SolveConfig.load("plo", minutes=600).step_limit is None
     run = solve(

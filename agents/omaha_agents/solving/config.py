@@ -52,8 +52,6 @@ class MethodSettings:
     tremble: Proportion = 0.005
     """An opponent's chance, with any hand, of a raise that it would never make. So every raise gets an answer."""
     learning_rate: FirstAndLast[Number] = (5e-3, 0.0)
-    preflop_boost: Positive = 1.0
-    """A multiple of that rate for the preflop network, up to the run's highest. Its rare decisions learn slowly."""
     weight_decay: Number = 0.15
     batch: FirstAndLast[Annotated[int, whole(1, 2**16)]] | None = None
     """Deals in an update, rounded to a multiple of 32. By default from 32 to 128, or to fewer in a short run."""

@@ -24,8 +24,7 @@ class Soap:
             self.state[side] = torch.zeros(len(layer), width, width)
             self.state[f"{side}_axes"] = torch.eye(width).repeat(len(layer), 1, 1)
 
-    def step(self, gradient: torch.Tensor, rates: torch.Tensor, steps_taken: int) -> None:
-        """Each matrix has its own learning rate."""
+    def step(self, gradient: torch.Tensor, rate: float, steps_taken: int) -> None:
         state, novelty = self.state, max(1 - _MEMORY, 1 / (steps_taken + 1))
         if steps_taken > _CLIP_AFTER:
             usual, length = (each.sum(_MATRIX, keepdim=True).sqrt() for each in (state["squares"], gradient.square()))
@@ -38,7 +37,7 @@ class Soap:
         momentum = state["momentum"].lerp_(turned, 1 - _MOMENTUM)
         squares = state["squares"].lerp_(turned.square_(), novelty)
         direction = momentum * (squares + _DAMPING * squares.mean(_MATRIX, keepdim=True) + 1e-30).rsqrt_()
-        self._layer.baddbmm_(state["left_axes"] @ direction.mul_(rates), state["right_axes"].mT)
+        self._layer.baddbmm_(state["left_axes"] @ direction, state["right_axes"].mT, alpha=rate)
 
     def _turn_axes(self) -> None:
         """Take the eigenvectors as the new axes, and carry the running means over to them."""

@@ -52,15 +52,13 @@ class NetworkSolver(Learner):
         )
         if not method.batch:
             deals = min(deals, _BATCH[0] + run.steps * _BATCH_GROWTH)
-        warmth = min(max((self._networks.updates + 1) / _WARM_UPDATES, progress / _WARM_PART), 1)
-        preflop_rate = min(rate * method.preflop_boost, max(method.learning_rate))
-        rates = tuple(warmth * each for each in (preflop_rate, rate, rate, rate))
+        rate *= min(max((self._networks.updates + 1) / _WARM_UPDATES, progress / _WARM_PART), 1)
         temperature = float(np.exp(np.interp(progress, (0, _COOLING), np.log(self._config.temperature))))
         regularisation = Regularisation(temperature, method.magnet, method.balance, method.tremble)
         share = max(self._helpers.workers, 2)  # so that no worker waits
         batches = share * max(round(deals / DEALS / share), 1)
         recency = min(_RECENCY / (run.steps / (batches * DEALS) + 1), 1)
-        self._latest = UpdateSettings(batches, rates, method.weight_decay, regularisation, method.lag, recency)
+        self._latest = UpdateSettings(batches, rate, method.weight_decay, regularisation, method.lag, recency)
         return run.steps + self._networks.update(self._latest, rng)
 
     def end_round(self, run: Run, rng: np.random.Generator) -> None:
@@ -83,7 +81,7 @@ class NetworkSolver(Learner):
     def statistics(self) -> dict[str, float]:
         return {
             "solve/temperature": self._latest.regularisation.temperature,
-            "solve/learning_rate": self._latest.learning_rates[-1],
+            "solve/learning_rate": self._latest.learning_rate,
         }
 
     def measure_exploitability(self, run: Run) -> None:

@@ -37,8 +37,7 @@ class Helpers(NamedTuple):
 
 class UpdateSettings(NamedTuple):
     batches: int
-    learning_rates: tuple[float, ...]
-    """For each street."""
+    learning_rate: float
     weight_decay: float
     regularisation: Regularisation
     lag: float
@@ -62,12 +61,11 @@ class Networks:
             gradient = torch.from_numpy(gradients[name] / settings.batches)
             if not gradient.square().sum().isfinite():
                 raise ValueError(f"the network overflowed in update {self.updates + 1:,}: lower learning_rate")
-            self.fast[name].mul_((1 - settings.weight_decay * rates).clamp(min=0))
-            self._optimisers[name].step(gradient, rates, self.updates)
+            self.fast[name].mul_(max(1 - settings.weight_decay * settings.learning_rate, 0))
+            self._optimisers[name].step(gradient, settings.learning_rate, self.updates)
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
             self.mean[name].lerp_(self.fast[name], settings.recency)
 
-        rates = torch.tensor(settings.learning_rates).reshape(-1, 1, 1)
         gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches))
         list(self._helpers.map(step, reversed(self.fast)))  # the largest first, so that threads finish together
         self.updates += 1
