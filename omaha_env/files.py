@@ -17,7 +17,7 @@ from omaha_env.checks import shown, whole_number
 from omaha_env.limits import MAX_CONFIG_BYTES, MAX_NESTING
 
 # tomllib's time and memory grow with the square of a dotted key's length, so such keys are refused before it runs.
-_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?>(?:[^"\\\n]|\\.)*)"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_NESTING + 1}}}")
 _NESTING = frozenset([dict, list])
 _SMALL_LENGTH, _FEW_BRACKETS = 2**12, 100

@@ -24,8 +24,8 @@ _TOKEN = re.compile(
     rf"""(?P<percent>(?:(?:top|best)\ ?)?(?:\d++(?:[.,]\d++)?\ ?%?\ ?-\ ?)?\d++(?:[.,]\d++)?\ ?%)(?=(?:6h)?{_END})
       | (?P<weight>(?P<sign>[@:])\ *+(?P<number>\d*+\.\d++|\d++)(?:,(?P<decimals>\d++))?(?P<unit>(?<=\d)\ ?%)?){_END}
       | (?P<separator>(?:[,\n]|\bor\b)\s*+)
-      | (?P<exact>(?:[2-9tjqka][cdhs])++){_END}
-      | (?P<term>(?:\[[^][]*+\]|[^\s,:!@()]|[^\S\n]++(?![,:!@()\n]|\Z|or\b))++)
+      | (?P<exact>(?>(?:[2-9tjqka][cdhs])+)){_END}
+      | (?P<term>(?>(?:\[[^][]*+\]|[^\s,:!@()]|[^\S\n]++(?![,:!@()\n]|\Z|or\b))+))
       | .
     """,
     re.VERBOSE,

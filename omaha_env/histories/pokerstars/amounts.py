@@ -8,7 +8,7 @@ from omaha_env.checks import shown
 
 _GAPS = " \u00a0\u202f'\u2019"
 _SIGN = r"[^\d\s()\[\]|/:,.+-]"
-NUMBER = rf"\d(?:\d|[.,](?=\d)|[{_GAPS}](?=\d{{3}}(?!\d))){{0,30}}+"
+NUMBER = rf"\d(?>(?:\d|[.,](?=\d)|[{_GAPS}](?=\d{{3}}(?!\d))){{0,30}})"
 MONEY = rf"(?:{_SIGN}{{1,4}}\.?\s?)?({NUMBER})(?:\s?(?:[^\w\s()\[\]|/:,.+-]|[A-Z]{{2,4}}\b|kr|zł))?"
 """Its one group is the number."""
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([., ])(?:\d{2,3}\2)*\d{3}))(?:(?!\2)[.,](\d+))?")
