@@ -44,7 +44,8 @@ def test_every_game_is_solved_at_an_awkward_table(game, tmp_path):
     players = 2 + list(GAMES).index(game) % {4: 9, 5: 8, 6: 6}[GAMES[game]["hole_cards"]]
     stacks = [3 + 7 * seat for seat in range(players)]
     rules = {"players": players, "stacks": stacks, "ante": 1, "big_blind_ante": 2, **GAMES[game]}
-    run = solve(TINY, tmp_path, rules=rules, pot_fractions=[0.7], real_tables=0.5, steps=2 * UPDATE)
+    method = TINY["method"] | {"polish": 0.5}
+    run = solve(TINY, tmp_path, rules=rules, pot_fractions=[0.7], real_tables=0.5, method=method, steps=2 * UPDATE)
     agent = load(run, Rules(**rules))
     assert agent.menu == ActionMenu(agent.rules, [0.7])
     assert Policy.load(run).layers["line_out"].any()
@@ -146,6 +147,8 @@ def test_a_run_starts_from_any_other_agent_by_imitating_it(tmp_path, monkeypatch
     [
         ({"players": 4, "least_players": 2, "seat_weights": [1, 2]}, "seat_weights needs 3 numbers"),
         ({"game": "small-turn", "rules": {}, "real_tables": 0.5}, "takes no real_tables"),
+        ({"game": "small-turn", "rules": {}, "method": {"polish": 0.5}}, "a spot takes none"),
+        ({"method": {"polish": 0, "sharpen": 2}}, "this run has none"),
         ({"least_players": 3}, "least_players is 3"),
         ({"stack_range": (50, 10)}, "least and then the most"),
         ({"stacks": 1}, "nobody would ever act"),

@@ -4,6 +4,7 @@
 - `starting`: the network that a run begins with.
 - `updates`: one update of that network, by the `optimiser`, from the gradients of a few batches, and their `sharing`.
 - `gradients`: those of one batch, at one of the `tables`, from `belief.walks`, with the river's `balance`.
+- `rivers`: those of the polish that ends a run.
 """
 
 import os

@@ -1,6 +1,7 @@
 """The settings of a solving run."""
 
 import dataclasses
+import math
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
@@ -31,6 +32,8 @@ DEFAULT_DEALS = 100_000
 MAX_WIDTH = 512
 MAX_TRAITS = 64
 MAX_LOCKS = 10_000
+_DEALS_A_MINUTE = 20_000  # a plan goes by no clock, so that a seed repeats
+_POLISH, _POLISHED_FROM = 0.1, 40_000  # deals: a shorter run would give it too few updates
 
 
 def _as_mixture(play: Any) -> Any:
@@ -57,6 +60,10 @@ class MethodSettings:
     """Deals in an update, rounded to a multiple of 32. By default from 32 to 128, or to fewer in a short run."""
     walks: Annotated[int, whole(1, 24)] = 2
     """On each deal, with the learner's seat going round the table."""
+    polish: Proportion | None = None
+    """The last part of the run, in which only the river learns. By default a tenth, but none if short or in a spot."""
+    sharpen: Annotated[float, number(most=10, zero=False)] = 1.0
+    """The flop's and the turn's logits are multiplied by this when the polish begins."""
 
 
 @settings
@@ -169,6 +176,17 @@ class SolveConfig(RunConfig):
         """A fresh policy starts warm, since a cold one cycles."""
         return self.method.temperature or (0.012 if self.start else 0.04, 0.008)
 
+    @property
+    def planned_deals(self) -> float:
+        """Roughly, if it has a time limit."""
+        return min(self.step_limit or math.inf, (self.minutes or math.inf) * _DEALS_A_MINUTE)
+
+    @property
+    def polish(self) -> float:
+        if self.method.polish is not None:
+            return self.method.polish
+        return _POLISH * (self.planned_deals >= _POLISHED_FROM and not self.game_rules().start)
+
     def _check_game(self) -> None:
         super()._check_game()
         rules = self.game_rules()
@@ -178,6 +196,10 @@ class SolveConfig(RunConfig):
             raise ValueError("a spot's line of betting needs all its players, so it takes no least_players")
         if rules.start and self.real_tables:
             raise ValueError("a spot's line of betting needs its own blinds, so it takes no real_tables")
+        if rules.start and self.polish:
+            raise ValueError("the polish plays hands from the blinds, so a spot takes none")
+        if self.method.sharpen != 1 and not self.polish:
+            raise ValueError("sharpen takes effect when the polish begins, and this run has none: give a polish")
         if self.seat_weights is not None and len(self.seat_weights) != len(self.seats):
             raise ValueError(f"seat_weights needs {len(self.seats)} numbers: one for each size from least_players up")
         if self.is_exact and self._why_not_exact:

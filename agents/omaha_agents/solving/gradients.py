@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from omaha_agents.belief.walks.deals import Seating
 from omaha_agents.belief.walks.kernels.nodes import Emphasis
 from omaha_agents.belief.walks.networks import LayerArrays, dealt_networks
 from omaha_agents.belief.walks.walker import Walker
 from omaha_agents.evaluation.execution.chunks import reuse_memory
 from omaha_agents.solving.balance import add_balance
+from omaha_agents.solving.rivers.starts import RiverStarts
+from omaha_agents.solving.rivers.trees import RiverTrees
 from omaha_agents.solving.tables import TableMix
+from omaha_env import ActionMenu
+from omaha_env.kernels import RIVER
 
 DEALS = 16
 """In a batch. Their walks about fill the processor's cache."""
@@ -25,6 +30,7 @@ EMPHASIS = Emphasis(
     persistence=0.12,
     river_warmth=0.008,
 )
+_WHOLE_RIVER_WEIGHT = 20_000  # their gradient is then about twenty times as long as the walks', which is far noisier
 
 
 class Regularisation(NamedTuple):
@@ -46,6 +52,7 @@ class Lesson(NamedTuple):
     regularisation: Regularisation
     generators: Sequence[np.random.Generator]
     """One for each batch."""
+    is_polish: bool = False
 
 
 def lesson_gradient(lesson: Lesson, agents: object = None) -> LayerArrays:
@@ -58,7 +65,8 @@ def lesson_gradient(lesson: Lesson, agents: object = None) -> LayerArrays:
         emphasis = EMPHASIS._replace(tremble=lesson.regularisation.tremble / (seating.players - 1))
         walker = Walker(seating, lesson.tables.menu, DEALS, lesson.walks, emphasis, opposing_menu)
         with np.errstate(over="ignore", invalid="ignore"):  # the update reports an overflow
-            return batch_gradient(walker, lesson.fast, lesson.slow, lesson.regularisation, rng)
+            walked = batch_gradient(walker, lesson.fast, lesson.slow, lesson.regularisation, rng)
+            return _for_polish(walked, seating, lesson.tables.menu, lesson.fast, rng) if lesson.is_polish else walked
 
     return summed(map(batch, lesson.generators))
 
@@ -80,3 +88,15 @@ def batch_gradient(
     if regularisation.balance:
         add_balance(walker.walks, walker.count, walker.deals.records, regularisation.balance)
     return walker.gradients()
+
+
+def _for_polish(
+    walked: LayerArrays, seating: Seating, menu: ActionMenu, layers: LayerArrays, rng: np.random.Generator
+) -> LayerArrays:
+    """Only the river learns. The walks keep up what whole rivers leave out: odd sizes, wars and multiway pots."""
+    for gradient in walked.values():
+        gradient[:RIVER] = 0
+    if len((starts := RiverStarts.draw(seating, menu, layers, rng)).weights):
+        for name, gradient in RiverTrees(starts, menu).gradients(layers).items():
+            walked[name][RIVER] += _WHOLE_RIVER_WEIGHT * gradient
+    return walked

@@ -43,6 +43,7 @@ class UpdateSettings(NamedTuple):
     lag: float
     recency: float
     """This update's part in the mean."""
+    is_polish: bool = False
 
 
 class Networks:
@@ -66,14 +67,14 @@ class Networks:
             self.slow[name].lerp_(self.fast[name], 1 / min(settings.lag, 1 + self.updates / 5))
             self.mean[name].lerp_(self.fast[name], settings.recency)
 
-        gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches))
+        gradients = self._gradient(settings.regularisation, rng.spawn(settings.batches), settings.is_polish)
         list(self._helpers.map(step, reversed(self.fast)))  # the largest first, so that threads finish together
         self.updates += 1
         return settings.batches * DEALS
 
-    def warm_up(self) -> None:
+    def warm_up(self, with_polish: bool) -> None:
         """Have the walk compiled, which on a first run would otherwise use up the time limit."""
-        self._gradient(Regularisation(balance=1.0), np.random.default_rng(0).spawn(self._helpers.workers))
+        self._gradient(Regularisation(balance=1.0), np.random.default_rng(0).spawn(self._helpers.workers), with_polish)
 
     def state(self) -> dict[str, np.ndarray]:
         return {name: tensor.numpy() for name, tensor in self._tensors().items()} | {"updates": np.array(self.updates)}
@@ -95,9 +96,12 @@ class Networks:
             tensors |= {f"soap/{name}/{key}": tensor for key, tensor in optimiser.state.items()}
         return tensors
 
-    def _gradient(self, regularisation: Regularisation, generators: list[np.random.Generator]) -> LayerArrays:
+    def _gradient(
+        self, regularisation: Regularisation, generators: list[np.random.Generator], is_polish: bool = False
+    ) -> LayerArrays:
         fast, slow = ({name: layer.numpy() for name, layer in each.items()} for each in (self.fast, self.slow))
-        return self._helpers.gradient(Lesson(self._tables, self._walks, fast, slow, regularisation, generators))
+        lesson = Lesson(self._tables, self._walks, fast, slow, regularisation, generators, is_polish)
+        return self._helpers.gradient(lesson)
 
 
 @contextlib.contextmanager

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from omaha_agents.belief.walks.kernels.lanes import HANDS
 from omaha_agents.policies.network import StreetLayers, StreetNetwork, by_street
 from omaha_agents.policies.solved import rectify
 from omaha_env import ActionMenu
@@ -28,8 +27,8 @@ class DealtNetwork(StreetNetwork):
         super().__init__(layers, rectify)
         self._given = {"hand_in": cards.hands.reshape(-1, cards.hands.shape[2])[:, : len(self._layers["hand_in"][0])]}
         for_hand, self._for_line = self.board(cards.boards)
-        traits = self.hand(self._given["hand_in"], for_hand.repeat(HANDS, axis=0))
-        self.traits = traits.reshape(len(for_hand), HANDS, -1).swapaxes(1, 2).copy()
+        traits = self.hand(self._given["hand_in"], for_hand.repeat(cards.hands.shape[1], axis=0))
+        self.traits = traits.reshape(*cards.hands.shape[:2], -1).swapaxes(1, 2).copy()
         """By deal, trait and hand."""
 
     def lines(self, inputs: np.ndarray, deals: np.ndarray) -> np.ndarray:
@@ -49,7 +48,7 @@ class DealtNetwork(StreetNetwork):
         if self._is_guarded:
             of_traits[:, -1] = of_lines[:, ActionMenu.FOLD, -1] = 0
         parts = {
-            "hand": (of_traits.swapaxes(1, 2).reshape(-1, self._traits), deals.repeat(HANDS)),
+            "hand": (of_traits.swapaxes(1, 2).reshape(-1, self._traits), deals.repeat(of_traits.shape[2])),
             "line": (of_lines.reshape(-1, self._layers["line_out"][0].shape[1]), self._deals),
         }
         for part, (of_outputs, owners) in parts.items():
