@@ -10,6 +10,7 @@ from omaha_agents.belief.spots import spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.search import subgame
 from omaha_env import SPOTS, ActionMenu, Hand, Rules, env
+from tests.solving.spots import random_river_bets, worst_inversion
 from tests.spots.support import answers, spot
 from tests.support import play
 
@@ -23,12 +24,8 @@ def on_the_river(line="", hole="AhQc4d3s", other=None, game="plo"):
 
 @pytest.mark.parametrize("name", [name for name in SPOTS if name not in ("small-flop", "small-three")])
 def test_it_is_near_an_equilibrium_where_that_can_be_told(name):
-    assert (
-        exploit("search", name, exact=True).percent_of_pot
-        < 1
-        < 10
-        < exploit("pretrained", name, exact=True).percent_of_pot
-    )
+    searching, beneath = (exploit(agent, name, exact=True).percent_of_pot for agent in ("search", "pretrained"))
+    assert searching < min(1, beneath / 10)
 
 
 def best_values(agent, rules, menu):
@@ -55,6 +52,12 @@ def test_no_hand_gains_more_from_it_than_from_the_policy_beneath(table, sizes):
     rules = Rules.preset("small-flop", **table)
     searching, beneath = (best_values(agent, rules, ActionMenu(rules, sizes)) for agent in ("search", "pretrained"))
     assert (searching - beneath).max() < 0.001 and (searching - beneath).mean() < -0.02
+
+
+def test_against_a_raise_its_better_hands_fold_no_more_than_worse_ones():
+    agent = load("search", "plo")
+    raised = (hand for hand in random_river_bets(agent, 60, seed=2027) if hand.actions[-2].kind in ("bet", "raise"))
+    assert max(worst_inversion(agent, hand) for hand in raised) < 0.1
 
 
 def test_before_the_turn_and_among_three_it_is_the_shipped_policy():

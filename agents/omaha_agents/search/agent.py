@@ -33,6 +33,7 @@ _SUBGAMES_KEPT = 512  # a match has some hundreds of hands in play at once
 # The opponent need not play as the policy does. So any hand may make any move, and some of its range is any hand.
 _LEAST_CHANCE, _UNEXPECTED, _NEVER = 0.004, 0.02, 1e-6
 _FAINT_FOLD = 0.1  # a group that folds less often calls, since a sample cannot place its edge so finely
+_RE_RAISE = 3  # bets in a round
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,18 @@ class SearchAgent(Agent):
         river = int((subgame.sample.rivers == board_of(hand)).argmax())
         orders, chances = subgame.strategy(hand.orders[first:], river, holdings)
         if orders[0] == FOLD_ORDER:
-            is_safe = Inputs(self.rules).hands(holdings[None], PublicStates.of(hand).board_parts)[0, :, CANNOT_LOSE]
-            is_faint = chances[0] < _FAINT_FOLD * (not subgame.sample.is_listed)
-            chances[:2] += np.outer([-1, 1], chances[0] * np.maximum(is_safe, is_faint))
+            folds = self._folds(PublicStates.of(hand), holdings, chances[0], subgame.sample.is_listed)
+            chances[:2] += np.outer([-1, 1], chances[0] - folds)
         return orders, chances
+
+    def _folds(self, state: PublicStates, holdings: np.ndarray, solved: np.ndarray, is_listed: bool) -> np.ndarray:
+        """What stays of the `solved` ones. A sample has too few hands that re-raise to overrule the policy."""
+        folds = solved * (1 - Inputs(self.rules).hands(holdings[None], state.board_parts)[0, :, CANNOT_LOSE])
+        if is_listed:
+            return folds
+        if state.raises_on(state.streets)[0] >= _RE_RAISE:
+            folds = np.minimum(folds, next(reader_for(self.blueprint).moves(state, [holdings]))[FOLD_ORDER])
+        return folds * (folds >= _FAINT_FOLD)
 
     def _at(self, hand: Hand, first: int) -> Subgame:
         root = hand.rewound(first)

@@ -10,8 +10,10 @@ import numpy as np
 
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.search.cfr import Cfr
+from omaha_agents.search.groups import StrengthGroups
 from omaha_agents.search.model import GroupShowdowns, Model
 from omaha_env.game.moves import TURN
+from omaha_env.kernels import CALL_ORDER
 
 # As shares of the pot. It aims below each claim, since an average over the iterations comes only near its aim.
 _MARGIN, _MOST_STEP = 0.003, 0.05
@@ -55,6 +57,18 @@ class Resolver(Cfr):
         self._pots = np.maximum(showdowns.met(self._other), 1e-9) * tree.root.dealer.records["pot"][0] / self._rivers
         self._doubts = np.zeros(len(self._believed))
         self._tolerance = _LISTED_TOLERANCE if model.sample.is_listed else _SAMPLED_TOLERANCE
+        self._is_ranked = isinstance(model.groups, StrengthGroups) and not model.groups.low.any()
+
+    def strategy(self, seat: int) -> np.ndarray:
+        """Against a raise the seat's folds go to its weakest hands, as so rare a line leaves their choice to chance."""
+        strategy = super().strategy(seat)
+        if seat == self._seat and self._is_ranked:
+            reaches = self.tree.plan(seat, strategy) * self._weights[seat]
+            earlier = self.tree.root.raises_on(self.tree.root.streets)[0]
+            for line, node in self.tree.nodes.items():
+                if node.seat == seat and earlier + sum(order > CALL_ORDER for order in line) > 1:
+                    _fold_the_weakest(strategy[node.rows], reaches[node.sequences[seat]])
+        return strategy
 
     def complete(self, strategy: np.ndarray, spans: np.ndarray, iterations: int) -> np.ndarray:
         """The seat's plan if it keeps to `strategy` at these nodes, and solves the rest."""
@@ -116,3 +130,12 @@ class Resolver(Cfr):
             steps = (self._excess(self._values[seat][0]) + _MARGIN).clip(-_MOST_STEP, _MOST_STEP)
             self._doubts = (self._doubts + _PRESSURE * steps).clip(0)
             self._weights[seat] = self._believed + (self._doubts / self._is_possible.sum()).astype(np.float32)
+
+
+def _fold_the_weakest(chances: np.ndarray, reach: np.ndarray) -> None:
+    """In place, by move and group, with the weakest group first. As much of the range folds as before."""
+    passive = chances[0] + chances[1]
+    masses = passive * reach.astype(float)
+    left = reach @ chances[0] - (masses.cumsum() - masses)
+    chances[0] = passive * (left / np.maximum(masses, 1e-30)).clip(0, 1)
+    chances[1] = passive - chances[0]
