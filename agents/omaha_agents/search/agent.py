@@ -57,7 +57,7 @@ class SearchAgent(Agent):
     @property
     def method(self) -> str:
         """It changes whenever its play does, so that results are never mixed."""
-        return f"safe turns, rivers and odd sizes over {newest_generation(self.rules)}"
+        return f"safe turns, rivers and odd sizes, with ordered folds, over {newest_generation(self.rules)}"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_subgame_at"}

@@ -11,6 +11,7 @@ import numpy as np
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.search.cfr import Cfr
 from omaha_agents.search.groups import StrengthGroups
+from omaha_agents.search.kernels import order_folds
 from omaha_agents.search.model import GroupShowdowns, Model
 from omaha_env.game.moves import TURN
 from omaha_env.kernels import CALL_ORDER
@@ -60,14 +61,14 @@ class Resolver(Cfr):
         self._is_ranked = isinstance(model.groups, StrengthGroups) and not model.groups.low.any()
 
     def strategy(self, seat: int) -> np.ndarray:
-        """Against a raise the seat's folds go to its weakest hands, as so rare a line leaves their choice to chance."""
+        """Against a raise no hand folds more than a worse one, as so rare a line leaves their order to chance."""
         strategy = super().strategy(seat)
         if seat == self._seat and self._is_ranked:
             reaches = self.tree.plan(seat, strategy) * self._weights[seat]
             earlier = self.tree.root.raises_on(self.tree.root.streets)[0]
             for line, node in self.tree.nodes.items():
                 if node.seat == seat and earlier + sum(order > CALL_ORDER for order in line) > 1:
-                    _fold_the_weakest(strategy[node.rows], reaches[node.sequences[seat]])
+                    order_folds(strategy[node.rows], reaches[node.sequences[seat]])
         return strategy
 
     def complete(self, strategy: np.ndarray, spans: np.ndarray, iterations: int) -> np.ndarray:
@@ -130,12 +131,3 @@ class Resolver(Cfr):
             steps = (self._excess(self._values[seat][0]) + _MARGIN).clip(-_MOST_STEP, _MOST_STEP)
             self._doubts = (self._doubts + _PRESSURE * steps).clip(0)
             self._weights[seat] = self._believed + (self._doubts / self._is_possible.sum()).astype(np.float32)
-
-
-def _fold_the_weakest(chances: np.ndarray, reach: np.ndarray) -> None:
-    """In place, by move and group, with the weakest group first. As much of the range folds as before."""
-    passive = chances[0] + chances[1]
-    masses = passive * reach.astype(float)
-    left = reach @ chances[0] - (masses.cumsum() - masses)
-    chances[0] = passive * (left / np.maximum(masses, 1e-30)).clip(0, 1)
-    chances[1] = passive - chances[0]
