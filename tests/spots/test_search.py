@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy.optimize import isotonic_regression
 
 from omaha_agents import exploit, load, match
 from omaha_agents.belief.readers import reader_for
@@ -9,6 +10,7 @@ from omaha_agents.belief.responses import AgainstAgent
 from omaha_agents.belief.spots import spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.search import subgame
+from omaha_agents.search.kernels import order_folds
 from omaha_env import SPOTS, ActionMenu, Hand, Rules, env
 from tests.solving.spots import random_river_bets, worst_inversion
 from tests.spots.support import answers, spot
@@ -58,6 +60,15 @@ def test_against_a_raise_its_better_hands_fold_no_more_than_worse_ones():
     agent = load("search", "plo")
     raised = (hand for hand in random_river_bets(agent, 60, seed=2027) if hand.actions[-2].kind in ("bet", "raise"))
     assert max(worst_inversion(agent, hand) for hand in raised) < 0.1
+
+
+def test_ordering_the_folds_changes_them_as_little_as_it_can():
+    rng = np.random.default_rng(0)
+    chances, reach = rng.dirichlet([1, 1, 1], 50).T.copy(), rng.random(50)
+    passive, raises = chances[:2].sum(axis=0), chances[2].copy()
+    nearest = isotonic_regression(chances[0] / passive, weights=reach * passive, increasing=False).x
+    order_folds(chances, reach)
+    np.testing.assert_allclose(chances, [nearest * passive, (1 - nearest) * passive, raises])
 
 
 def test_before_the_turn_and_among_three_it_is_the_shipped_policy():
