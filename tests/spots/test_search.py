@@ -10,7 +10,7 @@ from omaha_agents.belief.responses import AgainstAgent
 from omaha_agents.belief.spots import spot_showdowns
 from omaha_agents.belief.states import PublicStates
 from omaha_agents.search import subgame
-from omaha_agents.search.kernels import order_folds
+from omaha_agents.search.safety import order_folds
 from omaha_env import SPOTS, ActionMenu, Hand, Rules, env
 from tests.solving.spots import random_river_bets, worst_inversion
 from tests.spots.support import answers, spot

@@ -44,24 +44,3 @@ def write_card_removal(ours: np.ndarray, theirs: np.ndarray, out: np.ndarray) ->
             held, others = ours[group, card], theirs[card]
             for other in range(len(meets)):
                 meets[other] *= max(one - held * others[other], one - one)
-
-
-@threaded_entry
-def order_folds(chances: np.ndarray, reach: np.ndarray) -> None:
-    """In place, by move and group, with the weakest group first. As much of the range folds as before.
-
-    Neighbours that are out of order come to fold alike. A sharp edge would let a bluffer block the few hands that call.
-    """
-    end = len(reach)
-    while end:
-        first, least, folding, passive = end - 1, np.inf, 0.0, 1e-30
-        for group in range(end - 1, -1, -1):
-            weight = reach[group] + 1e-20
-            folding += weight * chances[0, group]
-            passive += weight * (chances[0, group] + chances[1, group])
-            if folding / passive <= least:
-                first, least = group, folding / passive
-        for group in range(first, end):
-            both = chances[0, group] + chances[1, group]
-            chances[0, group], chances[1, group] = both * least, both * (1 - least)
-        end = first

@@ -11,7 +11,6 @@ import numpy as np
 from omaha_agents.belief.tree import BettingTree, Node
 from omaha_agents.search.cfr import Cfr
 from omaha_agents.search.groups import StrengthGroups
-from omaha_agents.search.kernels import order_folds
 from omaha_agents.search.model import GroupShowdowns, Model
 from omaha_env.game.moves import TURN
 from omaha_env.kernels import CALL_ORDER
@@ -131,3 +130,15 @@ class Resolver(Cfr):
             steps = (self._excess(self._values[seat][0]) + _MARGIN).clip(-_MOST_STEP, _MOST_STEP)
             self._doubts = (self._doubts + _PRESSURE * steps).clip(0)
             self._weights[seat] = self._believed + (self._doubts / self._is_possible.sum()).astype(np.float32)
+
+
+def order_folds(chances: np.ndarray, reach: np.ndarray) -> None:
+    """In place, by move and group, with the weakest group first. As much of the range folds as before.
+
+    Neighbours that are out of order come to fold alike. A sharp edge would let a bluffer block the few hands that call.
+    """
+    from scipy.optimize import isotonic_regression  # slow to import, and most agents have no use for it
+
+    passive = chances[:2].sum(axis=0, dtype=float) + 1e-30
+    folding = isotonic_regression(chances[0] / passive, weights=(reach + 1e-20) * passive, increasing=False).x
+    chances[:2] = passive * [folding, 1 - folding]
